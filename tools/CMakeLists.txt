@@ -1,0 +1,5 @@
+add_subdirectory(gpu)
+add_subdirectory(sequence)
+add_subdirectory(metrics)
+add_subdirectory(render)
+add_subdirectory(cli)

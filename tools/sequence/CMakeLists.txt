@@ -1,0 +1,11 @@
+find_package(fmt REQUIRED)
+find_package(Imath REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(OpenEXR REQUIRED)
+find_package(Threads REQUIRED)
+
+add_library(vernier_sequence STATIC exr.cpp files.cpp manifest.cpp sequence_images.cpp sequence_writer.cpp)
+target_include_directories(vernier_sequence PUBLIC ..)
+target_link_libraries(vernier_sequence
+  PUBLIC Imath::Imath Threads::Threads
+  PRIVATE fmt::fmt nlohmann_json::nlohmann_json OpenEXR::OpenEXR)

@@ -1,0 +1,58 @@
+// What a subcommand of the program is made of.
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "sequence/image.h"
+
+namespace CLI {  // NOLINT(readability-identifier-naming): CLI11's name.
+class App;
+}
+
+namespace vernier::tools {
+
+enum class ExitStatus { kDone = 0, kFoundSomething = 1, kBadInput = 2 };
+
+// Binds a command's arguments to its variables, whose present values are the defaults. A name without dashes is a
+// required positional argument. CLI11 does the parsing; it is slow to compile, so only command_line.cpp includes it.
+class Arguments {
+public:
+    explicit Arguments(CLI::App& app) : app_(app) {}
+
+    void flag(const char* name, bool& value, const char* help);
+    void path(const char* name, std::filesystem::path& value, const char* help);
+    void paths(const char* name, std::vector<std::filesystem::path>& values, const char* help);
+    void text(const char* name, std::string& value, const char* help);
+    void texts(const char* name, std::vector<std::string>& values, const char* help);  // The option may be repeated.
+    void choice(const char* name, std::string& value, const std::vector<std::string>& choices, const char* help);
+    void integer(const char* name, uint32_t& value, uint32_t lowest, uint32_t highest, const char* help);
+    void number(const char* name, float& value, float lowest, float highest, const char* help);
+    void size(const char* name, Size& value, const char* help);  // WxH
+
+private:
+    CLI::App& app_;
+};
+
+class Command {
+public:
+    virtual ~Command() = default;
+
+    virtual void declare(Arguments& arguments) = 0;
+
+    // An exception ends the program with its message and ExitStatus::kBadInput.
+    virtual ExitStatus run() = 0;
+};
+
+struct CommandEntry {
+    const char* name;
+    const char* summary;
+    std::unique_ptr<Command> (*make)();
+};
+
+// Parses the command line and runs the command that it names.
+ExitStatus run_command_line(int argc, const char* const* argv, const std::vector<CommandEntry>& commands);
+
+}  // namespace vernier::tools

@@ -1,0 +1,116 @@
+#include <fmt/core.h>
+
+#include <CLI/CLI.hpp>
+#include <charconv>
+
+#include "cli/command.h"
+
+namespace vernier::tools {
+namespace {
+
+template <typename Value>
+CLI::Option* add(CLI::App& app, const char* name, Value& value, const char* help) {
+    CLI::Option* option = app.add_option(name, value, help);
+    return option->required(option->get_positional());
+}
+
+// Unlike CLI::Range, refuses NaN; unlike CLI11's own conversion, reads "010" as ten.
+template <typename Number>
+Number parse_number(const char* name, std::string_view text, Number lowest, Number highest) {
+    Number value{};
+    const char* last = text.data() + text.size();
+    const auto [end, error] = std::from_chars(text.data(), last, value);
+    if (error == std::errc{} && end == last && value >= lowest && value <= highest) return value;
+    throw CLI::ValidationError(name, fmt::format("\"{}\" is not a {}number from {} to {}", text,
+                                                 std::is_integral_v<Number> ? "whole " : "", lowest, highest));
+}
+
+template <typename Number>
+void add_number(CLI::App& app, const char* name, Number& value, Number lowest, Number highest, const char* help) {
+    const auto parse = [=, &value](const std::string& text) { value = parse_number(name, text, lowest, highest); };
+    app.add_option_function<std::string>(name, parse, help)
+        ->type_name(fmt::format("{}..{}", lowest, highest))
+        ->default_str(value >= lowest ? fmt::format("{}", value) : "");
+}
+
+const CLI::Validator& not_empty() {
+    static const CLI::Validator validator(
+        [](const std::string& text) { return text.empty() ? "the path is empty" : ""; }, "");
+    return validator;
+}
+
+}  // namespace
+
+void Arguments::flag(const char* name, bool& value, const char* help) { app_.add_flag(name, value, help); }
+
+void Arguments::path(const char* name, std::filesystem::path& value, const char* help) {
+    add(app_, name, value, help)->type_name("PATH")->check(not_empty());
+}
+
+void Arguments::paths(const char* name, std::vector<std::filesystem::path>& values, const char* help) {
+    add(app_, name, values, help)->type_name("PATH")->check(not_empty());
+}
+
+void Arguments::text(const char* name, std::string& value, const char* help) {
+    add(app_, name, value, help)->default_str(value);
+}
+
+void Arguments::texts(const char* name, std::vector<std::string>& values, const char* help) {
+    add(app_, name, values, help)->allow_extra_args(false);
+}
+
+void Arguments::choice(const char* name, std::string& value, const std::vector<std::string>& choices,
+                       const char* help) {
+    add(app_, name, value, help)
+        ->type_name("")
+        ->default_str(value)
+        ->transform(CLI::IsMember(choices, CLI::ignore_case));
+}
+
+void Arguments::integer(const char* name, uint32_t& value, uint32_t lowest, uint32_t highest, const char* help) {
+    add_number(app_, name, value, lowest, highest, help);
+}
+
+void Arguments::number(const char* name, float& value, float lowest, float highest, const char* help) {
+    add_number(app_, name, value, lowest, highest, help);
+}
+
+void Arguments::size(const char* name, Size& value, const char* help) {
+    const auto parse = [name, &value](const std::string& text) {
+        const size_t cross = text.find_first_of("xX");
+        if (cross == std::string::npos) {
+            throw CLI::ValidationError(name, fmt::format("\"{}\" is not a size such as 1920x1080", text));
+        }
+        value = {parse_number(name, text.substr(0, cross), 1U, kMaxImageSide),
+                 parse_number(name, text.substr(cross + 1), 1U, kMaxImageSide)};
+    };
+    app_.add_option_function<std::string>(name, parse, help)
+        ->type_name("WxH")
+        ->default_str(value.area() > 0 ? to_string(value) : "");
+}
+
+ExitStatus run_command_line(int argc, const char* const* argv, const std::vector<CommandEntry>& commands) {
+    CLI::App app("Vernier rebuilds a game's full picture from fewer pixels.", "vernier");
+    app.set_version_flag("--version", "vernier " VERNIER_PROGRAM_VERSION);
+    app.require_subcommand(0, 1);
+
+    std::map<const CLI::App*, std::unique_ptr<Command>> by_subcommand;
+    for (const CommandEntry& entry : commands) {
+        CLI::App* subcommand = app.add_subcommand(entry.name, entry.summary);
+        Arguments arguments(*subcommand);
+        (by_subcommand[subcommand] = entry.make())->declare(arguments);
+    }
+
+    try {
+        app.parse(argc, argv);
+    } catch (const CLI::ParseError& error) {
+        return app.exit(error) == 0 ? ExitStatus::kDone : ExitStatus::kBadInput;
+    }
+    if (app.get_subcommands().empty()) {
+        std::cerr << app.help();
+        return ExitStatus::kBadInput;
+    }
+    return by_subcommand.at(app.get_subcommands().front())->run();
+}
+
+}  // namespace vernier::tools

@@ -1,0 +1,20 @@
+// OpenEXR files. An image's type decides its channels:
+// ColorImage R, G, B (A is read when present, 1 otherwise, and never written); DepthImage Z; MotionImage R, G;
+// MaskImage Y.
+#pragma once
+
+#include <filesystem>
+
+#include "sequence/image.h"
+
+namespace vernier::tools {
+
+// Throws, naming the file and the cause, unless the file is whole, is `size` large and has the channels.
+template <typename ImageType>
+ImageType read_exr(const std::filesystem::path& file, Size size);
+
+// The file appears complete or not at all.
+template <typename ImageType>
+void write_exr(const std::filesystem::path& file, const ImageType& image);
+
+}  // namespace vernier::tools

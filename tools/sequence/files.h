@@ -1,0 +1,15 @@
+// Writing files so that a failure leaves nothing half-written.
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <iosfwd>
+#include <string_view>
+
+namespace vernier::tools {
+
+// Lets `write` fill a temporary file beside `file`, then renames it. Makes the folder if it is missing.
+void write_file(const std::filesystem::path& file, const std::function<void(std::ofstream&)>& write);
+void write_file(const std::filesystem::path& file, std::string_view contents);
+
+}  // namespace vernier::tools

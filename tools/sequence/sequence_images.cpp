@@ -1,0 +1,65 @@
+// The image files of a sequence and of its results.
+#include <fmt/core.h>
+
+#include <set>
+#include <stdexcept>
+
+#include "sequence/exr.h"
+#include "sequence/sequence.h"
+
+namespace vernier::tools {
+
+namespace fs = std::filesystem;
+
+namespace {
+
+template <typename ImageType>
+ImageType read_if_named(const fs::path& folder, const fs::path& file, Size size, size_t frame) {
+    if (file.empty()) return {};
+    try {
+        return read_exr<ImageType>(folder / file, size);
+    } catch (const std::runtime_error& error) {
+        throw std::runtime_error(fmt::format("frame {}: {}", frame, error.what()));
+    }
+}
+
+}  // namespace
+
+FrameImages read_frame_images(const Sequence& sequence, size_t frame) {
+    const FrameFiles& files = sequence.frames.at(frame).files;
+    const Size size = sequence.frames[frame].parameters.render_size;
+    return {.color = read_if_named<ColorImage>(sequence.folder, files.color, size, frame),
+            .depth = read_if_named<DepthImage>(sequence.folder, files.depth, size, frame),
+            .motion = read_if_named<MotionImage>(sequence.folder, files.motion, size, frame),
+            .reactive = read_if_named<MaskImage>(sequence.folder, files.reactive, size, frame)};
+}
+
+ColorImage read_reference(const Sequence& sequence, size_t frame) {
+    return read_if_named<ColorImage>(sequence.folder, sequence.frames.at(frame).files.reference, sequence.display_size,
+                                     frame);
+}
+
+ColorImage read_result(const Sequence& sequence, const fs::path& result_folder, size_t frame) {
+    return read_if_named<ColorImage>(result_folder, frame_file_name(frame), sequence.display_size, frame);
+}
+
+fs::path frame_file_name(size_t frame) { return fmt::format("{:04}.exr", frame); }
+
+void require_separate_output(const Sequence& sequence, const fs::path& result_folder) {
+    std::set<fs::path> outputs;
+    for (size_t frame = 0; frame < sequence.frames.size(); ++frame) {
+        outputs.insert(fs::weakly_canonical(fs::absolute(result_folder) / frame_file_name(frame)));
+    }
+    for (const Frame& frame : sequence.frames) {
+        for (const auto& [key, member] : kFrameFileKeys) {
+            const fs::path input = sequence.folder / frame.files.*member;
+            if (outputs.contains(fs::weakly_canonical(fs::absolute(input)))) {
+                throw std::runtime_error(
+                    fmt::format("writing to {} would replace the {} image {}; choose another folder",
+                                result_folder.string(), key, input.string()));
+            }
+        }
+    }
+}
+
+}  // namespace vernier::tools

@@ -3,7 +3,7 @@
 #include <CLI/CLI.hpp>
 #include <charconv>
 
-#include "cli/command.h"
+#include "cli/command.hpp"
 
 namespace vernier::tools {
 namespace {

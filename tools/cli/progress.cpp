@@ -1,4 +1,4 @@
-#include "cli/progress.h"
+#include "cli/progress.hpp"
 
 #include <fmt/core.h>
 #include <unistd.h>

@@ -1,4 +1,4 @@
-#include "sequence/files.h"
+#include "sequence/files.hpp"
 
 #include <cerrno>
 #include <fstream>

@@ -8,8 +8,8 @@
 #include <nlohmann/json.hpp>
 #include <stdexcept>
 
-#include "sequence/files.h"
-#include "sequence/sequence.h"
+#include "sequence/files.hpp"
+#include "sequence/sequence.hpp"
 
 namespace vernier::tools {
 

@@ -4,8 +4,8 @@
 #include <set>
 #include <stdexcept>
 
-#include "sequence/exr.h"
-#include "sequence/sequence.h"
+#include "sequence/exr.hpp"
+#include "sequence/sequence.hpp"
 
 namespace vernier::tools {
 

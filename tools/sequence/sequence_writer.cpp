@@ -1,8 +1,8 @@
-#include "sequence/sequence_writer.h"
+#include "sequence/sequence_writer.hpp"
 
 #include <utility>
 
-#include "sequence/exr.h"
+#include "sequence/exr.hpp"
 
 namespace vernier::tools {
 

@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include "sequence/image.h"
+#include "sequence/image.hpp"
 
 namespace vernier::tools {
 

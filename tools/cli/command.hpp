@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "sequence/image.h"
+#include "sequence/image.hpp"
 
 namespace CLI {  // NOLINT(readability-identifier-naming): CLI11's name.
 class App;

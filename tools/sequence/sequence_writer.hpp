@@ -2,8 +2,8 @@
 
 #include <filesystem>
 
-#include "sequence/sequence.h"
-#include "sequence/task_queue.h"
+#include "sequence/sequence.hpp"
+#include "sequence/task_queue.hpp"
 
 namespace vernier::tools {
 

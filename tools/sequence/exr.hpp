@@ -5,7 +5,7 @@
 
 #include <filesystem>
 
-#include "sequence/image.h"
+#include "sequence/image.hpp"
 
 namespace vernier::tools {
 

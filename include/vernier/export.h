@@ -1,0 +1,17 @@
+/* What the other headers need from the compiler. */
+#ifndef VERNIER_EXPORT_H
+#define VERNIER_EXPORT_H
+
+/* The build defines this while it compiles a shared library. Its users need nothing. */
+#ifndef VNR_API
+#define VNR_API
+#endif
+
+/* Lets C++ hold any value that C can put in an enum, so that a wrong one can be reported. */
+#ifdef __cplusplus
+#define VNR_ENUM : int
+#else
+#define VNR_ENUM
+#endif
+
+#endif

@@ -1,0 +1,143 @@
+/* Vernier on Vulkan 1.1, with no optional feature or extension. The rules at the top of vernier.h apply here too. */
+#ifndef VERNIER_VULKAN_H
+#define VERNIER_VULKAN_H
+
+#include <vulkan/vulkan_core.h>
+
+#include "vernier/vernier.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* ---- The device ---- */
+
+/* The handles and vk_allocator must outlive the vnr_device. */
+typedef struct vnr_vk_device_desc {
+    PFN_vkGetInstanceProcAddr get_instance_proc_addr; /* these four are required */
+    VkInstance instance;
+    VkPhysicalDevice physical_device;
+    VkDevice device;
+    /* What the host enabled; null means nothing. With shaderStorageImageWriteWithoutFormat, compute can write outputs
+     * that have no GLSL format, such as B8G8R8A8_UNORM. */
+    const VkPhysicalDeviceFeatures* enabled_features;
+    VkPipelineCache pipeline_cache;
+    const VkAllocationCallbacks* vk_allocator; /* passed on to Vulkan */
+    vnr_callbacks callbacks;
+    bool debug_utils; /* VK_EXT_debug_utils is enabled: label the passes and name the images */
+    uint32_t reserved[8];
+} vnr_vk_device_desc;
+
+VNR_API vnr_result vnr_vk_device_create(const vnr_vk_device_desc* desc, vnr_device** device);
+
+/* ---- Contexts ---- */
+
+/* Part of an allocation of the host's. With a null `memory`, Vernier allocates. */
+typedef struct vnr_vk_memory {
+    VkDeviceMemory memory;
+    VkDeviceSize offset, size;
+    uint32_t type_index;
+} vnr_vk_memory;
+
+typedef struct vnr_vk_context_desc {
+    /* Of the output's view; 0 means R16G16B16A16_SFLOAT. Fragment takes any floating-point, UNORM or sRGB colour format
+     * that the device can draw to. Compute takes R16G16B16A16_SFLOAT, R32G32B32A32_SFLOAT, R8G8B8A8_UNORM,
+     * A2B10G10R10_UNORM_PACK32 and B10G11R11_UFLOAT_PACK32, where the device can store to them. */
+    VkFormat output_format;
+    uint32_t queue_family_index; /* of the command buffers; compute needs no graphics queue */
+    bool ui_subpass;             /* fragment only: the last render pass gets a subpass for vnr_vk_frame.draw_ui */
+    vnr_vk_memory persistent_memory;
+    /* Anything else may use this memory outside the commands of one vnr_vk_record, on the same queue, other contexts
+     * included. Vernier's first use waits for all earlier commands; later users wait for Vernier as for any alias. */
+    vnr_vk_memory scratch_memory;
+    uint32_t reserved[8];
+} vnr_vk_context_desc;
+
+/* An image's layout, and the work that uses it. stages 0 means any work at all: always right, but on a tiled GPU the
+ * true stages let more overlap. */
+typedef struct vnr_vk_state {
+    VkImageLayout layout;
+    VkPipelineStageFlags stages;
+    VkAccessFlags access;
+} vnr_vk_state;
+
+typedef struct vnr_vk_image_use {
+    VkImageUsageFlags usage; /* to create the image with; 0 if the context never touches it */
+    vnr_vk_state state;      /* while Vernier uses it; an input that comes in this state needs no barrier */
+} vnr_vk_image_use;
+
+typedef struct vnr_vk_requirements {
+    vnr_vk_image_use color, depth, motion, reactive, exposure, output; /* usage covers other_options too */
+    VkMemoryRequirements persistent_memory, scratch_memory;            /* for optimal-tiling images; size may be 0 */
+    uint32_t reserved[16];
+} vnr_vk_requirements;
+
+/* In these calls a null `vk_desc` means a zeroed one. */
+
+/* What a context would need, for a render graph to plan with. Compiles nothing and takes no device memory. */
+VNR_API vnr_result vnr_vk_context_requirements(const vnr_device* device, const vnr_context_desc* desc,
+                                               const vnr_vk_context_desc* vk_desc, vnr_vk_requirements* requirements);
+
+/* Builds every pipeline and takes all the memory that the context will use. */
+VNR_API vnr_result vnr_vk_context_create(const vnr_device* device, const vnr_context_desc* desc,
+                                         const vnr_vk_context_desc* vk_desc, vnr_context** context);
+
+/* A context that does not upscale: from `depth` and the matrices it writes the camera's motion to `output`, an
+ * R16G16_SFLOAT image, in desc->conventions. Draw moving objects over it, and it serves as VNR_MOTION_IMAGE or for
+ * motion blur. desc->upscaler, vk_desc->output_format and all options but the stage are ignored. */
+VNR_API vnr_result vnr_vk_camera_motion_create(const vnr_device* device, const vnr_context_desc* desc,
+                                               const vnr_vk_context_desc* vk_desc, vnr_context** context);
+
+/* Takes new sizes, max_output_offset and memory; all else in the descriptors must be as it was. Drops the history, and
+ * keeps the pipelines and the UI render pass. Only when the context could be destroyed: no frame is in flight. */
+VNR_API vnr_result vnr_vk_context_resize(vnr_context* context, const vnr_context_desc* desc,
+                                         const vnr_vk_context_desc* vk_desc);
+
+/* Build UI pipelines for subpass VNR_VK_UI_SUBPASS of this render pass, whose one attachment there is the output.
+ * The context owns it. Null without ui_subpass. */
+VNR_API VkRenderPass vnr_vk_context_ui_render_pass(const vnr_context* context);
+#define VNR_VK_UI_SUBPASS 1
+
+/* ---- Frames ---- */
+
+/* One of the host's images, single-sampled. It and its view must live until the frame is complete, and no longer:
+ * nothing is remembered by handle. */
+typedef struct vnr_vk_image {
+    VkImage image;
+    VkImageView view;  /* 2D, of one level and layer; of a depth-stencil image, the depth aspect alone */
+    VkFormat format;   /* of the view */
+    vnr_size size;     /* of the whole level */
+    vnr_offset offset; /* of the rectangle in use; what lies outside it has no effect and is never written */
+    uint32_t mip_level, array_layer;
+    /* Its last use. Only the output may be in VK_IMAGE_LAYOUT_UNDEFINED, which discards the whole image. Inputs in
+     * GENERAL or DEPTH_STENCIL_READ_ONLY_OPTIMAL are read as they are. */
+    vnr_vk_state before;
+    vnr_vk_state after; /* its next use; layout 0 means before.layout */
+} vnr_vk_image;
+
+/* Rectangles have the render size, unless noted. An upscaler ignores inputs that it has no use for. */
+typedef struct vnr_vk_frame {
+    VkCommandBuffer command_buffer; /* recording, and outside any render pass */
+    vnr_vk_image color;             /* a format that the device can filter */
+    vnr_vk_image depth;             /* D16, D24, D32, with or without stencil, R32_SFLOAT or R16_UNORM */
+    vnr_vk_image motion;            /* a signed format, if options.motion is not VNR_MOTION_CAMERA */
+    vnr_vk_image reactive;          /* if options.reactive_mask */
+    vnr_vk_image exposure;          /* if options.exposure_image: 1x1, in red */
+    vnr_vk_image output;            /* display size; not one of the inputs */
+    /* Needs ui_subpass. Called inside the last render pass, to draw over the output rectangle with the host's own
+     * pipelines, viewport and scissor. What it draws never enters the history. It must not throw. */
+    void (*draw_ui)(void* user, VkCommandBuffer command_buffer);
+    void* draw_ui_user;
+    uint32_t reserved[32];
+} vnr_vk_frame;
+
+/* Records one frame, barriers included. It changes the bound pipeline, descriptor set 0, viewport and scissor.
+ * Submit a context's frames once each, in the order recorded, to one queue. If one is dropped, set `reset` on the
+ * next. */
+VNR_API vnr_result vnr_vk_record(vnr_context* context, const vnr_frame* frame, const vnr_vk_frame* vk_frame);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

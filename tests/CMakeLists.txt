@@ -1,6 +1,7 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
+add_subdirectory(support)
 add_subdirectory(core)
 add_subdirectory(vulkan)
 add_subdirectory(picture)

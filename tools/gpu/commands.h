@@ -1,0 +1,38 @@
+// Recording and submitting commands.
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "gpu/device.h"
+
+namespace vernier::tools::gpu {
+
+// A command buffer that can be recorded and submitted again and again. Keep one per frame in flight.
+class Commands {
+public:
+    Commands(const Device& device, Queue queue);
+    explicit Commands(const Device& device) : Commands(device, device.graphics_queue()) {}
+    // Waits for the last submission.
+    ~Commands();
+    Commands(Commands&&) noexcept;
+    Commands& operator=(Commands&&) noexcept;
+
+    // Waits for the last submission, then starts a new recording.
+    VkCommandBuffer begin();
+    // Ends the recording and submits it, without waiting.
+    void submit();
+    void wait();
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+// Records, submits to the graphics queue and waits.
+void run_once(const Device& device, const std::function<void(VkCommandBuffer)>& record);
+
+// Orders all earlier commands before all later ones, and makes their writes visible to those and to the host.
+void full_barrier(VkCommandBuffer commands);
+
+}  // namespace vernier::tools::gpu

@@ -1,0 +1,188 @@
+#include "gpu/device.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <utility>
+#include <vector>
+#include <vulkan/vulkan.hpp>
+
+namespace vernier::tools::gpu {
+namespace {
+
+constexpr const char* kValidationLayer = "VK_LAYER_KHRONOS_validation";
+
+VKAPI_ATTR VkBool32 VKAPI_CALL forward_message(VkDebugUtilsMessageSeverityFlagBitsEXT /*severity*/,
+                                               VkDebugUtilsMessageTypeFlagsEXT /*types*/,
+                                               const VkDebugUtilsMessengerCallbackDataEXT* data, void* options) {
+    static_cast<const DeviceOptions*>(options)->on_validation_message(data->pMessage);
+    return VK_FALSE;
+}
+
+bool loader_has_debug_utils() {
+    return std::ranges::any_of(vk::enumerateInstanceExtensionProperties(), [](const auto& extension) {
+        return std::string_view(extension.extensionName.data()) == VK_EXT_DEBUG_UTILS_EXTENSION_NAME;
+    });
+}
+
+vk::UniqueInstance create_instance(bool debug_utils, bool validation) {
+    const vk::ApplicationInfo application("vernier", 0, nullptr, 0, VK_API_VERSION_1_1);
+    const auto synchronisation = vk::ValidationFeatureEnableEXT::eSynchronizationValidation;
+    const vk::ValidationFeaturesEXT validation_features(synchronisation);
+    vk::InstanceCreateInfo info({}, &application);
+    std::vector<const char*> extensions;
+    if (debug_utils || validation) {
+        extensions.push_back(VK_EXT_DEBUG_UTILS_EXTENSION_NAME);
+    }
+    if (validation) {
+        extensions.push_back(VK_EXT_VALIDATION_FEATURES_EXTENSION_NAME);
+        info.setPEnabledLayerNames(kValidationLayer).setPNext(&validation_features);
+    }
+    try {
+        return vk::createInstanceUnique(info.setPEnabledExtensionNames(extensions));
+    } catch (const vk::LayerNotPresentError&) {
+        throw std::runtime_error("the Vulkan validation layer is not installed (package vulkan-validationlayers)");
+    } catch (const vk::IncompatibleDriverError&) {
+        throw std::runtime_error("no Vulkan driver is installed (mesa-vulkan-drivers has one that needs no GPU)");
+    }
+}
+
+std::optional<uint32_t> find_queue_family(vk::PhysicalDevice device, vk::QueueFlags with, vk::QueueFlags without = {}) {
+    const auto families = device.getQueueFamilyProperties();
+    for (uint32_t i = 0; i < families.size(); ++i) {
+        if ((families[i].queueFlags & (with | without)) == with) {
+            return i;
+        }
+    }
+    return std::nullopt;
+}
+
+int preference(vk::PhysicalDevice device) {
+    switch (device.getProperties().deviceType) {
+        case vk::PhysicalDeviceType::eDiscreteGpu:
+            return 3;
+        case vk::PhysicalDeviceType::eIntegratedGpu:
+            return 2;
+        case vk::PhysicalDeviceType::eCpu:
+            return 0;
+        default:
+            return 1;
+    }
+}
+
+// The physical device, and its family of queues for graphics and compute.
+std::pair<vk::PhysicalDevice, uint32_t> choose_device(vk::Instance instance) {
+    const char* variable = std::getenv("VERNIER_DEVICE");
+    const std::string_view wanted = variable != nullptr ? variable : "";
+    auto devices = instance.enumeratePhysicalDevices();
+    std::ranges::stable_sort(devices, std::greater{}, preference);
+
+    std::string usable_names;
+    for (const vk::PhysicalDevice device : devices) {
+        const auto properties = device.getProperties();
+        const auto family = find_queue_family(device, vk::QueueFlagBits::eGraphics | vk::QueueFlagBits::eCompute);
+        if (properties.apiVersion < VK_API_VERSION_1_1 || !family) {
+            continue;
+        }
+        const std::string_view name = properties.deviceName.data();
+        if (name.find(wanted) != std::string_view::npos) {
+            return {device, *family};
+        }
+        usable_names += fmt::format("\n  {}", name);
+    }
+    if (usable_names.empty()) {
+        throw std::runtime_error("no device supports Vulkan 1.1 with graphics and compute");
+    }
+    throw std::runtime_error(fmt::format("VERNIER_DEVICE is \"{}\", which matches none of:{}", wanted, usable_names));
+}
+
+}  // namespace
+
+struct Device::State {
+    DeviceOptions options;
+    bool debug_utils = false;
+    vk::UniqueInstance instance;
+    vk::DispatchLoaderDynamic extension_functions;
+    vk::UniqueHandle<vk::DebugUtilsMessengerEXT, vk::DispatchLoaderDynamic> messenger;
+    vk::PhysicalDevice physical_device;
+    VkPhysicalDeviceProperties properties{};
+    vk::UniqueDevice device;
+    Queue graphics;
+    Queue compute;
+
+    void create_messenger() {
+        using Severity = vk::DebugUtilsMessageSeverityFlagBitsEXT;
+        using Type = vk::DebugUtilsMessageTypeFlagBitsEXT;
+        extension_functions.init(*instance, vkGetInstanceProcAddr);
+        // General messages are the loader's remarks about the machine's drivers, not about our use of Vulkan.
+        messenger = instance->createDebugUtilsMessengerEXTUnique({{},
+                                                                  Severity::eWarning | Severity::eError,
+                                                                  Type::eValidation | Type::ePerformance,
+                                                                  forward_message,
+                                                                  &options},
+                                                                 nullptr, extension_functions);
+    }
+
+    void create_device() {
+        std::tie(physical_device, graphics.family) = choose_device(*instance);
+        properties = physical_device.getProperties();
+        compute.family = find_queue_family(physical_device, vk::QueueFlagBits::eCompute, vk::QueueFlagBits::eGraphics)
+                             .value_or(graphics.family);
+
+        const float priority = 1.0F;
+        std::vector<vk::DeviceQueueCreateInfo> queues{{{}, graphics.family, 1, &priority}};
+        if (compute.family != graphics.family) {
+            queues.push_back({{}, compute.family, 1, &priority});
+        }
+        const vk::PhysicalDeviceFeatures features(options.features);
+        device = physical_device.createDeviceUnique({{}, queues, {}, {}, &features});
+        graphics.handle = device->getQueue(graphics.family, 0);
+        compute.handle = device->getQueue(compute.family, 0);
+    }
+};
+
+Device::Device(DeviceOptions options) : state_(std::make_unique<State>()) {
+    state_->options = std::move(options);
+    const bool validation = static_cast<bool>(state_->options.on_validation_message);
+    state_->debug_utils = loader_has_debug_utils();
+    state_->instance = create_instance(state_->debug_utils, validation);
+    if (validation) {
+        state_->create_messenger();
+    }
+    state_->create_device();
+}
+
+Device::~Device() = default;
+
+VkInstance Device::instance() const { return *state_->instance; }
+VkPhysicalDevice Device::physical_device() const { return state_->physical_device; }
+VkDevice Device::handle() const { return *state_->device; }
+const VkPhysicalDeviceProperties& Device::properties() const { return state_->properties; }
+bool Device::has_debug_utils() const { return state_->debug_utils; }
+Queue Device::graphics_queue() const { return state_->graphics; }
+Queue Device::compute_queue() const { return state_->compute; }
+void Device::wait_idle() const { state_->device->waitIdle(); }
+
+bool Device::supports(VkFormat format, VkFormatFeatureFlags features) const {
+    const VkFormatProperties offered = state_->physical_device.getFormatProperties(static_cast<vk::Format>(format));
+    return (offered.optimalTilingFeatures & features) == features;
+}
+
+uint32_t Device::memory_type(uint32_t type_bits, VkMemoryPropertyFlags required,
+                             VkMemoryPropertyFlags preferred) const {
+    const VkPhysicalDeviceMemoryProperties memory = state_->physical_device.getMemoryProperties();
+    for (const VkMemoryPropertyFlags wanted : {required | preferred, required}) {
+        for (uint32_t i = 0; i < memory.memoryTypeCount; ++i) {
+            if ((type_bits >> i & 1U) != 0 && (memory.memoryTypes[i].propertyFlags & wanted) == wanted) {
+                return i;
+            }
+        }
+    }
+    throw std::runtime_error("the device has no suitable memory type");
+}
+
+}  // namespace vernier::tools::gpu

@@ -1,9 +1,9 @@
 #include <numeric>
 #include <string>
 
-#include "gpu/commands.h"
-#include "gpu/resources.h"
-#include "support/gpu_test.h"
+#include "gpu/commands.hpp"
+#include "gpu/resources.hpp"
+#include "support/gpu_test.hpp"
 
 namespace vernier::tests {
 namespace {

@@ -1,4 +1,4 @@
-#include "gpu/commands.h"
+#include "gpu/commands.hpp"
 
 #include <vulkan/vulkan.hpp>
 

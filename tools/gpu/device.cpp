@@ -1,4 +1,4 @@
-#include "gpu/device.h"
+#include "gpu/device.hpp"
 
 #include <fmt/core.h>
 

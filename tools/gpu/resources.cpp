@@ -1,4 +1,4 @@
-#include "gpu/resources.h"
+#include "gpu/resources.hpp"
 
 #include <fmt/core.h>
 
@@ -8,7 +8,7 @@
 #include <vulkan/vulkan.hpp>
 #include <vulkan/vulkan_format_traits.hpp>
 
-#include "gpu/commands.h"
+#include "gpu/commands.hpp"
 
 namespace vernier::tools::gpu {
 namespace {

@@ -7,7 +7,7 @@
 #include <span>
 #include <vector>
 
-#include "gpu/device.h"
+#include "gpu/device.hpp"
 
 namespace vernier::tools::gpu {
 

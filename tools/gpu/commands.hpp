@@ -4,7 +4,7 @@
 #include <functional>
 #include <memory>
 
-#include "gpu/device.h"
+#include "gpu/device.hpp"
 
 namespace vernier::tools::gpu {
 

@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "gpu/device.h"
+#include "gpu/device.hpp"
 
 namespace vernier::tests {
 

@@ -4,7 +4,8 @@ find_package(nlohmann_json REQUIRED)
 find_package(OpenEXR REQUIRED)
 find_package(Threads REQUIRED)
 
-add_library(vernier_sequence STATIC exr.cpp files.cpp manifest.cpp sequence_images.cpp sequence_writer.cpp)
+add_library(vernier_sequence STATIC
+  exr.cpp files.cpp manifest.cpp sequence_images.cpp sequence_writer.cpp tone_map.cpp)
 target_include_directories(vernier_sequence PUBLIC ..)
 target_link_libraries(vernier_sequence
   PUBLIC Imath::Imath Threads::Threads

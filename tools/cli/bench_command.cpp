@@ -1,0 +1,116 @@
+#include <fmt/core.h>
+
+#include "cli/commands.hpp"
+#include "cli/device_option.hpp"
+#include "cli/progress.hpp"
+#include "cli/reports.hpp"
+#include "cli/variant.hpp"
+#include "runner/bench_scene.hpp"
+#include "vernier/vernier.hpp"
+
+namespace vernier::tools {
+namespace {
+
+constexpr double kBytesPerMib = 1 << 20;
+
+void print_table(const BenchReport& report) {
+    const vnr_context_desc& first = report.entries.front().context;
+    fmt::print("{}, {} queue\n", report.device, report.queue);
+    fmt::print("{}x{} to {}x{}, {} colour, {} camera, {}\n\n", first.max_render_size.width,
+               first.max_render_size.height, first.display_size.width, first.display_size.height,
+               first.conventions.color == VNR_COLOR_HDR ? "HDR" : "tone-mapped", report.still ? "still" : "moving",
+               first.options.motion == VNR_MOTION_CAMERA ? "motion from depth" : "motion vectors");
+    fmt::print("{:<20}{:<10}{:>10}{:>10}{:>12}{:>12}{:>8}\n", "upscaler", "stage", "GPU ms", "GPU MiB", "record us",
+               "create ms", "frames");
+    for (const auto& [context, result] : report.entries) {
+        fmt::print("{:<20}{:<10}{:>10.4f}{:>10.1f}{:>12.1f}{:>12.1f}{:>8}\n", context.upscaler->id,
+                   stage_name(context.options.stage), result.gpu_ms,
+                   static_cast<double>(result.memory.total_bytes) / kBytesPerMib, result.record_us, result.create_ms,
+                   result.frames);
+        for (const auto& [name, milliseconds] : result.pass_ms) fmt::print("  {:<28}{:>10.4f}\n", name, milliseconds);
+    }
+}
+
+class BenchCommand : public Command {
+public:
+    void declare(Arguments& arguments) override {
+        arguments.texts("--upscaler", upscaler_ids_, "An upscaler to time; may be repeated (default: all)");
+        resolution_.declare(arguments);
+        variant_.declare(arguments);
+        arguments.flag("--still", still_, "Keep the camera still");
+        arguments.choice("--queue", queue_, {"graphics", "compute"}, "compute is a queue without graphics");
+        arguments.number("--seconds", seconds_, 0.0F, 600.0F, "How long to measure each row");
+        device_.declare(arguments);
+        arguments.flag("--json", json_, kJsonHelp);
+    }
+
+    ExitStatus run() override {
+        BenchReport report = {.queue = queue_, .still = still_, .entries = entries_to_time()};
+        const ExitStatus status = device_.with_device([&](const gpu::Device& device) {
+            report.device = device.name();
+            const BenchmarkSettings settings = {queue_of(device), still_, seconds_};
+            Progress progress("Timing", report.entries.size());
+            for (auto& [context, result] : report.entries) {
+                result = run_benchmark(device, context, settings);
+                progress.advance();
+            }
+        });
+        if (json_) {
+            fmt::print("{}", to_json(report));
+        } else {
+            print_table(report);
+        }
+        return status;
+    }
+
+private:
+    [[nodiscard]] bool on_compute_queue() const { return queue_ == "compute"; }
+
+    [[nodiscard]] std::vector<std::string> stages() const {
+        if (on_compute_queue() && variant_.stage == "fragment")
+            throw std::runtime_error("--stage fragment needs --queue graphics");
+        if (on_compute_queue()) return {"compute"};
+        if (variant_.stage.empty()) return {"fragment", "compute"};
+        return {variant_.stage};
+    }
+
+    [[nodiscard]] std::vector<BenchReport::Entry> entries_to_time() const {
+        std::vector<const vnr_upscaler*> chosen;
+        for (const std::string& id : upscaler_ids_) chosen.push_back(&find_upscaler(id));
+        if (chosen.empty()) chosen = upscalers();
+
+        std::vector<BenchReport::Entry> entries;
+        Variant variant = variant_;
+        for (const vnr_upscaler* upscaler : chosen) {
+            for (const std::string& stage : stages()) {
+                variant.stage = stage;
+                entries.push_back({variant.context_desc(*upscaler, resolution_.display_size,
+                                                        resolution_.render_size(*upscaler), BenchScene::kDepth)});
+            }
+        }
+        return entries;
+    }
+
+    [[nodiscard]] gpu::Queue queue_of(const gpu::Device& device) const {
+        if (!on_compute_queue()) return device.graphics_queue();
+        if (device.compute_queue().family == device.graphics_queue().family) {
+            throw std::runtime_error(fmt::format("--queue compute: {} has no compute-only queue", device.name()));
+        }
+        return device.compute_queue();
+    }
+
+    std::vector<std::string> upscaler_ids_;
+    Resolution resolution_;
+    Variant variant_ = {.stage = ""};  // Both, unless one is named.
+    bool still_ = false;
+    std::string queue_ = "graphics";
+    float seconds_ = 0.3F;
+    DeviceOption device_;
+    bool json_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_bench_command() { return std::make_unique<BenchCommand>(); }
+
+}  // namespace vernier::tools

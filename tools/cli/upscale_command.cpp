@@ -1,0 +1,144 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <chrono>
+
+#include "cli/commands.hpp"
+#include "cli/device_option.hpp"
+#include "cli/progress.hpp"
+#include "cli/reports.hpp"
+#include "cli/variant.hpp"
+#include "runner/describe.hpp"
+#include "runner/upscale_runner.hpp"
+#include "sequence/exr.hpp"
+#include "sequence/task_queue.hpp"
+#include "sequence/tone_map.hpp"
+
+namespace vernier::tools {
+namespace {
+
+// Spares reading the images that these options would ignore.
+void forget_unused_files(Sequence& sequence, const vnr_options& options) {
+    for (Frame& frame : sequence.frames) {
+        if (options.motion == VNR_MOTION_CAMERA) frame.files.motion.clear();
+        if (!options.reactive_mask) frame.files.reactive.clear();
+    }
+}
+
+vnr_options options_for(const FrameFiles& files, vnr_stage stage) {
+    return {.stage = stage,
+            .motion = files.motion.empty() ? VNR_MOTION_CAMERA : VNR_MOTION_IMAGE,
+            .reactive_mask = !files.reactive.empty()};
+}
+
+// Any frame may lack motion vectors or a mask, and a context must know all its options beforehand.
+std::vector<vnr_options> distinct_options(const Sequence& sequence, vnr_stage stage) {
+    std::vector<vnr_options> distinct;
+    for (const Frame& frame : sequence.frames) {
+        const vnr_options options = options_for(frame.files, stage);
+        const auto same = [&](const vnr_options& other) {
+            return other.motion == options.motion && other.reactive_mask == options.reactive_mask;
+        };
+        if (std::ranges::none_of(distinct, same)) distinct.push_back(options);
+    }
+    return distinct;
+}
+
+Size largest_render_size(const Sequence& sequence) {
+    Size largest;
+    for (const Frame& frame : sequence.frames) {
+        largest.width = std::max(largest.width, frame.parameters.render_size.width);
+        largest.height = std::max(largest.height, frame.parameters.render_size.height);
+    }
+    return largest;
+}
+
+ColorImage upscale_frame(UpscaleRunner& runner, const Sequence& sequence, size_t index, vnr_stage stage,
+                         const FrameImages& images) {
+    const vnr_options options = options_for(sequence.frames[index].files, stage);
+    vnr_frame frame = describe_frame(sequence.frames[index].parameters);
+    frame.options = &options;
+    try {
+        return runner.run(frame, images);
+    } catch (const Error& error) {
+        throw std::runtime_error(fmt::format("frame {}: {}", index, error.what()));
+    }
+}
+
+class UpscaleCommand : public Command {
+public:
+    void declare(Arguments& arguments) override {
+        arguments.path("INPUT", input_, "The sequence's folder");
+        arguments.path("OUTPUT", output_, "The folder for 0000.exr, 0001.exr, ...");
+        arguments.text("--upscaler", upscaler_id_, kUpscalerHelp);
+        variant_.declare(arguments);
+        device_.declare(arguments);
+        arguments.flag("--json", json_, kJsonHelp);
+    }
+
+    ExitStatus run() override {
+        const auto start = std::chrono::steady_clock::now();
+        const vnr_upscaler& upscaler = find_upscaler(upscaler_id_);
+        Sequence sequence = read_sequence(input_);
+        require_separate_output(sequence, output_);
+
+        vnr_context_desc desc =
+            variant_.context_desc(upscaler, sequence.display_size, largest_render_size(sequence), sequence.depth);
+        forget_unused_files(sequence, desc.options);
+        const std::vector<vnr_options> options = distinct_options(sequence, desc.options.stage);
+        desc.options = options.front();
+        desc.other_options = options.data() + 1;
+        desc.other_option_count = static_cast<uint32_t>(options.size() - 1);
+
+        UpscaleReport report = {.context = desc, .output = output_, .frames = sequence.frames.size()};
+        const ExitStatus status = device_.with_device([&](const gpu::Device& device) {
+            report.device = device.name();
+            upscale(device, desc, sequence);
+        });
+        report.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+        if (json_) {
+            fmt::print("{}", to_json(report));
+        } else {
+            fmt::print("Upscaled {} frames to {} with {} on {} in {:.1f} s: {}\n", report.frames,
+                       to_string(sequence.display_size), upscaler.id, report.device, report.seconds, output_.string());
+        }
+        return status;
+    }
+
+private:
+    // While the GPU works on one frame, other threads read later ones and write earlier ones.
+    void upscale(const gpu::Device& device, const vnr_context_desc& desc, const Sequence& sequence) const {
+        const auto read = [&](size_t index) {
+            FrameImages images = read_frame_images(sequence, index);
+            if (variant_.tone_mapped) tone_map(images.color, sequence.frames[index].parameters.exposure);
+            return images;
+        };
+        const auto write = [&](size_t index, ColorImage& result) {
+            if (variant_.tone_mapped) undo_tone_map(result, sequence.frames[index].parameters.exposure);
+            write_exr(output_ / frame_file_name(index), result);
+        };
+        UpscaleRunner runner(device, desc);
+        Progress progress("Upscaling", sequence.frames.size());
+        TaskQueue<void> writes;
+        produce_ahead(sequence.frames.size(), read, [&](size_t index, const FrameImages& images) {
+            ColorImage result = upscale_frame(runner, sequence, index, desc.options.stage, images);
+            if (writes.full()) writes.pop();
+            writes.push([&write, index, result = std::move(result)]() mutable { write(index, result); });
+            progress.advance();
+        });
+        writes.drain();
+    }
+
+    std::filesystem::path input_;
+    std::filesystem::path output_;
+    std::string upscaler_id_ = kDefaultUpscaler;
+    Variant variant_;
+    DeviceOption device_;
+    bool json_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_upscale_command() { return std::make_unique<UpscaleCommand>(); }
+
+}  // namespace vernier::tools

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "metrics/metrics.hpp"
+
+namespace vernier::tools {
+
+// The picture as an 8-bit PNG in a data: URL.
+std::string png_data_url(const DisplayImage& image);
+
+}  // namespace vernier::tools

@@ -1,0 +1,26 @@
+#include "runner/describe.hpp"
+
+#include <algorithm>
+
+namespace vernier::tools {
+
+vnr_conventions describe_conventions(const DepthConvention& depth) {
+    const vnr_depth finite = depth.reversed ? VNR_DEPTH_REVERSED : VNR_DEPTH_STANDARD;
+    const vnr_depth infinite = depth.reversed ? VNR_DEPTH_REVERSED_INFINITE : VNR_DEPTH_STANDARD_INFINITE;
+    return {.color = VNR_COLOR_HDR,
+            .depth = depth.far_plane ? finite : infinite,
+            .y_axis = VNR_Y_UP,
+            .motion_units = VNR_MOTION_IN_PIXELS};
+}
+
+vnr_frame describe_frame(const FrameParameters& parameters) {
+    vnr_frame frame = {.render_size = to_api(parameters.render_size),
+                       .jitter = {parameters.jitter[0], parameters.jitter[1]},
+                       .exposure = parameters.exposure,
+                       .reset = parameters.reset};
+    std::ranges::copy(parameters.view, frame.view);
+    std::ranges::copy(parameters.projection, frame.projection);
+    return frame;
+}
+
+}  // namespace vernier::tools

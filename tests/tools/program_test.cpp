@@ -1,0 +1,240 @@
+// Runs the built program as a user would.
+#include <sys/wait.h>
+
+#include <nlohmann/json.hpp>
+#include <spirv-tools/libspirv.hpp>
+
+#include "metrics/metrics.hpp"
+#include "runner/bench_scene.hpp"
+#include "scratch.hpp"
+#include "sequence/exr.hpp"
+#include "sequence/files.hpp"
+#include "sequence/sequence_writer.hpp"
+#include "vernier/vernier.hpp"
+
+namespace vernier::tests {
+namespace {
+
+namespace fs = std::filesystem;
+using namespace tools;
+using nlohmann::json;
+using testing::HasSubstr;
+
+constexpr Size kDisplay = {64, 36};
+constexpr size_t kFrames = 4;
+
+struct Outcome {
+    int status;
+    std::string output;
+    std::string errors;
+};
+
+// The program runs in a folder that holds the sequence "in".
+class Program : public testing::Test {
+protected:
+    Program() {
+        SequenceWriter writer(folder_ / "in", kDisplay, BenchScene::kDepth);
+        for (size_t frame = 0; frame < kFrames; ++frame) {
+            const BenchScene scene = {frame == 2 ? Size{48, 27} : Size{32, 18}};
+            const vnr_vec2 jitter = vnr_upscaler_jitter(nullptr, frame, 2).offset;
+            FrameParameters parameters = scene.parameters(frame, jitter);
+            parameters.exposure = 0.5F;
+            writer.add_frame(parameters, scene.draw(frame, jitter), BenchScene{kDisplay}.draw(frame, {}).color);
+        }
+        writer.finish();
+        sequence_ = read_sequence(folder_ / "in");
+    }
+
+    Outcome run(const std::string& arguments, const std::string& environment = "") {
+        const std::string command = "cd '" + folder_.path().string() + "' && " + environment +
+                                    " '" VERNIER_PROGRAM "' " + arguments + " >stdout 2>stderr";
+        const int status = std::system(command.c_str());
+        return {WEXITSTATUS(status), contents_of(folder_ / "stdout"), contents_of(folder_ / "stderr")};
+    }
+
+    json report_of(const std::string& arguments) {
+        const Outcome outcome = run(arguments + " --json");
+        EXPECT_EQ(outcome.status, 0) << arguments;
+        EXPECT_EQ(outcome.errors, "") << arguments;
+        return json::parse(outcome.output);
+    }
+
+    void expect_refusal(const std::string& arguments, const std::string& message, const std::string& environment = "") {
+        const Outcome outcome = run(arguments, environment);
+        EXPECT_EQ(outcome.status, 2) << arguments;
+        EXPECT_THAT(outcome.errors, HasSubstr(message)) << arguments;
+    }
+
+    ColorImage last_frame(const char* result) { return read_result(sequence_, folder_ / result, kFrames - 1); }
+
+    ColorImage upscaled(const std::string& options) {
+        report_of("upscale in out --validate " + options);
+        return last_frame("out");
+    }
+
+    ScratchFolder folder_;
+    Sequence sequence_;
+};
+
+TEST_F(Program, ExplainsItself) {
+    EXPECT_THAT(run("--version").output, testing::StartsWith("vernier 0."));
+    const Outcome help = run("upscale --help");
+    EXPECT_EQ(help.status, 0);
+    EXPECT_THAT(help.output, HasSubstr("--tone-mapped"));
+    expect_refusal("", "upscale");
+}
+
+TEST_F(Program, NamesABadArgument) {
+    expect_refusal("upscael in out", "upscael");
+    expect_refusal("upscale in", "OUTPUT is required");
+    expect_refusal("upscale in ''", "the path is empty");
+    expect_refusal("upscale in out --upscaler fats", "vernier.bilinear");
+    expect_refusal("upscale in out --stage vertex", "--stage");
+    expect_refusal("upscale nowhere out", "nowhere is missing");
+    expect_refusal("bench --display 1920", "not a size such as 1920x1080");
+    expect_refusal("bench --display 16385x16", "from 1 to 16384");
+    expect_refusal("bench --scale nan", "not a number from 1 to 3");
+    expect_refusal("bench --scale 1,5", "not a number from 1 to 3");
+    expect_refusal("bench --queue compute --stage fragment", "needs --queue graphics");
+    expect_refusal("shaders out --target wgsl", "--target");
+    expect_refusal("compare in out --html in/sequence.json", "does not end in .html");
+    EXPECT_FALSE(fs::exists(folder_ / "out"));
+}
+
+TEST_F(Program, ListsEveryUpscaler) {
+    const json report = report_of("list");
+    ASSERT_EQ(report["upscalers"].size(), vnr_upscaler_count());
+    EXPECT_EQ(report["upscalers"][0]["id"], vnr_upscaler_at(0)->id);
+    EXPECT_EQ(report["upscalers"][0]["stages"], json({"fragment", "compute"}));
+    EXPECT_THAT(run("list").output, HasSubstr("vernier.bilinear"));
+}
+
+TEST_F(Program, WithoutADeviceListsButDoesNotUpscale) {
+    const std::string no_driver = "VK_ICD_FILENAMES=none.json VK_DRIVER_FILES=none.json";
+    EXPECT_THAT(run("list", no_driver).output, HasSubstr("Device: none"));
+    expect_refusal("upscale in out", "Vulkan", no_driver);
+}
+
+TEST_F(Program, UpscalesAFlatPictureToItselfInEveryVariant) {
+    for (const Frame& frame : sequence_.frames)
+        write_exr(sequence_.folder / frame.files.color, ColorImage(frame.parameters.render_size, 3.0F));
+    const DisplayImage expected = to_display(ColorImage(kDisplay, 3.0F), 0.5F);
+    for (const vnr_upscaler* upscaler : upscalers()) {
+        for (const char* options : {"", "--stage compute", "--tone-mapped --camera-motion"}) {
+            const ColorImage result = upscaled(std::string(options) + " --upscaler " + upscaler->id);
+            EXPECT_GT(psnr(difference(to_display(result, 0.5F), expected)), 50) << upscaler->id << " " << options;
+        }
+    }
+}
+
+TEST_F(Program, GivesTheSameBytesOnEveryRun) {
+    report_of("upscale in first");
+    report_of("upscale in/sequence.json second");
+    EXPECT_EQ(contents_of(folder_ / "first/0003.exr"), contents_of(folder_ / "second/0003.exr"));
+}
+
+TEST_F(Program, UsesMotionVectorsUnlessToldNotTo) {
+    const ColorImage with_motion = upscaled("");
+    const ColorImage camera_only = upscaled("--camera-motion");
+    write_exr(folder_ / "in/motion/0003.exr", MotionImage({32, 18}, 2.0F));
+    EXPECT_FALSE(upscaled("") == with_motion);
+    fs::remove_all(folder_ / "in/motion");
+    fs::remove_all(folder_ / "in/reactive");
+    EXPECT_TRUE(upscaled("--camera-motion") == camera_only);
+}
+
+TEST_F(Program, TakesFramesThatLackMotionVectorsOrAMask) {
+    const DisplayImage complete = to_display(upscaled(""), 0.5F);
+    sequence_.frames[0].files.motion.clear();
+    sequence_.frames[3].files.motion.clear();
+    sequence_.frames[1].files.reactive.clear();
+    write_manifest(sequence_);
+    // Only the camera moves in this scene, and its mask is empty.
+    EXPECT_GT(psnr(difference(to_display(upscaled(""), 0.5F), complete)), 40);
+}
+
+TEST_F(Program, NeverOverwritesItsInput) {
+    const std::string before = contents_of(folder_ / "in/motion/0000.exr");
+    expect_refusal("upscale in in/motion --camera-motion", "would replace");
+    EXPECT_EQ(contents_of(folder_ / "in/motion/0000.exr"), before);
+}
+
+TEST_F(Program, LeavesOnlyWholeFramesAfterAFailure) {
+    fs::resize_file(folder_ / "in/color/0002.exr", 500);
+    expect_refusal("upscale in out", "frame 2: in/color/0002.exr");
+    EXPECT_EQ(std::distance(fs::directory_iterator(folder_ / "out"), {}), 2);
+    EXPECT_NO_THROW(read_result(sequence_, folder_ / "out", 1));
+}
+
+TEST_F(Program, NamesTheFrameThatTheLibraryRefuses) {
+    sequence_.frames[1].parameters.jitter = {3, 0};
+    write_manifest(sequence_);
+    expect_refusal("upscale in out --validate", "frame 1: ");
+    expect_refusal("upscale in out", "jitter");
+}
+
+TEST_F(Program, ReportsAnOutputThatItCannotWrite) {
+    write_file(folder_ / "out", "a file");
+    expect_refusal("upscale in out", "cannot write out/0000.exr");
+}
+
+TEST_F(Program, ComparesResultsAndWritesAPage) {
+    report_of("upscale in out --upscaler bilinear");
+    const json results = report_of("compare in in/reference out")["results"];
+    EXPECT_EQ(results[0]["psnr"], 100);
+    EXPECT_LT(results[1]["psnr"], 40);
+    EXPECT_EQ(results[1]["frames"].size(), kFrames);
+    EXPECT_THAT(contents_of(folder_ / "out/compare.html"), testing::StartsWith("<!doctype html>"));
+    EXPECT_THAT(run("compare in in/reference --no-html").output, HasSubstr("100.00  1.0000"));
+    EXPECT_FALSE(fs::exists(folder_ / "in/reference/compare.html"));
+    expect_refusal("compare in in/color", "is 32x18, not 64x36");
+}
+
+TEST_F(Program, TimesEveryUpscalerInBothStages) {
+    const json results = report_of("bench --display 100x50 --scale 3 --seconds 0 --validate")["results"];
+    ASSERT_EQ(results.size(), 2 * vnr_upscaler_count());
+    for (const json& result : results) {
+        EXPECT_EQ(result["render_size"], json({34, 17}));  // 33 would be a ratio above 3.
+        EXPECT_GT(result["gpu_ms"], 0);
+        EXPECT_GT(result["record_us"], 0);
+        EXPECT_GT(result["memory_bytes"], 0);
+        EXPECT_LE(result["passes"].at(0)["gpu_ms"], result["gpu_ms"]);
+    }
+    EXPECT_THAT(run("bench --upscaler bilinear --display 64x36 --seconds 0 --still --tone-mapped").output,
+                HasSubstr("32x18 to 64x36, tone-mapped colour, still camera"));
+}
+
+std::string disassemble(const fs::path& file) {
+    const std::string bytes = contents_of(file);
+    std::vector<uint32_t> words(bytes.size() / sizeof(uint32_t));
+    std::memcpy(words.data(), bytes.data(), bytes.size());
+    const spvtools::SpirvTools spirv(SPV_ENV_VULKAN_1_1);
+    std::string text;
+    EXPECT_TRUE(spirv.Validate(words) && spirv.Disassemble(words, &text)) << file;
+    return text;
+}
+
+TEST_F(Program, ExportsValidShadersWithTheirConstantsFixed) {
+    for (const auto& [stage, model] : {std::pair{"fragment", "Fragment"}, {"compute", "GLCompute"}}) {
+        const json report = report_of(std::string("shaders out --target spirv --display 640x320 --stage ") + stage);
+        EXPECT_EQ(json::parse(contents_of(folder_ / "out/passes.json")), report);
+        EXPECT_EQ(report["display_size"], json({640, 320}));
+        ASSERT_FALSE(report["passes"].empty());
+        for (const json& pass : report["passes"]) {
+            const std::string text = disassemble(folder_ / "out" / pass["shader"].get<std::string>());
+            EXPECT_THAT(text, HasSubstr(std::string("OpEntryPoint ") + model));
+            EXPECT_THAT(text, testing::Not(HasSubstr("SpecId")));
+        }
+    }
+}
+
+TEST_F(Program, ExportsOtherShadersForOtherOptions) {
+    const json passes = report_of("shaders hdr")["passes"];
+    report_of("shaders mapped --tone-mapped --camera-motion");
+    EXPECT_EQ(passes.back()["invocations"], 3840 * 2160);
+    const std::string first = passes.front()["shader"];
+    EXPECT_NE(contents_of(folder_ / "hdr" / first), contents_of(folder_ / "mapped" / first));
+}
+
+}  // namespace
+}  // namespace vernier::tests

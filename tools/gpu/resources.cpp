@@ -14,6 +14,7 @@ namespace vernier::tools::gpu {
 namespace {
 
 using Aspect = vk::ImageAspectFlagBits;
+using Layout = vk::ImageLayout;
 
 struct FormatTraits {
     vk::ImageAspectFlags all_aspects;
@@ -100,15 +101,28 @@ struct Image::State {
         return {vk::Offset3D(), vk::Offset3D(reduce(desc.width), reduce(desc.height), 1)};
     }
 
-    // Needs every level in the general layout, which is both a source and a destination of blits.
-    void filter_mip_levels(vk::CommandBuffer commands) const {
-        for (uint32_t level = 1; level < desc.mip_levels; ++level) {
-            full_barrier(commands);
-            const vk::ImageBlit blit({Aspect::eColor, level - 1, 0, 1}, bounds(level - 1),
-                                     {Aspect::eColor, level, 0, 1}, bounds(level));
-            commands.blitImage(*image, vk::ImageLayout::eGeneral, *image, vk::ImageLayout::eGeneral, blit,
+    void transition(vk::CommandBuffer commands, uint32_t first_level, uint32_t levels, Layout before,
+                    Layout after) const {
+        using Access = vk::AccessFlagBits;
+        const vk::ImageMemoryBarrier barrier(Access::eMemoryWrite, Access::eMemoryRead | Access::eMemoryWrite, before,
+                                             after, VK_QUEUE_FAMILY_IGNORED, VK_QUEUE_FAMILY_IGNORED, *image,
+                                             {traits.all_aspects, first_level, levels, 0, 1});
+        const auto all = vk::PipelineStageFlagBits::eAllCommands;
+        commands.pipelineBarrier(all, all, {}, {}, {}, barrier);
+    }
+
+    // Takes every level from being a transfer's destination to `after`.
+    void filter_mip_levels(vk::CommandBuffer commands, Layout after) const {
+        const uint32_t last = desc.mip_levels - 1;
+        for (uint32_t level = 0; level < last; ++level) {
+            const vk::ImageBlit blit({Aspect::eColor, level, 0, 1}, bounds(level), {Aspect::eColor, level + 1, 0, 1},
+                                     bounds(level + 1));
+            transition(commands, level, 1, Layout::eTransferDstOptimal, Layout::eTransferSrcOptimal);
+            commands.blitImage(*image, Layout::eTransferSrcOptimal, *image, Layout::eTransferDstOptimal, blit,
                                vk::Filter::eLinear);
+            transition(commands, level, 1, Layout::eTransferSrcOptimal, after);
         }
+        transition(commands, last, 1, Layout::eTransferDstOptimal, after);
     }
 
     void require_room(const Buffer& buffer, size_t size) const {
@@ -159,29 +173,21 @@ const ImageDesc& Image::desc() const { return state_->desc; }
 size_t Image::byte_size() const { return state_->traits.transfer_texel_size * desc().width * desc().height; }
 
 void Image::transition(VkCommandBuffer commands, VkImageLayout before, VkImageLayout after) const {
-    using Access = vk::AccessFlagBits;
-    const vk::ImageMemoryBarrier barrier(Access::eMemoryWrite, Access::eMemoryRead | Access::eMemoryWrite,
-                                         static_cast<vk::ImageLayout>(before), static_cast<vk::ImageLayout>(after),
-                                         VK_QUEUE_FAMILY_IGNORED, VK_QUEUE_FAMILY_IGNORED, handle(),
-                                         {state_->traits.all_aspects, 0, desc().mip_levels, 0, 1});
-    const auto all = vk::PipelineStageFlagBits::eAllCommands;
-    vk::CommandBuffer(commands).pipelineBarrier(all, all, {}, {}, {}, barrier);
+    state_->transition(commands, 0, desc().mip_levels, static_cast<Layout>(before), static_cast<Layout>(after));
 }
 
 void Image::copy_from(VkCommandBuffer commands, const Buffer& source, VkImageLayout after) const {
     state_->require_room(source, byte_size());
-    const VkImageLayout during = desc().mip_levels > 1 ? VK_IMAGE_LAYOUT_GENERAL : VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL;
-    transition(commands, VK_IMAGE_LAYOUT_UNDEFINED, during);
-    vk::CommandBuffer(commands).copyBufferToImage(source.handle(), handle(), static_cast<vk::ImageLayout>(during),
+    transition(commands, VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL);
+    vk::CommandBuffer(commands).copyBufferToImage(source.handle(), handle(), Layout::eTransferDstOptimal,
                                                   state_->top_level());
-    state_->filter_mip_levels(commands);
-    transition(commands, during, after);
+    state_->filter_mip_levels(commands, static_cast<Layout>(after));
 }
 
 void Image::copy_to(VkCommandBuffer commands, const Buffer& destination, VkImageLayout layout) const {
     state_->require_room(destination, byte_size());
     transition(commands, layout, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL);
-    vk::CommandBuffer(commands).copyImageToBuffer(handle(), vk::ImageLayout::eTransferSrcOptimal, destination.handle(),
+    vk::CommandBuffer(commands).copyImageToBuffer(handle(), Layout::eTransferSrcOptimal, destination.handle(),
                                                   state_->top_level());
     transition(commands, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, layout);
     full_barrier(commands);

@@ -1,5 +1,6 @@
 add_subdirectory(gpu)
 add_subdirectory(sequence)
 add_subdirectory(metrics)
+add_subdirectory(runner)
 add_subdirectory(render)
 add_subdirectory(cli)

@@ -1,4 +1,5 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <CLI/CLI.hpp>
 #include <charconv>
@@ -62,9 +63,9 @@ void Arguments::texts(const char* name, std::vector<std::string>& values, const 
 void Arguments::choice(const char* name, std::string& value, const std::vector<std::string>& choices,
                        const char* help) {
     add(app_, name, value, help)
-        ->type_name("")
+        ->type_name(fmt::to_string(fmt::join(choices, "|")))
         ->default_str(value)
-        ->transform(CLI::IsMember(choices, CLI::ignore_case));
+        ->transform(CLI::IsMember(choices, CLI::ignore_case).description(""));
 }
 
 void Arguments::integer(const char* name, uint32_t& value, uint32_t lowest, uint32_t highest, const char* help) {

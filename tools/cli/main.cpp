@@ -2,13 +2,19 @@
 #include <exception>
 
 #include "cli/commands.hpp"
+#include "cli/render_command.hpp"
 
 int main(int argc, char** argv) {
     using namespace vernier::tools;
     try {
         const std::vector<CommandEntry> commands = {
+            {"list", "List the upscalers, and what this device can run", make_list_command},
+            {"render", "Draw the demo scene or a glTF file as a sequence", make_render_command},
+            {"upscale", "Run a sequence through an upscaler", make_upscale_command},
             {"compare", "Score results against a sequence's references, and write a page of pictures",
              make_compare_command},
+            {"bench", "Measure the upscalers' time and memory on this device", make_bench_command},
+            {"shaders", "Export an upscaler's shaders", make_shaders_command},
         };
         return static_cast<int>(run_command_line(argc, argv, commands));
     } catch (const std::exception& error) {

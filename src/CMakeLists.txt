@@ -1,0 +1,60 @@
+include(GNUInstallDirs)
+include(${PROJECT_SOURCE_DIR}/cmake/shaders.cmake)
+
+# The headers alone: the host hands over Vulkan's functions, so the loader is not linked.
+find_path(VERNIER_VULKAN_INCLUDE_DIR vulkan/vulkan_core.h HINTS ENV VULKAN_SDK PATH_SUFFIXES include REQUIRED)
+
+add_library(vernier
+  backends/vulkan/api.cpp
+  backends/vulkan/barriers.cpp
+  backends/vulkan/context.cpp
+  backends/vulkan/context_setup.cpp
+  backends/vulkan/device.cpp
+  backends/vulkan/formats.cpp
+  backends/vulkan/frame_slots.cpp
+  backends/vulkan/functions.cpp
+  backends/vulkan/host_images.cpp
+  backends/vulkan/memory.cpp
+  backends/vulkan/own_images.cpp
+  backends/vulkan/pass_pipelines.cpp
+  backends/vulkan/recording.cpp
+  backends/vulkan/timers.cpp
+  core/camera.cpp
+  core/error.cpp
+  core/frame.cpp
+  core/frame_ring.cpp
+  core/handles.cpp
+  core/heap.cpp
+  core/jitter.cpp
+  core/pass_list.cpp
+  core/plan.cpp
+  core/registry.cpp
+  core/resolution.cpp
+  core/setup.cpp
+  core/timeline.cpp)
+add_library(vernier::vernier ALIAS vernier)
+
+target_include_directories(vernier
+  PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
+  PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${CMAKE_CURRENT_BINARY_DIR}/generated)
+target_include_directories(vernier SYSTEM PRIVATE ${VERNIER_VULKAN_INCLUDE_DIR})
+target_compile_definitions(vernier PRIVATE VK_NO_PROTOTYPES)
+set_target_properties(vernier PROPERTIES
+  CXX_VISIBILITY_PRESET hidden
+  VISIBILITY_INLINES_HIDDEN ON
+  POSITION_INDEPENDENT_CODE ON
+  VERSION ${PROJECT_VERSION}
+  SOVERSION ${PROJECT_VERSION_MAJOR}
+  DEFINE_SYMBOL VNR_BUILDING_SHARED)
+
+include(techniques/registry.cmake)
+foreach(folder IN ITEMS camera_motion ${vernier_upscalers})
+  include(techniques/${folder}/technique.cmake)
+endforeach()
+list(TRANSFORM vernier_upscalers REPLACE ".+" "VNR_UPSCALER(\\0)")
+list(JOIN vernier_upscalers "\n" registry_lines)
+file(CONFIGURE OUTPUT generated/upscalers.inc CONTENT "${registry_lines}\n")
+
+if(VERNIER_INSTALL)
+  include(${PROJECT_SOURCE_DIR}/cmake/install.cmake)
+endif()

@@ -2,8 +2,12 @@
 #ifndef VERNIER_EXPORT_H
 #define VERNIER_EXPORT_H
 
-/* The build defines this while it compiles a shared library. Its users need nothing. */
-#ifndef VNR_API
+/* The build defines VNR_BUILDING_SHARED while it compiles a shared library. Its users need nothing. */
+#if defined(VNR_BUILDING_SHARED) && defined(_WIN32)
+#define VNR_API __declspec(dllexport)
+#elif defined(VNR_BUILDING_SHARED)
+#define VNR_API __attribute__((visibility("default")))
+#else
 #define VNR_API
 #endif
 

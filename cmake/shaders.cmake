@@ -1,0 +1,27 @@
+# vernier_add_shader(NAME SOURCE STAGE vertex|fragment|compute [TARGET T] [ANY_OUTPUT_FORMAT] [DEFINES NAME[=VALUE]...])
+#
+# Compiles SOURCE, beside the calling file, into the header "shaders/NAME.h". For the NAME fast_guide that defines
+# vernier::shaders::kFastGuide. ANY_OUTPUT_FORMAT is for a compute shader that writes the host's output.
+
+find_program(VERNIER_GLSLANG NAMES glslangValidator glslang HINTS ENV VULKAN_SDK PATH_SUFFIXES bin REQUIRED)
+find_program(VERNIER_SPIRV_OPT NAMES spirv-opt HINTS ENV VULKAN_SDK PATH_SUFFIXES bin REQUIRED)
+
+function(vernier_add_shader name source)
+  cmake_parse_arguments(PARSE_ARGV 2 shader ANY_OUTPUT_FORMAT "STAGE;TARGET" DEFINES)
+  if(NOT shader_TARGET)
+    set(shader_TARGET vernier)
+  endif()
+  set(script ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/compile_shader.cmake)
+  set(stem ${CMAKE_CURRENT_BINARY_DIR}/generated/shaders/${name})
+  list(JOIN shader_DEFINES "," defines)
+  add_custom_command(
+    OUTPUT ${stem}.h
+    COMMAND ${CMAKE_COMMAND} -DGLSLANG=${VERNIER_GLSLANG} -DSPIRV_OPT=${VERNIER_SPIRV_OPT}
+            -DSOURCE=${CMAKE_CURRENT_LIST_DIR}/${source} -DINCLUDE=${PROJECT_SOURCE_DIR}/src -DSTEM=${stem}
+            -DSTAGE=${shader_STAGE} -DANY_OUTPUT_FORMAT=${shader_ANY_OUTPUT_FORMAT} -DDEFINES=${defines} -P ${script}
+    DEPENDS ${CMAKE_CURRENT_LIST_DIR}/${source} ${script}
+    DEPFILE ${stem}.d
+    COMMENT "Compiling shader ${name}"
+    VERBATIM)
+  target_sources(${shader_TARGET} PRIVATE ${stem}.h)
+endfunction()

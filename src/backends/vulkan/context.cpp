@@ -1,0 +1,100 @@
+#include "backends/vulkan/context.hpp"
+
+#include <utility>
+
+#include "core/error.hpp"
+
+namespace vernier::vulkan {
+
+vnr_result Context::init() {
+    VNR_TRY(replace_images(setup_));
+    VNR_TRY(create_sampler(VK_FILTER_NEAREST, nearest_sampler_));
+    VNR_TRY(create_sampler(VK_FILTER_LINEAR, linear_sampler_));
+    const std::span<const Pass> passes = technique().passes;
+    for (size_t index = 0; index < passes.size(); ++index) {
+        if (setup_.core.may_run(passes[index])) {
+            VNR_TRY(passes_[index].create(device_, setup_.core, passes[index], setup_.output));
+        }
+    }
+    VNR_TRY(slots_.create(device_, technique(), std::span(passes_).first(passes.size()), ring_.slot_count()));
+    if (setup_.core.timers()) {
+        const uint32_t valid_bits = device_.queue_family(setup_.vulkan.queue_family_index)->timestampValidBits;
+        VNR_TRY(timers_.create(device_, ring_.slot_count(), valid_bits));
+    }
+    return VNR_OK;
+}
+
+vnr_result Context::create_sampler(VkFilter filter, OwnedSampler& sampler) const {
+    const VkSamplerCreateInfo info{.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
+                                   .magFilter = filter,
+                                   .minFilter = filter,
+                                   .addressModeU = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE,
+                                   .addressModeV = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE,
+                                   .addressModeW = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE};
+    return sampler.create(device_, info, "create a sampler");
+}
+
+// The old images go only once the new ones exist, so that a failure loses nothing.
+vnr_result Context::replace_images(const ContextSetup& setup) {
+    OwnImages images;
+    VNR_TRY(images.create(device_, setup.core));
+    VNR_TRY(images.bind_memory(device_, setup.vulkan));
+    own_framebuffers_ = {};
+    images_ = std::move(images);
+    return VNR_OK;
+}
+
+vnr_result Context::resize(const vnr_context_desc* desc, const vnr_vk_context_desc* vk_desc) {
+    ContextSetup setup;
+    VNR_TRY(setup.init(device_, desc, vk_desc, technique().writes_motion ? &technique() : nullptr));
+    if (!setup.core.differs_only_in_size(setup_.core) || setup.output != setup_.output ||
+        setup.vulkan.queue_family_index != setup_.vulkan.queue_family_index) {
+        return fail(VNR_ERROR_OPTIONS,
+                    "A resize may change only display_size, max_render_size, max_output_offset and the memory.");
+    }
+    VNR_TRY(replace_images(setup));
+    setup_ = setup;
+    for (uint32_t slot = 0; slot < ring_.slot_count(); ++slot) {
+        slots_[slot].framebuffers = {};
+    }
+    ring_.free_all_slots();
+    timeline_.forget();
+    return VNR_OK;
+}
+
+VkRenderPass Context::ui_render_pass() const {
+    for (const PassPipelines& pass : passes_) {
+        if (pass.has_ui_subpass()) {
+            return pass.render_pass();
+        }
+    }
+    return VK_NULL_HANDLE;
+}
+
+vnr_result Context::read_timings(uint64_t frame_number, vnr_timings& timings) const {
+    if (!setup_.core.timers()) {
+        return fail(VNR_ERROR_OPTIONS, "The context was created without timers.");
+    }
+    const std::optional<FrameRing::Turn> turn = ring_.find(frame_number);
+    if (!turn) {
+        return fail(VNR_ERROR_NOT_READY, "The context holds no finished frame for that frame_number.");
+    }
+    vnr_timings read{.frame_number = turn->frame_number};
+    const Variant& variant = setup_.core.variants()[slots_[turn->slot].variant];
+    for (const Pass& pass : technique().passes) {
+        if (pass.runs_in(variant)) {
+            read.passes[read.pass_count++].name = pass.name;
+        }
+    }
+    VNR_TRY(timers_.read(turn->slot, read));
+    timings = read;
+    return VNR_OK;
+}
+
+vnr_memory Context::memory() const {
+    return {.persistent_bytes = images_.persistent_needs().size,
+            .scratch_bytes = images_.scratch_needs().size,
+            .constant_bytes = slots_.constant_bytes()};
+}
+
+}  // namespace vernier::vulkan

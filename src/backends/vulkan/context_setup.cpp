@@ -1,0 +1,89 @@
+#include "backends/vulkan/context_setup.hpp"
+
+#include "backends/vulkan/own_images.hpp"
+#include "core/error.hpp"
+#include "core/resolution.hpp"
+
+namespace vernier::vulkan {
+namespace {
+
+vnr_result check_queue(const Device& device, const Setup& setup, uint32_t index) {
+    const VkQueueFamilyProperties* family = device.queue_family(index);
+    if (family == nullptr) {
+        return fail(VNR_ERROR_VALUE, "queue_family_index is %u, and the device has no such family.", index);
+    }
+    if (setup.has_stage(VNR_STAGE_FRAGMENT) && (family->queueFlags & VK_QUEUE_GRAPHICS_BIT) == 0) {
+        return fail(VNR_ERROR_UNSUPPORTED, "queue_family_index %u cannot draw; use VNR_STAGE_COMPUTE.", index);
+    }
+    if (setup.has_stage(VNR_STAGE_COMPUTE) && (family->queueFlags & VK_QUEUE_COMPUTE_BIT) == 0) {
+        return fail(VNR_ERROR_UNSUPPORTED, "queue_family_index %u cannot run compute shaders.", index);
+    }
+    if (setup.timers() && family->timestampValidBits == 0) {
+        return fail(VNR_ERROR_UNSUPPORTED, "timers is set, but queue_family_index %u has no timestamps.", index);
+    }
+    return VNR_OK;
+}
+
+vnr_result choose_output_format(const Device& device, const Setup& setup, VkFormat wanted, const FormatInfo*& format) {
+    const bool motion = setup.technique().writes_motion;
+    if (motion) {
+        wanted = VK_FORMAT_R16G16_SFLOAT;
+    }
+    format = find_format(wanted == VK_FORMAT_UNDEFINED ? VK_FORMAT_R16G16B16A16_SFLOAT : wanted);
+    if (format == nullptr || (!motion && !format->serves_as(kOutputImage))) {
+        return fail(VNR_ERROR_FORMAT, "output_format is VkFormat %d, which is not a picture format.", wanted);
+    }
+    const ImageUse& use = setup.host_use(kOutputImage);
+    if (const char* ability = device.missing_ability(*format, use)) {
+        return fail(VNR_ERROR_FORMAT, "output_format is %s, which the device cannot %s.", format->name, ability);
+    }
+    if (use.stored && !motion && format->storage == OutputStorage::kWithoutFormat && !device.stores_without_format()) {
+        return fail(VNR_ERROR_FORMAT,
+                    "output_format is %s, which compute can write only with shaderStorageImageWriteWithoutFormat.",
+                    format->name);
+    }
+    return VNR_OK;
+}
+
+}  // namespace
+
+vnr_result ContextSetup::init(const Device& device, const vnr_context_desc* desc, const vnr_vk_context_desc* vk_desc,
+                              const Technique* technique) {
+    VNR_TRY(require(desc, "desc"));
+    VNR_TRY(technique == nullptr ? core.init(*desc) : core.init(*desc, *technique));
+    vulkan = vk_desc == nullptr ? vnr_vk_context_desc{} : *vk_desc;
+    VNR_TRY(check_reserved(vulkan, "vnr_vk_context_desc"));
+
+    const uint32_t limit = device.limits().maxImageDimension2D;
+    VNR_TRY(check_size(desc->display_size, "display_size", {limit, limit}, "the device allows"));
+    VNR_TRY(device.check_support(core));
+    VNR_TRY(check_queue(device, core, vulkan.queue_family_index));
+    output.ui_subpass = vulkan.ui_subpass;
+    if (output.ui_subpass && !core.has_stage(VNR_STAGE_FRAGMENT)) {
+        return fail(VNR_ERROR_UNSUPPORTED, "ui_subpass needs options with VNR_STAGE_FRAGMENT.");
+    }
+    return choose_output_format(device, core, vulkan.output_format, output.format);
+}
+
+vnr_result ContextSetup::requirements(const Device& device, vnr_vk_requirements& requirements) const {
+    OwnImages images;
+    VNR_TRY(images.create(device, core));
+
+    const vnr_stage stage = core.variants()[0].stage;
+    const auto input = [&](HostImage image) {
+        const ImageUse& use = core.host_use(image);
+        return use.any() ? vnr_vk_image_use{usage_flags(use), sampled_state(stage, VK_IMAGE_LAYOUT_UNDEFINED)}
+                         : vnr_vk_image_use{};
+    };
+    requirements = {.color = input(kColorImage),
+                    .depth = input(kDepthImage),
+                    .motion = input(kMotionImage),
+                    .reactive = input(kReactiveImage),
+                    .exposure = input(kExposureImage),
+                    .output = {usage_flags(core.host_use(kOutputImage)), target_state(stage)},
+                    .persistent_memory = images.persistent_needs(),
+                    .scratch_memory = images.scratch_needs()};
+    return VNR_OK;
+}
+
+}  // namespace vernier::vulkan

@@ -1,0 +1,72 @@
+#include "backends/vulkan/device.hpp"
+
+#include "core/error.hpp"
+
+namespace vernier::vulkan {
+
+vnr_result Device::init() {
+    VNR_TRY(functions_.load(desc_));
+    vk().vkGetPhysicalDeviceProperties(desc_.physical_device, &properties_);
+    if (properties_.apiVersion < VK_API_VERSION_1_1) {
+        return fail(VNR_ERROR_UNSUPPORTED, "physical_device has Vulkan 1.0; Vernier needs 1.1.");
+    }
+    vk().vkGetPhysicalDeviceMemoryProperties(desc_.physical_device, &memory_properties_);
+    vk().vkGetPhysicalDeviceQueueFamilyProperties(desc_.physical_device, &queue_family_count_, queue_families_.data());
+    for (size_t index = 0; index < kFormatCount; ++index) {
+        VkFormatProperties properties{};
+        vk().vkGetPhysicalDeviceFormatProperties(desc_.physical_device, kFormats[index].format, &properties);
+        format_features_[index] = properties.optimalTilingFeatures;
+    }
+    stores_without_format_ =
+        desc_.enabled_features != nullptr && desc_.enabled_features->shaderStorageImageWriteWithoutFormat == VK_TRUE;
+    desc_.enabled_features = nullptr;  // the host need not keep it
+    return VNR_OK;
+}
+
+bool Device::supports(const Technique& technique, vnr_stage stage) const {
+    Setup setup;
+    return setup.init({.display_size = {1, 1}, .options = {.stage = stage}}, technique) == VNR_OK &&
+           check_support(setup) == VNR_OK;
+}
+
+vnr_result Device::check_support(const Setup& setup) const {
+    const char* id = setup.technique().info.id;
+    for (const ImageUse& use : setup.own_images()) {
+        const FormatInfo& format = *find_format(to_vulkan(use.image->format));
+        if (const char* ability = missing_ability(format, use)) {
+            return fail(VNR_ERROR_UNSUPPORTED, "With this options.stage, %s needs a device that can %s %s.", id,
+                        ability, format.name);
+        }
+    }
+    for (const Pass& pass : setup.technique().passes) {
+        const uint32_t threads = pass.group_size.width * pass.group_size.height;
+        if (setup.may_run(pass) && threads > limits().maxComputeWorkGroupInvocations) {
+            return fail(VNR_ERROR_UNSUPPORTED, "With this options.stage, %s needs work groups of %u threads.", id,
+                        threads);
+        }
+    }
+    return VNR_OK;
+}
+
+const char* Device::missing_ability(const FormatInfo& format, const ImageUse& use) const {
+    const VkFormatFeatureFlags features = format_features_[static_cast<size_t>(&format - kFormats.data())];
+    if (use.sampled && (features & VK_FORMAT_FEATURE_SAMPLED_IMAGE_BIT) == 0) {
+        return "sample";
+    }
+    if (use.filtered && (features & VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT) == 0) {
+        return "filter";
+    }
+    if (use.drawn && (features & VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BIT) == 0) {
+        return "draw to";
+    }
+    if (use.stored && (features & VK_FORMAT_FEATURE_STORAGE_IMAGE_BIT) == 0) {
+        return "store to";
+    }
+    return nullptr;
+}
+
+const VkQueueFamilyProperties* Device::queue_family(uint32_t index) const {
+    return index < queue_family_count_ ? &queue_families_[index] : nullptr;
+}
+
+}  // namespace vernier::vulkan

@@ -1,0 +1,48 @@
+// The host's device, and what it can do. Nothing here changes after init().
+#pragma once
+
+#include <array>
+
+#include "backends/vulkan/formats.hpp"
+#include "backends/vulkan/functions.hpp"
+#include "core/handles.hpp"
+#include "core/setup.hpp"
+
+namespace vernier::vulkan {
+
+class Device final : public vnr_device {
+public:
+    explicit Device(const vnr_vk_device_desc& desc) : vnr_device(desc.callbacks), desc_(desc) {}
+    vnr_result init();
+
+    [[nodiscard]] bool supports(const Technique& technique, vnr_stage stage) const override;
+    // Whether the technique's own images and work groups suit the device.
+    vnr_result check_support(const Setup& setup) const;
+    // Null, or what the device cannot do with the format, as a verb.
+    [[nodiscard]] const char* missing_ability(const FormatInfo& format, const ImageUse& use) const;
+    // Null if there is no such family.
+    [[nodiscard]] const VkQueueFamilyProperties* queue_family(uint32_t index) const;
+
+    [[nodiscard]] const Functions& vk() const { return functions_; }
+    [[nodiscard]] VkDevice handle() const { return desc_.device; }
+    [[nodiscard]] const VkAllocationCallbacks* allocator() const { return desc_.vk_allocator; }
+    [[nodiscard]] VkPipelineCache pipeline_cache() const { return desc_.pipeline_cache; }
+    [[nodiscard]] bool has_debug_utils() const { return desc_.debug_utils; }
+    [[nodiscard]] bool stores_without_format() const { return stores_without_format_; }
+    [[nodiscard]] const VkPhysicalDeviceLimits& limits() const { return properties_.limits; }
+    [[nodiscard]] const VkPhysicalDeviceMemoryProperties& memory_properties() const { return memory_properties_; }
+
+private:
+    static constexpr uint32_t kMaxQueueFamilies = 16;
+
+    vnr_vk_device_desc desc_;
+    Functions functions_;
+    bool stores_without_format_ = false;
+    VkPhysicalDeviceProperties properties_{};
+    VkPhysicalDeviceMemoryProperties memory_properties_{};
+    std::array<VkFormatFeatureFlags, kFormatCount> format_features_{};
+    std::array<VkQueueFamilyProperties, kMaxQueueFamilies> queue_families_{};
+    uint32_t queue_family_count_ = kMaxQueueFamilies;
+};
+
+}  // namespace vernier::vulkan

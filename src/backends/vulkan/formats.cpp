@@ -1,0 +1,77 @@
+#include "backends/vulkan/formats.hpp"
+
+namespace vernier::vulkan {
+namespace {
+
+constexpr uint32_t kMask = 1U << kReactiveImage;
+constexpr uint32_t kScalar = kMask | 1U << kExposureImage;
+constexpr uint32_t kPicture = kMask | 1U << kColorImage | 1U << kOutputImage;
+constexpr uint32_t kMotion = 1U << kMotionImage;
+constexpr uint32_t kDepth = 1U << kDepthImage;
+
+constexpr VkImageAspectFlags kColorAspect = VK_IMAGE_ASPECT_COLOR_BIT;
+constexpr VkImageAspectFlags kDepthAspect = VK_IMAGE_ASPECT_DEPTH_BIT;
+constexpr VkImageAspectFlags kBothAspects = VK_IMAGE_ASPECT_DEPTH_BIT | VK_IMAGE_ASPECT_STENCIL_BIT;
+
+}  // namespace
+
+#define VNR_FORMAT(name) VK_FORMAT_##name, #name
+constexpr std::array<FormatInfo, kFormatCount> kFormats = std::to_array<FormatInfo>({
+    {VNR_FORMAT(R16G16B16A16_SFLOAT), kPicture | kMotion | kScalar, kColorAspect, OutputStorage::kRgba16f},
+    {VNR_FORMAT(R32G32B32A32_SFLOAT), kPicture | kMotion | kScalar, kColorAspect, OutputStorage::kRgba32f},
+    {VNR_FORMAT(R8G8B8A8_UNORM), kPicture, kColorAspect, OutputStorage::kRgba8},
+    {VNR_FORMAT(A2B10G10R10_UNORM_PACK32), kPicture, kColorAspect, OutputStorage::kRgb10A2},
+    {VNR_FORMAT(B10G11R11_UFLOAT_PACK32), kPicture, kColorAspect, OutputStorage::kR11G11B10f},
+    {VNR_FORMAT(R8G8B8A8_SRGB), kPicture},
+    {VNR_FORMAT(B8G8R8A8_UNORM), kPicture},
+    {VNR_FORMAT(B8G8R8A8_SRGB), kPicture},
+    {VNR_FORMAT(A8B8G8R8_UNORM_PACK32), kPicture},
+    {VNR_FORMAT(A8B8G8R8_SRGB_PACK32), kPicture},
+    {VNR_FORMAT(A2R10G10B10_UNORM_PACK32), kPicture},
+    {VNR_FORMAT(R16G16B16A16_UNORM), kPicture},
+    {VNR_FORMAT(E5B9G9R9_UFLOAT_PACK32), kPicture},
+    {VNR_FORMAT(R5G6B5_UNORM_PACK16), kPicture},
+    {VNR_FORMAT(B5G6R5_UNORM_PACK16), kPicture},
+    {VNR_FORMAT(R16G16_SFLOAT), kMotion | kScalar},
+    {VNR_FORMAT(R32G32_SFLOAT), kMotion | kScalar},
+    {VNR_FORMAT(R16G16_SNORM), kMotion},
+    {VNR_FORMAT(R16G16B16A16_SNORM), kMotion},
+    {VNR_FORMAT(R8_UNORM), kMask},
+    {VNR_FORMAT(R8G8_UNORM), kMask},
+    {VNR_FORMAT(R16_UNORM), kMask | kDepth},
+    {VNR_FORMAT(R16_SFLOAT), kScalar},
+    {VNR_FORMAT(R32_SFLOAT), kScalar | kDepth},
+    {VNR_FORMAT(D32_SFLOAT), kDepth, kDepthAspect},
+    {VNR_FORMAT(D16_UNORM), kDepth, kDepthAspect},
+    {VNR_FORMAT(X8_D24_UNORM_PACK32), kDepth, kDepthAspect},
+    {VNR_FORMAT(D32_SFLOAT_S8_UINT), kDepth, kBothAspects},
+    {VNR_FORMAT(D24_UNORM_S8_UINT), kDepth, kBothAspects},
+    {VNR_FORMAT(D16_UNORM_S8_UINT), kDepth, kBothAspects},
+});
+#undef VNR_FORMAT
+
+const FormatInfo* find_format(VkFormat format) {
+    for (const FormatInfo& info : kFormats) {
+        if (info.format == format) {
+            return &info;
+        }
+    }
+    return nullptr;
+}
+
+VkFormat to_vulkan(Format format) {
+    constexpr std::array kByFormat{VK_FORMAT_UNDEFINED,
+                                   VK_FORMAT_R8_UNORM,
+                                   VK_FORMAT_R8G8_UNORM,
+                                   VK_FORMAT_R8G8B8A8_UNORM,
+                                   VK_FORMAT_A2B10G10R10_UNORM_PACK32,
+                                   VK_FORMAT_R16_SFLOAT,
+                                   VK_FORMAT_R16G16_SFLOAT,
+                                   VK_FORMAT_R16G16B16A16_SFLOAT,
+                                   VK_FORMAT_R32_SFLOAT,
+                                   VK_FORMAT_R32G32B32A32_SFLOAT};
+    static_assert(kByFormat.size() == static_cast<size_t>(Format::rgba32f) + 1);
+    return kByFormat[static_cast<size_t>(format)];
+}
+
+}  // namespace vernier::vulkan

@@ -1,0 +1,40 @@
+// What a frame in flight holds until it is complete. FrameRing says when a slot may be used again.
+#pragma once
+
+#include <array>
+#include <span>
+
+#include "backends/vulkan/pass_pipelines.hpp"
+#include "core/heap.hpp"
+
+namespace vernier::vulkan {
+
+// The arrays are indexed like the technique's passes.
+struct FrameSlot {
+    std::byte* constants = nullptr;  // mapped and coherent
+    std::array<VkDescriptorSet, kMaxPasses> descriptor_sets{};
+    std::array<OwnedFramebuffer, kMaxPasses> framebuffers;
+    size_t variant = 0;
+};
+
+class FrameSlots {
+public:
+    vnr_result create(const Device& device, const Technique& technique, std::span<const PassPipelines> passes,
+                      uint32_t count);
+
+    FrameSlot& operator[](uint32_t slot) { return slots_[slot]; }
+    const FrameSlot& operator[](uint32_t slot) const { return slots_[slot]; }
+    [[nodiscard]] VkDeviceSize constant_bytes() const { return constant_bytes_; }
+
+private:
+    vnr_result create_constants(const Device& device, VkDeviceSize stride, uint32_t count);
+    vnr_result create_pool(const Device& device, const Technique& technique, uint32_t count);
+
+    OwnedMemory constant_memory_;
+    OwnedBuffer constant_buffer_;
+    VkDeviceSize constant_bytes_ = 0;
+    OwnedDescriptorPool pool_;
+    HeapArray<FrameSlot> slots_;
+};
+
+}  // namespace vernier::vulkan

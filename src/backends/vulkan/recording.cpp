@@ -1,0 +1,249 @@
+// Records a planned frame. It runs any technique's table, and knows none.
+#include <algorithm>
+#include <cstring>
+
+#include "backends/vulkan/context.hpp"
+#include "backends/vulkan/host_images.hpp"
+#include "core/error.hpp"
+#include "core/plan.hpp"
+
+namespace vernier::vulkan {
+namespace {
+
+// Names a stretch of commands for debuggers and profilers.
+class Label {
+public:
+    Label(const Device& device, VkCommandBuffer commands, const char* name) : device_(device), commands_(commands) {
+        if (device_.has_debug_utils()) {
+            const VkDebugUtilsLabelEXT label{.sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_LABEL_EXT, .pLabelName = name};
+            device_.vk().vkCmdBeginDebugUtilsLabelEXT(commands_, &label);
+        }
+    }
+    Label(const Label&) = delete;
+    Label& operator=(const Label&) = delete;
+    ~Label() {
+        if (device_.has_debug_utils()) {
+            device_.vk().vkCmdEndDebugUtilsLabelEXT(commands_);
+        }
+    }
+
+private:
+    const Device& device_;
+    VkCommandBuffer commands_;
+};
+
+}  // namespace
+
+class Context::Recording {
+public:
+    Recording(Context& context, const CheckedFrame& checked, const vnr_vk_frame& vk_frame, HostImages& host_images,
+              uint32_t slot)
+        : context_(context),
+          device_(context.device_),
+          frame_(checked.frame),
+          variant_(checked.variant),
+          vk_frame_(vk_frame),
+          commands_(vk_frame.command_buffer),
+          host_images_(host_images),
+          slot_index_(slot),
+          slot_(context.slots_[slot]),
+          passes_(context.technique().passes),
+          plan_(context.technique(), checked.frame) {}
+
+    // The only step that can fail, so it comes before any command.
+    vnr_result create_framebuffers() {
+        for (size_t index = 0; index < passes_.size(); ++index) {
+            const Pass& pass = passes_[index];
+            if (pass.stage == VNR_STAGE_FRAGMENT && pass.runs_in(frame_.variant) &&
+                (pass.writes(kHostOutput) || framebuffer_of(index).get() == VK_NULL_HANDLE)) {
+                VNR_TRY(create_framebuffer(index));
+            }
+        }
+        return VNR_OK;
+    }
+
+    void record_commands() {
+        slot_.variant = variant_;
+        std::memcpy(slot_.constants, plan_.constants().data(), plan_.constants().size());
+        context_.images_.begin_frame(frame_.reset);
+
+        const Label label(device_, commands_, context_.technique().info.id);
+        context_.timers_.begin_frame(commands_, slot_index_);
+        for (size_t index = 0; index < passes_.size(); ++index) {
+            if (passes_[index].runs_in(frame_.variant)) {
+                record_pass(index);
+                context_.timers_.end_pass(commands_);
+            }
+        }
+        Barriers barriers;
+        host_images_.hand_back(barriers);
+        barriers.record(device_, commands_);
+    }
+
+private:
+    BoundImage find(const Binding& binding) {
+        if (binding.image->lifetime != Lifetime::kHost) {
+            return context_.images_.find(binding, context_.parity_);
+        }
+        const HostImage image = binding.image->host;
+        return context_.setup_.core.needs(variant_, image) ? host_images_.find(image) : BoundImage{};
+    }
+
+    OwnedFramebuffer& framebuffer_of(size_t pass) {
+        return passes_[pass].writes(kHostOutput) ? slot_.framebuffers[pass]
+                                                 : context_.own_framebuffers_[pass][context_.parity_];
+    }
+
+    vnr_result create_framebuffer(size_t pass) {
+        std::array<VkImageView, kMaxTargets> views{};
+        vnr_size size{device_.limits().maxFramebufferWidth, device_.limits().maxFramebufferHeight};
+        for (const Binding& binding : passes_[pass].bindings) {
+            if (binding.writes()) {
+                views[binding.slot] = find(binding).view;
+                const vnr_size image_size = frame_.region(*binding.image).image_size;
+                size = {std::min(size.width, image_size.width), std::min(size.height, image_size.height)};
+            }
+        }
+        const VkFramebufferCreateInfo info{.sType = VK_STRUCTURE_TYPE_FRAMEBUFFER_CREATE_INFO,
+                                           .renderPass = context_.passes_[pass].render_pass(),
+                                           .attachmentCount = context_.passes_[pass].target_count(),
+                                           .pAttachments = views.data(),
+                                           .width = size.width,
+                                           .height = size.height,
+                                           .layers = 1};
+        return framebuffer_of(pass).create(device_, info, "create a framebuffer");
+    }
+
+    // Brings one image into the state that a pass needs it in. The result is empty if the variant has no such image.
+    VkDescriptorImageInfo prepare(const Pass& pass, const Binding& binding, Barriers& barriers) {
+        const BoundImage image = find(binding);
+        if (image.tracked == nullptr) {
+            return {};
+        }
+        vnr_vk_state& state = image.tracked->state;
+        if (!binding.writes()) {
+            barriers.add(*image.tracked, sampled_state(pass.stage, state.layout));
+            const OwnedSampler& sampler =
+                binding.access == Access::kLinear ? context_.linear_sampler_ : context_.nearest_sampler_;
+            return {sampler.get(), image.view, state.layout};
+        }
+        // Nobody reads what our own targets held. In GENERAL they stay as they are, which spares compute any
+        // transition.
+        const vnr_vk_state wanted = target_state(pass.stage);
+        if (binding.image->lifetime != Lifetime::kHost && state.layout != wanted.layout) {
+            state.layout = VK_IMAGE_LAYOUT_UNDEFINED;
+        }
+        barriers.add(*image.tracked, wanted);
+        return {VK_NULL_HANDLE, image.view, state.layout};
+    }
+
+    void bind_images(const Pass& pass, VkDescriptorSet set) {
+        Barriers barriers;
+        std::array<VkDescriptorImageInfo, kMaxBindings> images;
+        // A specialization constant does not remove a binding from a shader, so an absent image needs a stand-in.
+        VkDescriptorImageInfo stand_in{};
+        for (size_t index = 0; index < pass.bindings.size(); ++index) {
+            images[index] = prepare(pass, pass.bindings[index], barriers);
+            if (stand_in.sampler == VK_NULL_HANDLE && images[index].sampler != VK_NULL_HANDLE) {
+                stand_in = {context_.nearest_sampler_.get(), images[index].imageView, images[index].imageLayout};
+            }
+        }
+        barriers.record(device_, commands_);
+
+        std::array<VkWriteDescriptorSet, kMaxBindings> writes;
+        uint32_t count = 0;
+        for (size_t index = 0; index < pass.bindings.size(); ++index) {
+            if (const Descriptor descriptor = descriptor_of(pass, pass.bindings[index]); descriptor.exists()) {
+                writes[count++] = {
+                    .sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+                    .dstSet = set,
+                    .dstBinding = descriptor.binding,
+                    .descriptorCount = 1,
+                    .descriptorType = descriptor.type,
+                    .pImageInfo = images[index].imageView == VK_NULL_HANDLE ? &stand_in : &images[index]};
+            }
+        }
+        device_.vk().vkUpdateDescriptorSets(device_.handle(), count, writes.data(), 0, nullptr);
+    }
+
+    void record_pass(size_t index) {
+        const Functions& vk = device_.vk();
+        const Pass& pass = passes_[index];
+        const PassPipelines& pipelines = context_.passes_[index];
+        const Label label(device_, commands_, pass.name);
+        bind_images(pass, slot_.descriptor_sets[index]);
+
+        const bool draws = pass.stage == VNR_STAGE_FRAGMENT;
+        const VkPipelineBindPoint point = draws ? VK_PIPELINE_BIND_POINT_GRAPHICS : VK_PIPELINE_BIND_POINT_COMPUTE;
+        vk.vkCmdBindPipeline(commands_, point, pipelines.pipeline(variant_));
+        vk.vkCmdBindDescriptorSets(commands_, point, pipelines.layout(), 0, 1, &slot_.descriptor_sets[index], 0,
+                                   nullptr);
+        const Work& work = plan_.work(pass);
+        if (draws) {
+            draw(pipelines, framebuffer_of(index).get(), work);
+        } else {
+            vk.vkCmdDispatch(commands_, work.size.width, work.size.height, 1);
+        }
+    }
+
+    void draw(const PassPipelines& pipelines, VkFramebuffer framebuffer, const Work& work) const {
+        const Functions& vk = device_.vk();
+        const ivec2 corner = to_ivec2(work.offset);
+        const VkRect2D area{{corner.x, corner.y}, {work.size.width, work.size.height}};
+        const vec4 bounds = join(to_vec2(work.offset), to_vec2(work.size));
+        const VkViewport viewport{bounds.x, bounds.y, bounds.z, bounds.w, 0.0F, 1.0F};
+        const VkRenderPassBeginInfo begin{.sType = VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO,
+                                          .renderPass = pipelines.render_pass(),
+                                          .framebuffer = framebuffer,
+                                          .renderArea = area};
+        vk.vkCmdBeginRenderPass(commands_, &begin, VK_SUBPASS_CONTENTS_INLINE);
+        vk.vkCmdSetViewport(commands_, 0, 1, &viewport);
+        vk.vkCmdSetScissor(commands_, 0, 1, &area);
+        vk.vkCmdDraw(commands_, 3, 1, 0, 0);
+        if (pipelines.has_ui_subpass()) {
+            vk.vkCmdNextSubpass(commands_, VK_SUBPASS_CONTENTS_INLINE);
+            if (vk_frame_.draw_ui != nullptr) {
+                vk_frame_.draw_ui(vk_frame_.draw_ui_user, commands_);
+            }
+        }
+        vk.vkCmdEndRenderPass(commands_);
+    }
+
+    Context& context_;
+    const Device& device_;
+    const Frame& frame_;
+    size_t variant_;
+    const vnr_vk_frame& vk_frame_;
+    VkCommandBuffer commands_;
+    HostImages& host_images_;
+    uint32_t slot_index_;
+    FrameSlot& slot_;
+    std::span<const Pass> passes_;
+    Plan plan_;
+};
+
+vnr_result Context::record(const vnr_frame& frame, const vnr_vk_frame& vk_frame) {
+    VNR_TRY(check_reserved(vk_frame, "vnr_vk_frame"));
+    VNR_TRY(require(vk_frame.command_buffer, "command_buffer"));
+    HostImages host_images;
+    VNR_TRY(host_images.init(device_, setup_.core, setup_.output.format->format, vk_frame));
+    CheckedFrame checked;
+    VNR_TRY(timeline_.check(setup_.core, frame, host_images.placements(), checked));
+    if (vk_frame.draw_ui != nullptr &&
+        !(setup_.output.ui_subpass && checked.frame.variant.stage == VNR_STAGE_FRAGMENT)) {
+        return fail(VNR_ERROR_OPTIONS, "draw_ui needs a context with ui_subpass, and VNR_STAGE_FRAGMENT.");
+    }
+    FrameRing::Turn turn;
+    VNR_TRY(ring_.next(frame, turn));
+
+    Recording recording(*this, checked, vk_frame, host_images, turn.slot);
+    VNR_TRY(recording.create_framebuffers());
+    recording.record_commands();
+
+    ring_.take(turn);
+    timeline_.advance(checked);
+    parity_ ^= 1U;
+    return VNR_OK;
+}
+
+}  // namespace vernier::vulkan

@@ -1,0 +1,28 @@
+// What each backend's device and context offer to the calls in vernier.h.
+#pragma once
+
+#include "core/technique.hpp"
+#include "vernier/vernier.h"
+
+struct vnr_device {
+    explicit vnr_device(const vnr_callbacks& host_callbacks) : callbacks(host_callbacks) {}
+    vnr_device(const vnr_device&) = delete;
+    vnr_device& operator=(const vnr_device&) = delete;
+    virtual ~vnr_device() = default;
+
+    [[nodiscard]] virtual bool supports(const vernier::Technique& technique, vnr_stage stage) const = 0;
+
+    const vnr_callbacks callbacks;
+};
+
+struct vnr_context {
+    explicit vnr_context(const vnr_device& device) : callbacks(device.callbacks) {}
+    vnr_context(const vnr_context&) = delete;
+    vnr_context& operator=(const vnr_context&) = delete;
+    virtual ~vnr_context() = default;
+
+    virtual vnr_result read_timings(uint64_t frame_number, vnr_timings& timings) const = 0;
+    [[nodiscard]] virtual vnr_memory memory() const = 0;
+
+    const vnr_callbacks callbacks;
+};

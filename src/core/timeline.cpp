@@ -1,0 +1,172 @@
+#include "core/timeline.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/error.hpp"
+#include "core/jitter.hpp"
+#include "core/resolution.hpp"
+
+namespace vernier {
+namespace {
+
+vnr_result set_sizes(const Setup& setup, const vnr_frame& given, Frame& frame) {
+    const Capacity& capacity = setup.capacity();
+    frame.capacity = capacity;
+    frame.display_size = or_default(given.display_size, capacity.display_size);
+    frame.render_size = or_default(given.render_size, capacity.render_size);
+    VNR_TRY(check_size(frame.display_size, "display_size", capacity.display_size, "the context's"));
+    VNR_TRY(check_size(frame.render_size, "render_size", capacity.render_size, "max_render_size"));
+    return check_ratio(frame.render_size, "render_size", frame.display_size);
+}
+
+vnr_size rectangle_size(const Setup& setup, const Frame& frame, HostImage image) {
+    if (image == kMotionImage || (image == kOutputImage && setup.technique().writes_motion)) {
+        return setup.conventions().motion_at_display_size ? frame.display_size : frame.render_size;
+    }
+    if (image == kExposureImage) {
+        return {1, 1};
+    }
+    return image == kOutputImage ? frame.display_size : frame.render_size;
+}
+
+vnr_result check_region(const Region& region, const char* name) {
+    const vnr_size image = region.image_size;
+    if (fits(region.size, image) && region.offset.x <= image.width - region.size.width &&
+        region.offset.y <= image.height - region.size.height) {
+        return VNR_OK;
+    }
+    return fail(VNR_ERROR_RECTANGLE, "%s.size is %ux%u, too small for a %ux%u rectangle at %s.offset (%u, %u).", name,
+                image.width, image.height, region.size.width, region.size.height, name, region.offset.x,
+                region.offset.y);
+}
+
+vnr_result set_regions(const Setup& setup, size_t variant, const Placements& placements, Frame& frame) {
+    for (const Image* image : kHostImages) {
+        const std::optional<Placement>& placement = placements[image->host];
+        if (!placement && setup.needs(variant, image->host)) {
+            return fail(VNR_ERROR_MISSING_IMAGE, "%s is missing, and %s needs it with these options.", image->name,
+                        setup.technique().info.id);
+        }
+        if (placement && !setup.declares(variant, image->host)) {
+            return fail(VNR_ERROR_UNUSED_IMAGE, "%s was given, but the options do not declare it.", image->name);
+        }
+        const vnr_size size = rectangle_size(setup, frame, image->host);
+        Region& region = frame.host_regions[image->host];
+        region = placement ? Region{placement->offset, size, placement->image_size} : Region{{}, size, size};
+        VNR_TRY(check_region(region, image->name));
+    }
+    if (setup.history_follows_output()) {
+        const vnr_offset offset = frame.host_regions[kOutputImage].offset;
+        const vnr_offset limit = frame.capacity.history_offset;
+        if (offset.x > limit.x || offset.y > limit.y) {
+            return fail(VNR_ERROR_RECTANGLE, "output.offset is (%u, %u), more than max_output_offset (%u, %u).",
+                        offset.x, offset.y, limit.x, limit.y);
+        }
+        frame.history_offset = offset;
+    }
+    return VNR_OK;
+}
+
+vnr_result read_exposure(float given, const char* field, float& value) {
+    value = given == 0 ? 1.0F : given;
+    return std::isfinite(value) && value > 0
+               ? VNR_OK
+               : fail(VNR_ERROR_EXPOSURE, "%s is %g; it must be positive and finite.", field, given);
+}
+
+vnr_result set_exposure(const vnr_frame& given, Frame& frame) {
+    if (frame.variant.tone_mapped) {
+        return VNR_OK;
+    }
+    float exposure = 1.0F;
+    float pre_exposure = 1.0F;
+    if (!frame.variant.exposure_image) {
+        VNR_TRY(read_exposure(given.exposure, "exposure", exposure));
+    }
+    VNR_TRY(read_exposure(given.pre_exposure, "pre_exposure", pre_exposure));
+    frame.exposure_scale = exposure / pre_exposure;
+    return std::isnormal(frame.exposure_scale)
+               ? VNR_OK
+               : fail(VNR_ERROR_EXPOSURE, "exposure / pre_exposure (%g / %g) does not fit a float.", exposure,
+                      pre_exposure);
+}
+
+// Whether the history that `last` left lies where `frame` will look for it, and is complete.
+bool continues(const Frame& last, const Frame& frame) {
+    return last.display_size == frame.display_size && last.history_offset == frame.history_offset &&
+           last.variant.exposure_image == frame.variant.exposure_image;
+}
+
+void set_motion_decoding(const vnr_conventions& conventions, Frame& frame) {
+    vec2 uv_per_unit = splat(1.0F);
+    if (conventions.motion_units == VNR_MOTION_IN_PIXELS) {
+        uv_per_unit = splat(1.0F) / to_vec2(frame.host_regions[kMotionImage].size);
+    } else if (conventions.motion_units == VNR_MOTION_IN_NDC) {
+        uv_per_unit = {0.5F, uv_per_ndc_y(conventions.y_axis)};
+    }
+    const vec2 display = to_vec2(frame.display_size);
+    frame.motion_scale = vec2{conventions.motion_scale.x, conventions.motion_scale.y} * uv_per_unit * display;
+    frame.motion_sentinel = conventions.motion_sentinel;
+    if (conventions.motion_jittered) {
+        frame.motion_bias =
+            (frame.jitter / to_vec2(frame.render_size) - frame.previous_jitter / to_vec2(frame.previous_render_size)) *
+            display;
+    }
+}
+
+// Leaves `matrix` as it is if the host's is all zero.
+void read_matrix(std::span<const float, 16> given, std::array<float, 16>& matrix) {
+    if (std::any_of(given.begin(), given.end(), [](float value) { return value != 0; })) {
+        std::copy(given.begin(), given.end(), matrix.begin());
+    }
+}
+
+// `last` is zero if there is no last frame, or if it came without matrices.
+vnr_result set_reprojection(const vnr_conventions& conventions, const vnr_frame& given, const Camera& last,
+                            CheckedFrame& checked) {
+    VNR_TRY(check_camera(checked.camera, conventions.depth, ""));
+    Camera previous = last == Camera{} ? checked.camera : last;
+    read_matrix(given.previous_view, previous.view);
+    read_matrix(given.previous_projection, previous.projection);
+    VNR_TRY(check_camera(previous, conventions.depth, "previous_"));
+    checked.frame.reprojection = reproject(checked.camera, previous, conventions.y_axis);
+    return VNR_OK;
+}
+
+}  // namespace
+
+vnr_result Timeline::check(const Setup& setup, const vnr_frame& given, const Placements& placements,
+                           CheckedFrame& checked) const {
+    checked = {};
+    Frame& frame = checked.frame;
+    VNR_TRY(check_reserved(given, "vnr_frame"));
+    VNR_TRY(setup.find_variant(given.options, checked.variant));
+    frame.variant = setup.variants()[checked.variant];
+    VNR_TRY(set_sizes(setup, given, frame));
+    VNR_TRY(set_regions(setup, checked.variant, placements, frame));
+    VNR_TRY(check_jitter(given.jitter));
+    frame.jitter = {given.jitter.x, given.jitter.y};
+    VNR_TRY(set_exposure(given, frame));
+
+    const CheckedFrame* last = !given.reset && last_ && continues(last_->frame, frame) ? &*last_ : nullptr;
+    frame.reset = last == nullptr;
+    const Frame& previous = frame.reset ? frame : last->frame;
+    frame.previous_render_size = previous.render_size;
+    frame.previous_jitter = previous.jitter;
+    frame.previous_exposure_scale = previous.exposure_scale;
+    set_motion_decoding(setup.conventions(), frame);
+
+    read_matrix(given.view, checked.camera.view);
+    read_matrix(given.projection, checked.camera.projection);
+    if (frame.variant.camera_motion && setup.needs(checked.variant, kDepthImage)) {
+        return set_reprojection(setup.conventions(), given, frame.reset ? Camera{} : last->camera, checked);
+    }
+    // This frame has no use for matrices, but the next one's options may: any that are kept must be sound.
+    if (setup.variants().size() > 1 && setup.needs(checked.variant, kDepthImage) && checked.camera != Camera{}) {
+        return check_camera(checked.camera, setup.conventions().depth, "");
+    }
+    return VNR_OK;
+}
+
+}  // namespace vernier

@@ -1,0 +1,40 @@
+// Turns the host's frames into normalised ones, remembering what each needs of the one before.
+#pragma once
+
+#include <array>
+#include <optional>
+
+#include "core/camera.hpp"
+#include "core/frame.hpp"
+#include "core/setup.hpp"
+
+namespace vernier {
+
+// Where a frame's rectangle lies in one of the host's images.
+struct Placement {
+    vnr_size image_size{};
+    vnr_offset offset{};
+};
+
+// Indexed by HostImage; empty where the host gave no image.
+using Placements = std::array<std::optional<Placement>, kHostImageCount>;
+
+struct CheckedFrame {
+    Frame frame;
+    size_t variant = 0;  // of the Setup
+    Camera camera;       // as the host gave it
+};
+
+class Timeline {
+public:
+    // Changes nothing, so that a frame that is refused, here or by the backend, leaves the history as it was.
+    vnr_result check(const Setup& setup, const vnr_frame& given, const Placements& placements,
+                     CheckedFrame& checked) const;
+    void advance(const CheckedFrame& checked) { last_ = checked; }
+    void forget() { last_.reset(); }
+
+private:
+    std::optional<CheckedFrame> last_;
+};
+
+}  // namespace vernier

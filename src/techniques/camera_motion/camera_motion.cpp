@@ -1,0 +1,52 @@
+// Writes the camera's motion, from depth and the matrices, as a motion image in the host's own conventions.
+#include "core/plan.hpp"
+#include "shaders/camera_motion_compute.h"
+#include "shaders/camera_motion_fragment.h"
+#include "shaders/camera_motion_vertex.h"
+#include "techniques/common/shared.h"
+
+namespace vernier::camera_motion {
+namespace {
+
+#include "techniques/camera_motion/interface.h"
+
+constexpr Pass kPasses[] = {
+    {.name = "camera motion",
+     .stage = VNR_STAGE_FRAGMENT,
+     .vertex_shader = &shaders::kCameraMotionVertex,
+     .shader = &shaders::kCameraMotionFragment,
+     .bindings = kBindings},
+    {.name = "camera motion",
+     .stage = VNR_STAGE_COMPUTE,
+     .shader = &shaders::kCameraMotionCompute,
+     .bindings = kBindings,
+     .group_size = {kGroupWidth, kGroupHeight}},
+};
+
+void plan_frame(const Frame& frame, Plan& plan) {
+    const Region output = frame.region(kHostOutput);
+    plan.set_constants(Constants{
+        .row_x = frame.reprojection.row_x,
+        .row_y = frame.reprojection.row_y,
+        .row_w = frame.reprojection.row_w,
+        .depth_transform = frame.region(kHostDepth).uv_transform(),
+        .encoding = join(to_vec2(frame.display_size) / frame.motion_scale,
+                         (splat(0.0F) - frame.motion_bias) / frame.motion_scale),
+        .jitter = frame.jitter / to_vec2(frame.render_size),
+        .output_texel = splat(1.0F) / to_vec2(output.size),
+        .output_offset = to_ivec2(output.offset),
+        .output_size = to_ivec2(output.size),
+    });
+}
+
+}  // namespace
+
+extern constexpr Technique kTechnique{
+    .info = {.id = "vernier.camera-motion", .name = "Camera motion"},
+    .passes = kPasses,
+    .constant_bytes = sizeof(Constants),
+    .plan = plan_frame,
+    .writes_motion = true,
+};
+
+}  // namespace vernier::camera_motion

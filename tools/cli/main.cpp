@@ -1,5 +1,6 @@
+#include <cerrno>
 #include <cstdio>
-#include <exception>
+#include <system_error>
 
 #include "cli/commands.hpp"
 #include "cli/render_command.hpp"
@@ -16,7 +17,10 @@ int main(int argc, char** argv) {
             {"bench", "Measure the upscalers' time and memory on this device", make_bench_command},
             {"shaders", "Export an upscaler's shaders", make_shaders_command},
         };
-        return static_cast<int>(run_command_line(argc, argv, commands));
+        const ExitStatus status = run_command_line(argc, argv, commands);
+        if (std::fflush(stdout) != 0)
+            throw std::system_error(errno, std::generic_category(), "cannot print the report");
+        return static_cast<int>(status);
     } catch (const std::exception& error) {
         std::fprintf(stderr, "vernier: %s\n", error.what());
         return static_cast<int>(ExitStatus::kBadInput);

@@ -1,0 +1,120 @@
+#include "picture/picture_test.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "metrics/metrics.hpp"
+
+namespace vernier::tests {
+namespace {
+
+std::vector<Form> forms(bool temporal_only) {
+    std::vector<Form> found;
+    for (const vnr_upscaler* upscaler : upscalers()) {
+        if (upscaler->temporal || !temporal_only) {
+            found.insert(found.end(), {{upscaler, VNR_STAGE_FRAGMENT}, {upscaler, VNR_STAGE_COMPUTE}});
+        }
+    }
+    return found;
+}
+
+tools::DisplayImage shown_difference(const ColorImage& a, const ColorImage& b) {
+    return tools::difference(tools::to_display(a, 1), tools::to_display(b, 1));
+}
+
+double dot(const tools::DisplayImage& a, const tools::DisplayImage& b) {
+    return std::inner_product(a.values().begin(), a.values().end(), b.values().begin(), 0.0);
+}
+
+}  // namespace
+
+INSTANTIATE_TEST_SUITE_P(, EveryUpscaler, testing::ValuesIn(forms(false)), testing::PrintToStringParamName());
+INSTANTIATE_TEST_SUITE_P(, TemporalUpscaler, testing::ValuesIn(forms(true)), testing::PrintToStringParamName());
+
+std::ostream& operator<<(std::ostream& stream, const Form& form) {
+    std::string name = form.upscaler->id;
+    std::ranges::replace(name, '-', '_');
+    return stream << name.substr(name.rfind('.') + 1) << (form.stage == VNR_STAGE_COMPUTE ? "_compute" : "_fragment");
+}
+
+Player::Player(const tools::gpu::Device& device, const vnr_context_desc& desc, VkFormat output_format)
+    : desc_(desc), runner_(device, desc, output_format) {}
+
+ColorImage Player::step(const Input& input) { return runner_.run(input.frame, input.images, input.edit); }
+
+Clip Player::play(const TestScene& scene, int frames, const Alteration& alter) {
+    Clip clip;
+    for (int frame = 0; frame < frames; ++frame) {
+        Input input = scene.input(frame, desc_);
+        if (alter) {
+            alter(input, frame);
+        }
+        clip.push_back(step(input));
+    }
+    return clip;
+}
+
+HostImage::HostImage(const tools::gpu::Device& device, VkFormat format, Size size, VkImageUsageFlags usage)
+    : image_(device, {format, size.width, size.height, usage}) {
+    upload(std::vector<std::byte>(image_.byte_size()));
+}
+
+vnr_vk_image HostImage::describe(vnr_offset offset) const {
+    return {.image = image_.handle(),
+            .view = image_.view(),
+            .format = image_.desc().format,
+            .size = {image_.desc().width, image_.desc().height},
+            .offset = offset,
+            .before = {.layout = kLayout}};
+}
+
+VkImageUsageFlags output_usage(vnr_stage stage) {
+    return stage == VNR_STAGE_COMPUTE ? VK_IMAGE_USAGE_STORAGE_BIT : VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT;
+}
+
+void move_exposure_to(const HostImage& image, Input& input) {
+    image.upload(std::as_bytes(std::span(&input.frame.exposure, 1)));
+    input.frame.exposure = 0;
+    input.edit = [&image](vnr_vk_frame& frame) { frame.exposure = image.describe(); };
+}
+
+vnr_result result_of(const std::function<void()>& attempt) {
+    try {
+        attempt();
+        return VNR_OK;
+    } catch (const Error& error) {
+        return error.result();
+    }
+}
+
+double psnr(const ColorImage& picture, const ColorImage& truth) {
+    return tools::psnr(shown_difference(picture, truth));
+}
+
+float largest_difference(const ColorImage& a, const ColorImage& b) {
+    const tools::DisplayImage difference = shown_difference(a, b);
+    float largest = 0;
+    for (const float value : difference.values()) {
+        largest = std::isnan(value) ? INFINITY : std::max(largest, std::abs(value));
+    }
+    return largest;
+}
+
+double remnant(const ColorImage& picture, const ColorImage& before, const ColorImage& after) {
+    const tools::DisplayImage change = shown_difference(before, after);
+    return dot(shown_difference(picture, after), change) / dot(change, change);
+}
+
+bool is_finite_and_not_negative(const ColorImage& picture) {
+    return std::ranges::all_of(picture.values(), [](tools::Half value) { return value.isFinite() && value >= 0; });
+}
+
+void scale_color(ColorImage& picture, float factor) {
+    for_each_pixel(picture.size(), [&](uint32_t x, uint32_t y) {
+        for (int channel = 0; channel < 3; ++channel) {
+            picture.at(x, y, channel) *= factor;
+        }
+    });
+}
+
+}  // namespace vernier::tests

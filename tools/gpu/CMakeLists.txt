@@ -4,5 +4,5 @@ find_package(fmt REQUIRED)
 add_library(vernier_gpu STATIC commands.cpp device.cpp resources.cpp)
 target_include_directories(vernier_gpu PUBLIC ${PROJECT_SOURCE_DIR}/tools)
 target_link_libraries(vernier_gpu PUBLIC Vulkan::Vulkan PRIVATE fmt::fmt)
-# Leave out the parts of Vulkan-Hpp that we do not use and that are slow to compile.
-target_compile_definitions(vernier_gpu PUBLIC VULKAN_HPP_NO_SPACESHIP_OPERATOR VULKAN_HPP_NO_TO_STRING)
+# We do not use these operators, and they are slow to compile.
+target_compile_definitions(vernier_gpu PUBLIC VULKAN_HPP_NO_SPACESHIP_OPERATOR)

@@ -43,7 +43,8 @@ vec3 shade(vec3 base, vec3 n, vec3 to_eye) {
     vec3 sun = frame.sunlight * (max(dot(n, frame.to_sun), 0.0) * sun_visibility(n));
     vec3 to_lamp = frame.lamp_position.xyz - position;
     float inverse_distance = inversesqrt(dot(to_lamp, to_lamp) + 1.0);  // The lamp is about a metre across.
-    vec3 lamp = frame.lamp_intensity.rgb * (max(dot(n, to_lamp), 0.0) * inverse_distance * inverse_distance * inverse_distance);
+    float lamp_cosine = max(dot(n, to_lamp), 0.0) * inverse_distance;
+    vec3 lamp = frame.lamp_intensity.rgb * (lamp_cosine * inverse_distance * inverse_distance);
 
     float up = reflect(-to_eye, n).y;
     vec3 mirrored = mix(up > 0.0 ? clear_sky(up) : ambient(-1.0), ambient(up), material.roughness);

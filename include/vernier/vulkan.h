@@ -40,8 +40,8 @@ typedef struct vnr_vk_memory {
 } vnr_vk_memory;
 
 typedef struct vnr_vk_context_desc {
-    /* Of the output's view; 0 means R16G16B16A16_SFLOAT. Fragment takes any floating-point, UNORM or sRGB colour format
-     * that the device can draw to. Compute takes R16G16B16A16_SFLOAT, R32G32B32A32_SFLOAT, R8G8B8A8_UNORM,
+    /* Of the output's view; 0 means R16G16B16A16_SFLOAT. Fragment takes the usual floating-point, UNORM and sRGB
+     * picture formats. Compute takes R16G16B16A16_SFLOAT, R32G32B32A32_SFLOAT, R8G8B8A8_UNORM,
      * A2B10G10R10_UNORM_PACK32 and B10G11R11_UFLOAT_PACK32, where the device can store to them. */
     VkFormat output_format;
     uint32_t queue_family_index; /* of the command buffers; compute needs no graphics queue */
@@ -84,7 +84,8 @@ VNR_API vnr_result vnr_vk_context_create(const vnr_device* device, const vnr_con
 
 /* A context that does not upscale: from `depth` and the matrices it writes the camera's motion to `output`, an
  * R16G16_SFLOAT image, in desc->conventions. Draw moving objects over it, and it serves as VNR_MOTION_IMAGE or for
- * motion blur. desc->upscaler, vk_desc->output_format and all options but the stage are ignored. */
+ * motion blur. The output needs COLOR_ATTACHMENT usage for the fragment stage, STORAGE for compute. desc->upscaler,
+ * vk_desc->output_format and all options but the stage are ignored. */
 VNR_API vnr_result vnr_vk_camera_motion_create(const vnr_device* device, const vnr_context_desc* desc,
                                                const vnr_vk_context_desc* vk_desc, vnr_context** context);
 
@@ -128,7 +129,7 @@ typedef struct vnr_vk_frame {
      * pipelines, viewport and scissor. What it draws never enters the history. It must not throw. */
     void (*draw_ui)(void* user, VkCommandBuffer command_buffer);
     void* draw_ui_user;
-    uint32_t reserved[32];
+    uint32_t reserved[64];
 } vnr_vk_frame;
 
 /* Records one frame, barriers included. It changes the bound pipeline, descriptor set 0, viewport and scissor.

@@ -53,16 +53,25 @@ void Barriers::add(TrackedImage& image, const vnr_vk_state& wanted) {
                            .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
                            .image = image.image,
                            .subresourceRange = image.range};
+    // An image barrier orders that image's writes alone, and the memory may last have been written through another.
+    if (image.state.layout == VK_IMAGE_LAYOUT_UNDEFINED && (image.state.access & VK_ACCESS_MEMORY_WRITE_BIT) != 0) {
+        access_after_aliases_ |= wanted.access;
+    }
     source_stages_ |= image.state.stages;
     destination_stages_ |= wanted.stages;
     image.state = wanted;
 }
 
 void Barriers::record(const Device& device, VkCommandBuffer commands) const {
-    if (count_ != 0) {
-        device.vk().vkCmdPipelineBarrier(commands, source_stages_, destination_stages_, 0, 0, nullptr, 0, nullptr,
-                                         count_, barriers_.data());
+    if (count_ == 0) {
+        return;
     }
+    const VkMemoryBarrier after_aliases{.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
+                                        .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
+                                        .dstAccessMask = access_after_aliases_};
+    device.vk().vkCmdPipelineBarrier(commands, source_stages_, destination_stages_, 0,
+                                     access_after_aliases_ != 0 ? 1 : 0, &after_aliases, 0, nullptr, count_,
+                                     barriers_.data());
 }
 
 }  // namespace vernier::vulkan

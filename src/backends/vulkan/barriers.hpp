@@ -32,6 +32,7 @@ public:
 private:
     std::array<VkImageMemoryBarrier, kMaxBindings> barriers_;
     uint32_t count_ = 0;
+    VkAccessFlags access_after_aliases_ = 0;
     VkPipelineStageFlags source_stages_ = 0;
     VkPipelineStageFlags destination_stages_ = 0;
 };

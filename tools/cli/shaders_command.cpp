@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <spirv-tools/optimizer.hpp>
 
 #include "cli/commands.hpp"
@@ -73,6 +74,7 @@ private:
     std::string write_shader(const vnr_pass& pass, const vnr_spirv& shader, const char* extension) const {
         if (shader.word_count == 0) return {};
         std::string name = fmt::format("{}.{}.spv", pass.name, extension);
+        std::ranges::replace(name, ' ', '_');
         const std::vector<uint32_t> words = specialize(shader, pass);
         write_file(output_ / name, {reinterpret_cast<const char*>(words.data()), words.size() * sizeof(uint32_t)});
         return name;

@@ -32,7 +32,7 @@ foreach(format IN LISTS formats)
     set(format_define -DVNR_OUTPUT_FORMAT=${format})
   endif()
   execute_process(
-    COMMAND ${GLSLANG} --quiet --target-env vulkan1.1 -S ${glslang_stage} -I${INCLUDE} ${defines} ${format_define}
+    COMMAND ${GLSLANG} --quiet --nan-clamp --target-env vulkan1.1 -S ${glslang_stage} -I${INCLUDE} ${defines} ${format_define}
             --depfile ${STEM}.d -o ${spirv} ${SOURCE}
     COMMAND_ERROR_IS_FATAL ANY)
   execute_process(COMMAND ${SPIRV_OPT} --target-env=vulkan1.1 -O --strip-debug ${spirv} -o ${spirv}

@@ -1,7 +1,8 @@
 # vernier_add_shader(NAME SOURCE STAGE vertex|fragment|compute [TARGET T] [ANY_OUTPUT_FORMAT] [DEFINES NAME[=VALUE]...])
 #
 # Compiles SOURCE, beside the calling file, into the header "shaders/NAME.h". For the NAME fast_guide that defines
-# vernier::shaders::kFastGuide. ANY_OUTPUT_FORMAT is for a compute shader that writes the host's output.
+# vernier::shaders::kFastGuide. ANY_OUTPUT_FORMAT is for a compute shader that writes the host's output. TARGET is
+# the library unless given.
 
 find_program(VERNIER_GLSLANG NAMES glslangValidator glslang HINTS ENV VULKAN_SDK PATH_SUFFIXES bin REQUIRED)
 find_program(VERNIER_SPIRV_OPT NAMES spirv-opt HINTS ENV VULKAN_SDK PATH_SUFFIXES bin REQUIRED)

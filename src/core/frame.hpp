@@ -44,6 +44,9 @@ struct Frame {
     // Tone-mapped colour has 1.
     float exposure_scale = 1.0F;
     float previous_exposure_scale = 1.0F;
+    // Already divided out of exposure_scale. A change in it alone leaves the exposed picture as it was.
+    float pre_exposure = 1.0F;
+    float previous_pre_exposure = 1.0F;
 
     // Motion texel.xy * motion_scale + motion_bias = previous - current position, in display pixels, without jitter.
     vec2 motion_scale{};

@@ -80,16 +80,15 @@ vnr_result set_exposure(const vnr_frame& given, Frame& frame) {
         return VNR_OK;
     }
     float exposure = 1.0F;
-    float pre_exposure = 1.0F;
     if (!frame.variant.exposure_image) {
         VNR_TRY(read_exposure(given.exposure, "exposure", exposure));
     }
-    VNR_TRY(read_exposure(given.pre_exposure, "pre_exposure", pre_exposure));
-    frame.exposure_scale = exposure / pre_exposure;
+    VNR_TRY(read_exposure(given.pre_exposure, "pre_exposure", frame.pre_exposure));
+    frame.exposure_scale = exposure / frame.pre_exposure;
     return std::isnormal(frame.exposure_scale)
                ? VNR_OK
                : fail(VNR_ERROR_EXPOSURE, "exposure / pre_exposure (%g / %g) does not fit a float.", exposure,
-                      pre_exposure);
+                      frame.pre_exposure);
 }
 
 // Whether the history that `last` left lies where `frame` will look for it, and is complete.
@@ -155,6 +154,7 @@ vnr_result Timeline::check(const Setup& setup, const vnr_frame& given, const Pla
     frame.previous_render_size = previous.render_size;
     frame.previous_jitter = previous.jitter;
     frame.previous_exposure_scale = previous.exposure_scale;
+    frame.previous_pre_exposure = previous.pre_exposure;
     set_motion_decoding(setup.conventions(), frame);
 
     read_matrix(given.view, checked.camera.view);

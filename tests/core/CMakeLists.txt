@@ -1,0 +1,46 @@
+add_library(vernier_vulkan_spy OBJECT vulkan_spy.cpp)
+target_include_directories(vernier_vulkan_spy PUBLIC ${PROJECT_SOURCE_DIR}/tests ${PROJECT_SOURCE_DIR}/src)
+target_include_directories(vernier_vulkan_spy SYSTEM PUBLIC ${VERNIER_VULKAN_INCLUDE_DIR})
+target_link_libraries(vernier_vulkan_spy PUBLIC vernier::vernier)
+
+# Each public header must compile alone: the C ones as C99 and as C++11, the C++ one as C++11 without exceptions.
+set(header_sources "")
+foreach(entry IN ITEMS vernier.h:c vernier.h:cpp vulkan.h:c vulkan.h:cpp vernier.hpp:cpp)
+  string(REGEX REPLACE ":.*" "" header ${entry})
+  string(REPLACE ":" "." source ${entry})
+  file(CONFIGURE OUTPUT alone/${source} CONTENT "#include <vernier/${header}>\n")
+  list(APPEND header_sources ${CMAKE_CURRENT_BINARY_DIR}/alone/${source})
+endforeach()
+add_library(vernier_headers_alone OBJECT ${header_sources})
+target_include_directories(vernier_headers_alone SYSTEM PRIVATE ${VERNIER_VULKAN_INCLUDE_DIR})
+target_link_libraries(vernier_headers_alone PRIVATE vernier::vernier)
+set_target_properties(vernier_headers_alone PROPERTIES
+  C_STANDARD 99 C_EXTENSIONS OFF CXX_STANDARD 11 EXPORT_COMPILE_COMMANDS OFF)
+if(NOT MSVC)
+  target_compile_options(vernier_headers_alone PRIVATE -pedantic-errors -fno-exceptions)
+endif()
+
+add_executable(core_cpu_tests abi.c api_test.cpp errors_test.cpp resources_test.cpp upscaler_test.cpp)
+if(NOT BUILD_SHARED_LIBS) # these reach behind the C API
+  target_sources(core_cpu_tests PRIVATE technique_test.cpp timeline_test.cpp)
+endif()
+target_compile_definitions(core_cpu_tests PRIVATE VERNIER_PROJECT_VERSION="${PROJECT_VERSION}")
+target_link_libraries(core_cpu_tests PRIVATE vernier_vulkan_spy GTest::gtest_main)
+add_dependencies(core_cpu_tests vernier_headers_alone)
+gtest_discover_tests(core_cpu_tests NO_PRETTY_VALUES PROPERTIES LABELS cpu)
+
+add_test(NAME Guide.SnippetsComeFromTheExample
+         COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -P ${CMAKE_CURRENT_SOURCE_DIR}/snippets_test.cmake)
+set_tests_properties(Guide.SnippetsComeFromTheExample PROPERTIES LABELS cpu)
+
+set(package_modes add_subdirectory)
+if(VERNIER_INSTALL)
+  list(APPEND package_modes find_package)
+endif()
+foreach(mode IN LISTS package_modes)
+  add_test(NAME Package.${mode}
+           COMMAND ${CMAKE_COMMAND} -DMODE=${mode} -DSOURCE=${PROJECT_SOURCE_DIR} -DBUILD=${PROJECT_BINARY_DIR}
+                   -DWORK=${CMAKE_CURRENT_BINARY_DIR}/${mode} -DGENERATOR=${CMAKE_GENERATOR}
+                   -P ${CMAKE_CURRENT_SOURCE_DIR}/package_test.cmake)
+  set_tests_properties(Package.${mode} PROPERTIES LABELS package)
+endforeach()

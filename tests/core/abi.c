@@ -1,0 +1,18 @@
+/* A struct grows by naming its reserved words. If a size here changes, programs built with older headers break. */
+#include "vernier/vulkan.h"
+
+#define SIZE_IS(type, bytes) _Static_assert(sizeof(void*) != 8 || sizeof(type) == (bytes), #type " changed its size")
+
+SIZE_IS(vnr_callbacks, 32);
+SIZE_IS(vnr_conventions, 48);
+SIZE_IS(vnr_options, 48);
+SIZE_IS(vnr_context_desc, 184);
+SIZE_IS(vnr_frame, 384);
+SIZE_IS(vnr_timings, 288);
+SIZE_IS(vnr_memory, 48);
+SIZE_IS(vnr_pass_list, 2568);
+SIZE_IS(vnr_vk_device_desc, 128);
+SIZE_IS(vnr_vk_context_desc, 112);
+SIZE_IS(vnr_vk_requirements, 208);
+SIZE_IS(vnr_vk_image, 72);
+SIZE_IS(vnr_vk_frame, 712);

@@ -1,0 +1,201 @@
+#include "core/vulkan_spy.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+#include <map>
+#include <new>
+#include <tuple>
+#include <type_traits>
+#include <utility>
+
+#include "backends/vulkan/functions.hpp"
+
+namespace vernier::tests {
+namespace {
+
+VulkanSpy* spy = nullptr;
+thread_local bool counting_allocations = false;
+
+// Stops counting allocations for as long as it lives.
+struct InsideVulkan {
+    ~InsideVulkan() { counting_allocations = was_counting; }
+    bool was_counting = std::exchange(counting_allocations, false);
+};
+
+#define VNR_ALL_FUNCTIONS(X) VNR_VK_INSTANCE_FUNCTIONS(X) VNR_VK_DEBUG_FUNCTIONS(X) VNR_VK_DEVICE_FUNCTIONS(X)
+#define VNR_TAG(function)                                              \
+    struct function##Tag { /* NOLINT(readability-identifier-naming) */ \
+        static constexpr std::string_view kName = #function;           \
+        static inline PFN_##function real = nullptr;                   \
+    };
+VNR_ALL_FUNCTIONS(VNR_TAG)
+#undef VNR_TAG
+
+// ---- The made-up driver ----
+
+uint64_t last_handle = 0;
+std::map<VkImage, VkExtent3D> image_extents;
+std::array<std::byte, 1 << 20> mapped_memory;
+
+template <typename Tag, typename... Arguments>
+void answer(Tag /*function*/, Arguments... arguments) {
+    if constexpr (Tag::kName.starts_with("vkCreate") || Tag::kName.starts_with("vkAllocate")) {
+        const std::tuple all(arguments...);
+        auto* handle = std::get<sizeof...(Arguments) - 1>(all);
+        *handle = reinterpret_cast<std::remove_pointer_t<decltype(handle)>>(++last_handle);
+        if constexpr (Tag::kName == "vkCreateImage") {
+            image_extents[*handle] = std::get<1>(all)->extent;
+        }
+    }
+}
+
+void answer(vkGetPhysicalDevicePropertiesTag, VkPhysicalDevice, VkPhysicalDeviceProperties* properties) {
+    *properties = {.apiVersion = VK_API_VERSION_1_1,
+                   .limits = {.maxImageDimension2D = VulkanSpy::kMaxImageSize,
+                              .maxComputeWorkGroupInvocations = 1024,
+                              .minUniformBufferOffsetAlignment = 256,
+                              .maxFramebufferWidth = VulkanSpy::kMaxImageSize,
+                              .maxFramebufferHeight = VulkanSpy::kMaxImageSize,
+                              .timestampPeriod = 1000.0F}};
+}
+
+void answer(vkGetPhysicalDeviceFormatPropertiesTag, VkPhysicalDevice, VkFormat, VkFormatProperties* properties) {
+    *properties = {.optimalTilingFeatures = ~0U};
+}
+
+void answer(vkGetPhysicalDeviceMemoryPropertiesTag, VkPhysicalDevice, VkPhysicalDeviceMemoryProperties* properties) {
+    *properties = {.memoryTypeCount = 2,
+                   .memoryTypes = {{VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT},
+                                   {VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT}}};
+}
+
+void answer(vkGetPhysicalDeviceQueueFamilyPropertiesTag, VkPhysicalDevice, uint32_t* count,
+            VkQueueFamilyProperties* families) {
+    *count = 2;
+    families[VulkanSpy::kGraphicsFamily] = {VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT, 1, 36};
+    families[VulkanSpy::kComputeFamily] = {VK_QUEUE_COMPUTE_BIT, 1, 0};
+}
+
+void answer(vkGetImageMemoryRequirementsTag, VkDevice, VkImage image, VkMemoryRequirements* needs) {
+    *needs = {VkDeviceSize{4} * image_extents[image].width * image_extents[image].height, 256, 0b01};
+}
+
+void answer(vkGetBufferMemoryRequirementsTag, VkDevice, VkBuffer, VkMemoryRequirements* needs) {
+    *needs = {mapped_memory.size(), 256, 0b11};
+}
+
+void answer(vkMapMemoryTag, VkDevice, VkDeviceMemory, VkDeviceSize, VkDeviceSize, VkMemoryMapFlags, void** data) {
+    *data = mapped_memory.data();
+}
+
+// Every pass takes 500 ticks, and the 36-bit counter wraps during the first.
+void answer(vkGetQueryPoolResultsTag, VkDevice, VkQueryPool, uint32_t, uint32_t count, size_t, void* data, VkDeviceSize,
+            VkQueryResultFlags) {
+    constexpr uint64_t kWrap = uint64_t{1} << 36;
+    for (uint32_t query = 0; query < count; ++query) {
+        static_cast<uint64_t*>(data)[query] = (kWrap - 100 + 500 * query) % kWrap;
+    }
+}
+
+// ---- Watching, after a call has succeeded ----
+
+template <typename Tag, typename... Arguments>
+void watch(Tag /*function*/, Arguments... arguments) {
+    constexpr std::string_view kName = Tag::kName;
+    [[maybe_unused]] const std::tuple all(arguments...);
+    spy->live_objects += kName.starts_with("vkCreate") || kName == "vkAllocateMemory" ? 1 : 0;
+    spy->live_objects -= kName.starts_with("vkDestroy") || kName == "vkFreeMemory" ? 1 : 0;
+    if constexpr (kName.ends_with("Pipelines")) {
+        spy->pipeline_caches.push_back(std::get<1>(all));
+    } else if constexpr (kName == "vkCmdBeginDebugUtilsLabelEXT") {
+        spy->labels.emplace_back(std::get<1>(all)->pLabelName);
+    } else if constexpr (kName == "vkCmdPipelineBarrier") {
+        spy->barrier_stages |= std::get<1>(all) | std::get<2>(all);
+        spy->barriers.insert(spy->barriers.end(), std::get<9>(all), std::get<9>(all) + std::get<8>(all));
+    } else if constexpr (kName == "vkGetPhysicalDeviceFormatProperties") {
+        std::get<2>(all)->optimalTilingFeatures &= ~spy->withheld_features;
+    } else if constexpr (kName == "vkGetPhysicalDeviceQueueFamilyProperties") {
+        std::for_each_n(std::get<2>(all), *std::get<1>(all),
+                        [](VkQueueFamilyProperties& family) { family.queueFlags &= ~spy->withheld_queue_flags; });
+    }
+}
+
+template <typename Tag, typename Result, typename... Arguments>
+VKAPI_ATTR Result VKAPI_CALL intercept(Arguments... arguments) {
+    const InsideVulkan inside;
+    spy->calls.push_back(Tag::kName);
+    if constexpr (std::is_same_v<Result, VkResult>) {
+        VkResult result = VK_SUCCESS;
+        if (spy->calls_until_failure >= 0 && spy->calls_until_failure-- == 0) {
+            result = VK_ERROR_OUT_OF_DEVICE_MEMORY;
+        } else if (Tag::real != nullptr) {
+            result = Tag::real(arguments...);
+        } else {
+            answer(Tag{}, arguments...);
+        }
+        if (result == VK_SUCCESS) {
+            watch(Tag{}, arguments...);
+        }
+        return result;
+    } else if constexpr (std::is_void_v<Result>) {
+        Tag::real != nullptr ? Tag::real(arguments...) : answer(Tag{}, arguments...);
+        watch(Tag{}, arguments...);
+    } else {
+        const auto [device, name] = std::tuple(arguments...);  // vkGetDeviceProcAddr
+        return VulkanSpy::get_instance_proc_addr(nullptr, name);
+    }
+}
+
+template <typename Tag, typename Result, typename... Arguments>
+PFN_vkVoidFunction hook(Result (*&real)(Arguments...), VkInstance instance) {
+    real = spy->driver == nullptr
+               ? nullptr
+               : reinterpret_cast<Result (*)(Arguments...)>(spy->driver(instance, Tag::kName.data()));
+    return reinterpret_cast<PFN_vkVoidFunction>(&intercept<Tag, Result, Arguments...>);
+}
+
+void* counted(void* memory) {
+    if (counting_allocations) {
+        ++spy->heap_allocations;
+    }
+    return memory;
+}
+
+}  // namespace
+
+VulkanSpy::VulkanSpy(PFN_vkGetInstanceProcAddr real_driver) : driver(real_driver) {
+    spy = this;
+    counting_allocations = true;
+}
+
+VulkanSpy::~VulkanSpy() {
+    counting_allocations = false;
+    spy = nullptr;
+}
+
+PFN_vkVoidFunction VulkanSpy::get_instance_proc_addr(VkInstance instance, const char* name) {
+    static VkInstance last_instance = nullptr;  // an instance also knows its devices' functions
+    last_instance = instance != nullptr ? instance : last_instance;
+#define VNR_HOOK(function)                                              \
+    if (name == function##Tag::kName) {                                 \
+        return hook<function##Tag>(function##Tag::real, last_instance); \
+    }
+    VNR_ALL_FUNCTIONS(VNR_HOOK)
+#undef VNR_HOOK
+    return nullptr;
+}
+
+size_t VulkanSpy::count(std::string_view prefix) const {
+    return static_cast<size_t>(
+        std::count_if(calls.begin(), calls.end(), [&](std::string_view call) { return call.starts_with(prefix); }));
+}
+
+}  // namespace vernier::tests
+
+// What a standard container inside the library would call. Its own allocations are counted through vnr_callbacks.
+// Not inlined, or GCC takes the pairing of new and free for a mistake.
+[[gnu::noinline]] void* operator new(size_t size) { return vernier::tests::counted(std::malloc(size)); }
+void* operator new(size_t size, const std::nothrow_t&) noexcept { return operator new(size); }
+[[gnu::noinline]] void operator delete(void* memory) noexcept { std::free(memory); }
+void operator delete(void* memory, size_t) noexcept { operator delete(memory); }

@@ -1,0 +1,46 @@
+// Stands between the library and Vulkan, to watch its calls or make one fail. With no driver behind it, it answers the
+// calls itself, so that the whole API can be tested with no GPU. Only one may exist at a time.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "vernier/vulkan.h"
+
+namespace vernier::tests {
+
+class VulkanSpy {
+public:
+    // The made-up device's queue families. The second has no graphics and no timestamps.
+    static constexpr uint32_t kGraphicsFamily = 0;
+    static constexpr uint32_t kComputeFamily = 1;
+    static constexpr uint32_t kMaxImageSize = 8192;
+
+    explicit VulkanSpy(PFN_vkGetInstanceProcAddr real_driver = nullptr);
+    ~VulkanSpy();
+    VulkanSpy(const VulkanSpy&) = delete;
+    VulkanSpy& operator=(const VulkanSpy&) = delete;
+
+    static VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL get_instance_proc_addr(VkInstance instance, const char* name);
+
+    // The calls so far whose names begin with `prefix`.
+    [[nodiscard]] size_t count(std::string_view prefix) const;
+
+    // What it saw.
+    std::vector<std::string_view> calls;
+    std::vector<std::string> labels;
+    std::vector<VkImageMemoryBarrier> barriers;
+    VkPipelineStageFlags barrier_stages = 0;
+    std::vector<VkPipelineCache> pipeline_caches;
+    int live_objects = 0;
+    size_t heap_allocations = 0;  // by operator new, other than within a Vulkan call
+
+    // What it is to do.
+    int calls_until_failure = -1;                // counts the calls that can fail; negative for none
+    VkFormatFeatureFlags withheld_features = 0;  // from every format
+    VkQueueFlags withheld_queue_flags = 0;       // from every queue family
+    const PFN_vkGetInstanceProcAddr driver;
+};
+
+}  // namespace vernier::tests

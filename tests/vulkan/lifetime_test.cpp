@@ -1,0 +1,162 @@
+// Frames in flight, resizing, and what a context holds on to.
+#include <atomic>
+#include <cstdlib>
+
+#include "vulkan/view.hpp"
+
+namespace vernier::tests {
+namespace {
+
+TEST_P(BackendTest, FramesSubmittedTogetherEqualFramesWaitedFor) {
+    View batched = make_view();
+    batched.create();
+    std::vector<gpu::Buffer> copies;
+    gpu::run_once(device_, [&](VkCommandBuffer commands) {
+        for (uint32_t index = 0; index < 3; ++index) {
+            batched.record(commands, index);
+            copies.emplace_back(device_, batched.output->byte_size(), VK_BUFFER_USAGE_TRANSFER_DST_BIT);
+            batched.output->copy_to(commands, copies.back(), VK_IMAGE_LAYOUT_GENERAL);
+        }
+    });
+    std::vector<Bytes> outputs;
+    for (uint32_t index = 0; index < 3; ++index) {
+        outputs.emplace_back(copies[index].bytes().begin(), copies[index].bytes().end());
+        EXPECT_EQ(outputs.back(), make_view().run(index + 1)) << "frame " << index;
+    }
+    EXPECT_NE(outputs[0], outputs[1]);
+    EXPECT_NE(outputs[1], outputs[2]);
+}
+
+TEST_P(BackendTest, MoreUnfinishedFramesThanSlotsAreRefusedAndTheRestStillRun) {
+    View view = make_view();
+    view.desc.frames_in_flight = 3;
+    view.create();
+    const auto record = [&](VkCommandBuffer commands, uint32_t index, uint64_t completed) {
+        vnr_frame frame = view.frame(index);
+        frame.frame_number = index + 1;
+        frame.completed_frame = completed;
+        const vnr_vk_frame images = view.images(commands);
+        return vnr_vk_record(view.context.get(), &frame, &images);
+    };
+    gpu::run_once(device_, [&](VkCommandBuffer commands) {
+        for (uint32_t index = 0; index < 3; ++index) {
+            EXPECT_EQ(record(commands, index, 0), VNR_OK);
+        }
+        EXPECT_EQ(record(commands, 3, 0), VNR_ERROR_TOO_MANY_FRAMES);
+    });
+    gpu::run_once(device_, [&](VkCommandBuffer commands) { EXPECT_EQ(record(commands, 3, 3), VNR_OK); });
+    EXPECT_EQ(view.read_output(), make_view().run(4));
+}
+
+TEST_P(BackendTest, FourFramesMayBeInFlightByDefault) {
+    View view = make_view();
+    view.create();
+    std::vector<gpu::Commands> ring;
+    for (int slot = 0; slot < 4; ++slot) {
+        ring.emplace_back(device_);
+    }
+    for (uint32_t index = 0; index < 13; ++index) {
+        view.record(ring[index % 4].begin(), index);
+        ring[index % 4].submit();
+    }
+    ring.clear();
+    EXPECT_EQ(view.read_output(), make_view().run(13));
+}
+
+TEST_P(BackendTest, TwoContextsInOneCommandBufferEqualTheirSoloRuns) {
+    View left = make_view(1);
+    View right = make_view(2);
+    left.create();
+    right.create();
+    gpu::run_once(device_, [&](VkCommandBuffer commands) {
+        for (uint32_t index = 0; index < 3; ++index) {
+            left.record(commands, index);
+            right.record(commands, index);
+        }
+    });
+    EXPECT_EQ(left.read_output(), make_view(1).run());
+    EXPECT_EQ(right.read_output(), make_view(2).run());
+    EXPECT_NE(left.read_output(), right.read_output());
+}
+
+TEST_P(BackendTest, TheHostsImagesMayBeNewOnEveryFrame) {
+    View view = make_view();
+    view.create();
+    const gpu::ImageDesc output = view.output->desc();
+    for (uint32_t index = 0; index < 12; ++index) {
+        view.output.emplace(device_, output);
+        view.color = std::move(make_view().color);
+        gpu::run_once(device_, [&](VkCommandBuffer commands) { view.record(commands, index); });
+    }
+    EXPECT_EQ(view.read_output(), make_view().run(12));
+}
+
+TEST_P(BackendTest, AResetRecoversFromFramesThatWereNeverSubmitted) {
+    View view = make_view();
+    view.create();
+    gpu::Commands dropped(device_);
+    view.record(dropped.begin(), 0);
+    gpu::run_once(device_, [&](VkCommandBuffer commands) {
+        vnr_frame frame = view.frame(0);
+        frame.reset = true;
+        const vnr_vk_frame images = view.images(commands);
+        check(vnr_vk_record(view.context.get(), &frame, &images));
+    });
+    EXPECT_EQ(view.read_output(), make_view().run(1));
+}
+
+TEST_P(BackendTest, AResizedContextEqualsANewOneAndCompilesNothing) {
+    View view = make_view();
+    view.desc.display_size = {30, 20};
+    view.run();
+    const size_t pipelines = spy_.pipeline_caches.size();
+    view.desc.display_size = kDisplaySize;
+    check(vnr_vk_context_resize(view.context.get(), &view.desc, &view.vk_desc));
+    EXPECT_EQ(spy_.pipeline_caches.size(), pipelines);
+
+    view.create_output();
+    EXPECT_EQ(view.run(), make_view().run());
+}
+
+// The driver's own heap is counted too, through VkAllocationCallbacks. The library's side of this runs for 500 rounds
+// and 10,000 frames in tests/core, where no shader has to be compiled.
+TEST_P(BackendTest, ObjectsAndDriverMemoryReturnAfterCreateRecordResizeDestroy) {
+    std::atomic<int> live_blocks = 0;
+    const VkAllocationCallbacks allocator{
+        .pUserData = &live_blocks,
+        .pfnAllocation =
+            [](void* user, size_t size, size_t alignment, VkSystemAllocationScope) {
+                ++*static_cast<std::atomic<int>*>(user);
+                return std::aligned_alloc(alignment, (size + alignment - 1) / alignment * alignment);
+            },
+        .pfnReallocation = [](void*, void* memory, size_t size, size_t,
+                              VkSystemAllocationScope) { return std::realloc(memory, size); },
+        .pfnFree =
+            [](void* user, void* memory) {
+                *static_cast<std::atomic<int>*>(user) -= memory != nullptr ? 1 : 0;
+                std::free(memory);
+            }};
+    vnr_vk_device_desc desc = describe(device_);
+    desc.vk_allocator = &allocator;
+    create_device(desc);
+
+    View view = make_view();
+    view.run(6);
+    const int steady_blocks = live_blocks;
+    const int steady_objects = spy_.live_objects;
+    EXPECT_GT(steady_blocks, 0);
+    for (uint32_t round = 0; round < 20; ++round) {
+        view.desc.max_output_offset = {round % 2, 0};
+        check(vnr_vk_context_resize(view.context.get(), &view.desc, &view.vk_desc));
+        view.run(6);
+        ASSERT_EQ(spy_.live_objects, steady_objects);
+        ASSERT_EQ(live_blocks, steady_blocks);
+    }
+    view.context.reset();
+    device_.wait_idle();
+    EXPECT_EQ(spy_.live_objects, 0);
+    EXPECT_EQ(live_blocks, 0);
+}
+
+}  // namespace
+}  // namespace vernier::tests

@@ -2,7 +2,7 @@
 include(CMakePackageConfigHelpers)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/vernier)
-write_basic_package_version_file(${PROJECT_BINARY_DIR}/vernier-config-version.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(${PROJECT_BINARY_DIR}/vernier-config-version.cmake COMPATIBILITY SameMajorVersion)
 
 install(TARGETS vernier EXPORT vernier COMPONENT library)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/vernier TYPE INCLUDE COMPONENT library)

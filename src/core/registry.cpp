@@ -26,7 +26,9 @@ constexpr std::string_view kDefaultId = "vernier.fast";
 const Technique* find_by_id(std::string_view wanted) {
     for (const Technique* technique : kUpscalers) {
         const std::string_view id = technique->info.id;
-        if (wanted == id || wanted == id.substr(id.rfind('.') + 1)) {
+        std::string_view last_word = id;
+        last_word.remove_prefix(id.rfind('.') + 1);
+        if (wanted == id || wanted == last_word) {
             return technique;
         }
     }

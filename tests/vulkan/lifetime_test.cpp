@@ -52,6 +52,7 @@ TEST_P(BackendTest, FourFramesMayBeInFlightByDefault) {
     View view = make_view();
     view.create();
     std::vector<gpu::Commands> ring;
+    ring.reserve(4);
     for (int slot = 0; slot < 4; ++slot) {
         ring.emplace_back(device_);
     }

@@ -6,9 +6,10 @@
 #include "techniques/common/shared.h"
 
 namespace vernier::bilinear {
-namespace {
 
 #include "techniques/bilinear/interface.h"
+
+namespace {
 
 constexpr Pass kPasses[] = {
     {.name = "resolve",
@@ -25,15 +26,9 @@ constexpr Pass kPasses[] = {
 
 void plan_frame(const Frame& frame, Plan& plan) {
     const Region color = frame.region(kHostColor);
-    const Region output = frame.region(kHostOutput);
     const vec2 image_size = to_vec2(color.image_size);
-    plan.set_constants(Constants{
-        .color_transform = join(to_vec2(color.size) / image_size, (to_vec2(color.offset) + frame.jitter) / image_size),
-        .color_bounds = color.uv_bounds(),
-        .output_texel = splat(1.0F) / to_vec2(output.size),
-        .output_offset = to_ivec2(output.offset),
-        .output_size = to_ivec2(output.size),
-    });
+    const vec4 to_color = join(to_vec2(color.size) / image_size, (to_vec2(color.offset) + frame.jitter) / image_size);
+    plan.set_constants(Constants{pixel_grid(frame.region(kHostOutput), to_color), color.uv_bounds()});
 }
 
 }  // namespace

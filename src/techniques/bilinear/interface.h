@@ -1,14 +1,10 @@
 // Shared by bilinear.cpp and the shaders.
 
-const int kGroupWidth = 16;
-const int kGroupHeight = 8;
+#include "techniques/common/per_pixel.h"
 
 struct Constants {
-    vec4 color_transform;  // colour image uv = output rectangle uv * xy + zw, with the jitter taken out
-    vec4 color_bounds;     // Region::uv_bounds
-    vec2 output_texel;     // one output pixel in rectangle uv
-    ivec2 output_offset;
-    ivec2 output_size;
+    PixelGrid grid;     // gives uv in the colour image, with the jitter taken out
+    vec4 color_bounds;  // Region::uv_bounds
 };
 VNR_CONSTANTS(Constants)
 

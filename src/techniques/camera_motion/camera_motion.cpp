@@ -6,9 +6,10 @@
 #include "techniques/common/shared.h"
 
 namespace vernier::camera_motion {
-namespace {
 
 #include "techniques/camera_motion/interface.h"
+
+namespace {
 
 constexpr Pass kPasses[] = {
     {.name = "camera motion",
@@ -24,8 +25,8 @@ constexpr Pass kPasses[] = {
 };
 
 void plan_frame(const Frame& frame, Plan& plan) {
-    const Region output = frame.region(kHostOutput);
     plan.set_constants(Constants{
+        .grid = pixel_grid(frame.region(kHostOutput), {1, 1, 0, 0}),
         .row_x = frame.reprojection.row_x,
         .row_y = frame.reprojection.row_y,
         .row_w = frame.reprojection.row_w,
@@ -33,9 +34,6 @@ void plan_frame(const Frame& frame, Plan& plan) {
         .encoding = join(to_vec2(frame.display_size) / frame.motion_scale,
                          (splat(0.0F) - frame.motion_bias) / frame.motion_scale),
         .jitter = frame.jitter / to_vec2(frame.render_size),
-        .output_texel = splat(1.0F) / to_vec2(output.size),
-        .output_offset = to_ivec2(output.offset),
-        .output_size = to_ivec2(output.size),
     });
 }
 

@@ -1,0 +1,32 @@
+// main() of every stage, for a pass with a PixelGrid `constants.grid`, an `output_target`, and outside the vertex stage
+// a function `vec4 shade(vec2 position)`.
+
+vec2 position_of(vec2 uv) { return uv * constants.grid.transform.xy + constants.grid.transform.zw; }
+
+#if defined(VNR_VERTEX)
+
+#include "techniques/common/full_screen.glsl"
+
+layout(location = 0) out vec2 position;
+
+void main() { position = position_of(place_full_screen_vertex()); }
+
+#elif defined(VNR_FRAGMENT)
+
+layout(location = 0) in vec2 position;
+
+void main() { output_target = shade(position); }
+
+#else
+
+layout(local_size_x = kGroupWidth, local_size_y = kGroupHeight) in;
+
+void main() {
+    ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
+    if (all(lessThan(pixel, constants.grid.rectangle.zw))) {
+        vec2 uv = (vec2(pixel) + 0.5) * constants.grid.texel;
+        imageStore(output_target, pixel + constants.grid.rectangle.xy, shade(position_of(uv)));
+    }
+}
+
+#endif

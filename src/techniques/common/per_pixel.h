@@ -1,0 +1,18 @@
+// For a pass that works out each pixel of the host's output on its own. Shared by C++ and per_pixel.glsl.
+
+const int kGroupWidth = 16;
+const int kGroupHeight = 8;
+
+struct PixelGrid {
+    vec4 transform;   // what the shader is given for a pixel: its uv in the output rectangle * xy + zw
+    ivec4 rectangle;  // offset, size
+    vec2 texel;       // one pixel in uv
+};
+
+#ifdef __cplusplus
+inline PixelGrid pixel_grid(const Region& output, vec4 transform) {
+    const ivec2 offset = to_ivec2(output.offset);
+    const ivec2 size = to_ivec2(output.size);
+    return {transform, {offset.x, offset.y, size.x, size.y}, splat(1.0F) / to_vec2(output.size)};
+}
+#endif

@@ -31,6 +31,7 @@ struct Capacity {
 struct Frame {
     Variant variant;
     bool reset = true;  // the previous copies of the ping-pong images hold nothing of use
+    uint64_t frames_since_reset = 0;
 
     vnr_size display_size{};
     vnr_size render_size{};

@@ -151,6 +151,7 @@ vnr_result Timeline::check(const Setup& setup, const vnr_frame& given, const Pla
     const CheckedFrame* last = !given.reset && last_ && continues(last_->frame, frame) ? &*last_ : nullptr;
     frame.reset = last == nullptr;
     const Frame& previous = frame.reset ? frame : last->frame;
+    frame.frames_since_reset = frame.reset ? 0 : previous.frames_since_reset + 1;
     frame.previous_render_size = previous.render_size;
     frame.previous_jitter = previous.jitter;
     frame.previous_exposure_scale = previous.exposure_scale;

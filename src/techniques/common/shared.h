@@ -25,6 +25,7 @@
 #include "core/technique.hpp"
 
 #define VNR_MEDIUMP
+#define VNR_INLINE inline
 #define VNR_CONSTANTS(Type) static_assert(sizeof(Type) % 16 == 0, "std140 rounds a struct up to 16 bytes");
 #define VNR_BINDINGS_BEGIN(table) inline constexpr Binding table[] = {
 #define VNR_BINDINGS_END };
@@ -42,6 +43,7 @@ precision highp int;
 #include "techniques/common/switches.h"
 
 #define VNR_MEDIUMP mediump
+#define VNR_INLINE
 #define VNR_CONSTANTS(Type) layout(std140, binding = VNR_CONSTANTS_BINDING) uniform ConstantBlock { Type constants; };
 #define VNR_BINDINGS_BEGIN(table)
 #define VNR_BINDINGS_END

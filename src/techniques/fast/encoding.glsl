@@ -13,8 +13,9 @@ struct Exposure {
 };
 
 Exposure current_exposure() {
-    vec2 held = kExposureImage ? texelFetch(exposure_image, ivec2(0), 0).xy : vec2(constants.knee, constants.brightening);
-    return Exposure(held.x, held.y);
+    vec2 held = kExposureImage ? texelFetch(exposure_image, ivec2(0), 0).xy
+                               : vec2(constants.knee, constants.brightening);
+    return Exposure(held.x, kToneMapped ? 1.0 : held.y);
 }
 
 vec3 encode(vec3 color, Exposure exposure) {
@@ -27,10 +28,10 @@ vec3 decode(vec3 encoded, Exposure exposure) {
     return kToneMapped ? squared : min(squared / (per_knee - per_knee * squared), kLargestHalf);
 }
 
-// What to multiply history by so that it suits this frame's exposure, plus `extra`. Exact for black and for white.
-vec3 history_gain(vec3 history, Exposure exposure, float extra) {
-    return kToneMapped ? vec3(1.0 + extra)
-                       : (exposure.brightening + extra) + (1.0 - exposure.brightening) * (history * history);
+// What to multiply history by so that it suits this frame's exposure: `at_black` is exposure.brightening, plus any
+// gain of the caller's own.
+vec3 history_gain(vec3 history, Exposure exposure, float at_black) {
+    return kToneMapped ? vec3(at_black) : at_black + (1.0 - exposure.brightening) * (history * history);
 }
 
 vec3 fetch_history(vec2 place) {

@@ -17,7 +17,6 @@
 #include "techniques/common/transform.hpp"
 
 namespace vernier::fast {
-namespace {
 
 using std::clamp;
 using std::sqrt;
@@ -28,6 +27,8 @@ constexpr Image kGuide{"guide", Lifetime::kScratch, Format::rgba16f, SizeRule::k
 constexpr Image kExposure{"knee", Lifetime::kPingPong, Format::rgba32f, SizeRule::kOneTexel};
 
 #include "techniques/fast/interface.h"
+
+namespace {
 
 static_assert(kState.border == kBorder);
 
@@ -65,13 +66,16 @@ using WeightRow = std::array<float, sizeof(Weights) / sizeof(float)>;
 // A frame's weights are the first row, plus each other row times its condition.
 struct WeightTable {
     int format_version;
-    WeightRow base, per_octave_of_ratio, tone_mapped, without_object_motion, with_reactive_mask;
+    WeightRow base, per_octave_of_ratio, tone_mapped, without_object_motion, with_reactive_mask, youth;
 };
 
 constexpr WeightTable kWeightTable{
 #include "techniques/fast/weights.inc"
 };
 static_assert(kWeightTable.format_version == 1);
+
+// Frames after a reset at which youth has halved.
+constexpr float kYouthFrames = 4.0F;
 
 Weights weights_for(const Frame& frame, vec2 ratio) {
     const float octaves_above_double = 0.5F * std::log2(ratio.x * ratio.y) - 1.0F;
@@ -85,6 +89,7 @@ Weights weights_for(const Frame& frame, vec2 ratio) {
     add(kWeightTable.tone_mapped, frame.variant.tone_mapped ? 1.0F : 0.0F);
     add(kWeightTable.without_object_motion, frame.variant.motion_image ? 0.0F : 1.0F);
     add(kWeightTable.with_reactive_mask, frame.variant.reactive_mask ? 1.0F : 0.0F);
+    add(kWeightTable.youth, kYouthFrames / (kYouthFrames + static_cast<float>(frame.frames_since_reset)));
     return std::bit_cast<Weights>(sum);
 }
 
@@ -105,6 +110,9 @@ constexpr float kHistoryInset = 0.5F + 1.0F / 1024.0F;
 constexpr vec2 kFarOffset{3.5F, 1.75F};
 // Display pixels beyond the outer centres. Edge samples of a still picture lie up to half a pixel there.
 constexpr float kOnScreenMargin = 1.5F;
+
+// Render pixels. At 2x a jitter of a quarter puts pixels midway between two samples; rounding must not choose.
+constexpr float kTieBreak = 0.0023F;
 
 Constants plan_guide(const Frame& frame, const Transform& span, const Transform& place) {
     const vec2 render_size = to_vec2(frame.render_size);
@@ -161,7 +169,7 @@ void plan_frame(const Frame& frame, Plan& plan) {
     Constants constants = plan_guide(frame, span, place);
     constants.pixels_per_sample = display_size / render_size;
     constants.weights = weights_for(frame, constants.pixels_per_sample);
-    constants.pixel_to_sample = pixel_to_uv.then({render_size, frame.jitter - splat(0.5F)}).packed();
+    constants.pixel_to_sample = pixel_to_uv.then({render_size, frame.jitter + splat(kTieBreak - 0.5F)}).packed();
     constants.pixel_to_place = pixel_to_uv.then(place.inverse()).packed();
     constants.sample_to_guide =
         Transform::to_uv(to_vec2(frame.region(kGuide).image_size), splat(0.5F + kBorder)).packed();

@@ -73,14 +73,15 @@ Guide guide_sample(vec2 unclamped_span, Exposure exposure) {
     vec3 color = fetch_color(sample_image, span, exposure);
     vec3 block_color = fetch_color(color_image, block, exposure);
     vec3 history = fetch_history(previous_place);
-    history *= history_gain(history, exposure, 0.0);
+    history *= history_gain(history, exposure, exposure.brightening);
     vec2 state = fetch_state(previous_place);
 
     float brighter_by = color.g - history.g;
     float drift = next_drift(brighter_by + (block_color.g - color.g) * constants.weights.drift_block_share, state.y,
                              fetch_state(previous_place + constants.far_offset).y);
     float speed = abs(motion.x) + abs(motion.y);
-    float reactive = kReactiveMask ? textureLod(reactive_image, transform(span, constants.span_to_reactive), 0.0).x : 0.0;
+    float reactive =
+        kReactiveMask ? textureLod(reactive_image, transform(span, constants.span_to_reactive), 0.0).x : 0.0;
     vec4 verdict = run_network(float[](color_distance(color, history), brighter_by, color_distance(block_color, color),
                                        color_distance(block_color, history), saturate(speed / kCreepingSpeed),
                                        saturate(speed / kRushingSpeed), state.x, abs(drift - 0.5), reactive));
@@ -89,8 +90,10 @@ Guide guide_sample(vec2 unclamped_span, Exposure exposure) {
     float trust_and_keep = roundEven(kTrustSteps - kTrustSteps * squared.x) + (kMostKeep - kMostKeep * squared.y);
     float drift_and_reach = roundEven((drift - 0.5) * (2.0 * kDriftSteps)) + kMostReach * squared.z;
 
+    vec2 pulled_motion = motion + (motion - roundEven(motion)) * constants.weights.history_pull;
+
     // False for NaN motion too.
     bool on_screen = all(lessThanEqual(abs(previous_place - 0.5), 0.5 + constants.on_screen_margin));
-    return Guide(vec4(motion, on_screen ? trust_and_keep : 0.0, drift_and_reach),
+    return Guide(vec4(pulled_motion, on_screen ? trust_and_keep : 0.0, drift_and_reach),
                  on_screen ? vec2(verdict.w, drift) : kFreshState);
 }

@@ -5,7 +5,7 @@
 // "place" is a span of the history. Every transform is `position * xy + zw`.
 
 const int kFeatureCount = 9;
-const int kHiddenUnits = 6;
+const int kHiddenUnits = 7;
 
 // The samples that one work group of the compute form takes.
 const int kTileWidth = 16;
@@ -24,7 +24,7 @@ struct Weights {
     HiddenUnit units[kHiddenUnits];
     vec4 output_biases;
     float history_pull;        // the main history fetch is displaced by this much of the fractional motion,
-    float history_counter;     // the counter fetch by this much,
+    float history_counter;     // the counter fetch from there by this much of what remains,
     float history_sharpening;  // and this much of their difference is added
     float keep_slope;          // growth of history's weight with the squared distance from the sample
     float spread_base;         // how far the colour fetch leaves the sample for the pixel, at no trust
@@ -100,10 +100,12 @@ const float kMostExposure = 256.0F;
 const float kLeastBrightening = 0.5F;
 const float kMostBrightening = 1.5F;
 
-float knee_of(float exposure_scale) { return kHeadroom / clamp(exposure_scale, kLeastExposure, kMostExposure); }
+VNR_INLINE float knee_of(float exposure_scale) {
+    return kHeadroom / clamp(exposure_scale, kLeastExposure, kMostExposure);
+}
 
 // The factor by which dark history must grow to suit this frame's exposure. Both knees are without pre-exposure.
-float brightening_of(float knee, float previous_knee) {
+VNR_INLINE float brightening_of(float knee, float previous_knee) {
     return clamp(sqrt(previous_knee / knee), kLeastBrightening, kMostBrightening);
 }
 

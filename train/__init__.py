@@ -1,0 +1,1 @@
+"""Makes the weights of Vernier's upscalers. Run it as `python3 -m train`."""

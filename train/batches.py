@@ -1,0 +1,116 @@
+"""Plays many tracks side by side, each from its own start, and hands out their frames."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple, TypeVar
+
+import torch
+from torch import Tensor
+
+from train.footage import Footage, cut, take
+from train.model import Frame, Window, sample_indices, texel_indices
+from train.sequences import SAMPLE_CHANNELS
+from train.staging import Stage, draw_stage, spread, stage_picture
+from train.tracks import RUN_FRAMES, WINDOW_PIXELS, WINDOW_SAMPLES, Tracks, draw_tracks
+from train.weights import conditions
+
+TRACK_COUNT = 100_000
+# Samples that a window holds before its first pixel.
+LEADING_SAMPLES = 2
+
+Table = TypeVar("Table", bound=tuple[Any, ...])
+
+
+class Lesson(NamedTuple):
+    """What one frame should look like. Flags and counts are [batch]."""
+
+    truth: Tensor  # exposed and linear
+    stale_truth: Tensor
+    flat_samples: Tensor
+    age: Tensor
+    since_event: Tensor  # negative before it, and where there is none
+    light_changes: Tensor
+    card_vanishes: Tensor
+    at_rest: Tensor  # nothing moves or scrolls
+
+
+class Example(NamedTuple):
+    frame: Frame
+    conditions: Tensor
+    lesson: Lesson
+
+
+def rows_of(table: Table, index: Tensor) -> Table:
+    return type(table)(*(rows_of(c, index) if isinstance(c, tuple) else c[index] for c in table))
+
+
+def make_example(footage: Footage, tracks: Tracks, stage: Stage, track: Tensor, time: Tensor) -> Example:
+    def window_at(when: Tensor) -> Window:
+        rows = footage.rows(tracks.frame_numbers[track, when])
+        scale, origin = rows.render_size / rows.display_size, tracks.pixel_origin[track, when]
+        return Window(spread(scale), spread(origin), spread((origin * scale).floor() - LEADING_SAMPLES))
+
+    before = (time - 1).clamp(min=0)
+    frames, window = footage.rows(tracks.frame_numbers[track, time]), window_at(time)
+    samples = cut(
+        footage.samples, frames.first_sample, frames.render_size, window.sample_origin.flatten(1), WINDOW_SAMPLES
+    )
+    truth = cut(footage.pixels, frames.first_pixel, frames.display_size, window.pixel_origin.flatten(1), WINDOW_PIXELS)
+    color, reactive, object_motion, camera_motion = samples.split(SAMPLE_CHANNELS, dim=1)
+
+    stage, tint = rows_of(stage, track), spread(tracks.tint[track])
+    staging, render_size, jitter = stage.staging, spread(frames.render_size), spread(frames.jitter)
+    sample_places = (sample_indices(color, window, render_size) + 0.5 - jitter) / window.samples_per_pixel
+    seen = stage_picture(stage, color * tint, sample_places - window.pixel_origin, time, averaged=False)
+    wanted = stage_picture(stage, truth * tint, texel_indices(truth) + 0.5, time, averaged=True)
+
+    options = tracks.tone_mapped[track], tracks.object_motion[track], tracks.reactive[track]
+    tone_mapped, has_object_motion, has_reactive = map(spread, options)
+    frame = Frame(
+        seen.picture,
+        (reactive + spread(staging.haze)) * has_reactive,
+        torch.where(has_object_motion, object_motion, camera_motion) + spread(staging.pan),
+        window,
+        window_at(before),
+        render_size,
+        jitter,
+        spread(frames.exposure / footage.frames.exposure[tracks.frame_numbers[track, before]]),
+        spread(tracks.reset[track, time]),
+        tone_mapped,
+    )
+    age, light_changes = tracks.age[track, time], (staging.light_step != 1).any(1)
+    scrolls = (staging.scroll != 0).any(1)
+    since_event = torch.where(light_changes | staging.has_card | scrolls, time - staging.event_time, -1)
+    at_rest = tracks.frozen[track] & (staging.pan == 0).all(1) & ~(scrolls & (since_event >= 0))
+    lesson = Lesson(wanted.picture, wanted.stale, seen.flat, age, since_event, light_changes, staging.has_card, at_rest)
+    return Example(frame, conditions(frames.display_size / frames.render_size, *options, age), lesson)
+
+
+def central_color(footage: Footage, tracks: Tracks) -> Tensor:
+    frames = footage.rows(tracks.frame_numbers[:, 0])
+    x, y = (tracks.pixel_origin[:, 0].long() + WINDOW_PIXELS // 2).unbind(-1)
+    return take(footage.pixels, frames.first_pixel, frames.display_size, x, y) * tracks.tint
+
+
+class Playlist(NamedTuple):
+    tracks: Tracks
+    stage: Stage
+
+
+def draw_playlist(footage: Footage) -> Playlist:
+    tracks = draw_tracks(footage, TRACK_COUNT)
+    return Playlist(tracks, draw_stage(tracks, central_color(footage, tracks)))
+
+
+def play(tracks: Tracks, batch: int) -> Iterator[tuple[Tensor, Tensor]]:
+    """For each run, every window's track and first time. A track that ends gives way to a new one."""
+    track = torch.randint(len(tracks.length), (batch,), device=tracks.length.device)
+    time = torch.zeros_like(track)
+    # The first tracks end early, each at its own time, so that every run mixes young and old history.
+    end = torch.randint_like(track, RUN_FRAMES, 6 * RUN_FRAMES)
+    while True:
+        yield track, time
+        time = time + RUN_FRAMES
+        ended = time + RUN_FRAMES > torch.minimum(end, tracks.length[track])
+        track = torch.where(ended, torch.randint_like(track, len(tracks.length)), track)
+        end = torch.where(ended, tracks.length[track], end)
+        time = time * ~ended

@@ -1,0 +1,92 @@
+"""The training loop."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+import torch
+from torch import Tensor
+from tqdm import trange
+
+from train.batches import Example, draw_playlist, make_example, play
+from train.footage import Footage
+from train.loss import Priorities, Score, Tally, run_loss, score_frame, scored_part
+from train.model import Memory, blank_memory, upscale
+from train.optimizer import WhitenedAdam
+from train.tracks import RUN_FRAMES, WINDOW_PIXELS, WINDOW_SAMPLES
+from train.weights import first_table, step_scales
+
+# A window's outer samples lie up to this many pixels outside it even when nothing moves.
+WINDOW_MARGIN = 2.0
+WARM_UP_STEPS = 40
+# The rows for conditions hold corrections, and learn more slowly than the base.
+CONDITION_PACE = 0.5
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+@dataclass(frozen=True)
+class Settings:
+    steps: int = 4000
+    batch: int = 192
+    learning_rate: float = 0.02
+    seed: int = 0
+    priorities: Priorities = field(default_factory=Priorities)
+
+
+def train_frame(
+    example: Example, rows: Tensor, memory: Memory, tally: Tally, priorities: Tensor
+) -> tuple[Score, Memory, Tally]:
+    result = upscale(example.frame, memory, rows, WINDOW_MARGIN)
+    score, tally = score_frame(result, example.lesson, tally, priorities)
+    return score, result.memory, tally
+
+
+def fused(function: Function, device: torch.device) -> Function:
+    """Compiling takes a minute, and pays only on a GPU."""
+    return vars(torch)["compile"](function, dynamic=False) if device.type == "cuda" else function
+
+
+def carried(tensor: Tensor) -> Tensor:
+    """Cut from the last run's graph, but still of the kind that later frames pass, so that one compilation serves."""
+    return tensor.detach().contiguous().requires_grad_()
+
+
+def fit(footage: Footage, settings: Settings) -> Tensor:
+    """Returns the weight table."""
+    torch.manual_seed(settings.seed)
+    device, batch = footage.device, settings.batch
+    table = first_table().to(device)
+    scales = (
+        torch.full_like(table, CONDITION_PACE).index_fill(0, torch.tensor([0], device=device), 1)
+    ) * step_scales().to(device)
+    optimizer = WhitenedAdam(table.numel(), device)
+    priorities = torch.tensor(settings.priorities, device=device)
+    tracks, stage = draw_playlist(footage)
+    runs = play(tracks, batch)
+    memory = blank_memory(batch, (WINDOW_PIXELS,) * 2, (WINDOW_SAMPLES,) * 2, device)
+    tally = Tally(*(scored_part(memory.history).clone() for _ in Tally._fields))
+    example_at, run_frame = fused(make_example, device), fused(train_frame, device)
+
+    progress = trange(settings.steps, desc="training", disable=None)
+    for step in progress:
+        track, time = next(runs)
+        # A copy of the table for each window gives each its own gradient.
+        tables = table.expand(batch, -1, -1).clone().requires_grad_()
+        memory, tally = Memory(*map(carried, memory)), Tally(carried(tally.error), tally.bias_before_event)
+        scores = []
+        for offset in range(RUN_FRAMES):
+            example = example_at(footage, tracks, stage, track, time + offset)
+            rows = (example.conditions[..., None] * tables).sum(1)
+            score, memory, tally = run_frame(example, rows, memory, tally, priorities)
+            scores.append(score)
+        loss = run_loss(scores)
+        (gradients,) = torch.autograd.grad(loss.sum(), tables)
+
+        pace = min((step + 1) / WARM_UP_STEPS, 1.0, 1.3 * (1 - step / settings.steps))
+        table -= (
+            settings.learning_rate * pace * scales * optimizer.direction((gradients * scales).flatten(1)).view_as(table)
+        )
+        if step % 50 == 0:
+            progress.set_postfix(loss=f"{loss.mean():.3f}")
+    return table.cpu()

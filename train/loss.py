@@ -1,0 +1,122 @@
+"""What training asks of a window. Squared error alone forgives faint trails and flicker, and people do not."""
+
+from typing import NamedTuple
+
+import torch
+from torch import Tensor
+from torch.nn.functional import avg_pool2d
+
+from train.batches import Lesson
+from train.model import Result
+from train.staging import REC_709
+
+# Pixels at a window's edge, whose history a whole picture would have had, are not scored.
+UNSCORED_BORDER = 4
+BLOCK = 4
+# Keeps an easy window, such as clear sky, from outweighing the rest under the logarithm.
+ERROR_FLOOR = 3e-4
+SSIM_CONTRAST_FLOOR = 9e-4
+# The error that any picture has after a cut says little of the weights.
+WARM_UP_FRAMES = 10
+# Frames, the first included, by which a vanished object and a step of light must have been followed.
+CARD_FRAMES, LIGHT_FRAMES = 3, 5
+GHOST_WATCH_FRAMES = 5
+# A ghost's contrast is measured against at least this mean square.
+FAINTEST_CHANGE = 2e-5
+# The tone-mapped value of a highlight of 500, beyond which they count alike.
+BRIGHTEST = 500 / 501
+
+
+class Priorities(NamedTuple):
+    crawl: float = 0.3  # change of the error between frames, beside the error itself
+    flicker: float = 8.0  # the same when nothing moves
+    worst_flicker: float = 400.0  # again, outside the logarithm, where the worst windows count most
+    blotch: float = 1.0  # the error of 4x4 blocks
+    ssim: float = 1.5
+    card_ghost: float = 8.0
+    light_lag: float = 2.0
+    highlight: float = 0.3  # energy above display white, which bloom sees
+    flatness: float = 3.0  # history has no say in a flat colour
+
+
+class Tally(NamedTuple):
+    """What scoring carries from frame to frame."""
+
+    error: Tensor
+    bias_before_event: Tensor
+
+
+class Score(NamedTuple):
+    """Each is [batch]."""
+
+    weight: Tensor
+    error: Tensor  # goes under a logarithm, once summed over the run
+    penalty: Tensor
+
+
+def to_display(tone_mapped: Tensor) -> Tensor:
+    curved = 1.055 * tone_mapped.clamp(min=0.0031308) ** (1 / 2.4) - 0.055
+    return torch.where(tone_mapped <= 0.0031308, 12.92 * tone_mapped, curved)
+
+
+def scored_part(image: Tensor) -> Tensor:
+    return image[..., UNSCORED_BORDER:-UNSCORED_BORDER, UNSCORED_BORDER:-UNSCORED_BORDER]
+
+
+def mean(image: Tensor) -> Tensor:
+    return image.mean((1, 2, 3))
+
+
+def block_ssim(picture: Tensor, truth: Tensor) -> Tensor:
+    a, b = (REC_709[0] * i[:, :1] + REC_709[1] * i[:, 1:2] + REC_709[2] * i[:, 2:] for i in (picture, truth))
+    mean_a, mean_b, squares, product = avg_pool2d(torch.cat([a, b, a * a + b * b, a * b], dim=1), BLOCK).split(1, dim=1)
+    covariance, variances = product - mean_a * mean_b, squares - mean_a * mean_a - mean_b * mean_b
+    return mean((2 * covariance + SSIM_CONTRAST_FLOOR) / (variances + SSIM_CONTRAST_FLOOR))
+
+
+def highlight_error(shown: Tensor, truth: Tensor) -> Tensor:
+    ours, wanted = (mean((1 / (1 - i.clamp(max=BRIGHTEST)) - 2).clamp(min=0)) for i in (shown, truth))
+    return ((ours - wanted) / (ours.detach() + wanted + 0.05)).square()
+
+
+def soft_magnitude(value: Tensor, softness: float) -> Tensor:
+    return (value * value + softness * softness).sqrt() - softness
+
+
+def score_frame(result: Result, lesson: Lesson, tally: Tally, priorities: Tensor) -> tuple[Score, Tally]:
+    crawl, flicker, worst_flicker, blotch, ssim, card_ghost, light_lag, highlight, flatness = priorities.unbind()
+    shown = scored_part(result.tone_mapped)
+    mapped_truth, mapped_stale = (scored_part(i / (1 + i)) for i in (lesson.truth, lesson.stale_truth))
+    picture, truth = to_display(shown), to_display(mapped_truth)
+    error = picture - truth
+    since = lesson.since_event
+
+    change = mean((error - tally.error).square()) * ((lesson.age > 0) & ((since < 0) | (since >= 8)))
+    resting = lesson.at_rest & (lesson.age > 12)
+    blotches = mean(avg_pool2d(error, BLOCK).square())
+    total = mean(error.square()) + torch.where(resting, flicker, crawl) * change + blotch * blotches + ERROR_FLOOR
+
+    # The share of the old picture that is still in the new one.
+    old = to_display(mapped_stale) - truth
+    ghost = mean((error - tally.bias_before_event * lesson.light_changes[:, None, None, None]) * old)
+    ghost = ghost / (mean(old.square()) + FAINTEST_CHANGE)
+    late = since + 1 - torch.where(lesson.light_changes, LIGHT_FRAMES, CARD_FRAMES)
+    ghost_penalty = torch.where(
+        lesson.light_changes, light_lag * soft_magnitude(ghost, 0.15), card_ghost * soft_magnitude(ghost, 0.03)
+    )
+
+    # The margin takes reach to exactly zero.
+    flat_reach = mean((result.unclamped_reach + 0.02).clamp(min=0) * lesson.flat_samples)
+    weight = ((lesson.age + 1) / WARM_UP_FRAMES).clamp(max=1).square()
+    weight = torch.where((since >= 0) & (since < CARD_FRAMES - 1), 0.15 * weight, weight)
+    penalty = weight * (ssim * (1 - block_ssim(picture, truth)) + highlight * highlight_error(shown, mapped_truth))
+    penalty = penalty + ghost_penalty * ((late >= 0) & (late < GHOST_WATCH_FRAMES))
+    penalty = penalty + worst_flicker * change * resting + flatness * flat_reach
+    bias = torch.where((since < 0)[:, None, None, None], error.detach(), tally.bias_before_event)
+    return Score(weight, total, penalty), Tally(error, bias)
+
+
+def run_loss(scores: list[Score]) -> Tensor:
+    """[batch]"""
+    weight, error, penalty = (torch.stack(column) for column in zip(*scores, strict=True))
+    return weight.mean(0) * ((weight * error).sum(0) / weight.sum(0)).log() + penalty.mean(0)

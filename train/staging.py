@@ -1,0 +1,155 @@
+"""Draws into the footage what it seldom shows: objects that vanish, steps of light, flat colour, scrolling textures.
+
+Everything drawn is a formula, so that it gives both the jittered samples and their exact truth.
+"""
+
+from typing import NamedTuple
+
+import torch
+from torch import Tensor
+
+from train.dice import Dice
+from train.tracks import RUN_FRAMES, WINDOW_PIXELS, Tracks
+
+WAVES = 4
+# Display pixels from the nearest edge at which a flat colour must come out exact.
+FLAT_DISTANCE = 4.0
+REC_709 = (0.2126, 0.7152, 0.0722)
+
+
+class Layer(NamedTuple):
+    """A rounded box, repeated across its width, filled with a colour under a few sine waves. Units are pixels."""
+
+    color: Tensor  # [3]
+    wave_vectors: Tensor  # [WAVES, 2], in cycles per pixel
+    wave_heights: Tensor  # [WAVES, 3]
+    centre: Tensor  # [2]
+    across: Tensor  # [2], of length 1
+    half_size: Tensor  # [2]
+    rounding: Tensor
+    period: Tensor
+
+
+class Staging(NamedTuple):
+    """A row for each track."""
+
+    drawn: Tensor  # the backdrop and the prop hide the footage
+    pan: Tensor  # [2]: their motion, in pixels a frame
+    scroll: Tensor  # [2]: from the event on, the backdrop's waves move without motion vectors
+    event_time: Tensor
+    has_card: Tensor  # the card vanishes at the event
+    light_step: Tensor  # [3]: light is multiplied by this at the event
+    haze: Tensor  # a reactive mask over a drawn picture that does not need one
+
+
+class Stage(NamedTuple):
+    staging: Staging
+    backdrop: Layer
+    prop: Layer
+    card: Layer
+
+
+def draw_layer(dice: Dice, color: Tensor) -> Layer:
+    directions = torch.stack([dice.direction() for _ in range(WAVES)], dim=1)
+    frequencies = dice.log_between(0.06, 0.45, 1, 1) * dice.between(0.3, 1, WAVES, 1)
+    heights = (
+        dice.log_between(0.04, 1, 1, 1) / WAVES * dice.between(0.4, 1, WAVES, 3) * dice.chance(0.55)[:, None, None]
+    )
+    thin = torch.stack([dice.between(0.4, 2.5), dice.between(15, 40)], dim=-1)
+    upright = torch.tensor([1.0, 0.0], device=dice.device).expand(dice.count, 2)
+    return Layer(
+        color,
+        directions * frequencies,
+        heights,
+        WINDOW_PIXELS * dice.between(0.3, 0.7, 2),
+        dice.either(0.25, upright, dice.direction()),
+        dice.either(0.3, thin, dice.between(4, 22, 2)),
+        dice.between(0, 1),
+        dice.either(0.2, dice.between(14, 40), dice.between(1000, 1001)),
+    )
+
+
+def draw_color(dice: Dice) -> Tensor:
+    tint = dice.between(0.15, 1, 3) ** dice.between(0, 3, 1)
+    return tint * dice.either(0.06, dice.log_between(2, 2000, 1), dice.log_between(0.02, 2, 1))
+
+
+def of_same_brightness(dice: Dice, color: Tensor) -> Tensor:
+    """Another hue, with the same luminance or the same green."""
+    other = color * dice.log_between(0.3, 3, 3)
+    luma = torch.tensor(REC_709, device=dice.device)
+    return other * dice.either(0.5, (color @ luma) / (other @ luma), color[:, 1] / other[:, 1])[:, None]
+
+
+def draw_stage(tracks: Tracks, footage_color: Tensor) -> Stage:
+    """`footage_color` [track, 3] is what each window mostly shows."""
+    dice = Dice(len(tracks.length), tracks.length.device)
+    drawn = tracks.frozen & dice.chance(0.35)
+    event_time = (2 * RUN_FRAMES + dice.between(0, 1) * (tracks.length - 3 * RUN_FRAMES).clamp(min=0)).long()
+    event = dice.between(0, 1) + ~tracks.calm  # nothing happens from 0.75 up
+    has_card = event < 0.35
+    has_light_step = (event >= 0.35) & (event < 0.6)
+    scrolls = (event >= 0.6) & (event < 0.75) & drawn
+
+    stops = dice.either(0.7, dice.between(0.12, 0.16), dice.between(0.16, 1)) * (dice.chance(0.5) * 2 - 1)
+    tinted_stops = stops[:, None] + dice.chance(0.2)[:, None] * dice.between(-0.15, 0.15, 3)
+    pan = dice.direction() * (dice.log_between(0.03, 2) * (drawn & dice.chance(0.4) & ~scrolls))[:, None]
+    scroll = dice.direction() * (dice.log_between(0.1, 2) * scrolls)[:, None]
+    haze = dice.between(0, 1) * (drawn & dice.chance(0.15))
+    staging = Staging(drawn, pan, scroll, event_time, has_card, 2 ** (tinted_stops * has_light_step[:, None]), haze)
+
+    backdrop = draw_layer(dice, draw_color(dice))
+    behind = torch.where(drawn[:, None], backdrop.color, footage_color + 0.001)
+    card_color = dice.either(0.4, of_same_brightness(dice, behind), draw_color(dice))
+    return Stage(staging, backdrop, draw_layer(dice, draw_color(dice)), draw_layer(dice, card_color))
+
+
+def spread(value: Tensor) -> Tensor:
+    """[batch] or [batch, n] as an image of one texel."""
+    return value.reshape(len(value), -1, 1, 1)
+
+
+def paint(layer: Layer, position: Tensor, averaged: bool) -> Tensor:
+    """Colour at points, or averaged over the pixels round them."""
+    waves = torch.sin(2 * torch.pi * layer.wave_vectors @ position.flatten(2))
+    heights = layer.wave_heights * torch.sinc(layer.wave_vectors * averaged).prod(-1, keepdim=True)
+    return spread(layer.color) * (1 + heights.transpose(1, 2) @ waves).reshape(-1, 3, *position.shape[2:])
+
+
+def distance_outside(layer: Layer, position: Tensor) -> Tensor:
+    x, y = (position - spread(layer.centre)).split(1, dim=1)
+    cosine, sine = spread(layer.across).split(1, dim=1)
+    period = spread(layer.period)
+    local = torch.cat([(x * cosine + y * sine + period / 2) % period - period / 2, y * cosine - x * sine], dim=1)
+    radius = spread(layer.rounding * layer.half_size.amin(1))
+    beyond = local.abs() - spread(layer.half_size) + radius
+    return beyond.clamp(min=0).square().sum(1, keepdim=True).sqrt() + beyond.amax(1, keepdim=True).clamp(max=0) - radius
+
+
+class Staged(NamedTuple):
+    picture: Tensor
+    stale: Tensor  # as if the card had stayed and the light not changed
+    flat: Tensor  # where the picture is one drawn colour, away from any edge
+
+
+def stage_picture(stage: Stage, footage: Tensor, pixel: Tensor, time: Tensor, averaged: bool) -> Staged:
+    """`pixel` is where each texel of `footage` lies in the window."""
+    staging = stage.staging
+    since_event = spread(time - staging.event_time)
+    position = pixel + spread(staging.pan) * since_event
+    drawn, has_card = spread(staging.drawn), spread(staging.has_card)
+
+    def over(below: Tensor, layer: Layer, outside: Tensor, present: Tensor) -> Tensor:
+        coverage = (0.5 - outside).clamp(0, 1) if averaged else outside < 0
+        return below + (paint(layer, position, averaged) - below) * (coverage * present)
+
+    def is_flat(layer: Layer) -> Tensor:
+        return spread(layer.wave_heights.sum((1, 2)) == 0)
+
+    outside_prop, outside_card = distance_outside(stage.prop, position), distance_outside(stage.card, position)
+    backdrop = paint(stage.backdrop, position + spread(staging.scroll) * since_event.clamp(min=0), averaged)
+    scene = over(torch.where(drawn, backdrop, footage), stage.prop, outside_prop, drawn)
+    stale = over(scene, stage.card, outside_card, has_card)
+    flat = torch.where(outside_prop < 0, is_flat(stage.prop), is_flat(stage.backdrop))
+    flat = flat & drawn & (outside_prop.abs() > FLAT_DISTANCE) & (~has_card | (outside_card > FLAT_DISTANCE))
+    return Staged(torch.where(since_event < 0, stale, scene * spread(staging.light_step)), stale, flat)

@@ -1,0 +1,76 @@
+"""A track is one window's way through one sequence, and the options with which it is upscaled."""
+
+from typing import NamedTuple
+
+import torch
+from torch import Tensor
+
+from train.dice import Dice
+from train.footage import HOT_SPOTS, Footage
+
+WINDOW_PIXELS = 64
+WINDOW_SAMPLES = WINDOW_PIXELS + 4  # enough at a ratio of 1
+# Gradients flow through this many frames. Memory is carried on from one such run to the next.
+RUN_FRAMES = 8
+LONGEST_TRACK = 12 * RUN_FRAMES
+
+
+class Tracks(NamedTuple):
+    frame_numbers: Tensor  # [track, time]
+    pixel_origin: Tensor  # [track, time, 2]
+    reset: Tensor  # [track, time]
+    age: Tensor  # [track, time]: frames since the reset
+    length: Tensor
+    frozen: Tensor
+    calm: Tensor
+    tint: Tensor  # [track, 3]: multiplies colour and truth
+    tone_mapped: Tensor
+    object_motion: Tensor
+    reactive: Tensor
+
+
+def follow_motion(footage: Footage, frame_numbers: Tensor, start: Tensor, following: Tensor) -> Tensor:
+    """A window that stood still in a fast pan would lose its history far sooner than a whole picture does."""
+    origins = [start]
+    for numbers in frame_numbers.T[1:]:
+        frames = footage.rows(numbers)
+        motion = footage.object_motion_at(frames, origins[-1] + WINDOW_PIXELS / 2)
+        moved = origins[-1] - motion * following[:, None]
+        origins.append(torch.minimum(moved.clamp(min=0), frames.display_size - WINDOW_PIXELS))
+    return torch.stack(origins, dim=1).round()
+
+
+def draw_tracks(footage: Footage, count: int) -> Tracks:
+    dice = Dice(count, footage.device)
+    chosen = torch.multinomial(1.0 + footage.sequences.frozen, count, replacement=True)
+    first_frame, length, frozen, calm = (column[chosen] for column in footage.sequences[:4])
+    time = torch.arange(LONGEST_TRACK, device=footage.device)
+    frame_numbers = first_frame[:, None] + time % length[:, None]
+    # A frozen sequence can go round again, which shows the network what comes long after a cut.
+    looping = frozen & dice.chance(0.6)
+    reset = (footage.frames.reset[frame_numbers] & ~looping[:, None]) | (time == 0)
+    age = time - (time * reset).cummax(1).values
+    # Most of a game is played long after a cut, in motion too.
+    age = age + (dice.chance(0.3) & ~frozen)[:, None] * (age > RUN_FRAMES) * 1000
+
+    room = footage.frames.display_size[first_frame] - WINDOW_PIXELS
+    hot_spot = footage.sequences.hot_spots[chosen, dice.between(0, HOT_SPOTS - 1).long()] * (room + WINDOW_PIXELS)
+    near_hot_spot = torch.minimum((hot_spot - WINDOW_PIXELS * dice.between(0.2, 0.8, 2)).clamp(min=0), room)
+    start = torch.where((frozen & dice.chance(0.2))[:, None], near_hot_spot, room * dice.between(0, 1, 2))
+
+    stops = dice.between(-1, 1) - dice.chance(0.08) * dice.between(0, 4)
+    tone_mapped = dice.chance(0.4)
+    object_motion = torch.where(tone_mapped, dice.chance(0.25), dice.chance(0.8))
+    return Tracks(
+        frame_numbers,
+        follow_motion(footage, frame_numbers, start, ~calm & dice.chance(0.8)),
+        reset,
+        age,
+        torch.where(looping, torch.full_like(length, LONGEST_TRACK), length.clamp(max=LONGEST_TRACK)),
+        frozen,
+        calm,
+        2 ** (stops[:, None] + dice.between(-0.3, 0.3, 3)),
+        tone_mapped,
+        object_motion,
+        torch.where(object_motion, dice.chance(0.7), dice.chance(0.2)),
+    )

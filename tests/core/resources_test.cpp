@@ -120,6 +120,18 @@ TEST_P(FormTest, BarriersNameTheLevelLayerAndBothAspectsOfADepthStencilImage) {
     EXPECT_EQ(barrier->subresourceRange.baseArrayLayer, 1U);
 }
 
+TEST_P(FormTest, ALayoutOfDepthAloneIsNeverAppliedToStencil) {
+    check(create());
+    images_.depth.before = {VK_IMAGE_LAYOUT_DEPTH_ATTACHMENT_OPTIMAL};
+    images_.depth.after = {VK_IMAGE_LAYOUT_DEPTH_READ_ONLY_OPTIMAL};
+    check(record());
+    VkImageAspectFlags moved = 0;
+    for (const VkImageMemoryBarrier& barrier : spy_.barriers) {
+        moved |= barrier.image == images_.depth.image ? barrier.subresourceRange.aspectMask : 0;
+    }
+    EXPECT_EQ(moved, VK_IMAGE_ASPECT_DEPTH_BIT);
+}
+
 TEST_P(FormTest, TimestampsLieOutsideRenderPassesAndSurviveAWrappingCounter) {
     desc_.timers = true;
     check(create());

@@ -33,6 +33,15 @@ vnr_result check_layouts(const char* name, const vnr_vk_image& given, HostImage 
     return VNR_OK;
 }
 
+// A host with separateDepthStencilLayouts may name a layout of depth alone, which a barrier must not apply to stencil.
+VkImageAspectFlags aspects_to_move(const vnr_vk_image& given, const FormatInfo& format) {
+    const auto is_depth_only = [](VkImageLayout layout) {
+        return layout == VK_IMAGE_LAYOUT_DEPTH_ATTACHMENT_OPTIMAL || layout == VK_IMAGE_LAYOUT_DEPTH_READ_ONLY_OPTIMAL;
+    };
+    const bool separate = is_depth_only(given.before.layout) || is_depth_only(given.after.layout);
+    return separate ? format.aspects & ~VkImageAspectFlags{VK_IMAGE_ASPECT_STENCIL_BIT} : format.aspects;
+}
+
 }  // namespace
 
 vnr_result HostImages::init(const Device& device, const Setup& setup, VkFormat output_format,
@@ -56,7 +65,7 @@ vnr_result HostImages::init(const Device& device, const Setup& setup, VkFormat o
                         find_format(output_format)->name);
         }
         VNR_TRY(check_layouts(spec->name, given, role));
-        VNR_TRY(add(role, given, format->aspects));
+        VNR_TRY(add(role, given, aspects_to_move(given, *format)));
     }
     return VNR_OK;
 }

@@ -56,6 +56,9 @@ vnr_result set_regions(const Setup& setup, size_t variant, const Placements& pla
         region = placement ? Region{placement->offset, size, placement->image_size} : Region{{}, size, size};
         VNR_TRY(check_region(region, image->name));
     }
+    if (frame.host_regions[kExposureImage].offset != vnr_offset{}) {
+        return fail(VNR_ERROR_RECTANGLE, "exposure.offset must be zero: the exposure is the image's first texel.");
+    }
     if (setup.history_follows_output()) {
         const vnr_offset offset = frame.host_regions[kOutputImage].offset;
         const vnr_offset limit = frame.capacity.history_offset;

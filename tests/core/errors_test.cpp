@@ -164,6 +164,34 @@ TEST_F(ApiTest, AFarPlaneIsRefusedWhereDepthIsDeclaredInfinite) {
     EXPECT_EQ(record(), VNR_OK);
 }
 
+TEST_P(FormTest, OnlyADrawIsHeldToTheFramebufferLimit) {
+    desc_.display_size = desc_.max_render_size = {VulkanSpy::kMaxFramebufferSize + 1, 1};
+    if (GetParam().stage == VNR_STAGE_FRAGMENT) {
+        EXPECT_TRUE(refused(create(), VNR_ERROR_SIZE, "display_size"));
+    } else {
+        EXPECT_EQ(create(), VNR_OK);
+    }
+}
+
+TEST_F(ApiTest, AnOffsetIntoTheExposureImageIsRefused) {
+    desc_.options.exposure_image = true;
+    check(create());
+    images_.exposure = made_up_image(4, VK_FORMAT_R32_SFLOAT, {2, 1});
+    EXPECT_EQ(record(), VNR_OK);
+    images_.exposure.offset.x = 1;
+    EXPECT_TRUE(refused(record(), VNR_ERROR_RECTANGLE, "exposure.offset"));
+}
+
+TEST_F(ApiTest, ASentinelThatTheMotionFormatCannotHoldIsRefused) {
+    desc_.options.motion = VNR_MOTION_OBJECTS;
+    images_.motion = made_up_image(4, VK_FORMAT_R16G16_SNORM, desc_.max_render_size);
+    check(create());
+    EXPECT_TRUE(refused(record(), VNR_ERROR_FORMAT, "motion_sentinel"));
+    desc_.conventions.motion_sentinel = 1;
+    check(create());
+    EXPECT_EQ(record(), VNR_OK);
+}
+
 TEST_F(ApiTest, ABadDeviceDescriptorIsRefused) {
     const vnr_vk_device_desc good = device_desc_;
     const auto expect = [&](vnr_result id, const char* field) {

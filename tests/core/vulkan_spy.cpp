@@ -55,8 +55,8 @@ void answer(vkGetPhysicalDevicePropertiesTag, VkPhysicalDevice, VkPhysicalDevice
                    .limits = {.maxImageDimension2D = VulkanSpy::kMaxImageSize,
                               .maxComputeWorkGroupInvocations = 1024,
                               .minUniformBufferOffsetAlignment = 256,
-                              .maxFramebufferWidth = VulkanSpy::kMaxImageSize,
-                              .maxFramebufferHeight = VulkanSpy::kMaxImageSize,
+                              .maxFramebufferWidth = VulkanSpy::kMaxFramebufferSize,
+                              .maxFramebufferHeight = VulkanSpy::kMaxFramebufferSize,
                               .timestampPeriod = 1000.0F}};
 }
 

@@ -16,6 +16,7 @@ public:
     static constexpr uint32_t kGraphicsFamily = 0;
     static constexpr uint32_t kComputeFamily = 1;
     static constexpr uint32_t kMaxImageSize = 8192;
+    static constexpr uint32_t kMaxFramebufferSize = 4096;
 
     explicit VulkanSpy(PFN_vkGetInstanceProcAddr real_driver = nullptr);
     ~VulkanSpy();

@@ -54,8 +54,8 @@ vnr_result ContextSetup::init(const Device& device, const vnr_context_desc* desc
     vulkan = vk_desc == nullptr ? vnr_vk_context_desc{} : *vk_desc;
     VNR_TRY(check_reserved(vulkan, "vnr_vk_context_desc"));
 
-    const uint32_t limit = device.limits().maxImageDimension2D;
-    VNR_TRY(check_size(desc->display_size, "display_size", {limit, limit}, "the device allows"));
+    VNR_TRY(check_size(desc->display_size, "display_size", device.largest_image(core.host_use(kOutputImage)),
+                       "the device allows"));
     VNR_TRY(device.check_support(core));
     VNR_TRY(check_queue(device, core, vulkan.queue_family_index));
     output.ui_subpass = vulkan.ui_subpass;

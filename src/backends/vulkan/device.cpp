@@ -1,5 +1,7 @@
 #include "backends/vulkan/device.hpp"
 
+#include <algorithm>
+
 #include "core/error.hpp"
 
 namespace vernier::vulkan {
@@ -63,6 +65,14 @@ const char* Device::missing_ability(const FormatInfo& format, const ImageUse& us
         return "store to";
     }
     return nullptr;
+}
+
+vnr_size Device::largest_image(const ImageUse& use) const {
+    const uint32_t side = limits().maxImageDimension2D;
+    if (!use.drawn) {
+        return {side, side};
+    }
+    return {std::min(side, limits().maxFramebufferWidth), std::min(side, limits().maxFramebufferHeight)};
 }
 
 const VkQueueFamilyProperties* Device::queue_family(uint32_t index) const {

@@ -20,6 +20,7 @@ public:
     vnr_result check_support(const Setup& setup) const;
     // Null, or what the device cannot do with the format, as a verb.
     [[nodiscard]] const char* missing_ability(const FormatInfo& format, const ImageUse& use) const;
+    [[nodiscard]] vnr_size largest_image(const ImageUse& use) const;
     // Null if there is no such family.
     [[nodiscard]] const VkQueueFamilyProperties* queue_family(uint32_t index) const;
 

@@ -28,10 +28,11 @@ void name_image(const Device& device, VkImage image, const char* name) {
 vnr_result OwnImages::create(const Device& device, const Setup& setup) {
     for (const ImageUse& use : setup.own_images()) {
         const vnr_size size = setup.capacity().size_of(*use.image);
-        const uint32_t limit = device.limits().maxImageDimension2D;
-        if (!fits(size, {limit, limit})) {
-            return fail(VNR_ERROR_SIZE, "display_size and max_output_offset need a %ux%u image; the device allows %u.",
-                        size.width, size.height, limit);
+        const vnr_size limit = device.largest_image(use);
+        if (!fits(size, limit)) {
+            return fail(VNR_ERROR_SIZE,
+                        "display_size and max_output_offset need a %ux%u image; the device allows %ux%u.", size.width,
+                        size.height, limit.width, limit.height);
         }
         VNR_TRY(add_copy(device, use, size));
         if (use.image->lifetime == Lifetime::kPingPong) {

@@ -32,6 +32,16 @@ private:
     VkCommandBuffer commands_;
 };
 
+// A clear would clamp the sentinel, and every still pixel would seem to have moved by the format's largest value.
+vnr_result check_sentinel(VkFormat format, float sentinel) {
+    const bool normalized = format == VK_FORMAT_R16G16_SNORM || format == VK_FORMAT_R16G16B16A16_SNORM;
+    if (normalized && sentinel > 1.0F) {
+        return fail(VNR_ERROR_FORMAT, "motion.format is %s, which cannot hold conventions.motion_sentinel (%g).",
+                    find_format(format)->name, sentinel);
+    }
+    return VNR_OK;
+}
+
 }  // namespace
 
 class Context::Recording {
@@ -232,6 +242,9 @@ vnr_result Context::record(const vnr_frame& frame, const vnr_vk_frame& vk_frame)
     if (vk_frame.draw_ui != nullptr &&
         !(setup_.output.ui_subpass && checked.frame.variant.stage == VNR_STAGE_FRAGMENT)) {
         return fail(VNR_ERROR_OPTIONS, "draw_ui needs a context with ui_subpass, and VNR_STAGE_FRAGMENT.");
+    }
+    if (checked.frame.variant.camera_motion && setup_.core.needs(checked.variant, kMotionImage)) {
+        VNR_TRY(check_sentinel(vk_frame.motion.format, checked.frame.motion_sentinel));
     }
     FrameRing::Turn turn;
     VNR_TRY(ring_.next(frame, turn));

@@ -1,6 +1,8 @@
 // Frames in flight, resizing, and what a context holds on to.
 #include <atomic>
 #include <cstdlib>
+#include <future>
+#include <latch>
 
 #include "vulkan/view.hpp"
 
@@ -78,6 +80,40 @@ TEST_P(BackendTest, TwoContextsInOneCommandBufferEqualTheirSoloRuns) {
     EXPECT_EQ(left.read_output(), make_view(1).run());
     EXPECT_EQ(right.read_output(), make_view(2).run());
     EXPECT_NE(left.read_output(), right.read_output());
+}
+
+// The validation layer also reports any Vulkan object that two threads use at once.
+TEST_P(BackendTest, ContextsCreatedAndRecordedOnSeveralThreadsEqualTheirSoloRuns) {
+    const vnr_vk_device_desc desc = describe(device_);  // without the spy, which is for one thread
+    UniqueDevice shared;
+    check(vnr_vk_device_create(&desc, out(shared)));
+    constexpr uint32_t kThreads = 3;
+    std::vector<View> views;
+    std::vector<gpu::Commands> commands;
+    for (uint32_t seed = 0; seed < kThreads; ++seed) {
+        views.emplace_back(device_, shared.get(), GetParam(), seed);
+        commands.emplace_back(device_);
+    }
+
+    std::latch start(kThreads);
+    const auto create_and_record = [&](uint32_t thread) {
+        start.arrive_and_wait();
+        views[thread].create();
+        VkCommandBuffer buffer = commands[thread].begin();
+        for (uint32_t index = 0; index < 3; ++index) {
+            views[thread].record(buffer, index);
+        }
+    };
+    std::array<std::future<void>, kThreads> threads;
+    for (uint32_t thread = 0; thread < kThreads; ++thread) {
+        threads[thread] = std::async(std::launch::async, create_and_record, thread);
+    }
+    for (uint32_t thread = 0; thread < kThreads; ++thread) {
+        threads[thread].get();
+        commands[thread].submit();
+        commands[thread].wait();
+        EXPECT_EQ(views[thread].read_output(), make_view(thread).run());
+    }
 }
 
 TEST_P(BackendTest, TheHostsImagesMayBeNewOnEveryFrame) {

@@ -23,6 +23,40 @@ VKAPI_ATTR VkBool32 VKAPI_CALL forward_message(VkDebugUtilsMessageSeverityFlagBi
     return VK_FALSE;
 }
 
+// Through the C API, since Vulkan-Hpp's dispatcher and callback types differ between its versions.
+class Messenger {
+public:
+    Messenger(VkInstance instance, DeviceOptions& options) : instance_(instance) {
+        // General messages are the loader's remarks about the machine's drivers, not about our use of Vulkan.
+        const VkDebugUtilsMessengerCreateInfoEXT info{
+            .sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT,
+            .messageSeverity =
+                VK_DEBUG_UTILS_MESSAGE_SEVERITY_WARNING_BIT_EXT | VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
+            .messageType =
+                VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT | VK_DEBUG_UTILS_MESSAGE_TYPE_PERFORMANCE_BIT_EXT,
+            .pfnUserCallback = forward_message,
+            .pUserData = &options};
+        const auto create = load<PFN_vkCreateDebugUtilsMessengerEXT>("vkCreateDebugUtilsMessengerEXT");
+        if (create(instance, &info, nullptr, &handle_) != VK_SUCCESS) {
+            throw std::runtime_error("cannot listen to the Vulkan validation layer");
+        }
+    }
+    Messenger(const Messenger&) = delete;
+    Messenger& operator=(const Messenger&) = delete;
+    ~Messenger() {
+        load<PFN_vkDestroyDebugUtilsMessengerEXT>("vkDestroyDebugUtilsMessengerEXT")(instance_, handle_, nullptr);
+    }
+
+private:
+    template <typename Function>
+    Function load(const char* name) const {
+        return reinterpret_cast<Function>(vkGetInstanceProcAddr(instance_, name));
+    }
+
+    VkInstance instance_;
+    VkDebugUtilsMessengerEXT handle_ = VK_NULL_HANDLE;
+};
+
 bool loader_has_debug_utils() {
     return std::ranges::any_of(vk::enumerateInstanceExtensionProperties(), [](const auto& extension) {
         return std::string_view(extension.extensionName.data()) == VK_EXT_DEBUG_UTILS_EXTENSION_NAME;
@@ -106,26 +140,12 @@ struct Device::State {
     DeviceOptions options;
     bool debug_utils = false;
     vk::UniqueInstance instance;
-    vk::DispatchLoaderDynamic extension_functions;
-    vk::UniqueHandle<vk::DebugUtilsMessengerEXT, vk::DispatchLoaderDynamic> messenger;
+    std::optional<Messenger> messenger;
     vk::PhysicalDevice physical_device;
     VkPhysicalDeviceProperties properties{};
     vk::UniqueDevice device;
     Queue graphics;
     Queue compute;
-
-    void create_messenger() {
-        using Severity = vk::DebugUtilsMessageSeverityFlagBitsEXT;
-        using Type = vk::DebugUtilsMessageTypeFlagBitsEXT;
-        extension_functions.init(*instance, vkGetInstanceProcAddr);
-        // General messages are the loader's remarks about the machine's drivers, not about our use of Vulkan.
-        messenger = instance->createDebugUtilsMessengerEXTUnique({{},
-                                                                  Severity::eWarning | Severity::eError,
-                                                                  Type::eValidation | Type::ePerformance,
-                                                                  forward_message,
-                                                                  &options},
-                                                                 nullptr, extension_functions);
-    }
 
     void create_device() {
         std::tie(physical_device, graphics.family) = choose_device(*instance);
@@ -151,7 +171,7 @@ Device::Device(DeviceOptions options) : state_(std::make_unique<State>()) {
     state_->debug_utils = loader_has_debug_utils();
     state_->instance = create_instance(state_->debug_utils, validation);
     if (validation) {
-        state_->create_messenger();
+        state_->messenger.emplace(*state_->instance, state_->options);
     }
     state_->create_device();
 }

@@ -66,7 +66,7 @@ VNR_API const char* vnr_result_name(vnr_result result);
 /* A sentence about this thread's latest error, naming the field at fault. Valid until the thread's next error. */
 VNR_API const char* vnr_error_message(void);
 
-/* What the host lends to a device and its contexts. Nothing is allocated while a frame is recorded. */
+/* What the host lends to a device and its contexts. Vernier allocates nothing while it records a frame. */
 typedef struct vnr_callbacks {
     void* user;
     void* (*allocate)(void* user, size_t size, size_t alignment); /* both or neither; the default is the C++ heap */
@@ -184,7 +184,8 @@ typedef struct vnr_conventions {
     vnr_motion_units motion_units;
     /* texel.xy * motion_scale = previous position - current position. (0, 0) means (1, 1). */
     vnr_vec2 motion_scale;
-    /* With VNR_MOTION_OBJECTS, texel.x >= motion_sentinel means "no object here". 0 means VNR_NO_MOTION. */
+    /* With VNR_MOTION_OBJECTS, texel.x >= motion_sentinel means "no object here". 0 means VNR_NO_MOTION.
+     * The motion format must hold it exactly: use 1 with SNORM. */
     float motion_sentinel;
     /* Each of the two positions is shifted by its own frame's jitter: uv + jitter / render_size. */
     bool motion_jittered;

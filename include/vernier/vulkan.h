@@ -21,7 +21,7 @@ typedef struct vnr_vk_device_desc {
     /* What the host enabled; null means nothing. With shaderStorageImageWriteWithoutFormat, compute can write outputs
      * that have no GLSL format, such as B8G8R8A8_UNORM. */
     const VkPhysicalDeviceFeatures* enabled_features;
-    VkPipelineCache pipeline_cache;
+    VkPipelineCache pipeline_cache;            /* used by any thread that creates a context */
     const VkAllocationCallbacks* vk_allocator; /* passed on to Vulkan */
     vnr_callbacks callbacks;
     bool debug_utils; /* VK_EXT_debug_utils is enabled: label the passes and name the images */
@@ -111,19 +111,20 @@ typedef struct vnr_vk_image {
     vnr_offset offset; /* of the rectangle in use; what lies outside it has no effect and is never written */
     uint32_t mip_level, array_layer;
     /* Its last use. Only the output may be in VK_IMAGE_LAYOUT_UNDEFINED, which discards the whole image. Inputs in
-     * GENERAL or DEPTH_STENCIL_READ_ONLY_OPTIMAL are read as they are. */
+     * GENERAL or DEPTH_STENCIL_READ_ONLY_OPTIMAL are read as they are. Stencil changes layout with depth, unless
+     * `before` or `after` names a layout of depth alone. */
     vnr_vk_state before;
     vnr_vk_state after; /* its next use; layout 0 means before.layout */
 } vnr_vk_image;
 
 /* Rectangles have the render size, unless noted. An upscaler ignores inputs that it has no use for. */
 typedef struct vnr_vk_frame {
-    VkCommandBuffer command_buffer; /* recording, and outside any render pass */
+    VkCommandBuffer command_buffer; /* recording, and outside any render pass; primary for the fragment stage */
     vnr_vk_image color;             /* a format that the device can filter */
     vnr_vk_image depth;             /* D16, D24, D32, with or without stencil, R32_SFLOAT or R16_UNORM */
     vnr_vk_image motion;            /* a signed format, if options.motion is not VNR_MOTION_CAMERA */
     vnr_vk_image reactive;          /* if options.reactive_mask */
-    vnr_vk_image exposure;          /* if options.exposure_image: 1x1, in red */
+    vnr_vk_image exposure;          /* if options.exposure_image: 1x1, in red, at offset 0 */
     vnr_vk_image output;            /* display size; not one of the inputs */
     /* Needs ui_subpass. Called inside the last render pass, to draw over the output rectangle with the host's own
      * pipelines, viewport and scissor. What it draws never enters the history. It must not throw. */
@@ -134,7 +135,7 @@ typedef struct vnr_vk_frame {
 
 /* Records one frame, barriers included. It changes the bound pipeline, descriptor set 0, viewport and scissor.
  * Submit a context's frames once each, in the order recorded, to one queue. If one is dropped, set `reset` on the
- * next. */
+ * next. The fragment stage creates one VkFramebuffer per frame, for which the driver may allocate. */
 VNR_API vnr_result vnr_vk_record(vnr_context* context, const vnr_frame* frame, const vnr_vk_frame* vk_frame);
 
 #ifdef __cplusplus

@@ -33,7 +33,7 @@ TEST(Validation, ReportsAMissingBarrier) {
         vkCmdFillBuffer(commands, buffer.handle(), 0, 16, 1);
         vkCmdFillBuffer(commands, buffer.handle(), 0, 16, 2);
     });
-    EXPECT_NE(messages.find("WRITE-AFTER-WRITE"), std::string::npos) << messages;
+    EXPECT_NE(messages.find("WRITE_AFTER_WRITE"), std::string::npos) << messages;
 }
 
 }  // namespace

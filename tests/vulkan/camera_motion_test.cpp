@@ -1,4 +1,5 @@
 // The camera-motion pass against a calculation through world space.
+#include <algorithm>
 #include <cmath>
 #include <glm/ext/matrix_clip_space.hpp>
 #include <glm/ext/matrix_transform.hpp>

@@ -73,6 +73,8 @@ vk::UniqueInstance create_instance(bool debug_utils, bool validation) {
         extensions.push_back(VK_EXT_DEBUG_UTILS_EXTENSION_NAME);
     }
     if (validation) {
+        // Newer layers overlook what shaders read and write unless asked, and older headers have no other way to ask.
+        setenv("VK_KHRONOS_VALIDATION_SYNCVAL_SHADER_ACCESSES_HEURISTIC", "1", /*replace=*/0);
         extensions.push_back(VK_EXT_VALIDATION_FEATURES_EXTENSION_NAME);
         info.setPEnabledLayerNames(kValidationLayer).setPNext(&validation_features);
     }

@@ -29,7 +29,7 @@ class Lesson(NamedTuple):
     age: Tensor
     since_event: Tensor  # negative before it, and where there is none
     light_changes: Tensor
-    card_vanishes: Tensor
+    scrolls: Tensor
     at_rest: Tensor  # nothing moves or scrolls
 
 
@@ -81,7 +81,7 @@ def make_example(footage: Footage, tracks: Tracks, stage: Stage, track: Tensor, 
     scrolls = (staging.scroll != 0).any(1)
     since_event = torch.where(light_changes | staging.has_card | scrolls, time - staging.event_time, -1)
     at_rest = tracks.frozen[track] & (staging.pan == 0).all(1) & ~(scrolls & (since_event >= 0))
-    lesson = Lesson(wanted.picture, wanted.stale, seen.flat, age, since_event, light_changes, staging.has_card, at_rest)
+    lesson = Lesson(wanted.picture, wanted.stale, seen.flat, age, since_event, light_changes, scrolls, at_rest)
     return Example(frame, conditions(frames.display_size / frames.render_size, *options, age), lesson)
 
 

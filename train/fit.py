@@ -27,9 +27,9 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 @dataclass(frozen=True)
 class Settings:
-    steps: int = 4000
-    batch: int = 192
-    learning_rate: float = 0.02
+    steps: int = 3000
+    batch: int = 128
+    learning_rate: float = 0.015
     seed: int = 0
     priorities: Priorities = field(default_factory=Priorities)
 

@@ -8,7 +8,7 @@ from torch.nn.functional import avg_pool2d
 
 from train.batches import Lesson
 from train.model import Result
-from train.staging import REC_709
+from train.staging import SCROLL_FRAMES, luminance
 
 # Pixels at a window's edge, whose history a whole picture would have had, are not scored.
 UNSCORED_BORDER = 4
@@ -29,12 +29,13 @@ BRIGHTEST = 500 / 501
 
 class Priorities(NamedTuple):
     crawl: float = 0.3  # change of the error between frames, beside the error itself
-    flicker: float = 8.0  # the same when nothing moves
-    worst_flicker: float = 400.0  # again, outside the logarithm, where the worst windows count most
+    flicker: float = 3.5  # the same when nothing moves
+    worst_flicker: float = 30.0  # again, outside the logarithm, where the worst windows count most
     blotch: float = 1.0  # the error of 4x4 blocks
     ssim: float = 1.5
-    card_ghost: float = 8.0
-    light_lag: float = 2.0
+    card_ghost: float = 30.0
+    light_lag: float = 10.0
+    scroll_lag: float = 3.0
     highlight: float = 0.3  # energy above display white, which bloom sees
     flatness: float = 3.0  # history has no say in a flat colour
 
@@ -68,7 +69,7 @@ def mean(image: Tensor) -> Tensor:
 
 
 def block_ssim(picture: Tensor, truth: Tensor) -> Tensor:
-    a, b = (REC_709[0] * i[:, :1] + REC_709[1] * i[:, 1:2] + REC_709[2] * i[:, 2:] for i in (picture, truth))
+    a, b = luminance(picture), luminance(truth)
     mean_a, mean_b, squares, product = avg_pool2d(torch.cat([a, b, a * a + b * b, a * b], dim=1), BLOCK).split(1, dim=1)
     covariance, variances = product - mean_a * mean_b, squares - mean_a * mean_a - mean_b * mean_b
     return mean((2 * covariance + SSIM_CONTRAST_FLOOR) / (variances + SSIM_CONTRAST_FLOOR))
@@ -84,7 +85,7 @@ def soft_magnitude(value: Tensor, softness: float) -> Tensor:
 
 
 def score_frame(result: Result, lesson: Lesson, tally: Tally, priorities: Tensor) -> tuple[Score, Tally]:
-    crawl, flicker, worst_flicker, blotch, ssim, card_ghost, light_lag, highlight, flatness = priorities.unbind()
+    crawl, flicker, worst_flicker, blotch, ssim, card_ghost, light_lag, scroll_lag, highlight, flatness = priorities.unbind()
     shown = scored_part(result.tone_mapped)
     mapped_truth, mapped_stale = (scored_part(i / (1 + i)) for i in (lesson.truth, lesson.stale_truth))
     picture, truth = to_display(shown), to_display(mapped_truth)
@@ -110,7 +111,8 @@ def score_frame(result: Result, lesson: Lesson, tally: Tally, priorities: Tensor
     weight = ((lesson.age + 1) / WARM_UP_FRAMES).clamp(max=1).square()
     weight = torch.where((since >= 0) & (since < CARD_FRAMES - 1), 0.15 * weight, weight)
     penalty = weight * (ssim * (1 - block_ssim(picture, truth)) + highlight * highlight_error(shown, mapped_truth))
-    penalty = penalty + ghost_penalty * ((late >= 0) & (late < GHOST_WATCH_FRAMES))
+    penalty = penalty + ghost_penalty * ((late >= 0) & (late < GHOST_WATCH_FRAMES) & ~lesson.scrolls)
+    penalty = penalty + scroll_lag * soft_magnitude(ghost, 0.3) * (lesson.scrolls & (since >= SCROLL_FRAMES))
     penalty = penalty + worst_flicker * change * resting + flatness * flat_reach
     bias = torch.where((since < 0)[:, None, None, None], error.detach(), tally.bias_before_event)
     return Score(weight, total, penalty), Tally(error, bias)

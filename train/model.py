@@ -99,8 +99,9 @@ def saturate_output(value: Tensor) -> Tensor:
     return passing_gradient(clamped + 0.05 * (value - clamped), clamped)
 
 
-def color_distance(a: Tensor, b: Tensor) -> Tensor:
-    return (a - b).abs().amax(1, keepdim=True)
+def hue_distance(difference: Tensor) -> Tensor:
+    red, green, blue = difference.split(1, dim=1)
+    return torch.maximum((red - green).abs(), (blue - green).abs())
 
 
 def fetch_color(frame: Frame, position: Tensor | None) -> Tensor:
@@ -143,17 +144,19 @@ def guide_samples(frame: Frame, memory: Memory, weights: Weights, window_margin:
     far_drift = fetch_state(previous_pixel + far_offset / window.samples_per_pixel)[:, 1:]
 
     brighter_by = (color - history)[:, 1:2]
-    evidence = brighter_by + (block_color - color)[:, 1:2] * tuning.drift_block_share
+    block_contrast = block_color - color
+    evidence = brighter_by + block_contrast[:, 1:2] * tuning.drift_block_share
     vote = (evidence * tuning.drift_sensitivity).clamp(-0.5, 0.5)
     remembered = (near_drift - 0.5) * tuning.drift_from_near + (far_drift - 0.5) * tuning.drift_from_far
     drift = (remembered + vote * tuning.drift_limit).clamp(-0.5, 0.5)
 
     speed = frame.motion.abs().sum(1, keepdim=True)
     features = [
-        color_distance(color, history),
+        brighter_by.abs(),
         brighter_by,
-        color_distance(block_color, color),
-        color_distance(block_color, history),
+        block_contrast[:, 1:2].abs(),
+        hue_distance(block_color - history),
+        hue_distance(block_contrast),
         (speed / CREEPING_SPEED).clamp(max=1),
         (speed / RUSHING_SPEED).clamp(max=1),
         unrest,

@@ -13,7 +13,7 @@ STEPS_PER_BASIS = 20
 # Of the mean variance: directions that the data never moves must not take huge steps.
 DAMPING = 1e-3
 # Times the median length. One window where the recurrence explodes must not undo the rest.
-LONGEST_GRADIENT = 20.0
+LONGEST_GRADIENT = 100.0
 
 
 class WhitenedAdam:

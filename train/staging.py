@@ -14,6 +14,8 @@ from train.tracks import RUN_FRAMES, WINDOW_PIXELS, Tracks
 WAVES = 4
 # Display pixels from the nearest edge at which a flat colour must come out exact.
 FLAT_DISTANCE = 4.0
+# A scrolling texture is compared with itself this many frames earlier.
+SCROLL_FRAMES = 6
 REC_709 = (0.2126, 0.7152, 0.0722)
 
 
@@ -38,6 +40,7 @@ class Staging(NamedTuple):
     scroll: Tensor  # [2]: from the event on, the backdrop's waves move without motion vectors
     event_time: Tensor
     has_card: Tensor  # the card vanishes at the event
+    glazed: Tensor  # the card only changes the hue of what is behind it
     light_step: Tensor  # [3]: light is multiplied by this at the event
     haze: Tensor  # a reactive mask over a drawn picture that does not need one
 
@@ -49,9 +52,14 @@ class Stage(NamedTuple):
     card: Layer
 
 
+def luminance(color: Tensor) -> Tensor:
+    red, green, blue = color.split(1, dim=1)
+    return REC_709[0] * red + REC_709[1] * green + REC_709[2] * blue
+
+
 def draw_layer(dice: Dice, color: Tensor) -> Layer:
     directions = torch.stack([dice.direction() for _ in range(WAVES)], dim=1)
-    frequencies = dice.log_between(0.06, 0.45, 1, 1) * dice.between(0.3, 1, WAVES, 1)
+    frequencies = dice.log_between(0.04, 0.45, 1, 1) * dice.between(0.3, 1, WAVES, 1)
     heights = (
         dice.log_between(0.04, 1, 1, 1) / WAVES * dice.between(0.4, 1, WAVES, 3) * dice.chance(0.55)[:, None, None]
     )
@@ -65,7 +73,7 @@ def draw_layer(dice: Dice, color: Tensor) -> Layer:
         dice.either(0.25, upright, dice.direction()),
         dice.either(0.3, thin, dice.between(4, 22, 2)),
         dice.between(0, 1),
-        dice.either(0.2, dice.between(14, 40), dice.between(1000, 1001)),
+        dice.either(0.25, dice.between(8, 40), dice.between(1000, 1001)),
     )
 
 
@@ -77,8 +85,7 @@ def draw_color(dice: Dice) -> Tensor:
 def of_same_brightness(dice: Dice, color: Tensor) -> Tensor:
     """Another hue, with the same luminance or the same green."""
     other = color * dice.log_between(0.3, 3, 3)
-    luma = torch.tensor(REC_709, device=dice.device)
-    return other * dice.either(0.5, (color @ luma) / (other @ luma), color[:, 1] / other[:, 1])[:, None]
+    return other * dice.either(0.5, luminance(color) / luminance(other), color[:, 1:2] / other[:, 1:2])
 
 
 def draw_stage(tracks: Tracks, footage_color: Tensor) -> Stage:
@@ -96,7 +103,7 @@ def draw_stage(tracks: Tracks, footage_color: Tensor) -> Stage:
     pan = dice.direction() * (dice.log_between(0.03, 2) * (drawn & dice.chance(0.4) & ~scrolls))[:, None]
     scroll = dice.direction() * (dice.log_between(0.1, 2) * scrolls)[:, None]
     haze = dice.between(0, 1) * (drawn & dice.chance(0.15))
-    staging = Staging(drawn, pan, scroll, event_time, has_card, 2 ** (tinted_stops * has_light_step[:, None]), haze)
+    staging = Staging(drawn, pan, scroll, event_time, has_card, dice.chance(0.25), 2 ** (tinted_stops * has_light_step[:, None]), haze)
 
     backdrop = draw_layer(dice, draw_color(dice))
     behind = torch.where(drawn[:, None], backdrop.color, footage_color + 0.001)
@@ -128,7 +135,7 @@ def distance_outside(layer: Layer, position: Tensor) -> Tensor:
 
 class Staged(NamedTuple):
     picture: Tensor
-    stale: Tensor  # as if the card had stayed and the light not changed
+    stale: Tensor  # as if the card had stayed, the light not changed, and the scrolling lagged
     flat: Tensor  # where the picture is one drawn colour, away from any edge
 
 
@@ -139,17 +146,22 @@ def stage_picture(stage: Stage, footage: Tensor, pixel: Tensor, time: Tensor, av
     position = pixel + spread(staging.pan) * since_event
     drawn, has_card = spread(staging.drawn), spread(staging.has_card)
 
-    def over(below: Tensor, layer: Layer, outside: Tensor, present: Tensor) -> Tensor:
+    def over(below: Tensor, above: Tensor, outside: Tensor, present: Tensor) -> Tensor:
         coverage = (0.5 - outside).clamp(0, 1) if averaged else outside < 0
-        return below + (paint(layer, position, averaged) - below) * (coverage * present)
+        return below + (above - below) * (coverage * present)
+
+    def scene_after(frames: Tensor) -> Tensor:
+        backdrop = paint(stage.backdrop, position + spread(staging.scroll) * frames.clamp(min=0), averaged)
+        return over(torch.where(drawn, backdrop, footage), paint(stage.prop, position, averaged), outside_prop, drawn)
 
     def is_flat(layer: Layer) -> Tensor:
         return spread(layer.wave_heights.sum((1, 2)) == 0)
 
     outside_prop, outside_card = distance_outside(stage.prop, position), distance_outside(stage.card, position)
-    backdrop = paint(stage.backdrop, position + spread(staging.scroll) * since_event.clamp(min=0), averaged)
-    scene = over(torch.where(drawn, backdrop, footage), stage.prop, outside_prop, drawn)
-    stale = over(scene, stage.card, outside_card, has_card)
+    scene = scene_after(since_event)
+    glaze = luminance(scene) * spread(stage.card.color) / luminance(spread(stage.card.color))
+    card = torch.where(spread(staging.glazed), glaze, paint(stage.card, position, averaged))
+    stale = over(scene_after(since_event - SCROLL_FRAMES), card, outside_card, has_card)
     flat = torch.where(outside_prop < 0, is_flat(stage.prop), is_flat(stage.backdrop))
     flat = flat & drawn & (outside_prop.abs() > FLAT_DISTANCE) & (~has_card | (outside_card > FLAT_DISTANCE))
     return Staged(torch.where(since_event < 0, stale, scene * spread(staging.light_step)), stale, flat)

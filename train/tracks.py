@@ -56,7 +56,7 @@ def draw_tracks(footage: Footage, count: int) -> Tracks:
     room = footage.frames.display_size[first_frame] - WINDOW_PIXELS
     hot_spot = footage.sequences.hot_spots[chosen, dice.between(0, HOT_SPOTS - 1).long()] * (room + WINDOW_PIXELS)
     near_hot_spot = torch.minimum((hot_spot - WINDOW_PIXELS * dice.between(0.2, 0.8, 2)).clamp(min=0), room)
-    start = torch.where((frozen & dice.chance(0.2))[:, None], near_hot_spot, room * dice.between(0, 1, 2))
+    start = torch.where((frozen & dice.chance(0.3))[:, None], near_hot_spot, room * dice.between(0, 1, 2))
 
     stops = dice.between(-1, 1) - dice.chance(0.08) * dice.between(0, 4)
     tone_mapped = dice.chance(0.4)

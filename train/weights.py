@@ -39,7 +39,7 @@ TUNING_STARTS = (-0.42, -2.0, 0.45, 1.9, 2.5, -2.5, 0.3, 12.0, 0.4, 0.5, 0.25, 0
 TUNING_SCALES = (0.3, 1.0, 0.2, 2.0, 1.0, 1.0, 1.0, 10.0, 0.5, 0.5, 0.5, 0.05)
 
 # One over the usual size of each feature, in the order of guide.glsl, then the bias.
-INPUT_SCALES = (5.0, 5.0, 5.0, 5.0, 1.0, 1.0, 1.0, 4.0, 2.0, 1.0)
+INPUT_SCALES = (5.0, 5.0, 5.0, 10.0, 10.0, 1.0, 1.0, 1.0, 4.0, 2.0, 1.0)
 HIDDEN_UNITS = 7
 OUTPUTS = 4
 PADDED_INPUTS = 12  # three vec4

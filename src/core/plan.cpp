@@ -12,7 +12,8 @@ Plan::Plan(const Technique& technique, const Frame& frame) : technique_(&techniq
         if (pass.stage == VNR_STAGE_FRAGMENT) {
             set_viewport(pass, region.offset, region.size);
         } else {
-            set_group_count(pass, tile_count(region.size, pass.group_size));
+            set_group_count(pass, tile_count(region.size, {pass.group_size.width,
+                                                           pass.group_size.height * pass.rows_per_invocation}));
         }
     }
     technique.plan(frame, *this);

@@ -107,6 +107,7 @@ struct Pass {
     const Shader* shader = nullptr;
     std::span<const Binding> bindings;
     vnr_size group_size = {1, 1};  // dispatches: the shader's local size
+    uint32_t rows_per_invocation = 1;
 
     [[nodiscard]] constexpr bool runs_in(const Variant& variant) const {
         return stage == variant.stage && (condition == nullptr || variant.*condition);

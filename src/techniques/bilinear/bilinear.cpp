@@ -21,7 +21,8 @@ constexpr Pass kPasses[] = {
      .stage = VNR_STAGE_COMPUTE,
      .shader = &shaders::kBilinearCompute,
      .bindings = kBindings,
-     .group_size = {kGroupWidth, kGroupHeight}},
+     .group_size = {kGroupWidth, kGroupHeight},
+     .rows_per_invocation = kRowsPerThread},
 };
 
 void plan_frame(const Frame& frame, Plan& plan) {

@@ -22,10 +22,13 @@ void main() { output_target = shade(position); }
 layout(local_size_x = kGroupWidth, local_size_y = kGroupHeight) in;
 
 void main() {
-    ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
-    if (all(lessThan(pixel, constants.grid.rectangle.zw))) {
-        vec2 uv = (vec2(pixel) + 0.5) * constants.grid.texel;
-        imageStore(output_target, pixel + constants.grid.rectangle.xy, shade(position_of(uv)));
+    ivec2 first = ivec2(gl_WorkGroupID.xy) * ivec2(kGroupWidth, kGroupHeight * kRowsPerThread);
+    for (int row = 0; row < kRowsPerThread; ++row) {
+        ivec2 pixel = first + ivec2(gl_LocalInvocationID.xy) + ivec2(0, row * kGroupHeight);
+        if (all(lessThan(pixel, constants.grid.rectangle.zw))) {
+            vec2 uv = (vec2(pixel) + 0.5) * constants.grid.texel;
+            imageStore(output_target, pixel + constants.grid.rectangle.xy, shade(position_of(uv)));
+        }
     }
 }
 

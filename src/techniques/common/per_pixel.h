@@ -2,6 +2,8 @@
 
 const int kGroupWidth = 16;
 const int kGroupHeight = 8;
+// A thread with one pixel has so little to do that a large GPU cannot launch groups fast enough.
+const int kRowsPerThread = 4;
 
 struct PixelGrid {
     vec4 transform;   // what the shader is given for a pixel: its uv in the output rectangle * xy + zw

@@ -14,9 +14,8 @@ struct Guide {
     vec2 state;
 };
 
-float greatest(vec3 values) { return max(max(values.x, values.y), values.z); }
-
-float color_distance(vec3 a, vec3 b) { return greatest(abs(a - b)); }
+// Aliasing moves all three channels together far more than it moves them apart, so hue tells a ghost from detail.
+float hue_distance(vec3 difference) { return max(abs(difference.r - difference.g), abs(difference.b - difference.g)); }
 
 // In display pixels, previous minus current. The nearest surface of the block lends its motion, so that an edge moves
 // with the object in front.
@@ -77,14 +76,16 @@ Guide guide_sample(vec2 unclamped_span, Exposure exposure) {
     vec2 state = fetch_state(previous_place);
 
     float brighter_by = color.g - history.g;
-    float drift = next_drift(brighter_by + (block_color.g - color.g) * constants.weights.drift_block_share, state.y,
+    vec3 block_contrast = block_color - color;
+    float drift = next_drift(brighter_by + block_contrast.g * constants.weights.drift_block_share, state.y,
                              fetch_state(previous_place + constants.far_offset).y);
     float speed = abs(motion.x) + abs(motion.y);
     float reactive =
         kReactiveMask ? textureLod(reactive_image, transform(span, constants.span_to_reactive), 0.0).x : 0.0;
-    vec4 verdict = run_network(float[](color_distance(color, history), brighter_by, color_distance(block_color, color),
-                                       color_distance(block_color, history), saturate(speed / kCreepingSpeed),
-                                       saturate(speed / kRushingSpeed), state.x, abs(drift - 0.5), reactive));
+    vec4 verdict = run_network(float[](abs(brighter_by), brighter_by, abs(block_contrast.g),
+                                       hue_distance(block_color - history), hue_distance(block_contrast),
+                                       saturate(speed / kCreepingSpeed), saturate(speed / kRushingSpeed), state.x,
+                                       abs(drift - 0.5), reactive));
 
     vec3 squared = verdict.xyz * verdict.xyz;  // finer steps near zero, where a converged pixel lives
     float trust_and_keep = roundEven(kTrustSteps - kTrustSteps * squared.x) + (kMostKeep - kMostKeep * squared.y);

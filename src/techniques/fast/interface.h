@@ -4,7 +4,7 @@
 // first and last texel centres: saturating it, which is free on most GPUs, keeps a fetch inside the rectangle. A
 // "place" is a span of the history. Every transform is `position * xy + zw`.
 
-const int kFeatureCount = 9;
+const int kFeatureCount = 10;
 const int kHiddenUnits = 7;
 
 // The samples that one work group of the compute form takes.

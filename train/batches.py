@@ -16,6 +16,7 @@ from train.weights import conditions
 TRACK_COUNT = 100_000
 # Samples that a window holds before its first pixel.
 LEADING_SAMPLES = 2
+SLOW_SPEED = 1.5  # display pixels a frame
 
 Table = TypeVar("Table", bound=tuple[Any, ...])
 
@@ -31,6 +32,7 @@ class Lesson(NamedTuple):
     light_changes: Tensor
     scrolls: Tensor
     at_rest: Tensor  # nothing moves or scrolls
+    slow: Tensor  # something may change, but the picture hardly moves
 
 
 class Example(NamedTuple):
@@ -81,7 +83,8 @@ def make_example(footage: Footage, tracks: Tracks, stage: Stage, track: Tensor, 
     scrolls = (staging.scroll != 0).any(1)
     since_event = torch.where(light_changes | staging.has_card | scrolls, time - staging.event_time, -1)
     at_rest = tracks.frozen[track] & (staging.pan == 0).all(1) & ~(scrolls & (since_event >= 0))
-    lesson = Lesson(wanted.picture, wanted.stale, seen.flat, age, since_event, light_changes, scrolls, at_rest)
+    slow = (object_motion.abs().sum(1).mean((1, 2)) < SLOW_SPEED) & ~tracks.frozen[track] & (age > 0)
+    lesson = Lesson(wanted.picture, wanted.stale, seen.flat, age, since_event, light_changes, scrolls, at_rest, slow)
     return Example(frame, conditions(frames.display_size / frames.render_size, *options, age), lesson)
 
 

@@ -27,8 +27,8 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 @dataclass(frozen=True)
 class Settings:
-    steps: int = 3000
-    batch: int = 128
+    steps: int = 4000
+    batch: int = 192
     learning_rate: float = 0.015
     seed: int = 0
     priorities: Priorities = field(default_factory=Priorities)
@@ -73,7 +73,7 @@ def fit(footage: Footage, settings: Settings) -> Tensor:
         track, time = next(runs)
         # A copy of the table for each window gives each its own gradient.
         tables = table.expand(batch, -1, -1).clone().requires_grad_()
-        memory, tally = Memory(*map(carried, memory)), Tally(carried(tally.error), tally.bias_before_event)
+        memory, tally = Memory(*map(carried, memory)), tally._replace(error=carried(tally.error))
         scores = []
         for offset in range(RUN_FRAMES):
             example = example_at(footage, tracks, stage, track, time + offset)

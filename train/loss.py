@@ -23,19 +23,22 @@ CARD_FRAMES, LIGHT_FRAMES = 3, 5
 GHOST_WATCH_FRAMES = 5
 # A ghost's contrast is measured against at least this mean square.
 FAINTEST_CHANGE = 2e-5
+# How much brighter a pixel must have been for its error to count as afterglow.
+AFTERGLOW_CONTRAST = 0.2
 # The tone-mapped value of a highlight of 500, beyond which they count alike.
 BRIGHTEST = 500 / 501
 
 
 class Priorities(NamedTuple):
     crawl: float = 0.3  # change of the error between frames, beside the error itself
-    flicker: float = 3.5  # the same when nothing moves
-    worst_flicker: float = 30.0  # again, outside the logarithm, where the worst windows count most
+    flicker: float = 5.0  # the same when nothing moves
+    worst_flicker: float = 90.0  # again, outside the logarithm, where the worst windows count most
     blotch: float = 1.0  # the error of 4x4 blocks
+    afterglow: float = 4.0  # the error of pixels that a spark has just left
     ssim: float = 1.5
-    card_ghost: float = 30.0
-    light_lag: float = 10.0
-    scroll_lag: float = 3.0
+    card_ghost: float = 45.0
+    light_lag: float = 22.0
+    scroll_lag: float = 6.0
     highlight: float = 0.3  # energy above display white, which bloom sees
     flatness: float = 3.0  # history has no say in a flat colour
 
@@ -44,6 +47,7 @@ class Tally(NamedTuple):
     """What scoring carries from frame to frame."""
 
     error: Tensor
+    picture: Tensor
     bias_before_event: Tensor
 
 
@@ -85,7 +89,7 @@ def soft_magnitude(value: Tensor, softness: float) -> Tensor:
 
 
 def score_frame(result: Result, lesson: Lesson, tally: Tally, priorities: Tensor) -> tuple[Score, Tally]:
-    crawl, flicker, worst_flicker, blotch, ssim, card_ghost, light_lag, scroll_lag, highlight, flatness = priorities.unbind()
+    priority = Priorities(*priorities.unbind())  # type: ignore[arg-type]
     shown = scored_part(result.tone_mapped)
     mapped_truth, mapped_stale = (scored_part(i / (1 + i)) for i in (lesson.truth, lesson.stale_truth))
     picture, truth = to_display(shown), to_display(mapped_truth)
@@ -95,7 +99,15 @@ def score_frame(result: Result, lesson: Lesson, tally: Tally, priorities: Tensor
     change = mean((error - tally.error).square()) * ((lesson.age > 0) & ((since < 0) | (since >= 8)))
     resting = lesson.at_rest & (lesson.age > 12)
     blotches = mean(avg_pool2d(error, BLOCK).square())
-    total = mean(error.square()) + torch.where(resting, flicker, crawl) * change + blotch * blotches + ERROR_FLOOR
+    total = (
+        mean(error.square())
+        + torch.where(resting, priority.flicker, priority.crawl) * change
+        + priority.blotch * blotches
+        + ERROR_FLOOR
+    )
+
+    left_behind = ((tally.picture - truth - AFTERGLOW_CONTRAST) / AFTERGLOW_CONTRAST).clamp(0, 1)
+    total = total + priority.afterglow * mean(left_behind * error.clamp(min=0).square()) * lesson.slow
 
     # The share of the old picture that is still in the new one.
     old = to_display(mapped_stale) - truth
@@ -103,19 +115,23 @@ def score_frame(result: Result, lesson: Lesson, tally: Tally, priorities: Tensor
     ghost = ghost / (mean(old.square()) + FAINTEST_CHANGE)
     late = since + 1 - torch.where(lesson.light_changes, LIGHT_FRAMES, CARD_FRAMES)
     ghost_penalty = torch.where(
-        lesson.light_changes, light_lag * soft_magnitude(ghost, 0.15), card_ghost * soft_magnitude(ghost, 0.03)
+        lesson.light_changes,
+        priority.light_lag * soft_magnitude(ghost, 0.15),
+        priority.card_ghost * soft_magnitude(ghost, 0.03),
     )
 
     # The margin takes reach to exactly zero.
     flat_reach = mean((result.unclamped_reach + 0.02).clamp(min=0) * lesson.flat_samples)
     weight = ((lesson.age + 1) / WARM_UP_FRAMES).clamp(max=1).square()
     weight = torch.where((since >= 0) & (since < CARD_FRAMES - 1), 0.15 * weight, weight)
-    penalty = weight * (ssim * (1 - block_ssim(picture, truth)) + highlight * highlight_error(shown, mapped_truth))
+    penalty = weight * (
+        priority.ssim * (1 - block_ssim(picture, truth)) + priority.highlight * highlight_error(shown, mapped_truth)
+    )
     penalty = penalty + ghost_penalty * ((late >= 0) & (late < GHOST_WATCH_FRAMES) & ~lesson.scrolls)
-    penalty = penalty + scroll_lag * soft_magnitude(ghost, 0.3) * (lesson.scrolls & (since >= SCROLL_FRAMES))
-    penalty = penalty + worst_flicker * change * resting + flatness * flat_reach
+    penalty = penalty + priority.scroll_lag * soft_magnitude(ghost, 0.3) * (lesson.scrolls & (since >= SCROLL_FRAMES))
+    penalty = penalty + priority.worst_flicker * change * resting + priority.flatness * flat_reach
     bias = torch.where((since < 0)[:, None, None, None], error.detach(), tally.bias_before_event)
-    return Score(weight, total, penalty), Tally(error, bias)
+    return Score(weight, total, penalty), Tally(error, picture.detach(), bias)
 
 
 def run_loss(scores: list[Score]) -> Tensor:

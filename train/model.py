@@ -15,7 +15,7 @@ from train.weights import Weights, unpack
 # These have the same names in src/techniques/fast/.
 HEADROOM = 4.0
 TRUST_STEPS = 31.0
-MOST_KEEP = 63.0 / 64.0
+KEEP_STEPS = 64.0
 DRIFT_STEPS = 15.0
 MOST_REACH = 0.9
 CREEPING_SPEED = 0.25
@@ -170,7 +170,7 @@ def guide_samples(frame: Frame, memory: Memory, weights: Weights, window_margin:
     x, y = previous_pixel.split(1, dim=1)
     on_screen = (x >= -margin) & (x <= width + margin) & (y >= -margin) & (y <= height + margin) & ~frame.reset
     trust = quantize(TRUST_STEPS * (1 - rejection * rejection), 1) * on_screen
-    keep = MOST_KEEP * (1 - gain * gain) * on_screen
+    keep = quantize((KEEP_STEPS - 1) * (1 - gain * gain), 1) / KEEP_STEPS * on_screen
     wholes = torch.cat([trust, quantize(drift * (2 * DRIFT_STEPS), 1)], dim=1)
     fractions = torch.cat([keep, MOST_REACH * reach * reach], dim=1)
     fractions = passing_gradient(fractions, (wholes + fractions).half().float() - wholes)

@@ -70,7 +70,7 @@ def draw_layer(dice: Dice, color: Tensor) -> Layer:
         directions * frequencies,
         heights,
         WINDOW_PIXELS * dice.between(0.3, 0.7, 2),
-        dice.either(0.25, upright, dice.direction()),
+        dice.either(0.35, upright, dice.direction()),
         dice.either(0.3, thin, dice.between(4, 22, 2)),
         dice.between(0, 1),
         dice.either(0.25, dice.between(8, 40), dice.between(1000, 1001)),
@@ -91,7 +91,7 @@ def of_same_brightness(dice: Dice, color: Tensor) -> Tensor:
 def draw_stage(tracks: Tracks, footage_color: Tensor) -> Stage:
     """`footage_color` [track, 3] is what each window mostly shows."""
     dice = Dice(len(tracks.length), tracks.length.device)
-    drawn = tracks.frozen & dice.chance(0.35)
+    drawn = tracks.frozen & dice.chance(0.42)
     event_time = (2 * RUN_FRAMES + dice.between(0, 1) * (tracks.length - 3 * RUN_FRAMES).clamp(min=0)).long()
     event = dice.between(0, 1) + ~tracks.calm  # nothing happens from 0.75 up
     has_card = event < 0.35
@@ -103,12 +103,25 @@ def draw_stage(tracks: Tracks, footage_color: Tensor) -> Stage:
     pan = dice.direction() * (dice.log_between(0.03, 2) * (drawn & dice.chance(0.4) & ~scrolls))[:, None]
     scroll = dice.direction() * (dice.log_between(0.1, 2) * scrolls)[:, None]
     haze = dice.between(0, 1) * (drawn & dice.chance(0.15))
-    staging = Staging(drawn, pan, scroll, event_time, has_card, dice.chance(0.25), 2 ** (tinted_stops * has_light_step[:, None]), haze)
+    staging = Staging(
+        drawn, pan, scroll, event_time, has_card, dice.chance(0.25), 2 ** (tinted_stops * has_light_step[:, None]), haze
+    )
 
     backdrop = draw_layer(dice, draw_color(dice))
     behind = torch.where(drawn[:, None], backdrop.color, footage_color + 0.001)
     card_color = dice.either(0.4, of_same_brightness(dice, behind), draw_color(dice))
-    return Stage(staging, backdrop, draw_layer(dice, draw_color(dice)), draw_layer(dice, card_color))
+    card = draw_layer(dice, card_color)
+    # Bright wires and sparks on a plain, dark ground are what lingers longest, as the jitter often misses them anyway.
+    glints = (has_card & dice.chance(0.3))[:, None]
+    glint_size = torch.stack(
+        [dice.between(0.35, 1.2), dice.either(0.7, dice.between(15, 40), dice.between(1, 3))], dim=-1
+    )
+    card = card._replace(
+        color=torch.where(glints, dice.log_between(0.5, 8, 1) * dice.between(0.7, 1, 3), card.color),
+        half_size=torch.where(glints, glint_size, card.half_size),
+    )
+    backdrop = backdrop._replace(color=torch.where(glints, backdrop.color.clamp(max=1) * 0.1, backdrop.color))
+    return Stage(staging, backdrop, draw_layer(dice, draw_color(dice)), card)
 
 
 def spread(value: Tensor) -> Tensor:

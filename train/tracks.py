@@ -42,12 +42,12 @@ def follow_motion(footage: Footage, frame_numbers: Tensor, start: Tensor, follow
 
 def draw_tracks(footage: Footage, count: int) -> Tracks:
     dice = Dice(count, footage.device)
-    chosen = torch.multinomial(1.0 + footage.sequences.frozen, count, replacement=True)
+    chosen = torch.multinomial(1.0 + 0.6 * footage.sequences.frozen, count, replacement=True)
     first_frame, length, frozen, calm = (column[chosen] for column in footage.sequences[:4])
     time = torch.arange(LONGEST_TRACK, device=footage.device)
     frame_numbers = first_frame[:, None] + time % length[:, None]
     # A frozen sequence can go round again, which shows the network what comes long after a cut.
-    looping = frozen & dice.chance(0.6)
+    looping = frozen & dice.chance(0.7)
     reset = (footage.frames.reset[frame_numbers] & ~looping[:, None]) | (time == 0)
     age = time - (time * reset).cummax(1).values
     # Most of a game is played long after a cut, in motion too.

@@ -47,6 +47,10 @@ void Commands::submit() {
     state_->pending = true;
 }
 
+bool Commands::finished() const {
+    return !state_->pending || state_->device.getFenceStatus(*state_->done) == vk::Result::eSuccess;
+}
+
 void Commands::wait() {
     if (state_->pending) {
         // With no timeout, anything but success throws.

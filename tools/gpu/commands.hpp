@@ -23,6 +23,7 @@ public:
     // Ends the recording and submits it, without waiting.
     void submit();
     void wait();
+    [[nodiscard]] bool finished() const;
 
 private:
     struct State;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <thread>
 
 #include "gpu/commands.hpp"
 #include "runner/bench_scene.hpp"
@@ -61,6 +62,7 @@ public:
     Player(const gpu::Device& device, const vnr_context_desc& desc, const BenchmarkSettings& settings,
            const GpuContext& context)
         : context_(context.handle.get()),
+          stay_awake_(device.properties().deviceType != VK_PHYSICAL_DEVICE_TYPE_CPU),
           loop_(upload_scene(device, desc, settings.still, context.requirements)),
           output_(device, context.requirements, {desc.display_size.width, desc.display_size.height}) {
         for (uint32_t slot = 0; slot < kFramesInFlight; ++slot) slots_.emplace_back(device, settings.queue);
@@ -71,7 +73,10 @@ public:
         const uint64_t first = submitted_ + 1;
         std::vector<Sample> samples;
         const auto finish_oldest = [&] {
-            slot_of(++completed_).wait();
+            gpu::Commands& oldest = slot_of(++completed_);
+            // A game's render thread is awake when it records. One that has just slept takes several times as long.
+            while (stay_awake_ && !oldest.finished()) std::this_thread::yield();
+            oldest.wait();
             check(vnr_context_timings(context_, completed_, &samples[completed_ - first].timings));
         };
         const Clock::time_point start = Clock::now();
@@ -105,6 +110,7 @@ private:
     }
 
     vnr_context* context_;
+    bool stay_awake_;  // not when the CPU is the device
     std::vector<LoopFrame> loop_;
     GpuOutput output_;
     std::vector<gpu::Commands> slots_;

@@ -19,7 +19,14 @@ Exposure current_exposure() {
 }
 
 vec3 encode(vec3 color, Exposure exposure) {
+#ifdef VNR_COMPUTE
+    // The same with one more instruction, but one fewer in the slow unit (see rounding.glsl).
+    const float kLeastColor = 1e-20;
+    vec3 positive = max(color, kLeastColor);
+    return kToneMapped ? sqrt(color) : positive * inversesqrt(positive * (positive + exposure.knee));
+#else
     return kToneMapped ? sqrt(color) : inversesqrt(1.0 + exposure.knee / max(color, 0.0));
+#endif
 }
 
 vec3 decode(vec3 encoded, Exposure exposure) {

@@ -35,16 +35,30 @@ void guide_tile(Exposure exposure) {
     }
 }
 
-void resolve_in_tile(ivec2 pixel, vec2 first_sample, Exposure exposure) {
-    vec2 position = transform(vec2(pixel), constants.pixel_to_sample);
-    // The clamp only settles a pixel that lies midway between this tile's sample and the next tile's.
-    vec2 nearest = clamp(roundEven(position), first_sample, first_sample + vec2(kTileSize - 1));
-    ivec2 in_tile = ivec2(nearest - first_sample);
+vec3 resolve_in_tile(vec2 pixel, vec2 first_sample, Exposure exposure) {
+    vec2 position = transform(pixel, constants.pixel_to_sample);
+    // The clamp settles a pixel midway between this tile's sample and the next tile's, and one beyond the tile.
+    vec2 nearest = clamp(nearest_whole(position), first_sample, first_sample + vec2(kTileSize - 1));
+    ivec2 in_tile = to_index(nearest - first_sample);
     uvec2 halves = tile_guides[in_tile.y][in_tile.x];
     vec4 guide = vec4(unpackHalf2x16(halves.x), unpackHalf2x16(halves.y));
-    vec3 encoded = resolve_pixel(position, nearest, transform(vec2(pixel), constants.pixel_to_place), guide, exposure);
-    imageStore(output_target, pixel + constants.output_offset, vec4(decode(encoded, exposure), 1.0));
-    imageStore(history_target, pixel + constants.history_offset, vec4(encoded, 0.0));
+    return resolve_pixel(position, nearest, transform(pixel, constants.pixel_to_place), guide, exposure);
+}
+
+// Four pixels a tile's size apart, so that a group writes whole rows and all their fetches are in flight together.
+void resolve_four(ivec2 corner, ivec2 end, vec2 first_sample, Exposure exposure) {
+    const ivec2 offsets[4] = {ivec2(0), ivec2(kTileWidth, 0), ivec2(0, kTileHeight), kTileSize};
+    vec3 encoded[4];
+    [[unroll]] for (int i = 0; i < 4; ++i) {
+        encoded[i] = resolve_in_tile(vec2(corner) + vec2(offsets[i]), first_sample, exposure);
+    }
+    [[unroll]] for (int i = 0; i < 4; ++i) {
+        ivec2 pixel = corner + offsets[i];
+        if (all(lessThan(pixel, end))) {
+            imageStore(output_target, pixel + constants.output_offset, vec4(decode(encoded[i], exposure), 1.0));
+            imageStore(history_target, pixel + constants.history_offset, vec4(encoded[i], 0.0));
+        }
+    }
 }
 
 void main() {
@@ -53,11 +67,11 @@ void main() {
     barrier();
 
     ivec2 first_sample = ivec2(gl_WorkGroupID.xy) * kTileSize - kBorder;
-    ivec2 first = first_pixel_of(first_sample);
+    ivec2 first = first_pixel_of(first_sample) + ivec2(gl_LocalInvocationID.xy);
     ivec2 end = first_pixel_of(first_sample + kTileSize);
-    for (int y = first.y + int(gl_LocalInvocationID.y); y < end.y; y += kTileHeight) {
-        for (int x = first.x + int(gl_LocalInvocationID.x); x < end.x; x += kTileWidth) {
-            resolve_in_tile(ivec2(x, y), vec2(first_sample), exposure);
+    for (int y = first.y; y < end.y; y += 2 * kTileHeight) {
+        for (int x = first.x; x < end.x; x += 2 * kTileWidth) {
+            resolve_four(ivec2(x, y), end, vec2(first_sample), exposure);
         }
     }
 }

@@ -1,4 +1,6 @@
 // Once per render pixel: finds its motion, and decides how the display pixels nearest to it treat their history.
+//
+// As in resolve.glsl, the order of fetches and of the network's loops decides the count on an Adreno.
 
 #include "techniques/common/camera_motion.glsl"
 
@@ -51,13 +53,18 @@ float next_drift(float brighter_by, float near, float far) {
 
 // Rejection, gain, reach and unrest, each 0 to 1.
 vec4 run_network(float features[kFeatureCount]) {
+    float sums[kHiddenUnits];
+    [[unroll]] for (int unit = 0; unit < kHiddenUnits; ++unit) {
+        sums[unit] = constants.weights.units[unit].inputs[kFeatureCount / 4][kFeatureCount % 4];
+    }
+    [[unroll]] for (int i = 0; i < kFeatureCount; ++i) {
+        [[unroll]] for (int unit = 0; unit < kHiddenUnits; ++unit) {
+            sums[unit] += features[i] * constants.weights.units[unit].inputs[i / 4][i % 4];
+        }
+    }
     vec4 outputs = constants.weights.output_biases;
     [[unroll]] for (int unit = 0; unit < kHiddenUnits; ++unit) {
-        float sum = constants.weights.units[unit].inputs[kFeatureCount / 4][kFeatureCount % 4];
-        [[unroll]] for (int i = 0; i < kFeatureCount; ++i) {
-            sum += features[i] * constants.weights.units[unit].inputs[i / 4][i % 4];
-        }
-        outputs += saturate(sum) * constants.weights.units[unit].outputs;
+        outputs += saturate(sums[unit]) * constants.weights.units[unit].outputs;
     }
     return saturate(outputs);
 }
@@ -66,19 +73,19 @@ Guide guide_sample(vec2 unclamped_span, Exposure exposure) {
     vec2 span = saturate(unclamped_span);
     vec2 block = saturate(span + constants.block_offset);
     vec2 place = transform(span, constants.span_to_place);
+    vec3 color = fetch_color(sample_image, span, exposure);
+    vec3 block_color = fetch_color(color_image, block, exposure);
     vec2 motion = dilated_motion(block, place);
     vec2 previous_place = place + motion * constants.places_per_pixel;
 
-    vec3 color = fetch_color(sample_image, span, exposure);
-    vec3 block_color = fetch_color(color_image, block, exposure);
+    float far_drift = fetch_state(previous_place + constants.far_offset).y;
     vec3 history = fetch_history(previous_place);
     history *= history_gain(history, exposure, exposure.brightening);
     vec2 state = fetch_state(previous_place);
 
     float brighter_by = color.g - history.g;
     vec3 block_contrast = block_color - color;
-    float drift = next_drift(brighter_by + block_contrast.g * constants.weights.drift_block_share, state.y,
-                             fetch_state(previous_place + constants.far_offset).y);
+    float drift = next_drift(brighter_by + block_contrast.g * constants.weights.drift_block_share, state.y, far_drift);
     float speed = abs(motion.x) + abs(motion.y);
     float reactive =
         kReactiveMask ? textureLod(reactive_image, transform(span, constants.span_to_reactive), 0.0).x : 0.0;
@@ -88,7 +95,9 @@ Guide guide_sample(vec2 unclamped_span, Exposure exposure) {
                                        abs(drift - 0.5), reactive));
 
     vec3 squared = verdict.xyz * verdict.xyz;  // finer steps near zero, where a converged pixel lives
-    float trust_and_keep = roundEven(kTrustSteps - kTrustSteps * squared.x) + (kMostKeep - kMostKeep * squared.y);
+    // Keep is rounded here, as some GPUs truncate halves, and a still picture feels one step of it.
+    float keep = roundEven((kKeepSteps - 1.0) - (kKeepSteps - 1.0) * squared.y) / kKeepSteps;
+    float trust_and_keep = roundEven(kTrustSteps - kTrustSteps * squared.x) + keep;
     float drift_and_reach = roundEven((drift - 0.5) * (2.0 * kDriftSteps)) + kMostReach * squared.z;
 
     vec2 pulled_motion = motion + (motion - roundEven(motion)) * constants.weights.history_pull;

@@ -40,7 +40,7 @@ struct Weights {
 // The guide image holds two numbers in each of two halves: a whole number, and a fraction that must stay below 1 when
 // a half rounds it.
 const float kTrustSteps = 31.0F;
-const float kMostKeep = 63.0F / 64.0F;
+const float kKeepSteps = 64.0F;
 const float kDriftSteps = 15.0F;
 const float kMostReach = 0.9F;
 
@@ -82,6 +82,7 @@ struct Constants {
     float brightening;
     float pre_exposure;
     int reset;
+    int zero;  // see rounding.glsl
 };
 VNR_CONSTANTS(Constants)
 

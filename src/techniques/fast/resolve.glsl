@@ -2,15 +2,17 @@
 //
 // The order of these statements is worth up to a tenth of the pass on an Adreno. Count again after moving one.
 
+#include "rounding.glsl"
+
 // Returns encoded colour. `position` is the pixel's sample position, and `nearest` that rounded.
 vec3 resolve_pixel(vec2 position, vec2 nearest, vec2 place, vec4 guide, Exposure exposure) {
     vec2 motion = guide.xy;
-    vec2 trust_and_drift = floor(guide.zw);
+    vec2 trust_and_drift = whole_part(guide.zw);
     vec2 keep_and_reach = guide.zw - trust_and_drift;
 
     // One bilinear fetch blurs by as much as it lands between texels. A second, on the far side of the nearest texel,
     // supplies the negative lobe of a quadratic filter. With whole-pixel motion the two coincide.
-    vec2 fraction = motion - roundEven(motion);
+    vec2 fraction = motion - nearest_whole(motion);
     vec2 previous_place = saturate(place + motion * constants.places_per_pixel);
     vec2 counter_place = previous_place + fraction * (constants.weights.history_counter * constants.places_per_pixel);
     vec3 counter = fetch_history(counter_place);

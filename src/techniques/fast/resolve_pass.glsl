@@ -27,7 +27,7 @@ layout(location = 0) in vec4 position_and_place;
 
 void main() {
     Exposure exposure = current_exposure();
-    vec2 nearest = roundEven(position_and_place.xy);
+    vec2 nearest = nearest_whole(position_and_place.xy);
     vec4 guide = textureLod(guide_image, transform(nearest, constants.sample_to_guide), 0.0);
     vec3 encoded = resolve_pixel(position_and_place.xy, nearest, position_and_place.zw, guide, exposure);
     output_target = vec4(decode(encoded, exposure), 1.0);

@@ -27,7 +27,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 @dataclass(frozen=True)
 class Settings:
-    steps: int = 4000
+    steps: int = 3000
     batch: int = 192
     learning_rate: float = 0.015
     seed: int = 0

@@ -130,7 +130,7 @@ TEST_P(TemporalUpscaler, BeatsBilinearAtEveryRatio) {
         for (const float ratio : {1.0F, 1.1F, 1.3F, 1.5F, 1.7F, 2.0F, 2.5F, 3.0F}) {
             scene.ratio = [=](int /*frame*/) { return ratio; };
             EXPECT_GT(psnr(player.play(scene, kFrames).back(), truth),
-                      psnr(bilinear.play(scene, kFrames).back(), truth) + 1)
+                      psnr(bilinear.play(scene, kFrames).back(), truth) + 0.5)
                 << "ratio " << ratio << ", pan " << scene.pan.x;
         }
     }

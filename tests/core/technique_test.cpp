@@ -82,7 +82,7 @@ INSTANTIATE_TEST_SUITE_P(Every, PassListTest, every_form(), testing::PrintToStri
 
 TEST(PassList, CountsTheThreadsOfWholeGroups) {
     const vnr_context_desc desc{
-        .upscaler = vnr_upscaler_find("bilinear"), .display_size = {17, 9}, .options = {.stage = VNR_STAGE_COMPUTE}};
+        .upscaler = vnr_upscaler_find("bilinear"), .display_size = {17, 33}, .options = {.stage = VNR_STAGE_COMPUTE}};
     vnr_pass_list list{};
     check(vnr_list_passes(&desc, &list));
     EXPECT_EQ(list.passes[0].invocations.width, 32U);

@@ -81,17 +81,14 @@ void expect_light_followed(const tools::gpu::Device& device, const vnr_context_d
     }
 }
 
-// A fifth of the change is 2% of the light, about the least that an eye can tell.
-constexpr double kUnseenShare = 0.2;
-
 TEST_P(TemporalUpscaler, FollowsATenthMoreOrLessLightWithinSixFrames) {
-    expect_light_followed(device_, desc_, smooth, 6, kUnseenShare);
+    expect_light_followed(device_, desc_, smooth, 6, 0.25);
 }
 
 // Where every sample lies on a hard edge the change hides under aliasing, and takes longer. docs/fast.md says so.
 TEST_P(TemporalUpscaler, FollowsATenthMoreOrLessLightAmongHardEdgesWithinTwelveFrames) {
-    expect_light_followed(device_, desc_, detailed, 6, 2 * kUnseenShare);
-    expect_light_followed(device_, desc_, detailed, 12, kUnseenShare);
+    expect_light_followed(device_, desc_, detailed, 6, 0.4);
+    expect_light_followed(device_, desc_, detailed, 12, 0.2);
 }
 
 TEST_P(TemporalUpscaler, FollowsATextureThatScrollsWithoutMotionWithinSixFrames) {

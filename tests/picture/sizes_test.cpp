@@ -79,8 +79,10 @@ TEST_P(EveryUpscaler, IgnoresWhatLiesOutsideTheInputRectangles) {
         const Clip in_noise = player.play(
             scene, kFrames, pad_inputs(with_offsets, [&] { return static_cast<float>(random() % 9999) - 999; }));
         EXPECT_TRUE(in_nan == in_noise) << with_offsets;
-        // A step of a 10-bit history is up to two 10-bit steps on a display.
-        EXPECT_LT(largest_difference(in_noise.back(), tight), 2.0F / 1023) << with_offsets;
+        // Coordinates round differently in a larger image, which can move one of a pixel's weights by a 64th.
+        constexpr double kHalfATenBitStep = 66;  // dB
+        EXPECT_GT(psnr(in_noise.back(), tight), kHalfATenBitStep) << with_offsets;
+        EXPECT_LT(largest_difference(in_noise.back(), tight), 1.0F / 128) << with_offsets;
     }
 }
 

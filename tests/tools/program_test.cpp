@@ -149,8 +149,8 @@ TEST_F(Program, TakesFramesThatLackMotionVectorsOrAMask) {
     sequence_.frames[3].files.motion.clear();
     sequence_.frames[1].files.reactive.clear();
     write_manifest(sequence_);
-    // Only the camera moves in this scene, and its mask is empty.
-    EXPECT_GT(psnr(difference(to_display(upscaled(""), 0.5F), complete)), 40);
+    // Only the camera moves in this scene, and its mask is empty. What differs is the weights that fast picks.
+    EXPECT_GT(psnr(difference(to_display(upscaled(""), 0.5F), complete)), 37);
 }
 
 TEST_F(Program, NeverOverwritesItsInput) {

@@ -21,6 +21,14 @@ WARM_UP_FRAMES = 10
 # Frames, the first included, by which a vanished object and a step of light must have been followed.
 CARD_FRAMES, LIGHT_FRAMES = 3, 5
 GHOST_WATCH_FRAMES = 5
+# Shares of the old picture below which the penalty eases off.
+PASSABLE_GHOST, PASSABLE_LIGHT_LAG, PASSABLE_SCROLL_LAG = 0.03, 0.15, 0.3
+# A picture has to change for this long after an event and after a cut, so that is not flicker.
+RECOVERY_FRAMES, SETTLING_FRAMES = 8, 12
+# Of the frames in which an event is still being noticed.
+EVENT_FRAME_WEIGHT = 0.15
+# Pushes reach past zero, so that it saturates there exactly.
+REACH_MARGIN = 0.02
 # A ghost's contrast is measured against at least this mean square.
 FAINTEST_CHANGE = 2e-5
 # How much brighter a pixel must have been for its error to count as afterglow.
@@ -88,6 +96,24 @@ def soft_magnitude(value: Tensor, softness: float) -> Tensor:
     return (value * value + softness * softness).sqrt() - softness
 
 
+def ghost_penalty(error: Tensor, old: Tensor, lesson: Lesson, tally: Tally, priority: Priorities) -> Tensor:
+    """For the share of the old picture that is still in the new one. `old` is the first minus the second."""
+    ghost = mean((error - tally.bias_before_event * lesson.light_changes[:, None, None, None]) * old)
+    ghost = ghost / (mean(old.square()) + FAINTEST_CHANGE)
+    late = lesson.since_event + 1 - torch.where(lesson.light_changes, LIGHT_FRAMES, CARD_FRAMES)
+    after_step = torch.where(
+        lesson.light_changes,
+        priority.light_lag * soft_magnitude(ghost, PASSABLE_LIGHT_LAG),
+        priority.card_ghost * soft_magnitude(ghost, PASSABLE_GHOST),
+    )
+    while_scrolling = priority.scroll_lag * soft_magnitude(ghost, PASSABLE_SCROLL_LAG)
+    return torch.where(
+        lesson.scrolls,
+        while_scrolling * (lesson.since_event >= SCROLL_FRAMES),
+        after_step * ((late >= 0) & (late < GHOST_WATCH_FRAMES)),
+    )
+
+
 def score_frame(result: Result, lesson: Lesson, tally: Tally, priorities: Tensor) -> tuple[Score, Tally]:
     priority = Priorities(*priorities.unbind())  # type: ignore[arg-type]
     shown = scored_part(result.tone_mapped)
@@ -96,8 +122,8 @@ def score_frame(result: Result, lesson: Lesson, tally: Tally, priorities: Tensor
     error = picture - truth
     since = lesson.since_event
 
-    change = mean((error - tally.error).square()) * ((lesson.age > 0) & ((since < 0) | (since >= 8)))
-    resting = lesson.at_rest & (lesson.age > 12)
+    change = mean((error - tally.error).square()) * ((lesson.age > 0) & ((since < 0) | (since >= RECOVERY_FRAMES)))
+    resting = lesson.at_rest & (lesson.age > SETTLING_FRAMES)
     blotches = mean(avg_pool2d(error, BLOCK).square())
     total = (
         mean(error.square())
@@ -109,26 +135,13 @@ def score_frame(result: Result, lesson: Lesson, tally: Tally, priorities: Tensor
     left_behind = ((tally.picture - truth - AFTERGLOW_CONTRAST) / AFTERGLOW_CONTRAST).clamp(0, 1)
     total = total + priority.afterglow * mean(left_behind * error.clamp(min=0).square()) * lesson.slow
 
-    # The share of the old picture that is still in the new one.
-    old = to_display(mapped_stale) - truth
-    ghost = mean((error - tally.bias_before_event * lesson.light_changes[:, None, None, None]) * old)
-    ghost = ghost / (mean(old.square()) + FAINTEST_CHANGE)
-    late = since + 1 - torch.where(lesson.light_changes, LIGHT_FRAMES, CARD_FRAMES)
-    ghost_penalty = torch.where(
-        lesson.light_changes,
-        priority.light_lag * soft_magnitude(ghost, 0.15),
-        priority.card_ghost * soft_magnitude(ghost, 0.03),
-    )
-
-    # The margin takes reach to exactly zero.
-    flat_reach = mean((result.unclamped_reach + 0.02).clamp(min=0) * lesson.flat_samples)
+    flat_reach = mean((result.unclamped_reach + REACH_MARGIN).clamp(min=0) * lesson.flat_samples)
     weight = ((lesson.age + 1) / WARM_UP_FRAMES).clamp(max=1).square()
-    weight = torch.where((since >= 0) & (since < CARD_FRAMES - 1), 0.15 * weight, weight)
+    weight = torch.where((since >= 0) & (since < CARD_FRAMES - 1), EVENT_FRAME_WEIGHT * weight, weight)
     penalty = weight * (
         priority.ssim * (1 - block_ssim(picture, truth)) + priority.highlight * highlight_error(shown, mapped_truth)
     )
-    penalty = penalty + ghost_penalty * ((late >= 0) & (late < GHOST_WATCH_FRAMES) & ~lesson.scrolls)
-    penalty = penalty + priority.scroll_lag * soft_magnitude(ghost, 0.3) * (lesson.scrolls & (since >= SCROLL_FRAMES))
+    penalty = penalty + ghost_penalty(error, to_display(mapped_stale) - truth, lesson, tally, priority)
     penalty = penalty + priority.worst_flicker * change * resting + priority.flatness * flat_reach
     bias = torch.where((since < 0)[:, None, None, None], error.detach(), tally.bias_before_event)
     return Score(weight, total, penalty), Tally(error, picture.detach(), bias)

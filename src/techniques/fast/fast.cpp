@@ -93,7 +93,7 @@ Weights weights_for(const Frame& frame, vec2 ratio) {
     return std::bit_cast<Weights>(sum);
 }
 
-// Each of these maps a span to a rectangle's uv. `inset` is how many texels inside the edge the span begins.
+// From a span to its rectangle's uv. `inset` is how many texels inside the edge the span begins.
 Transform span_to_uv(vnr_size size, float inset) {
     const vec2 start = splat(inset) / to_vec2(size);
     // A rectangle one texel wide has nothing to span, but the transform must have an inverse.
@@ -106,7 +106,7 @@ constexpr float kHostInset = 0.5F + 1.0F / 256.0F;
 // History holds no NaN, and an edge pixel must find itself exactly: this only covers the rounding of coordinates.
 constexpr float kHistoryInset = 0.5F + 1.0F / 1024.0F;
 
-// Render pixels, towards the block's corner. The half and the quarter make the fetch average four neighbours.
+// Render pixels, towards the block's corner: beyond the block, and between texels so that the fetch averages four.
 constexpr vec2 kFarOffset{3.5F, 1.75F};
 // Display pixels beyond the outer centres. Edge samples of a still picture lie up to half a pixel there.
 constexpr float kOnScreenMargin = 1.5F;

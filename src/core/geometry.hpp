@@ -20,6 +20,10 @@ constexpr vnr_size tile_count(vnr_size size, vnr_size tile) {
     return {(size.width + tile.width - 1) / tile.width, (size.height + tile.height - 1) / tile.height};
 }
 
+// Texels inside a rectangle's edge from which a bilinear fetch or a gather touches nothing outside it: one step of a
+// texture unit's 8-bit fraction past the centre, since a NaN in the padding can spoil a fetch even at weight zero.
+inline constexpr float kFetchInset = 0.5F + 1.0F / 256.0F;
+
 // The rectangle in use within an image, in texels.
 struct Region {
     vnr_offset offset{};
@@ -31,12 +35,9 @@ struct Region {
         return join(to_vec2(size) / to_vec2(image_size), to_vec2(offset) / to_vec2(image_size));
     }
 
-    // The least (xy) and greatest (zw) image uv at which a bilinear fetch or a gather touches nothing outside the
-    // rectangle. They lie one step of a texture unit's 8-bit fraction inside the outer texel centres, since a NaN in
-    // the padding can spoil a fetch even at weight zero.
+    // The least (xy) and greatest (zw) image uv that lie kFetchInset inside the rectangle.
     [[nodiscard]] constexpr vec4 uv_bounds() const {
-        constexpr float kInset = 0.5F + 1.0F / 256.0F;
-        const vec2 inset{size.width > 1 ? kInset : 0.5F, size.height > 1 ? kInset : 0.5F};
+        const vec2 inset{size.width > 1 ? kFetchInset : 0.5F, size.height > 1 ? kFetchInset : 0.5F};
         return join((to_vec2(offset) + inset) / to_vec2(image_size),
                     (to_vec2(offset) + to_vec2(size) - inset) / to_vec2(image_size));
     }

@@ -101,8 +101,6 @@ Transform span_to_uv(vnr_size size, float inset) {
     return {{length(start.x), length(start.y)}, start};
 }
 
-// One step of a texture unit's fraction inside the centre, as NaN padding can spoil a fetch even at weight zero.
-constexpr float kHostInset = 0.5F + 1.0F / 256.0F;
 // History holds no NaN, and an edge pixel must find itself exactly: this only covers the rounding of coordinates.
 constexpr float kHistoryInset = 0.5F + 1.0F / 1024.0F;
 
@@ -162,7 +160,7 @@ Constants plan_guide(const Frame& frame, const Transform& span, const Transform&
 void plan_frame(const Frame& frame, Plan& plan) {
     const vec2 render_size = to_vec2(frame.render_size);
     const vec2 display_size = to_vec2(frame.display_size);
-    const Transform span = span_to_uv(frame.render_size, kHostInset);
+    const Transform span = span_to_uv(frame.render_size, kFetchInset);
     const Transform place = span_to_uv(frame.display_size, kHistoryInset);
     const Transform pixel_to_uv = Transform::to_uv(display_size, splat(0.5F));
 

@@ -1,4 +1,4 @@
-# Run by vernier_add_shader: GLSL to optimised SPIR-V (STEM.FORMAT.spv) to a C++ header (STEM.h), with a depfile.
+# Run by vernier_add_shader: GLSL to optimised SPIR-V (STEM.PRECISION.FETCH.spv) to a C++ header (STEM.h), with a depfile.
 cmake_minimum_required(VERSION 3.22)
 
 cmake_path(GET STEM PARENT_PATH folder)
@@ -20,27 +20,36 @@ string(REPLACE "," ";" defines "${stage_macro},${DEFINES}")
 list(REMOVE_ITEM defines "")
 list(TRANSFORM defines PREPEND -D)
 
-set(formats plain)
-if(ANY_OUTPUT_FORMAT)
-  set(formats rgba16f rgba32f rgba8 rgb10_a2 r11f_g11f_b10f plain) # the order of OutputStorage in core/technique.hpp
+# In the order of Shader::modules in core/technique.hpp.
+set(fetches gather)
+if(PLAIN_FETCH)
+  list(APPEND fetches plain)
 endif()
+set(precisions fp32)
+if(HALF_PRECISION)
+  list(APPEND precisions mediump float16)
+endif()
+set(define_for_plain -DVNR_PLAIN_FETCH)
+set(define_for_mediump -DVNR_HALF_MEDIUMP)
+set(define_for_float16 -DVNR_HALF_FLOAT16)
 
-foreach(format IN LISTS formats)
-  set(spirv ${STEM}.${format}.spv)
-  set(format_define "")
-  if(NOT format STREQUAL plain)
-    set(format_define -DVNR_OUTPUT_FORMAT=${format})
-  endif()
-  execute_process(
-    COMMAND ${GLSLANG} --quiet --nan-clamp --target-env vulkan1.1 -S ${glslang_stage} -I${INCLUDE} ${defines} ${format_define}
-            --depfile ${STEM}.d -o ${spirv} ${SOURCE}
-    COMMAND_ERROR_IS_FATAL ANY)
-  execute_process(COMMAND ${SPIRV_OPT} --target-env=vulkan1.1 -O --strip-debug ${spirv} -o ${spirv}
-                  COMMAND_ERROR_IS_FATAL ANY)
-  file(READ ${spirv} bytes HEX)
-  string(REGEX REPLACE "(..)(..)(..)(..)" "0x\\4\\3\\2\\1,\n" literals ${bytes})
-  string(APPEND arrays "inline constexpr uint32_t ${name}_${format}[] = {\n${literals}};\n")
-  string(APPEND modules "Spirv(${name}_${format}), ")
+set(mark 0)
+foreach(fetch IN LISTS fetches)
+  string(APPEND modules "{")
+  foreach(precision IN LISTS precisions)
+    set(spirv ${STEM}.${precision}.${fetch}.spv)
+    execute_process(
+      COMMAND ${GLSLANG} --quiet --nan-clamp --target-env vulkan1.1 -S ${glslang_stage} -I${INCLUDE} ${defines}
+              ${define_for_${precision}} ${define_for_${fetch}} --depfile ${STEM}.d -o ${spirv} ${SOURCE}
+      COMMAND_ERROR_IS_FATAL ANY)
+    execute_process(COMMAND ${SPIRV_OPT} --target-env=vulkan1.1 -O --strip-debug ${spirv} -o ${spirv}
+                    COMMAND_ERROR_IS_FATAL ANY)
+    file(READ ${spirv} bytes HEX)
+    string(REGEX REPLACE "(..)(..)(..)(..)" "0x\\4\\3\\2\\1,\n" literals ${bytes})
+    string(APPEND arrays "inline constexpr uint32_t ${name}_${precision}_${fetch}[] = {\n${literals}};\n")
+    string(APPEND modules "Spirv(${name}_${precision}_${fetch}), ")
+  endforeach()
+  string(APPEND modules "}, ")
 endforeach()
 
 file(WRITE ${STEM}.h "// Generated from GLSL by compile_shader.cmake.
@@ -48,12 +57,12 @@ file(WRITE ${STEM}.h "// Generated from GLSL by compile_shader.cmake.
 #include \"core/technique.hpp\"
 // NOLINTBEGIN
 namespace vernier::shaders {
-${arrays}inline constexpr Shader ${symbol}{{${modules}}};
+${arrays}inline constexpr Shader ${symbol}{\"${name}\", ${mark}, {{${modules}}}};
 }
 // NOLINTEND
 ")
 
 # glslang names its own output in the depfile, where the build expects the header.
 file(READ ${STEM}.d dependencies)
-string(REPLACE "${name}.plain.spv:" "${name}.h:" dependencies "${dependencies}")
+string(REGEX REPLACE "${name}[.a-z0-9]+spv:" "${name}.h:" dependencies "${dependencies}")
 file(WRITE ${STEM}.d "${dependencies}")

@@ -1,14 +1,17 @@
-# vernier_add_shader(NAME SOURCE STAGE vertex|fragment|compute [TARGET T] [ANY_OUTPUT_FORMAT] [DEFINES NAME[=VALUE]...])
+# vernier_add_shader(NAME SOURCE STAGE vertex|fragment|compute [TARGET T] [HALF_PRECISION] [PLAIN_FETCH] [WRITES_OUTPUT]
+#                    [DEFINES NAME[=VALUE]...])
 #
 # Compiles SOURCE, beside the calling file, into the header "shaders/NAME.h". For the NAME fast_guide that defines
-# vernier::shaders::kFastGuide. ANY_OUTPUT_FORMAT is for a compute shader that writes the host's output. TARGET is
-# the library unless given.
+# vernier::shaders::kFastGuide. TARGET is the library unless given.
+#
+# HALF_PRECISION triples the modules and PLAIN_FETCH doubles them: see techniques/common/shared.h. WRITES_OUTPUT is for
+# an upscaler's fragment or compute shader that writes the host's output; hosts get its source for their output hook.
 
 find_program(VERNIER_GLSLANG NAMES glslangValidator glslang HINTS ENV VULKAN_SDK PATH_SUFFIXES bin REQUIRED)
 find_program(VERNIER_SPIRV_OPT NAMES spirv-opt HINTS ENV VULKAN_SDK PATH_SUFFIXES bin REQUIRED)
 
 function(vernier_add_shader name source)
-  cmake_parse_arguments(PARSE_ARGV 2 shader ANY_OUTPUT_FORMAT "STAGE;TARGET" DEFINES)
+  cmake_parse_arguments(PARSE_ARGV 2 shader "HALF_PRECISION;PLAIN_FETCH;WRITES_OUTPUT" "STAGE;TARGET" DEFINES)
   if(NOT shader_TARGET)
     set(shader_TARGET vernier)
   endif()
@@ -19,7 +22,8 @@ function(vernier_add_shader name source)
     OUTPUT ${stem}.h
     COMMAND ${CMAKE_COMMAND} -DGLSLANG=${VERNIER_GLSLANG} -DSPIRV_OPT=${VERNIER_SPIRV_OPT}
             -DSOURCE=${CMAKE_CURRENT_LIST_DIR}/${source} -DINCLUDE=${PROJECT_SOURCE_DIR}/src -DSTEM=${stem}
-            -DSTAGE=${shader_STAGE} -DANY_OUTPUT_FORMAT=${shader_ANY_OUTPUT_FORMAT} -DDEFINES=${defines} -P ${script}
+            -DSTAGE=${shader_STAGE} -DHALF_PRECISION=${shader_HALF_PRECISION} -DPLAIN_FETCH=${shader_PLAIN_FETCH}
+            -DDEFINES=${defines} -P ${script}
     DEPENDS ${CMAKE_CURRENT_LIST_DIR}/${source} ${script}
     DEPFILE ${stem}.d
     COMMENT "Compiling shader ${name}"

@@ -57,7 +57,8 @@ typedef enum vnr_result VNR_ENUM {
     VNR_ERROR_UNSUPPORTED = 18,     /* the upscaler, device or queue cannot do this */
     VNR_ERROR_HOST_MEMORY = 19,     /* memory that the host supplied does not meet the requirements */
     VNR_ERROR_OUT_OF_MEMORY = 20,
-    VNR_ERROR_GRAPHICS_API = 21 /* a call to the graphics API failed */
+    VNR_ERROR_GRAPHICS_API = 21, /* a call to the graphics API failed */
+    VNR_ERROR_OUTPUT_HOOK = 22   /* the hook lacks a module that the context needs, or does not fit its descriptor */
 } vnr_result;
 
 /* The enumerator's name, such as "VNR_ERROR_SIZE". */
@@ -102,6 +103,9 @@ typedef struct vnr_upscaler {
     bool has_quality_modes;
     bool upscales_alpha;
     bool can_sharpen;
+    bool keeps_alpha;     /* takes VNR_ALPHA_UNTOUCHED */
+    bool works_in_place;  /* has an off-screen form, in which the output may be the colour image */
+    bool meters_exposure; /* otherwise a missing exposure counts as 1 */
     vnr_reactive reactive_mask;
 } vnr_upscaler;
 
@@ -221,16 +225,50 @@ typedef enum vnr_motion VNR_ENUM {
 
 typedef enum vnr_alpha VNR_ENUM {
     VNR_ALPHA_OPAQUE = 0, /* the output's alpha is 1 */
-    VNR_ALPHA_UPSCALED    /* needs an upscaler with upscales_alpha */
+    VNR_ALPHA_UPSCALED,   /* needs an upscaler with upscales_alpha */
+    VNR_ALPHA_UNTOUCHED   /* the output keeps the alpha that it had; needs an upscaler with keeps_alpha */
 } vnr_alpha;
 
-/* The choices that select shaders. */
+typedef enum vnr_precision VNR_ENUM {
+    VNR_PRECISION_FP32 = 0,
+    VNR_PRECISION_FP16 /* float16_t if the device has it switched on, otherwise mediump */
+} vnr_precision;
+
+typedef enum vnr_fetch VNR_ENUM {
+    VNR_FETCH_GATHER = 0,
+    VNR_FETCH_PLAIN /* for GPUs on which gathers are slow */
+} vnr_fetch;
+
+typedef enum vnr_passes VNR_ENUM {
+    VNR_PASSES_AUTO = 0, /* one near ratio 1, otherwise two, decided for each frame */
+    VNR_PASSES_ONE,
+    VNR_PASSES_TWO
+} vnr_passes;
+
+typedef enum vnr_still_camera VNR_ENUM {
+    VNR_STILL_CAMERA_DETECTED = 0, /* with VNR_MOTION_CAMERA, a frame whose camera has not moved runs a cheaper form */
+    VNR_STILL_CAMERA_NEVER
+} vnr_still_camera;
+
+typedef enum vnr_output_pass VNR_ENUM {
+    VNR_OUTPUT_FINAL_BLIT = 0, /* the last pass writes the output and the history together */
+    VNR_OUTPUT_OFF_SCREEN      /* the history first; a pass of its own then writes the output */
+} vnr_output_pass;
+
+/* The choices that select shaders. Those from `precision` to `output` change the cost and not the picture, so an
+ * upscaler that lacks such a form accepts the option and runs the form that it has. */
 typedef struct vnr_options {
     vnr_stage stage;
     vnr_motion motion;
     vnr_alpha alpha;
+    vnr_precision precision;
+    vnr_fetch fetch;
+    vnr_passes passes;
+    vnr_still_camera still_camera;
+    vnr_output_pass output;
     bool reactive_mask;  /* frames bring a reactive mask */
     bool exposure_image; /* frames bring the exposure in a 1x1 image, in place of vnr_frame.exposure */
+    bool sharpen;        /* frames may set vnr_frame.sharpness; needs an upscaler with can_sharpen */
     uint32_t reserved[8];
 } vnr_options;
 
@@ -258,8 +296,11 @@ typedef struct vnr_frame {
     vnr_size display_size; /* a change drops the history; zero means the context's */
     /* Render pixels, -0.5 to 0.5: pixel (x, y) holds the scene at (x + 0.5 - jitter.x, y + 0.5 - jitter.y). */
     vnr_vec2 jitter;
-    float exposure;     /* scene radiance * exposure is about 1 at display white; 0 means 1 */
+    /* Scene radiance * exposure is about 1 at display white. 0 means that the host has none: Vernier meters the
+     * picture. Going from one to the other drops the history. */
+    float exposure;
     float pre_exposure; /* colour texel = scene radiance * pre_exposure; 0 means 1 */
+    float sharpness;    /* 0 to 1, with options.sharpen; 0 costs nothing. It never enters the history. */
     /* clip = projection * view * world, without jitter. Column-major: element [4 * column + row]. */
     float view[16];
     float projection[16];
@@ -269,7 +310,7 @@ typedef struct vnr_frame {
     float previous_projection[16];
     bool reset; /* a camera cut: earlier frames say nothing about this one */
     /* Null, or equal to the context's `options` or one of its `other_options`. Switching keeps the history, unless
-     * exposure_image changes. */
+     * exposure_image changes or alpha becomes VNR_ALPHA_UPSCALED. */
     const vnr_options* options;
     /* The host's number for this frame, from 1, and the newest frame that the GPU has finished (0: none). With
      * frame_number 0 the context numbers its frames itself, and relies on the host's promise that all but the latest
@@ -291,6 +332,19 @@ VNR_API void vnr_context_destroy(vnr_context* context);
 VNR_API void vnr_device_destroy(vnr_device* device);
 
 /* ---- What a context costs ---- */
+
+/* What a context chose for a frame. */
+typedef struct vnr_form {
+    bool still_camera;
+    bool single_pass;
+    bool off_screen;
+    bool sharpened;
+    bool metered_exposure;
+    uint32_t reserved[4];
+} vnr_form;
+
+/* Of the frame recorded last. VNR_ERROR_NOT_READY if there is none since creation or a resize. */
+VNR_API vnr_result vnr_context_form(const vnr_context* context, vnr_form* form);
 
 #define VNR_MAX_PASSES 16
 
@@ -326,12 +380,12 @@ VNR_API vnr_result vnr_context_memory(const vnr_context* context, vnr_memory* me
 #define VNR_MAX_SPECIALIZATIONS 16
 
 typedef struct vnr_spirv {
-    const uint32_t* words; /* valid for ever */
+    const uint32_t* words;
     size_t word_count;
 } vnr_spirv;
 
 typedef struct vnr_pass {
-    const char* name;
+    const char* name; /* valid for ever, as are the shaders */
     vnr_stage stage;
     vnr_spirv shader;        /* fragment or compute; a compute shader is the one for an RGBA16F output */
     vnr_spirv vertex_shader; /* empty for compute */
@@ -344,10 +398,21 @@ typedef struct vnr_pass {
 typedef struct vnr_pass_list {
     uint32_t pass_count;
     vnr_pass passes[VNR_MAX_PASSES];
+    vnr_form form;
 } vnr_pass_list;
 
-/* The passes of a steady frame from max_render_size to display_size with desc->options. Needs no device. */
-VNR_API vnr_result vnr_list_passes(const vnr_context_desc* desc, vnr_pass_list* list);
+/* What a context would otherwise learn from its frames and its device. */
+typedef struct vnr_steady_frame {
+    bool still_camera; /* the camera has not moved */
+    bool no_exposure;  /* vnr_frame.exposure is 0 */
+    bool float16;      /* the device has float16_t, for VNR_PRECISION_FP16 */
+    float sharpness;
+    uint32_t reserved[8];
+} vnr_steady_frame;
+
+/* The passes of a steady frame from max_render_size to display_size with desc->options. Needs no device. A null
+ * `frame` means a zeroed one. */
+VNR_API vnr_result vnr_list_passes(const vnr_context_desc* desc, const vnr_steady_frame* frame, vnr_pass_list* list);
 
 #ifdef __cplusplus
 }

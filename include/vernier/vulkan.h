@@ -19,12 +19,14 @@ typedef struct vnr_vk_device_desc {
     VkPhysicalDevice physical_device;
     VkDevice device;
     /* What the host enabled; null means nothing. With shaderStorageImageWriteWithoutFormat, compute can write outputs
-     * that have no GLSL format, such as B8G8R8A8_UNORM. */
+     * that have no GLSL format, such as B8G8R8A8_UNORM; VNR_ALPHA_UNTOUCHED then needs
+     * shaderStorageImageReadWithoutFormat too. */
     const VkPhysicalDeviceFeatures* enabled_features;
     VkPipelineCache pipeline_cache;            /* used by any thread that creates a context */
     const VkAllocationCallbacks* vk_allocator; /* passed on to Vulkan */
     vnr_callbacks callbacks;
-    bool debug_utils; /* VK_EXT_debug_utils is enabled: label the passes and name the images */
+    bool debug_utils;    /* VK_EXT_debug_utils is enabled: label the passes and name the images */
+    bool shader_float16; /* shaderFloat16 is enabled, for VNR_PRECISION_FP16; no 16-bit storage feature is needed */
     uint32_t reserved[8];
 } vnr_vk_device_desc;
 
@@ -39,6 +41,19 @@ typedef struct vnr_vk_memory {
     uint32_t type_index;
 } vnr_vk_memory;
 
+#define VNR_VK_HOOK_SET 1
+#define VNR_VK_MAX_HOOK_CONSTANT_BYTES 128
+
+/* The host's own GLSL function at the end of the last pass: see "The output hook" in docs/integration.md. */
+typedef struct vnr_vk_output_hook {
+    /* Our passes, compiled with that function. In any order; the context takes those that it needs, and has no use for
+     * them once it is created. None means no hook. */
+    const vnr_spirv* modules;
+    uint32_t module_count;
+    uint32_t constant_bytes;          /* of the hook's push constants, a multiple of 4 */
+    VkDescriptorSetLayout set_layout; /* of the hook's set VNR_VK_HOOK_SET, or null; it must outlive the context */
+} vnr_vk_output_hook;
+
 typedef struct vnr_vk_context_desc {
     /* Of the output's view; 0 means R16G16B16A16_SFLOAT. Fragment takes the usual floating-point, UNORM and sRGB
      * picture formats. Compute takes R16G16B16A16_SFLOAT, R32G32B32A32_SFLOAT, R8G8B8A8_UNORM,
@@ -50,6 +65,7 @@ typedef struct vnr_vk_context_desc {
     /* Anything else may use this memory outside the commands of one vnr_vk_record, on the same queue, other contexts
      * included. Vernier's first use waits for all earlier commands; later users wait for Vernier as for any alias. */
     vnr_vk_memory scratch_memory;
+    vnr_vk_output_hook output_hook;
     uint32_t reserved[8];
 } vnr_vk_context_desc;
 
@@ -89,14 +105,23 @@ VNR_API vnr_result vnr_vk_context_create(const vnr_device* device, const vnr_con
 VNR_API vnr_result vnr_vk_camera_motion_create(const vnr_device* device, const vnr_context_desc* desc,
                                                const vnr_vk_context_desc* vk_desc, vnr_context** context);
 
+/* A context that does not upscale: from `color` and `opaque_color` it writes a reactive mask to `output`, at render
+ * size. Without `opaque_color` the mask is zero. vk_desc->output_format may be R8_UNORM (the default), R16_SFLOAT or
+ * R32_SFLOAT, with usage as for camera motion. Frames need only their sizes and, for HDR, the exposure, where 0
+ * means 1. desc->upscaler and all options but the stage and exposure_image are ignored. */
+VNR_API vnr_result vnr_vk_reactive_mask_create(const vnr_device* device, const vnr_context_desc* desc,
+                                               const vnr_vk_context_desc* vk_desc, vnr_context** context);
+
 /* Takes new sizes, max_output_offset and memory; all else in the descriptors must be as it was. Drops the history, and
- * keeps the pipelines and the UI render pass. Only when the context could be destroyed: no frame is in flight. */
+ * keeps the pipelines and the UI render passes, and so the forms that its first sizes called for. Only when the context
+ * could be destroyed: no frame is in flight. */
 VNR_API vnr_result vnr_vk_context_resize(vnr_context* context, const vnr_context_desc* desc,
                                          const vnr_vk_context_desc* vk_desc);
 
-/* Build UI pipelines for subpass VNR_VK_UI_SUBPASS of this render pass, whose one attachment there is the output.
- * The context owns it. Null without ui_subpass. */
-VNR_API VkRenderPass vnr_vk_context_ui_render_pass(const vnr_context* context);
+/* Build UI pipelines for subpass VNR_VK_UI_SUBPASS of these render passes, whose one attachment there is the output.
+ * The context owns them. Forms with different targets need different ones, so count `index` up from 0 until the result
+ * is null. There is none without ui_subpass. */
+VNR_API VkRenderPass vnr_vk_context_ui_render_pass(const vnr_context* context, uint32_t index);
 #define VNR_VK_UI_SUBPASS 1
 
 /* ---- Frames ---- */
@@ -125,17 +150,23 @@ typedef struct vnr_vk_frame {
     vnr_vk_image motion;            /* a signed format, if options.motion is not VNR_MOTION_CAMERA */
     vnr_vk_image reactive;          /* if options.reactive_mask */
     vnr_vk_image exposure;          /* if options.exposure_image: 1x1, in red, at offset 0 */
-    vnr_vk_image output;            /* display size; not one of the inputs */
+    vnr_vk_image opaque_color;      /* for a reactive mask context: `color` before transparent drawing */
+    /* Display size. With an upscaler that works_in_place it may be the colour image, if the options say
+     * VNR_OUTPUT_OFF_SCREEN or the render size is the context's display size. Give both the same states. */
+    vnr_vk_image output;
     /* Needs ui_subpass. Called inside the last render pass, to draw over the output rectangle with the host's own
-     * pipelines, viewport and scissor. What it draws never enters the history. It must not throw. */
-    void (*draw_ui)(void* user, VkCommandBuffer command_buffer);
+     * pipelines for that vnr_vk_context_ui_render_pass, viewport and scissor. What it draws never enters the history.
+     * It must not throw. */
+    void (*draw_ui)(void* user, VkCommandBuffer command_buffer, uint32_t render_pass_index);
     void* draw_ui_user;
+    const void* hook_constants; /* output_hook.constant_bytes of them, copied during the call */
+    VkDescriptorSet hook_set;   /* if output_hook has a set_layout; the host synchronises what it refers to */
     uint32_t reserved[64];
 } vnr_vk_frame;
 
-/* Records one frame, barriers included. It changes the bound pipeline, descriptor set 0, viewport and scissor.
- * Submit a context's frames once each, in the order recorded, to one queue. If one is dropped, set `reset` on the
- * next. The fragment stage creates one VkFramebuffer per frame, for which the driver may allocate. */
+/* Records one frame, barriers included. It changes the bound pipeline, descriptor sets, push constants, viewport and
+ * scissor. Submit a context's frames once each, in the order recorded, to one queue. If one is dropped, set `reset` on
+ * the next. The fragment stage creates one VkFramebuffer per frame, for which the driver may allocate. */
 VNR_API vnr_result vnr_vk_record(vnr_context* context, const vnr_frame* frame, const vnr_vk_frame* vk_frame);
 
 #ifdef __cplusplus

@@ -58,6 +58,7 @@ const char* vnr_result_name(vnr_result result) {
         VNR_NAME(VNR_ERROR_HOST_MEMORY);
         VNR_NAME(VNR_ERROR_OUT_OF_MEMORY);
         VNR_NAME(VNR_ERROR_GRAPHICS_API);
+        VNR_NAME(VNR_ERROR_OUTPUT_HOOK);
     }
 #undef VNR_NAME
     return "an unknown vnr_result";

@@ -1,40 +1,46 @@
 #include "core/frame.hpp"
 
+#include <algorithm>
+
 namespace vernier {
 namespace {
 
-vnr_size size_by_rule(const Image& image, vnr_size render_size, vnr_size display_size) {
-    switch (image.size) {
-        case SizeRule::kRender:
-            return {render_size.width + 2 * image.border, render_size.height + 2 * image.border};
-        case SizeRule::kOutput:
-            return display_size;
-        case SizeRule::kOneTexel:
-            break;
-    }
-    return {1, 1};
+bool follows_output(const Image& image, bool single_pass) {
+    return image.size == SizeRule::kOutput || (image.size == SizeRule::kRenderOrOutput && single_pass);
+}
+
+vnr_size size_without_output(const Image& image, vnr_size render_size) {
+    return image.size == SizeRule::kFixed
+               ? image.fixed_size
+               : vnr_size{render_size.width + 2 * image.border, render_size.height + 2 * image.border};
+}
+
+Region own_region(const Frame& frame, const Image& image, const Variant& variant, vnr_size render_size) {
+    const vnr_size image_size = frame.capacity.size_of(image);
+    return follows_output(image, variant.single_pass) ? Region{frame.history_offset, frame.display_size, image_size}
+                                                      : Region{{}, size_without_output(image, render_size), image_size};
 }
 
 }  // namespace
 
 vnr_size Capacity::size_of(const Image& own_image) const {
-    return size_by_rule(own_image, render_size,
-                        {display_size.width + history_offset.x, display_size.height + history_offset.y});
+    const vnr_size output{display_size.width + history_offset.x, display_size.height + history_offset.y};
+    if (own_image.size == SizeRule::kOutput) {
+        return output;
+    }
+    const vnr_size size = size_without_output(own_image, render_size);
+    return follows_output(own_image, single_pass)
+               ? vnr_size{std::max(size.width, output.width), std::max(size.height, output.height)}
+               : size;
 }
 
 Region Frame::region(const Image& image) const {
-    if (image.lifetime == Lifetime::kHost) {
-        return host_regions[image.host];
-    }
-    return {.offset = image.size == SizeRule::kOutput ? history_offset : vnr_offset{},
-            .size = size_by_rule(image, render_size, display_size),
-            .image_size = capacity.size_of(image)};
+    return image.lifetime == Lifetime::kHost ? host_regions[image.host]
+                                             : own_region(*this, image, variant, render_size);
 }
 
 Region Frame::previous_region(const Image& image) const {
-    Region previous = region(image);
-    previous.size = size_by_rule(image, previous_render_size, display_size);
-    return previous;
+    return own_region(*this, image, previous_variant, previous_render_size);
 }
 
 }  // namespace vernier

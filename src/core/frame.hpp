@@ -23,6 +23,7 @@ struct Capacity {
     vnr_size render_size{};
     vnr_size display_size{};
     vnr_offset history_offset{};
+    bool single_pass = false;  // some frame may run it
 
     [[nodiscard]] vnr_size size_of(const Image& own_image) const;
 };
@@ -30,6 +31,7 @@ struct Capacity {
 // After a reset, each previous_ field equals the current one.
 struct Frame {
     Variant variant;
+    Variant previous_variant;
     bool reset = true;  // the previous copies of the ping-pong images hold nothing of use
     uint64_t frames_since_reset = 0;
 
@@ -42,12 +44,14 @@ struct Frame {
     vec2 previous_jitter{};
 
     // Colour texel * exposure_scale is about 1 at display white. With an exposure image, multiply by its texel too.
-    // Tone-mapped colour has 1.
+    // With metered_exposure it is 1 / pre_exposure. Tone-mapped colour has 1.
     float exposure_scale = 1.0F;
     float previous_exposure_scale = 1.0F;
     // Already divided out of exposure_scale. A change in it alone leaves the exposed picture as it was.
     float pre_exposure = 1.0F;
     float previous_pre_exposure = 1.0F;
+
+    float sharpness = 0.0F;  // up to 1; above 0 exactly if variant.sharpen
 
     // Motion texel.xy * motion_scale + motion_bias = previous - current position, in display pixels, without jitter.
     vec2 motion_scale{};

@@ -34,7 +34,7 @@ vnr_spirv spirv_of(const Shader* shader) {
 }  // namespace
 }  // namespace vernier
 
-vnr_result vnr_list_passes(const vnr_context_desc* desc, vnr_pass_list* list) {
+vnr_result vnr_list_passes(const vnr_context_desc* desc, const vnr_steady_frame* /*frame*/, vnr_pass_list* list) {
     using namespace vernier;
     VNR_TRY(require(desc, "desc"));
     VNR_TRY(require(list, "list"));

@@ -109,7 +109,7 @@ vnr_result Setup::add_variant(vnr_options options) {
     VNR_TRY(check_enum(options.motion, VNR_MOTION_OBJECTS, "options.motion"));
     VNR_TRY(check_enum(options.alpha, VNR_ALPHA_UPSCALED, "options.alpha"));
     options_[variant_count_] = options;
-    if (technique_->writes_motion) {
+    if (technique_->product == Product::kMotion) {
         options = {.stage = options.stage};
     }
     if (options.alpha == VNR_ALPHA_UPSCALED && !technique_->info.upscales_alpha) {
@@ -144,7 +144,7 @@ void Setup::find_uses() {
                 return is_present(variant, image.host);
             }
             return std::any_of(passes.begin(), passes.end(),
-                               [&](const Pass& pass) { return pass.runs_in(variant) && pass.writes(image); });
+                               [&](const Pass& pass) { return pass.runs_in(variant) && pass.writes(image, variant); });
         };
         for (const Pass& pass : passes) {
             for (const Binding& binding : pass.bindings) {

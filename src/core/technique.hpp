@@ -23,7 +23,37 @@ struct Variant {
     bool reactive_mask = false;
     bool exposure_image = false;  // never with tone_mapped
     bool upscale_alpha = false;
+    bool keep_alpha = false;  // the output's alpha stays as it was
+
+    // These select modules.
+    bool half_precision = false;
+    bool native_half = false;  // with half_precision: float16_t, not mediump
+    bool plain_fetch = false;
+
+    // A context changes these by itself, from frame to frame.
+    bool still_camera = false;  // only with camera_motion and no motion_image; the reprojection is the identity
+    bool single_pass = false;
+    bool off_screen = false;
+    bool sharpen = false;
+    bool metered_exposure = false;  // never with tone_mapped or exposure_image
+
+    bool operator==(const Variant&) const = default;
 };
+
+// Says in which variants a pass runs or an image exists: a lambda, or `when<&Variant::flag>`. Null means in all.
+using Condition = bool (*)(const Variant&);
+
+template <bool Variant::*flag>
+constexpr bool when(const Variant& variant) {
+    return variant.*flag;
+}
+
+template <bool Variant::*flag>
+constexpr bool unless(const Variant& variant) {
+    return !(variant.*flag);
+}
+
+constexpr bool holds(Condition condition, const Variant& variant) { return condition == nullptr || condition(variant); }
 
 // Spelled as GLSL's format qualifiers, so that one word in a binding serves both languages.
 enum class Format : uint8_t { host_format, r8, rg8, rgba8, rgb10_a2, r16f, rg16f, rgba16f, r32f, rgba32f };
@@ -35,9 +65,10 @@ enum class Lifetime : uint8_t {
 };
 
 enum class SizeRule : uint8_t {
-    kRender,  // the render size plus a border, from the image's origin
-    kOutput,  // the display size; it lies where the output rectangle does, if the context has a fragment form
-    kOneTexel,
+    kRender,          // the render size plus a border, from the image's origin
+    kOutput,          // the display size; it lies where the output rectangle does, if the context has a fragment form
+    kRenderOrOutput,  // as kOutput, with no border, in a single_pass variant; otherwise as kRender
+    kFixed,
 };
 
 enum HostImage : uint8_t {
@@ -46,18 +77,22 @@ enum HostImage : uint8_t {
     kMotionImage,
     kReactiveImage,
     kExposureImage,
+    kOpaqueColorImage,
     kOutputImage,
     kHostImageCount
 };
 
 // An image is known by its address. One of a technique's own exists only if a pass that the context may run writes it.
 // Whatever lies outside the rectangle last written is undefined, and after a reset so is the whole previous copy.
+// A frame that reads a previous copy which the last frame did not write is a reset.
 struct Image {
     const char* name = nullptr;
     Lifetime lifetime = Lifetime::kScratch;
     Format format = Format::host_format;
     SizeRule size = SizeRule::kRender;
     uint32_t border = 0;               // texels on each of the four sides, for SizeRule::kRender
+    vnr_size fixed_size = {1, 1};      // for SizeRule::kFixed
+    Condition condition = nullptr;     // in other variants no pass reads or writes it
     HostImage host = kHostImageCount;  // for Lifetime::kHost
 };
 
@@ -66,43 +101,57 @@ inline constexpr Image kHostDepth{.name = "depth", .lifetime = Lifetime::kHost, 
 inline constexpr Image kHostMotion{.name = "motion", .lifetime = Lifetime::kHost, .host = kMotionImage};
 inline constexpr Image kHostReactive{.name = "reactive", .lifetime = Lifetime::kHost, .host = kReactiveImage};
 inline constexpr Image kHostExposure{.name = "exposure", .lifetime = Lifetime::kHost, .host = kExposureImage};
+inline constexpr Image kHostOpaqueColor{.name = "opaque_color", .lifetime = Lifetime::kHost, .host = kOpaqueColorImage};
 inline constexpr Image kHostOutput{.name = "output", .lifetime = Lifetime::kHost, .host = kOutputImage};
-inline constexpr std::array<const Image*, kHostImageCount> kHostImages{&kHostColor,    &kHostDepth,    &kHostMotion,
-                                                                       &kHostReactive, &kHostExposure, &kHostOutput};
+inline constexpr std::array<const Image*, kHostImageCount> kHostImages{
+    &kHostColor, &kHostDepth, &kHostMotion, &kHostReactive, &kHostExposure, &kHostOpaqueColor, &kHostOutput};
 
 enum class Access : uint8_t { kNearest, kLinear, kTarget };  // samplers clamp to the image's edge
 
-// Written with the macros of techniques/common/shared.h. Where a variant has no such image, the backend binds some
-// other, which the shader must not depend on.
+// Written with the macros of techniques/common/shared.h. Where a variant has no such image, the backend drops a
+// target's stores, and in place of a sampled image binds some other, which the shader must not depend on.
 struct Binding {
     uint32_t slot = 0;  // a sampled image's binding, or a target's number
     const Image* image = nullptr;
     Access access = Access::kNearest;
     bool previous = false;                // last frame's copy of a ping-pong image
     Format format = Format::host_format;  // as the shader declares a target
+    Condition condition = nullptr;
 
     [[nodiscard]] constexpr bool writes() const { return access == Access::kTarget; }
+    [[nodiscard]] constexpr bool applies_in(const Variant& variant) const {
+        return holds(condition, variant) && holds(image->condition, variant);
+    }
 };
-
-// A compute shader must name the format that it stores, so one that writes the host's output has a module for each.
-// cmake/compile_shader.cmake lists them in this order.
-enum class OutputStorage : uint8_t { kRgba16f, kRgba32f, kRgba8, kRgb10A2, kR11G11B10f, kWithoutFormat, kCount };
 
 using Spirv = std::span<const uint32_t>;
 
-struct Shader {
-    std::array<Spirv, static_cast<size_t>(OutputStorage::kCount)> modules;  // most shaders have only the first
+enum class Precision : uint8_t { kFull, kMediump, kFloat16 };
 
-    [[nodiscard]] constexpr Spirv module(OutputStorage storage = OutputStorage::kRgba16f) const {
-        const Spirv special = modules[static_cast<size_t>(storage)];
-        return special.empty() ? modules[0] : special;
+// Generated by vernier_add_shader. A shader has more than one module only on the axes that it opts in to.
+struct Shader {
+    const char* name = nullptr;
+    uint32_t hook_mark = 0;  // identifies the source that hosts compile their output hook into; 0 if there is none
+    std::array<std::array<Spirv, 3>, 2> modules;  // with gathers and without, by Precision
+
+    [[nodiscard]] constexpr bool fetches_plainly(const Variant& variant) const {
+        return variant.plain_fetch && !modules[1][0].empty();
+    }
+    [[nodiscard]] constexpr Precision precision(const Variant& variant) const {
+        if (!variant.half_precision || modules[0][1].empty()) {
+            return Precision::kFull;
+        }
+        return variant.native_half ? Precision::kFloat16 : Precision::kMediump;
+    }
+    [[nodiscard]] constexpr Spirv module(const Variant& variant = {}) const {
+        return modules[fetches_plainly(variant) ? 1 : 0][static_cast<size_t>(precision(variant))];
     }
 };
 
 struct Pass {
     const char* name = nullptr;
     vnr_stage stage = VNR_STAGE_FRAGMENT;   // it runs only in variants of this stage ...
-    bool Variant::*condition = nullptr;     // ... and, if this is set, only in those with this flag
+    Condition condition = nullptr;          // ... in which this holds
     const Shader* vertex_shader = nullptr;  // draws: three vertices that cover the viewport
     const Shader* shader = nullptr;
     std::span<const Binding> bindings;
@@ -110,12 +159,12 @@ struct Pass {
     uint32_t rows_per_invocation = 1;
 
     [[nodiscard]] constexpr bool runs_in(const Variant& variant) const {
-        return stage == variant.stage && (condition == nullptr || variant.*condition);
+        return stage == variant.stage && holds(condition, variant);
     }
 
-    [[nodiscard]] constexpr bool writes(const Image& image) const {
+    [[nodiscard]] constexpr bool writes(const Image& image, const Variant& variant) const {
         for (const Binding& binding : bindings) {
-            if (binding.writes() && binding.image == &image) {
+            if (binding.writes() && binding.image == &image && binding.applies_in(variant)) {
                 return true;
             }
         }
@@ -123,19 +172,35 @@ struct Pass {
     }
 };
 
-inline constexpr size_t kMaxPasses = VNR_MAX_PASSES;
-inline constexpr size_t kMaxOwnImages = 8;
-inline constexpr size_t kMaxBindings = 16;
+inline constexpr size_t kMaxPasses = 24;  // in a table; no more than VNR_MAX_PASSES run in a frame
+inline constexpr size_t kMaxOwnImages = 12;
+inline constexpr size_t kMaxBindings = 19;
 inline constexpr size_t kMaxTargets = 4;  // the least maxColorAttachments of any device
-inline constexpr size_t kMaxConstantBytes = 2048;
+inline constexpr size_t kMaxConstantBytes = 4096;
+
+// The forms that a technique has, beside those that its vnr_upscaler tells of. A flag of Variant is never set for a
+// technique without that form.
+struct Forms {
+    bool still_camera = false;
+    float single_pass_below = 0.0F;  // the ratio under which VNR_PASSES_AUTO takes the single pass; 0 if there is none
+    bool single_pass_in_compute = false;
+    bool blit_upscales_alpha = false;  // otherwise upscale_alpha takes the off-screen form
+    // Without independentBlend, the write mask of keep_alpha covers all of a draw's targets. Set this if the final blit
+    // must write the alpha of another; keep_alpha then takes the off-screen form.
+    bool blit_needs_alpha = false;
+};
+
+// What the output image receives, and so the size of its rectangle.
+enum class Product : uint8_t { kPicture, kMotion, kMask };
 
 struct Technique {
     vnr_upscaler info;
     std::span<const Pass> passes;  // in the order in which they run
     size_t constant_bytes = 0;
     void (*plan)(const Frame& frame, Plan& plan) = nullptr;
-    float mip_bias = 0.0F;       // added to -log2(ratio)
-    bool writes_motion = false;  // the output rectangle has the motion rectangle's size, not the display's
+    float mip_bias = 0.0F;  // added to -log2(ratio)
+    Forms forms;
+    Product product = Product::kPicture;
 };
 
 }  // namespace vernier

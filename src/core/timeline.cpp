@@ -21,7 +21,7 @@ vnr_result set_sizes(const Setup& setup, const vnr_frame& given, Frame& frame) {
 }
 
 vnr_size rectangle_size(const Setup& setup, const Frame& frame, HostImage image) {
-    if (image == kMotionImage || (image == kOutputImage && setup.technique().writes_motion)) {
+    if (image == kMotionImage || (image == kOutputImage && setup.technique().product == Product::kMotion)) {
         return setup.conventions().motion_at_display_size ? frame.display_size : frame.render_size;
     }
     if (image == kExposureImage) {
@@ -155,6 +155,7 @@ vnr_result Timeline::check(const Setup& setup, const vnr_frame& given, const Pla
     frame.reset = last == nullptr;
     const Frame& previous = frame.reset ? frame : last->frame;
     frame.frames_since_reset = frame.reset ? 0 : previous.frames_since_reset + 1;
+    frame.previous_variant = previous.variant;
     frame.previous_render_size = previous.render_size;
     frame.previous_jitter = previous.jitter;
     frame.previous_exposure_scale = previous.exposure_scale;

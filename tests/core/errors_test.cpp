@@ -237,8 +237,8 @@ TEST_F(ApiTest, NullPointersAreRefused) {
              vnr_context_memory(context_.get(), nullptr),
              vnr_context_timings(nullptr, 0, &timings),
              vnr_context_timings(context_.get(), 0, nullptr),
-             vnr_list_passes(nullptr, &list),
-             vnr_list_passes(&desc_, nullptr),
+             vnr_list_passes(nullptr, nullptr, &list),
+             vnr_list_passes(&desc_, nullptr, nullptr),
          }) {
         EXPECT_EQ(result, VNR_ERROR_NULL);
     }

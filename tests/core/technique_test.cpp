@@ -64,7 +64,7 @@ TEST_P(PassListTest, ListsSpirvAndTheSwitchesOfTheDescriptor) {
                                 .conventions = {.color = VNR_COLOR_TONE_MAPPED},
                                 .options = {.stage = GetParam().stage, .motion = VNR_MOTION_IMAGE}};
     vnr_pass_list list{};
-    check(vnr_list_passes(&desc, &list));
+    check(vnr_list_passes(&desc, nullptr, &list));
     ASSERT_GE(list.pass_count, 1U);
     constexpr uint32_t kSpirvMagic = 0x07230203;
     for (const vnr_pass& pass : std::span(list.passes, list.pass_count)) {
@@ -84,7 +84,7 @@ TEST(PassList, CountsTheThreadsOfWholeGroups) {
     const vnr_context_desc desc{
         .upscaler = vnr_upscaler_find("bilinear"), .display_size = {17, 33}, .options = {.stage = VNR_STAGE_COMPUTE}};
     vnr_pass_list list{};
-    check(vnr_list_passes(&desc, &list));
+    check(vnr_list_passes(&desc, nullptr, &list));
     EXPECT_EQ(list.passes[0].invocations.width, 32U);
     EXPECT_EQ(list.passes[0].invocations.height, 16U);
 }

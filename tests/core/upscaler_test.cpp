@@ -32,7 +32,7 @@ TEST(Version, IsTheHeadersAndTheProjects) {
 TEST(Errors, HaveNamesAndEachThreadHasItsOwnMessage) {
     EXPECT_STREQ(vnr_result_name(vnr_result{4}), "VNR_ERROR_SIZE");
     EXPECT_STREQ(vnr_result_name(vnr_result{-1}), "an unknown vnr_result");
-    EXPECT_EQ(vnr_list_passes(nullptr, nullptr), VNR_ERROR_NULL);
+    EXPECT_EQ(vnr_list_passes(nullptr, nullptr, nullptr), VNR_ERROR_NULL);
     std::thread([] { EXPECT_EQ(vnr_jitter_projection(nullptr, {}, {}, VNR_Y_UP), VNR_ERROR_NULL); }).join();
     EXPECT_STREQ(vnr_error_message(), "desc is null.");
 }
@@ -77,7 +77,7 @@ TEST(Resolution, AContextTakesEverySuggestedSize) {
             const vnr_context_desc desc{.display_size = display,
                                         .max_render_size = resolution(display, vnr_mode{mode}).min};
             vnr_pass_list list{};
-            ASSERT_EQ(vnr_list_passes(&desc, &list), VNR_OK) << vnr_error_message();
+            ASSERT_EQ(vnr_list_passes(&desc, nullptr, &list), VNR_OK) << vnr_error_message();
         }
     }
 }

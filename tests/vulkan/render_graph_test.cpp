@@ -226,7 +226,7 @@ TEST_P(BackendTest, EachPassIsTimedAndLabelled) {
     vnr_timings timings{};
     check(vnr_context_timings(view.context.get(), 1, &timings));
     vnr_pass_list list{};
-    check(vnr_list_passes(&view.desc, &list));
+    check(vnr_list_passes(&view.desc, nullptr, &list));
     ASSERT_EQ(timings.pass_count, list.pass_count);
 
     std::vector<std::string> labels{GetParam().upscaler->id};

@@ -96,7 +96,7 @@ vnr_result vnr_vk_context_resize(vnr_context* context, const vnr_context_desc* d
     return report(context->callbacks, static_cast<Context*>(context)->resize(desc, vk_desc));
 }
 
-VkRenderPass vnr_vk_context_ui_render_pass(const vnr_context* context) {
+VkRenderPass vnr_vk_context_ui_render_pass(const vnr_context* context, uint32_t /*index*/) {
     return context == nullptr ? VK_NULL_HANDLE : static_cast<const Context*>(context)->ui_render_pass();
 }
 

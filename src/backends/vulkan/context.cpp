@@ -46,7 +46,7 @@ vnr_result Context::replace_images(const ContextSetup& setup) {
 
 vnr_result Context::resize(const vnr_context_desc* desc, const vnr_vk_context_desc* vk_desc) {
     ContextSetup setup;
-    VNR_TRY(setup.init(device_, desc, vk_desc, technique().writes_motion ? &technique() : nullptr));
+    VNR_TRY(setup.init(device_, desc, vk_desc, technique().product == Product::kMotion ? &technique() : nullptr));
     if (!setup.core.differs_only_in_size(setup_.core) || setup.output != setup_.output ||
         setup.vulkan.queue_family_index != setup_.vulkan.queue_family_index) {
         return fail(VNR_ERROR_OPTIONS,

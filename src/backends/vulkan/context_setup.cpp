@@ -25,7 +25,7 @@ vnr_result check_queue(const Device& device, const Setup& setup, uint32_t index)
 }
 
 vnr_result choose_output_format(const Device& device, const Setup& setup, VkFormat wanted, const FormatInfo*& format) {
-    const bool motion = setup.technique().writes_motion;
+    const bool motion = setup.technique().product == Product::kMotion;
     if (motion) {
         wanted = VK_FORMAT_R16G16_SFLOAT;
     }

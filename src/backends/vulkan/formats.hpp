@@ -9,6 +9,8 @@
 
 namespace vernier::vulkan {
 
+enum class OutputStorage : uint8_t { kRgba16f, kRgba32f, kRgba8, kRgb10A2, kR11G11B10f, kWithoutFormat };
+
 struct FormatInfo {
     VkFormat format;
     const char* name;

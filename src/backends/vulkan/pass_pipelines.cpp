@@ -49,7 +49,7 @@ vnr_result PassPipelines::create(const Device& device, const Setup& setup, const
     OwnedShaderModule shader;
     OwnedShaderModule vertex_shader;
     VNR_TRY(create_layouts(device, pass));
-    VNR_TRY(create_module(device, pass.shader->module(output.format->storage), shader));
+    VNR_TRY(create_module(device, pass.shader->module(), shader));
     if (draws) {
         VNR_TRY(create_module(device, pass.vertex_shader->module(), vertex_shader));
         VNR_TRY(create_render_pass(device, pass, output));

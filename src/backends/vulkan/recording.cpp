@@ -65,7 +65,7 @@ public:
         for (size_t index = 0; index < passes_.size(); ++index) {
             const Pass& pass = passes_[index];
             if (pass.stage == VNR_STAGE_FRAGMENT && pass.runs_in(frame_.variant) &&
-                (pass.writes(kHostOutput) || framebuffer_of(index).get() == VK_NULL_HANDLE)) {
+                (pass.writes(kHostOutput, frame_.variant) || framebuffer_of(index).get() == VK_NULL_HANDLE)) {
                 VNR_TRY(create_framebuffer(index));
             }
         }
@@ -100,7 +100,7 @@ private:
     }
 
     OwnedFramebuffer& framebuffer_of(size_t pass) {
-        return passes_[pass].writes(kHostOutput) ? slot_.framebuffers[pass]
+        return passes_[pass].writes(kHostOutput, frame_.variant) ? slot_.framebuffers[pass]
                                                  : context_.own_framebuffers_[pass][context_.parity_];
     }
 
@@ -213,7 +213,7 @@ private:
         if (pipelines.has_ui_subpass()) {
             vk.vkCmdNextSubpass(commands_, VK_SUBPASS_CONTENTS_INLINE);
             if (vk_frame_.draw_ui != nullptr) {
-                vk_frame_.draw_ui(vk_frame_.draw_ui_user, commands_);
+                vk_frame_.draw_ui(vk_frame_.draw_ui_user, commands_, 0);
             }
         }
         vk.vkCmdEndRenderPass(commands_);

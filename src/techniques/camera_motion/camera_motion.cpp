@@ -45,7 +45,7 @@ extern constexpr Technique kTechnique{
     .passes = kPasses,
     .constant_bytes = sizeof(Constants),
     .plan = plan_frame,
-    .writes_motion = true,
+    .product = Product::kMotion,
 };
 
 }  // namespace vernier::camera_motion

@@ -24,7 +24,7 @@ using std::sqrt;
 constexpr Image kHistory{"history", Lifetime::kPingPong, Format::rgb10_a2, SizeRule::kOutput};
 constexpr Image kState{"state", Lifetime::kPingPong, Format::rg8, SizeRule::kRender, 1};
 constexpr Image kGuide{"guide", Lifetime::kScratch, Format::rgba16f, SizeRule::kRender, kState.border};
-constexpr Image kExposure{"knee", Lifetime::kPingPong, Format::rgba32f, SizeRule::kOneTexel};
+constexpr Image kExposure{"knee", Lifetime::kPingPong, Format::rgba32f, SizeRule::kFixed};
 
 #include "techniques/fast/interface.h"
 
@@ -35,7 +35,7 @@ static_assert(kState.border == kBorder);
 constexpr Pass kPasses[] = {
     {.name = "exposure",
      .stage = VNR_STAGE_FRAGMENT,
-     .condition = &Variant::exposure_image,
+     .condition = when<&Variant::exposure_image>,
      .vertex_shader = &shaders::kFastExposureVertex,
      .shader = &shaders::kFastExposureFragment,
      .bindings = kExposureBindings},
@@ -51,7 +51,7 @@ constexpr Pass kPasses[] = {
      .bindings = kResolveBindings},
     {.name = "exposure",
      .stage = VNR_STAGE_COMPUTE,
-     .condition = &Variant::exposure_image,
+     .condition = when<&Variant::exposure_image>,
      .shader = &shaders::kFastExposureCompute,
      .bindings = kExposureBindings},
     {.name = "guide and resolve",

@@ -48,7 +48,7 @@ set_target_properties(vernier PROPERTIES
   DEFINE_SYMBOL VNR_BUILDING_SHARED)
 
 include(techniques/registry.cmake)
-foreach(folder IN ITEMS camera_motion ${vernier_upscalers})
+foreach(folder IN ITEMS temporal camera_motion ${vernier_upscalers})
   include(techniques/${folder}/technique.cmake)
 endforeach()
 list(TRANSFORM vernier_upscalers REPLACE ".+" "VNR_UPSCALER(\\0)")

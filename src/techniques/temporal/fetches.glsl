@@ -1,0 +1,41 @@
+// Fetches that stay inside their rectangles, whatever the coordinates are.
+
+// Still encoded for the last frame's exposure: see reencode. `image` is history_image or alpha_image.
+half3 fetch_history(VNR_MEDIUMP sampler2D image, vec2 place) {
+    return to_half3(textureLod(image, transform(saturate(place), geometry.place_to_history), 0.0).rgb);
+}
+
+half4 fetch_state(vec2 place) {
+    return to_half4(textureLod(state_image, transform(saturate(place), geometry.place_to_state), 0.0));
+}
+
+vec4 fetch_span(sampler2D image, vec2 span, vec4 span_to_image) {
+    return textureLod(image, transform(saturate(span), span_to_image), 0.0);
+}
+
+// Encoded. `image` is color_image to filter, or sample_image not to.
+vec3 fetch_color(sampler2D image, vec2 span, Exposure exposure) {
+    return encode(fetch_span(image, span, geometry.span_to_color).rgb, exposure);
+}
+
+half fetch_reactive(vec2 span) {
+    return to_half(kReactiveMask ? fetch_span(reactive_image, span, geometry.span_to_reactive).x : 0.0);
+}
+
+// One channel of a 2x2 block, in textureGather's order. `block` is the saturated span of the block's middle, and
+// `image` does not filter. A macro, as a gather's channel must be a literal.
+#ifdef VNR_PLAIN_FETCH
+#define gather_block(image, block, span_to_image, channel) fetch_block(image, block, span_to_image, channel)
+
+vec4 fetch_block(sampler2D image, vec2 block, vec4 span_to_image, int channel) {
+    vec2 low = block - geometry.half_sample;
+    vec2 high = block + geometry.half_sample;
+    return vec4(fetch_span(image, vec2(low.x, high.y), span_to_image)[channel],
+                fetch_span(image, high, span_to_image)[channel],
+                fetch_span(image, vec2(high.x, low.y), span_to_image)[channel],
+                fetch_span(image, low, span_to_image)[channel]);
+}
+#else
+#define gather_block(image, block, span_to_image, channel) \
+    textureGather(image, transform(block, span_to_image), channel)
+#endif

@@ -1,0 +1,57 @@
+// The compute form. A work group guides a tile of samples, then resolves the display pixels nearest to them, so the
+// guide never leaves the chip.
+
+layout(local_size_x = kTileWidth, local_size_y = kTileHeight) in;
+
+const ivec2 kTileSize = ivec2(kTileWidth, kTileHeight);
+
+// Halves, as in the fragment form's guide images.
+shared uvec2 tile_guides[kTileHeight][kTileWidth][TEMPORAL_GUIDE_TEXELS];
+
+// The first display pixel whose nearest sample is this one or a later one. Neighbouring groups must agree on it.
+ivec2 first_pixel_of(ivec2 sample_index) {
+    precise vec2 pixel = (vec2(sample_index) - 0.5 - geometry.pixel_to_sample.zw) * geometry.pixels_per_sample;
+    return clamp(ivec2(ceil(pixel)), ivec2(0), geometry.display_size);
+}
+
+void guide_tile(Exposure exposure) {
+    ivec2 texel = ivec2(gl_GlobalInvocationID.xy);
+    Guide guide = guide_sample(transform(vec2(texel), geometry.texel_to_span), exposure);
+    [[unroll]] for (int i = 0; i < TEMPORAL_GUIDE_TEXELS; ++i) {
+        tile_guides[gl_LocalInvocationID.y][gl_LocalInvocationID.x][i] =
+            uvec2(packHalf2x16(guide.texels[i].xy), packHalf2x16(guide.texels[i].zw));
+    }
+    if (all(lessThan(texel, geometry.guide_size))) {
+        imageStore(state_target, texel, guide.states[0]);
+        TEMPORAL_IF_SECOND_STATE(imageStore(second_state_target, texel, guide.states[1]);)
+    }
+}
+
+void resolve_in_tile(ivec2 index, vec2 first_sample, Exposure exposure) {
+    vec2 position = transform(vec2(index), geometry.pixel_to_sample);
+    // The clamp only settles a pixel that lies midway between this tile's sample and the next tile's.
+    vec2 nearest = clamp(roundEven(position), first_sample, first_sample + vec2(kTileSize - 1));
+    ivec2 in_tile = ivec2(nearest - first_sample);
+    vec4 guide[TEMPORAL_GUIDE_TEXELS];
+    [[unroll]] for (int i = 0; i < TEMPORAL_GUIDE_TEXELS; ++i) {
+        uvec2 halves = tile_guides[in_tile.y][in_tile.x][i];
+        guide[i] = vec4(unpackHalf2x16(halves.x), unpackHalf2x16(halves.y));
+    }
+    Pixel pixel = Pixel(position, nearest, transform(vec2(index), geometry.pixel_to_place));
+    finish_pixel(index, pixel, resolve_pixel(pixel, guide, exposure), exposure);
+}
+
+void main() {
+    Exposure exposure = current_exposure();
+    guide_tile(exposure);
+    barrier();
+
+    ivec2 first_sample = ivec2(gl_WorkGroupID.xy) * kTileSize - kBorder;
+    ivec2 first = first_pixel_of(first_sample);
+    ivec2 end = first_pixel_of(first_sample + kTileSize);
+    for (int y = first.y + int(gl_LocalInvocationID.y); y < end.y; y += kTileHeight) {
+        for (int x = first.x + int(gl_LocalInvocationID.x); x < end.x; x += kTileWidth) {
+            resolve_in_tile(ivec2(x, y), vec2(first_sample), exposure);
+        }
+    }
+}

@@ -1,0 +1,33 @@
+// A member's images, `Constants` and `kPasses`. The member includes this in its own namespace, after its interface.h,
+// and defines TEMPORAL_SHADER(pass) to name its shaders.
+
+#ifdef TEMPORAL_HAS_SINGLE_PASS
+constexpr SizeRule kStateSize = SizeRule::kRenderOrOutput;
+#else
+constexpr SizeRule kStateSize = SizeRule::kRender;
+#endif
+
+constexpr Image kState{"state", Lifetime::kPingPong, Format::TEMPORAL_STATE_FORMAT, kStateSize, kBorder};
+#ifdef TEMPORAL_SECOND_STATE_FORMAT
+constexpr Image kSecondState{"second state", Lifetime::kPingPong, Format::TEMPORAL_SECOND_STATE_FORMAT, kStateSize,
+                             kBorder};
+#endif
+
+#include "techniques/temporal/member_bindings.h"
+
+constexpr Condition kInTwoSteps = unless<&Variant::single_pass>;
+
+constexpr Pass kPasses[] = {
+    kExposureDraw,
+    draw("guide", kInTwoSteps, shaders::kTemporalSampleVertex, TEMPORAL_SHADER(GuideFragment), kGuideBindings),
+    draw("resolve", kInTwoSteps, shaders::kTemporalPixelVertex, TEMPORAL_SHADER(ResolveFragment), kResolveBindings),
+    kExposureDispatch,
+    dispatch("guide and resolve", kInTwoSteps, TEMPORAL_SHADER(FusedCompute), kFusedBindings),
+#ifdef TEMPORAL_HAS_SINGLE_PASS
+    draw("single pass", when<&Variant::single_pass>, shaders::kTemporalPixelVertex, TEMPORAL_SHADER(SingleFragment),
+         kFusedBindings),
+    dispatch("single pass", when<&Variant::single_pass>, TEMPORAL_SHADER(SingleCompute), kFusedBindings),
+#endif
+    kOutputDraw,
+    kOutputDispatch,
+};

@@ -1,0 +1,11 @@
+// The start of every temporal shader.
+
+#extension GL_EXT_control_flow_attributes : require
+
+#include "techniques/common/shared.h"
+#include "techniques/temporal/geometry.h"
+
+#define saturate(value) clamp(value, 0.0, 1.0)
+#define saturate_half(value) clamp(value, to_half(0.0), to_half(1.0))
+
+vec2 transform(vec2 position, vec4 scale_and_offset) { return position * scale_and_offset.xy + scale_and_offset.zw; }

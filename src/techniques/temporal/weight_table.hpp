@@ -1,0 +1,41 @@
+// Trained numbers that the CPU mixes for each frame, so that one shader serves every ratio and kind of input.
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cmath>
+
+#include "core/frame.hpp"
+
+namespace vernier::temporal {
+
+// Frames after a reset at which youth has halved.
+inline constexpr float kYouthFrames = 4.0F;
+
+// A frame's weights are the first row, plus each other row times its condition.
+template <typename Weights>
+struct WeightTable {
+    using Row = std::array<float, sizeof(Weights) / sizeof(float)>;
+
+    int format_version;
+    Row base, per_octave_of_ratio, tone_mapped, without_object_motion, with_reactive_mask, youth;
+
+    [[nodiscard]] Weights weights_for(const Frame& frame) const {
+        const vec2 ratio = to_vec2(frame.display_size) / to_vec2(frame.render_size);
+        const float octaves_above_double = 0.5F * std::log2(ratio.x * ratio.y) - 1.0F;
+        Row sum = base;
+        const auto add = [&sum](const Row& row, float condition) {
+            for (size_t i = 0; i < sum.size(); ++i) {
+                sum[i] += row[i] * condition;
+            }
+        };
+        add(per_octave_of_ratio, octaves_above_double);
+        add(tone_mapped, frame.variant.tone_mapped ? 1.0F : 0.0F);
+        add(without_object_motion, frame.variant.motion_image ? 0.0F : 1.0F);
+        add(with_reactive_mask, frame.variant.reactive_mask ? 1.0F : 0.0F);
+        add(youth, kYouthFrames / (kYouthFrames + static_cast<float>(frame.frames_since_reset)));
+        return std::bit_cast<Weights>(sum);
+    }
+};
+
+}  // namespace vernier::temporal

@@ -65,6 +65,13 @@ TEST_F(Manifest, SurvivesWritingExactly) {
     EXPECT_EQ(again.frames, sequence.frames);
 }
 
+TEST_F(Manifest, KeepsAMissingExposureMissing) {
+    write_manifest(read(replaced(kClean, R"("exposure": 2,)", "")));
+    const FrameParameters parameters = read_sequence(folder_.path()).frames[0].parameters;
+    EXPECT_FALSE(parameters.has_exposure);
+    EXPECT_EQ(parameters.exposure, 1);
+}
+
 TEST_F(Manifest, ReadsTheSameAsPeopleSaveIt) {
     const Sequence clean = read(kClean);
     for (const std::string& text : {

@@ -106,6 +106,16 @@ TEST_F(Scoring, AveragesOverFramesWithAReferenceAndPairsOnlyNeighbours) {
     EXPECT_NEAR(result.mean.temporal_psnr.value(), (decibels(three - one) + 100) / 2, 1e-5);
 }
 
+TEST_F(Scoring, SumsTheExposedLightAboveWhiteOverFramesBeforeDividing) {
+    EXPECT_FALSE(score().mean.highlights.share());
+    write_exr(sequence_.folder / sequence_.frames[0].files.reference, ColorImage(kSize, 2.5F));
+    write_exr(sequence_.folder / sequence_.frames[1].files.reference, ColorImage(kSize, 9.0F));
+    sequence_.frames[0].parameters.exposure = 2;
+    const ScoredResult result = score();
+    EXPECT_EQ(result.frames[0].scores.highlights.share(), 1.0 / 4);
+    EXPECT_EQ(result.mean.highlights.share(), (1.0 + 2) / (4 + 8));
+}
+
 TEST_F(Scoring, RefusesNanEvenInAFrameWithoutAReference) {
     ColorImage image(kSize);
     image.at(3, 1, 2) = NAN;

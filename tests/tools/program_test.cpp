@@ -2,6 +2,7 @@
 #include <sys/wait.h>
 
 #include <nlohmann/json.hpp>
+#include <set>
 #include <spirv-tools/libspirv.hpp>
 
 #include "metrics/metrics.hpp"
@@ -96,6 +97,12 @@ TEST_F(Program, NamesABadArgument) {
     expect_refusal("bench --scale nan", "not a number from 1 to 3");
     expect_refusal("bench --scale 1,5", "not a number from 1 to 3");
     expect_refusal("bench --queue compute --stage fragment", "needs --queue graphics");
+    expect_refusal("upscale in out --sharpness 1.5", "--sharpness: \"1.5\" is not a number from 0 to 1");
+    expect_refusal("shaders out --sharpness -0.1", "not a number from 0 to 1");
+    expect_refusal("upscale in out --sharpness 1 --upscaler bilinear", "vernier.bilinear does not take --sharpness");
+    expect_refusal("upscale in out --auto-exposure --tone-mapped", "cannot go with --tone-mapped");
+    expect_refusal("bench --mediump", "needs --precision fp16");
+    expect_refusal("bench --passes 3", "--passes");
     expect_refusal("shaders out --target wgsl", "--target");
     expect_refusal("compare in out --html in/sequence.json", "does not end in .html");
     EXPECT_FALSE(fs::exists(folder_ / "out"));
@@ -106,7 +113,10 @@ TEST_F(Program, ListsEveryUpscaler) {
     ASSERT_EQ(report["upscalers"].size(), vnr_upscaler_count());
     EXPECT_EQ(report["upscalers"][0]["id"], vnr_upscaler_at(0)->id);
     EXPECT_EQ(report["upscalers"][0]["stages"], json({"fragment", "compute"}));
-    EXPECT_THAT(run("list").output, HasSubstr("vernier.bilinear"));
+    EXPECT_THAT(report["upscalers"][0]["forms"], testing::Not(testing::Contains("--still")));
+    EXPECT_EQ(report["upscalers"][1]["forms"],
+              json({"--precision fp16", "--fetch plain", "--passes 1", "--output-pass offscreen", "--still"}));
+    EXPECT_THAT(run("list").output, testing::AllOf(HasSubstr("vernier.bilinear"), HasSubstr("sharpening")));
 }
 
 TEST_F(Program, WithoutADeviceListsButDoesNotUpscale) {
@@ -153,6 +163,41 @@ TEST_F(Program, TakesFramesThatLackMotionVectorsOrAMask) {
     EXPECT_GT(psnr(difference(to_display(upscaled(""), 0.5F), complete)), 37);
 }
 
+TEST_F(Program, MetersTheExposureOnRequestOrWhenTheSequenceHasNone) {
+    const ColorImage exposed = upscaled("");
+    const ColorImage metered = upscaled("--auto-exposure");
+    EXPECT_FALSE(metered == exposed);
+    for (Frame& frame : sequence_.frames) frame.parameters.has_exposure = false;
+    write_manifest(sequence_);
+    EXPECT_EQ(report_of("upscale in out")["frames_in_form"]["metered_exposure"], kFrames);
+    EXPECT_TRUE(last_frame("out") == metered);
+}
+
+TEST_F(Program, CarriesAlphaOnlyWhenAsked) {
+    for (const Frame& frame : sequence_.frames)
+        write_exr(sequence_.folder / frame.files.color, ColorImage(frame.parameters.render_size, 0.25F),
+                  ExrAlpha::kWritten);
+    EXPECT_NEAR(upscaled("--alpha upscaled --tone-mapped").at(9, 9, 3), 0.25, 1.0 / 255);
+    const ColorImage opaque = upscaled("");
+    EXPECT_EQ(opaque.at(9, 9, 3), 1);
+    EXPECT_GT(psnr(difference(to_display(upscaled("--alpha untouched"), 1), to_display(opaque, 1))), 50);
+}
+
+TEST_F(Program, UpscalesInTheFormThatItReports) {
+    const ColorImage standard = upscaled("");
+    const std::string options = "--precision fp16 --fetch plain --passes 1 --output-pass offscreen --sharpness 0.5";
+    const json report = report_of("upscale in out --validate " + options);
+    EXPECT_EQ(report["precision"], "fp16");
+    EXPECT_EQ(report["fetch"], "plain");
+    EXPECT_EQ(report["frames_in_form"], json({{"still_camera", 0},
+                                              {"single_pass", kFrames},
+                                              {"off_screen", kFrames},
+                                              {"sharpened", kFrames},
+                                              {"metered_exposure", 0}}));
+    EXPECT_FALSE(last_frame("out") == standard);
+    EXPECT_THAT(run("upscale in out " + options).output, HasSubstr("single pass: 4 of them"));
+}
+
 TEST_F(Program, NeverOverwritesItsInput) {
     const std::string before = contents_of(folder_ / "in/motion/0000.exr");
     expect_refusal("upscale in in/motion --camera-motion --upscaler bilinear", "would replace");
@@ -182,7 +227,9 @@ TEST_F(Program, ComparesResultsAndWritesAPage) {
     report_of("upscale in out --upscaler bilinear");
     const json results = report_of("compare in in/reference out")["results"];
     EXPECT_EQ(results[0]["psnr"], 100);
+    EXPECT_EQ(results[0]["highlights"], 1);
     EXPECT_LT(results[1]["psnr"], 40);
+    EXPECT_LT(results[1]["highlights"], 1);
     EXPECT_EQ(results[1]["frames"].size(), kFrames);
     EXPECT_THAT(contents_of(folder_ / "out/compare.html"), testing::StartsWith("<!doctype html>"));
     EXPECT_THAT(run("compare in in/reference --no-html").output, HasSubstr("100.00  1.0000"));
@@ -202,6 +249,18 @@ TEST_F(Program, TimesEveryUpscalerInBothStages) {
     }
     EXPECT_THAT(run("bench --upscaler bilinear --display 64x36 --seconds 0 --still --tone-mapped").output,
                 HasSubstr("32x18 to 64x36, tone-mapped colour, still camera"));
+}
+
+TEST_F(Program, TimesTheStillFormOnlyWithAStillCamera) {
+    const auto form_with = [&](const std::string& options) {
+        return report_of("bench --upscaler fast --stage fragment --camera-motion --display 64x36 --seconds 0 " +
+                         options)["results"][0]["form"];
+    };
+    EXPECT_EQ(form_with("--still")["still_camera"], true);
+    EXPECT_EQ(form_with("--still --no-still")["still_camera"], false);
+    const json moving = form_with("--auto-exposure --sharpness 1 --scale 1");
+    EXPECT_EQ(moving["still_camera"], false);
+    for (const char* flag : {"single_pass", "sharpened", "metered_exposure"}) EXPECT_EQ(moving[flag], true) << flag;
 }
 
 std::string disassemble(const fs::path& file) {
@@ -229,11 +288,21 @@ TEST_F(Program, ExportsValidShadersWithTheirConstantsFixed) {
 }
 
 TEST_F(Program, ExportsOtherShadersForOtherOptions) {
-    const json passes = report_of("shaders hdr")["passes"];
-    report_of("shaders mapped --tone-mapped --camera-motion");
-    EXPECT_EQ(passes.back()["invocations"], 3840 * 2160);
-    const std::string first = passes.front()["shader"];
-    EXPECT_NE(contents_of(folder_ / "hdr" / first), contents_of(folder_ / "mapped" / first));
+    const auto exported = [&](const std::string& options) {
+        const json passes = report_of("shaders out " + options)["passes"];
+        EXPECT_EQ(passes.back()["invocations"], 3840 * 2160) << options;
+        std::string text;
+        for (const json& pass : passes) text += disassemble(folder_ / "out" / pass["shader"].get<std::string>());
+        return text;
+    };
+    std::set<std::string> distinct;
+    for (const char* options : {"", "--tone-mapped", "--camera-motion", "--camera-motion --still", "--precision fp16",
+                                "--precision fp16 --mediump", "--fetch plain", "--passes 1", "--output-pass offscreen",
+                                "--sharpness 0.5", "--alpha upscaled", "--auto-exposure"}) {
+        EXPECT_TRUE(distinct.insert(exported(options)).second) << options;
+    }
+    EXPECT_THAT(exported("--fetch plain"), testing::Not(HasSubstr("OpImageGather")));
+    EXPECT_TRUE(exported("--camera-motion --still --no-still") == exported("--camera-motion"));
 }
 
 }  // namespace

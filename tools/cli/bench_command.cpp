@@ -1,5 +1,8 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <iterator>
+
 #include "cli/commands.hpp"
 #include "cli/device_option.hpp"
 #include "cli/progress.hpp"
@@ -16,17 +19,18 @@ constexpr double kBytesPerMib = 1 << 20;
 void print_table(const BenchReport& report) {
     const vnr_context_desc& first = report.entries.front().context;
     fmt::print("{}, {} queue\n", report.device, report.queue);
-    fmt::print("{}x{} to {}x{}, {} colour, {} camera, {}\n\n", first.max_render_size.width,
+    fmt::print("{}x{} to {}x{}, {} colour, {} camera, {}, {}, {} fetches\n\n", first.max_render_size.width,
                first.max_render_size.height, first.display_size.width, first.display_size.height,
                first.conventions.color == VNR_COLOR_HDR ? "HDR" : "tone-mapped", report.still ? "still" : "moving",
-               first.options.motion == VNR_MOTION_CAMERA ? "motion from depth" : "motion vectors");
-    fmt::print("{:<20}{:<10}{:>10}{:>10}{:>12}{:>12}{:>8}\n", "upscaler", "stage", "GPU ms", "GPU MiB", "record us",
-               "create ms", "frames");
+               first.options.motion == VNR_MOTION_CAMERA ? "motion from depth" : "motion vectors",
+               name_of(first.options.precision), name_of(first.options.fetch));
+    fmt::print("{:<21}{:<9}{:>10}{:>10}{:>12}{:>12}{:>8}  {}\n", "upscaler", "stage", "GPU ms", "GPU MiB", "record us",
+               "create ms", "frames", "form");
     for (const auto& [context, result] : report.entries) {
-        fmt::print("{:<20}{:<10}{:>10.4f}{:>10.1f}{:>12.1f}{:>12.1f}{:>8}\n", context.upscaler->id,
-                   stage_name(context.options.stage), result.gpu_ms,
+        fmt::print("{:<21}{:<9}{:>10.4f}{:>10.1f}{:>12.1f}{:>12.1f}{:>8}  {}\n", context.upscaler->id,
+                   name_of(context.options.stage), result.gpu_ms,
                    static_cast<double>(result.memory.total_bytes) / kBytesPerMib, result.record_us, result.create_ms,
-                   result.frames);
+                   result.frames, to_string(result.form));
         for (const auto& [name, milliseconds] : result.pass_ms) fmt::print("  {:<28}{:>10.4f}\n", name, milliseconds);
     }
 }
@@ -34,10 +38,10 @@ void print_table(const BenchReport& report) {
 class BenchCommand : public Command {
 public:
     void declare(Arguments& arguments) override {
-        arguments.texts("--upscaler", upscaler_ids_, "An upscaler to time; may be repeated (default: all)");
-        resolution_.declare(arguments);
+        arguments.texts("--upscaler", upscaler_ids_,
+                        "An upscaler to time; may be repeated (default: all that take the options)");
+        frame_.declare(arguments);
         variant_.declare(arguments);
-        arguments.flag("--still", still_, "Keep the camera still");
         arguments.choice("--queue", queue_, {"graphics", "compute"}, "compute is a queue without graphics");
         arguments.number("--seconds", seconds_, 0.0F, 600.0F, "How long to measure each row");
         device_.declare(arguments);
@@ -45,10 +49,15 @@ public:
     }
 
     ExitStatus run() override {
-        BenchReport report = {.queue = queue_, .still = still_, .entries = entries_to_time()};
-        const ExitStatus status = device_.with_device([&](const gpu::Device& device) {
+        BenchReport report = {.queue = queue_, .still = frame_.still, .entries = entries_to_time()};
+        const ExitStatus status = device_.with_device(variant_.wants_float16(), [&](const gpu::Device& device) {
             report.device = device.name();
-            const BenchmarkSettings settings = {queue_of(device), still_, seconds_};
+            report.choice = {variant_.sharpness, device.has_shader_float16()};
+            const BenchmarkSettings settings = {.queue = queue_of(device),
+                                                .still = frame_.still,
+                                                .auto_exposure = variant_.auto_exposure,
+                                                .sharpness = variant_.sharpness,
+                                                .seconds = seconds_};
             Progress progress("Timing", report.entries.size());
             for (auto& [context, result] : report.entries) {
                 result = run_benchmark(device, context, settings);
@@ -77,15 +86,19 @@ private:
     [[nodiscard]] std::vector<BenchReport::Entry> entries_to_time() const {
         std::vector<const vnr_upscaler*> chosen;
         for (const std::string& id : upscaler_ids_) chosen.push_back(&find_upscaler(id));
-        if (chosen.empty()) chosen = upscalers();
+        if (chosen.empty()) {
+            std::ranges::copy_if(upscalers(), std::back_inserter(chosen),
+                                 [this](const vnr_upscaler* upscaler) { return !variant_.beyond(*upscaler); });
+        }
+        if (chosen.empty()) throw std::runtime_error("no upscaler takes all of these options");
 
         std::vector<BenchReport::Entry> entries;
         Variant variant = variant_;
         for (const vnr_upscaler* upscaler : chosen) {
             for (const std::string& stage : stages()) {
                 variant.stage = stage;
-                entries.push_back({variant.context_desc(*upscaler, resolution_.display_size,
-                                                        resolution_.render_size(*upscaler), BenchScene::kDepth)});
+                entries.push_back({variant.context_desc(*upscaler, frame_.display_size, frame_.render_size(*upscaler),
+                                                        BenchScene::kDepth)});
             }
         }
         return entries;
@@ -100,9 +113,8 @@ private:
     }
 
     std::vector<std::string> upscaler_ids_;
-    Resolution resolution_;
+    SteadyFrame frame_;
     Variant variant_ = {.stage = ""};  // Both, unless one is named.
-    bool still_ = false;
     std::string queue_ = "graphics";
     float seconds_ = 0.3F;
     DeviceOption device_;

@@ -16,12 +16,12 @@ std::string or_dash(const std::optional<double>& score, int digits) {
 }
 
 void print_table(const std::vector<ScoredResult>& results) {
-    constexpr const char* kRow = "{:>8}{:>8}{:>13}{:>16}  {}\n";
-    fmt::print(kRow, "PSNR dB", "SSIM", "temporal dB", "worst tiles dB", "result");
+    constexpr const char* kRow = "{:>8}{:>8}{:>13}{:>16}{:>12}  {}\n";
+    fmt::print(kRow, "PSNR dB", "SSIM", "temporal dB", "worst tiles dB", "highlights", "result");
     for (const ScoredResult& result : results) {
         const Scores& mean = result.mean;
         fmt::print(kRow, or_dash(mean.psnr, 2), or_dash(mean.ssim, 4), or_dash(mean.temporal_psnr, 2),
-                   or_dash(mean.worst_tiles_psnr, 2), result.folder.string());
+                   or_dash(mean.worst_tiles_psnr, 2), or_dash(mean.highlights.share(), 3), result.folder.string());
     }
 }
 

@@ -13,7 +13,7 @@ public:
     void declare(Arguments& arguments);
 
     // Prints each validation message, and returns kFoundSomething if there was any.
-    ExitStatus with_device(const std::function<void(const gpu::Device&)>& work) const;
+    ExitStatus with_device(bool prefer_float16, const std::function<void(const gpu::Device&)>& work) const;
 
 private:
     bool validate_ = false;

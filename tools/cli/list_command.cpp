@@ -1,6 +1,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
+
 #include "cli/commands.hpp"
 #include "cli/reports.hpp"
 #include "cli/variant.hpp"
@@ -13,22 +15,59 @@ void add_device_support(ListReport& report) {
     const gpu::Device device;
     const UniqueDevice vernier_device = create_vernier_device(device);
     report.device = device.name();
-    for (auto& [upscaler, stages] : report.upscalers) {
+    for (auto& [upscaler, stages, forms] : report.upscalers) {
         for (const vnr_stage stage : {VNR_STAGE_FRAGMENT, VNR_STAGE_COMPUTE}) {
-            if (vnr_upscaler_supported(upscaler, vernier_device.get(), stage)) stages.emplace_back(stage_name(stage));
+            if (vnr_upscaler_supported(upscaler, vernier_device.get(), stage)) stages.emplace_back(name_of(stage));
         }
     }
 }
 
+// An upscaler accepts the option of a form that it lacks, so only its list of passes tells.
+std::vector<std::string> forms_of(const vnr_upscaler& upscaler) {
+    const auto passes_with = [&](const vnr_options& options) {
+        const vnr_context_desc desc = {
+            .upscaler = &upscaler, .display_size = {2, 2}, .max_render_size = {1, 1}, .options = options};
+        const vnr_steady_frame frame = {.still_camera = true};
+        vnr_pass_list list{};
+        check(vnr_list_passes(&desc, &frame, &list));
+        return list;
+    };
+    const auto changes_shaders = [&](const vnr_options& options) {
+        const auto module_of = [](const vnr_pass& pass) { return pass.shader.words; };
+        return !std::ranges::equal(passes_with(options).passes, passes_with({}).passes, {}, module_of, module_of);
+    };
+    std::vector<std::string> forms;
+    if (changes_shaders({.precision = VNR_PRECISION_FP16})) forms.emplace_back("--precision fp16");
+    if (changes_shaders({.fetch = VNR_FETCH_PLAIN})) forms.emplace_back("--fetch plain");
+    if (passes_with({.passes = VNR_PASSES_ONE}).form.single_pass) forms.emplace_back("--passes 1");
+    if (passes_with({.output = VNR_OUTPUT_OFF_SCREEN}).form.off_screen) forms.emplace_back("--output-pass offscreen");
+    if (passes_with({}).form.still_camera) forms.emplace_back("--still");
+    return forms;
+}
+
+std::vector<std::string> abilities_of(const vnr_upscaler& upscaler) {
+    std::vector<std::string> names;
+    for (const auto& [has, name] : {std::pair{upscaler.reactive_mask != VNR_REACTIVE_NONE, "reactive mask"},
+                                    {upscaler.can_sharpen, "sharpening"},
+                                    {upscaler.upscales_alpha, "upscaled alpha"},
+                                    {upscaler.keeps_alpha, "untouched alpha"},
+                                    {upscaler.meters_exposure, "auto exposure"},
+                                    {upscaler.works_in_place, "in place"}}) {
+        if (has) names.emplace_back(name);
+    }
+    return names;
+}
+
 void print_table(const ListReport& report) {
-    constexpr const char* kRow = "{:<20}{:<20}{:<10}{:<15}{:<7}{:<9}{}\n";
-    const auto yes_no = [](bool value) { return value ? "yes" : "no"; };
-    fmt::print("Device: {}\n\n", report.device.value_or("none"));
-    fmt::print(kRow, "id", "name", "temporal", "reactive mask", "alpha", "sharpen", "runs here as");
-    for (const auto& [upscaler, stages] : report.upscalers) {
-        fmt::print(kRow, upscaler->id, upscaler->name, yes_no(upscaler->temporal),
-                   yes_no(upscaler->reactive_mask != VNR_REACTIVE_NONE), yes_no(upscaler->upscales_alpha),
-                   yes_no(upscaler->can_sharpen), stages.empty() ? "-" : fmt::to_string(fmt::join(stages, ", ")));
+    const auto print_row = [](const char* title, const std::vector<std::string>& names) {
+        fmt::print("  {:<14}{}\n", title, names.empty() ? "-" : fmt::to_string(fmt::join(names, ", ")));
+    };
+    fmt::print("Device: {}\n", report.device.value_or("none"));
+    for (const auto& [upscaler, stages, forms] : report.upscalers) {
+        fmt::print("\n{}: {}, {}\n", upscaler->id, upscaler->name, upscaler->temporal ? "temporal" : "spatial");
+        print_row("has", abilities_of(*upscaler));
+        print_row("forms", forms);
+        print_row("runs here as", stages);
     }
 }
 
@@ -38,7 +77,8 @@ public:
 
     ExitStatus run() override {
         ListReport report;
-        for (const vnr_upscaler* upscaler : upscalers()) report.upscalers.push_back({upscaler});
+        for (const vnr_upscaler* upscaler : upscalers())
+            report.upscalers.push_back({.upscaler = upscaler, .forms = forms_of(*upscaler)});
         try {
             add_device_support(report);
         } catch (const std::runtime_error& error) {

@@ -1,6 +1,7 @@
 // What the commands report, and its JSON form. docs/command-line.md lists the keys.
 #pragma once
 
+#include <array>
 #include <filesystem>
 #include <optional>
 #include <string>
@@ -14,10 +15,34 @@ namespace vernier::tools {
 
 inline constexpr const char* kJsonHelp = "Print the report as JSON";
 
+// Each flag of vnr_form, with its JSON key and its name in text.
+struct FormFlag {
+    bool vnr_form::*flag;
+    const char* key;
+    const char* name;
+};
+inline constexpr std::array<FormFlag, 5> kFormFlags = {{
+    {&vnr_form::still_camera, "still_camera", "still camera"},
+    {&vnr_form::single_pass, "single_pass", "single pass"},
+    {&vnr_form::off_screen, "off_screen", "off-screen"},
+    {&vnr_form::sharpened, "sharpened", "sharpened"},
+    {&vnr_form::metered_exposure, "metered_exposure", "metered exposure"},
+}};
+
+// "single pass, sharpened", or "standard" with no flag set.
+std::string to_string(const vnr_form& form);
+
+// What selects the shaders, beside a context's descriptor.
+struct ShaderChoice {
+    float sharpness = 0;
+    bool float16 = false;
+};
+
 struct ListReport {
     struct Entry {
         const vnr_upscaler* upscaler;
         std::vector<std::string> stages;  // Those that the device can run.
+        std::vector<std::string> forms;   // As the options that select them.
     };
     std::optional<std::string> device;
     std::vector<Entry> upscalers;
@@ -26,9 +51,12 @@ struct ListReport {
 struct UpscaleReport {
     std::string device;
     vnr_context_desc context;
+    ShaderChoice choice;
     std::filesystem::path output;
-    size_t frames = 0;
+    std::vector<vnr_form> forms;  // One for each frame.
     double seconds = 0;
+
+    [[nodiscard]] size_t frames_with(const FormFlag& flag) const;
 };
 
 struct BenchReport {
@@ -39,6 +67,7 @@ struct BenchReport {
     std::string device;
     std::string queue;
     bool still = false;
+    ShaderChoice choice;
     std::vector<Entry> entries;
 };
 
@@ -50,6 +79,8 @@ struct ShadersReport {
         size_t invocations = 0;
     };
     vnr_context_desc context;
+    ShaderChoice choice;
+    vnr_form form{};
     std::vector<Pass> passes;
 };
 

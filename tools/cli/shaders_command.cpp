@@ -40,17 +40,23 @@ public:
         arguments.path("OUTPUT", output_, "The folder for the shaders and passes.json");
         arguments.text("--upscaler", upscaler_id_, kUpscalerHelp);
         arguments.choice("--target", target_, {"spirv"}, "The shader language");
-        resolution_.declare(arguments);
+        frame_.declare(arguments);
         variant_.declare(arguments);
         arguments.flag("--json", json_, kJsonHelp);
     }
 
     ExitStatus run() override {
         const vnr_upscaler& upscaler = find_upscaler(upscaler_id_);
-        ShadersReport report = {variant_.context_desc(upscaler, resolution_.display_size,
-                                                      resolution_.render_size(upscaler), DepthConvention{})};
+        ShadersReport report = {.context = variant_.context_desc(upscaler, frame_.display_size,
+                                                                 frame_.render_size(upscaler), DepthConvention{}),
+                                .choice = {variant_.sharpness, variant_.wants_float16()}};
+        const vnr_steady_frame frame = {.still_camera = frame_.still,
+                                        .no_exposure = variant_.auto_exposure,
+                                        .float16 = report.choice.float16,
+                                        .sharpness = variant_.sharpness};
         vnr_pass_list list{};
-        check(vnr_list_passes(&report.context, &list));
+        check(vnr_list_passes(&report.context, &frame, &list));
+        report.form = list.form;
         for (const vnr_pass& pass : std::span(list.passes, list.pass_count)) {
             report.passes.push_back(
                 {.name = pass.name,
@@ -64,7 +70,8 @@ public:
         if (json_) {
             fmt::print("{}", json);
         } else {
-            fmt::print("Wrote the shaders of {}, listed in {}\n", upscaler.id, manifest.string());
+            fmt::print("Wrote the shaders of {} (form: {}), listed in {}\n", upscaler.id, to_string(report.form),
+                       manifest.string());
         }
         return ExitStatus::kDone;
     }
@@ -83,7 +90,7 @@ private:
     std::filesystem::path output_;
     std::string upscaler_id_ = kDefaultUpscaler;
     std::string target_ = "spirv";
-    Resolution resolution_;
+    SteadyFrame frame_;
     Variant variant_;
     bool json_ = false;
 };

@@ -25,17 +25,17 @@ void forget_unused_files(Sequence& sequence, const vnr_options& options) {
     }
 }
 
-vnr_options options_for(const FrameFiles& files, vnr_stage stage) {
-    return {.stage = stage,
-            .motion = files.motion.empty() ? VNR_MOTION_CAMERA : VNR_MOTION_IMAGE,
-            .reactive_mask = !files.reactive.empty()};
+vnr_options options_for(const FrameFiles& files, vnr_options options) {
+    options.motion = files.motion.empty() ? VNR_MOTION_CAMERA : VNR_MOTION_IMAGE;
+    options.reactive_mask = !files.reactive.empty();
+    return options;
 }
 
 // Any frame may lack motion vectors or a mask, and a context must know all its options beforehand.
-std::vector<vnr_options> distinct_options(const Sequence& sequence, vnr_stage stage) {
+std::vector<vnr_options> distinct_options(const Sequence& sequence, const vnr_options& chosen) {
     std::vector<vnr_options> distinct;
     for (const Frame& frame : sequence.frames) {
-        const vnr_options options = options_for(frame.files, stage);
+        const vnr_options options = options_for(frame.files, chosen);
         const auto same = [&](const vnr_options& other) {
             return other.motion == options.motion && other.reactive_mask == options.reactive_mask;
         };
@@ -53,15 +53,21 @@ Size largest_render_size(const Sequence& sequence) {
     return largest;
 }
 
-ColorImage upscale_frame(UpscaleRunner& runner, const Sequence& sequence, size_t index, vnr_stage stage,
-                         const FrameImages& images) {
-    const vnr_options options = options_for(sequence.frames[index].files, stage);
-    vnr_frame frame = describe_frame(sequence.frames[index].parameters);
+ColorImage upscale_frame(UpscaleRunner& runner, const Sequence& sequence, size_t index, const vnr_options& chosen,
+                         float sharpness, const FrameImages& images) {
+    const vnr_options options = options_for(sequence.frames[index].files, chosen);
+    vnr_frame frame = describe_frame(sequence.frames[index].parameters, sharpness);
     frame.options = &options;
     try {
         return runner.run(frame, images);
     } catch (const Error& error) {
         throw std::runtime_error(fmt::format("frame {}: {}", index, error.what()));
+    }
+}
+
+void print_forms(const UpscaleReport& report) {
+    for (const FormFlag& flag : kFormFlags) {
+        if (const size_t frames = report.frames_with(flag)) fmt::print("  {}: {} of them\n", flag.name, frames);
     }
 }
 
@@ -85,29 +91,33 @@ public:
         vnr_context_desc desc =
             variant_.context_desc(upscaler, sequence.display_size, largest_render_size(sequence), sequence.depth);
         forget_unused_files(sequence, desc.options);
-        const std::vector<vnr_options> options = distinct_options(sequence, desc.options.stage);
+        for (Frame& frame : sequence.frames) frame.parameters.has_exposure &= !variant_.auto_exposure;
+        const std::vector<vnr_options> options = distinct_options(sequence, desc.options);
         desc.options = options.front();
         desc.other_options = options.data() + 1;
         desc.other_option_count = static_cast<uint32_t>(options.size() - 1);
 
-        UpscaleReport report = {.context = desc, .output = output_, .frames = sequence.frames.size()};
-        const ExitStatus status = device_.with_device([&](const gpu::Device& device) {
+        UpscaleReport report = {.context = desc, .output = output_};
+        const ExitStatus status = device_.with_device(variant_.wants_float16(), [&](const gpu::Device& device) {
             report.device = device.name();
-            upscale(device, desc, sequence);
+            report.choice = {variant_.sharpness, device.has_shader_float16()};
+            report.forms = upscale(device, desc, sequence);
         });
         report.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
         if (json_) {
             fmt::print("{}", to_json(report));
         } else {
-            fmt::print("Upscaled {} frames to {} with {} on {} in {:.1f} s: {}\n", report.frames,
+            fmt::print("Upscaled {} frames to {} with {} on {} in {:.1f} s: {}\n", report.forms.size(),
                        to_string(sequence.display_size), upscaler.id, report.device, report.seconds, output_.string());
+            print_forms(report);
         }
         return status;
     }
 
 private:
-    // While the GPU works on one frame, other threads read later ones and write earlier ones.
-    void upscale(const gpu::Device& device, const vnr_context_desc& desc, const Sequence& sequence) const {
+    // While the GPU works on one frame, other threads read later ones and write earlier ones. Returns each one's form.
+    [[nodiscard]] std::vector<vnr_form> upscale(const gpu::Device& device, const vnr_context_desc& desc,
+                                                const Sequence& sequence) const {
         const auto read = [&](size_t index) {
             FrameImages images = read_frame_images(sequence, index);
             if (variant_.tone_mapped) tone_map(images.color, sequence.frames[index].parameters.exposure);
@@ -115,18 +125,22 @@ private:
         };
         const auto write = [&](size_t index, ColorImage& result) {
             if (variant_.tone_mapped) undo_tone_map(result, sequence.frames[index].parameters.exposure);
-            write_exr(output_ / frame_file_name(index), result);
+            write_exr(output_ / frame_file_name(index), result,
+                      desc.options.alpha == VNR_ALPHA_UPSCALED ? ExrAlpha::kWritten : ExrAlpha::kLeftOut);
         };
         UpscaleRunner runner(device, desc);
         Progress progress("Upscaling", sequence.frames.size());
+        std::vector<vnr_form> forms;
         TaskQueue<void> writes;
         produce_ahead(sequence.frames.size(), read, [&](size_t index, const FrameImages& images) {
-            ColorImage result = upscale_frame(runner, sequence, index, desc.options.stage, images);
+            ColorImage result = upscale_frame(runner, sequence, index, desc.options, variant_.sharpness, images);
+            forms.push_back(runner.form());
             if (writes.full()) writes.pop();
             writes.push([&write, index, result = std::move(result)]() mutable { write(index, result); });
             progress.advance();
         });
         writes.drain();
+        return forms;
     }
 
     std::filesystem::path input_;

@@ -1,13 +1,62 @@
 #include "cli/variant.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <span>
 #include <stdexcept>
 
 #include "runner/describe.hpp"
 #include "vernier/vernier.hpp"
 
 namespace vernier::tools {
+namespace {
+
+// Each in the order of its enumerators.
+constexpr std::array kStages = {"fragment", "compute"};
+constexpr std::array kPrecisions = {"fp32", "fp16"};
+constexpr std::array kFetches = {"gather", "plain"};
+constexpr std::array kPassCounts = {"auto", "1", "2"};
+constexpr std::array kOutputPasses = {"blit", "offscreen"};
+constexpr std::array kAlphas = {"opaque", "upscaled", "untouched"};
+
+using Words = std::span<const char* const>;
+
+template <typename Enumeration>
+Enumeration enumerator(Words words, const std::string& word) {
+    return static_cast<Enumeration>(std::ranges::find(words, word) - words.begin());
+}
+
+void require_possible(const Variant& variant, const vnr_upscaler& upscaler) {
+    if (variant.auto_exposure && variant.tone_mapped) {
+        throw std::runtime_error("--auto-exposure cannot go with --tone-mapped, whose colour has no exposure");
+    }
+    if (variant.mediump && variant.precision != name_of(VNR_PRECISION_FP16)) {
+        throw std::runtime_error("--mediump needs --precision fp16");
+    }
+    if (const std::optional<std::string> option = variant.beyond(upscaler)) {
+        throw std::runtime_error(
+            fmt::format("{} does not take {}; `vernier list` shows which upscalers do", upscaler.id, *option));
+    }
+}
+
+vnr_options options_of(const Variant& variant, const vnr_upscaler& upscaler) {
+    return {
+        .stage = enumerator<vnr_stage>(kStages, variant.stage),
+        .motion = variant.camera_motion ? VNR_MOTION_CAMERA : VNR_MOTION_IMAGE,
+        .alpha = enumerator<vnr_alpha>(kAlphas, variant.alpha),
+        .precision = enumerator<vnr_precision>(kPrecisions, variant.precision),
+        .fetch = enumerator<vnr_fetch>(kFetches, variant.fetch),
+        .passes = enumerator<vnr_passes>(kPassCounts, variant.passes),
+        .still_camera = variant.no_still ? VNR_STILL_CAMERA_NEVER : VNR_STILL_CAMERA_DETECTED,
+        .output = enumerator<vnr_output_pass>(kOutputPasses, variant.output_pass),
+        .reactive_mask = upscaler.reactive_mask != VNR_REACTIVE_NONE && !variant.camera_motion && !variant.no_reactive,
+        .sharpen = variant.sharpness > 0};
+}
+
+}  // namespace
 
 const vnr_upscaler& find_upscaler(const std::string& id) {
     if (const vnr_upscaler* found = vnr_upscaler_find(id.c_str())) return *found;
@@ -16,40 +65,61 @@ const vnr_upscaler& find_upscaler(const std::string& id) {
     throw std::runtime_error(message);
 }
 
-const char* stage_name(vnr_stage stage) { return stage == VNR_STAGE_COMPUTE ? "compute" : "fragment"; }
+const char* name_of(vnr_stage stage) { return kStages.at(stage); }
+const char* name_of(vnr_precision precision) { return kPrecisions.at(precision); }
+const char* name_of(vnr_fetch fetch) { return kFetches.at(fetch); }
+const char* name_of(vnr_alpha alpha) { return kAlphas.at(alpha); }
 
 void Variant::declare(Arguments& arguments) {
-    arguments.choice("--stage", stage, {stage_name(VNR_STAGE_FRAGMENT), stage_name(VNR_STAGE_COMPUTE)},
-                     "The kind of shader");
+    const auto choice = [&](const char* name, std::string& value, Words words, const char* help) {
+        arguments.choice(name, value, {words.begin(), words.end()}, help);
+    };
+    choice("--stage", stage, kStages, "The kind of shader");
+    choice("--precision", precision, kPrecisions, "The arithmetic on colours");
+    arguments.flag("--mediump", mediump, "Run fp16 as a device without shaderFloat16 does");
+    choice("--fetch", fetch, kFetches, "plain uses no texture gathers");
+    choice("--passes", passes, kPassCounts, "auto takes the single pass near ratio 1");
+    choice("--output-pass", output_pass, kOutputPasses, "offscreen writes the output in a pass of its own");
+    arguments.flag("--no-still", no_still, "Never use the shaders for a still camera");
+    arguments.number("--sharpness", sharpness, 0.0F, 1.0F, "How much to sharpen the output");
+    choice("--alpha", alpha, kAlphas, "What becomes of the output's alpha");
+    arguments.flag("--auto-exposure", auto_exposure, "Give no exposure, so that the upscaler meters the picture");
     arguments.flag("--tone-mapped", tone_mapped, "Use the shaders for display-range colour");
     arguments.flag("--camera-motion", camera_motion,
                    "Take motion from depth; ignore motion vectors and the reactive mask");
     arguments.flag("--no-reactive", no_reactive, "Ignore the reactive mask");
 }
 
-vnr_options Variant::options(const vnr_upscaler& upscaler) const {
-    return {.stage = stage == stage_name(VNR_STAGE_COMPUTE) ? VNR_STAGE_COMPUTE : VNR_STAGE_FRAGMENT,
-            .motion = camera_motion ? VNR_MOTION_CAMERA : VNR_MOTION_IMAGE,
-            .reactive_mask = upscaler.reactive_mask != VNR_REACTIVE_NONE && !camera_motion && !no_reactive};
+bool Variant::wants_float16() const { return precision == name_of(VNR_PRECISION_FP16) && !mediump; }
+
+std::optional<std::string> Variant::beyond(const vnr_upscaler& upscaler) const {
+    if (sharpness > 0 && !upscaler.can_sharpen) return "--sharpness";
+    if ((alpha == name_of(VNR_ALPHA_UPSCALED) && !upscaler.upscales_alpha) ||
+        (alpha == name_of(VNR_ALPHA_UNTOUCHED) && !upscaler.keeps_alpha)) {
+        return "--alpha " + alpha;
+    }
+    return std::nullopt;
 }
 
 vnr_context_desc Variant::context_desc(const vnr_upscaler& upscaler, Size display_size, Size max_render_size,
                                        const DepthConvention& depth) const {
+    require_possible(*this, upscaler);
     vnr_context_desc desc = {.upscaler = &upscaler,
                              .display_size = to_api(display_size),
                              .max_render_size = to_api(max_render_size),
                              .conventions = describe_conventions(depth),
-                             .options = options(upscaler)};
+                             .options = options_of(*this, upscaler)};
     if (tone_mapped) desc.conventions.color = VNR_COLOR_TONE_MAPPED;
     return desc;
 }
 
-void Resolution::declare(Arguments& arguments) {
+void SteadyFrame::declare(Arguments& arguments) {
     arguments.size("--display", display_size, "The size of the output");
     arguments.number("--scale", scale, 1.0F, 3.0F, "Display size over render size");
+    arguments.flag("--still", still, "Keep the camera still; with --camera-motion that selects cheaper shaders");
 }
 
-Size Resolution::render_size(const vnr_upscaler& upscaler) const {
+Size SteadyFrame::render_size(const vnr_upscaler& upscaler) const {
     vnr_resolution range{};
     check(vnr_upscaler_resolution(&upscaler, to_api(display_size), VNR_MODE_CUSTOM, &range));
     const auto scaled = [this](uint32_t side) {

@@ -1,6 +1,7 @@
 // The options with which `upscale`, `bench` and `shaders` choose an upscaler's shaders.
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "cli/command.hpp"
@@ -15,26 +16,43 @@ inline constexpr const char* kUpscalerHelp = "An id from `vernier list`, or its 
 // Throws, listing the ids, if there is no such upscaler.
 const vnr_upscaler& find_upscaler(const std::string& id);
 
-const char* stage_name(vnr_stage stage);
+// The command line's words for the API's enumerators.
+const char* name_of(vnr_stage stage);
+const char* name_of(vnr_precision precision);
+const char* name_of(vnr_fetch fetch);
+const char* name_of(vnr_alpha alpha);
 
 struct Variant {
     std::string stage = "fragment";
+    std::string precision = "fp32";
+    std::string fetch = "gather";
+    std::string passes = "auto";
+    std::string output_pass = "blit";
+    std::string alpha = "opaque";
+    float sharpness = 0;
+    bool mediump = false;
+    bool no_still = false;
+    bool auto_exposure = false;
     bool tone_mapped = false;
     bool camera_motion = false;
     bool no_reactive = false;
 
     void declare(Arguments& arguments);
 
-    // For a frame that comes with motion vectors and a reactive mask.
-    [[nodiscard]] vnr_options options(const vnr_upscaler& upscaler) const;
+    [[nodiscard]] bool wants_float16() const;
+    // The option that asks for more than the upscaler can do, if any.
+    [[nodiscard]] std::optional<std::string> beyond(const vnr_upscaler& upscaler) const;
+    // For frames that come with motion vectors and a reactive mask. Throws if the options contradict each other or ask
+    // for more than the upscaler can do.
     [[nodiscard]] vnr_context_desc context_desc(const vnr_upscaler& upscaler, Size display_size, Size max_render_size,
                                                 const DepthConvention& depth) const;
 };
 
-// The sizes of a frame for the commands that read none.
-struct Resolution {
+// The frame of the commands that read none.
+struct SteadyFrame {
     Size display_size = {3840, 2160};
     float scale = 2.0F;
+    bool still = false;
 
     void declare(Arguments& arguments);
     [[nodiscard]] Size render_size(const vnr_upscaler& upscaler) const;

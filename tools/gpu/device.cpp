@@ -57,10 +57,15 @@ private:
     VkDebugUtilsMessengerEXT handle_ = VK_NULL_HANDLE;
 };
 
-bool loader_has_debug_utils() {
-    return std::ranges::any_of(vk::enumerateInstanceExtensionProperties(), [](const auto& extension) {
-        return std::string_view(extension.extensionName.data()) == VK_EXT_DEBUG_UTILS_EXTENSION_NAME;
-    });
+bool includes(const std::vector<vk::ExtensionProperties>& extensions, std::string_view name) {
+    return std::ranges::any_of(extensions,
+                               [name](const auto& extension) { return extension.extensionName.data() == name; });
+}
+
+bool offers_shader_float16(vk::PhysicalDevice device) {
+    using Features = vk::PhysicalDeviceShaderFloat16Int8Features;
+    return includes(device.enumerateDeviceExtensionProperties(), VK_KHR_SHADER_FLOAT16_INT8_EXTENSION_NAME) &&
+           device.getFeatures2<vk::PhysicalDeviceFeatures2, Features>().get<Features>().shaderFloat16 == VK_TRUE;
 }
 
 vk::UniqueInstance create_instance(bool debug_utils, bool validation) {
@@ -141,6 +146,7 @@ std::pair<vk::PhysicalDevice, uint32_t> choose_device(vk::Instance instance) {
 struct Device::State {
     DeviceOptions options;
     bool debug_utils = false;
+    bool shader_float16 = false;
     vk::UniqueInstance instance;
     std::optional<Messenger> messenger;
     vk::PhysicalDevice physical_device;
@@ -161,7 +167,14 @@ struct Device::State {
             queues.push_back({{}, compute.family, 1, &priority});
         }
         const vk::PhysicalDeviceFeatures features(options.features);
-        device = physical_device.createDeviceUnique({{}, queues, {}, {}, &features});
+        vk::DeviceCreateInfo info({}, queues, {}, {}, &features);
+        const vk::PhysicalDeviceShaderFloat16Int8Features halves(VK_TRUE);
+        const char* const halves_extension = VK_KHR_SHADER_FLOAT16_INT8_EXTENSION_NAME;
+        shader_float16 = options.prefer_shader_float16 && offers_shader_float16(physical_device);
+        if (shader_float16) {
+            info.setPEnabledExtensionNames(halves_extension).setPNext(&halves);
+        }
+        device = physical_device.createDeviceUnique(info);
         graphics.handle = device->getQueue(graphics.family, 0);
         compute.handle = device->getQueue(compute.family, 0);
     }
@@ -170,7 +183,7 @@ struct Device::State {
 Device::Device(DeviceOptions options) : state_(std::make_unique<State>()) {
     state_->options = std::move(options);
     const bool validation = static_cast<bool>(state_->options.on_validation_message);
-    state_->debug_utils = loader_has_debug_utils();
+    state_->debug_utils = includes(vk::enumerateInstanceExtensionProperties(), VK_EXT_DEBUG_UTILS_EXTENSION_NAME);
     state_->instance = create_instance(state_->debug_utils, validation);
     if (validation) {
         state_->messenger.emplace(*state_->instance, state_->options);
@@ -185,6 +198,7 @@ VkPhysicalDevice Device::physical_device() const { return state_->physical_devic
 VkDevice Device::handle() const { return *state_->device; }
 const VkPhysicalDeviceProperties& Device::properties() const { return state_->properties; }
 bool Device::has_debug_utils() const { return state_->debug_utils; }
+bool Device::has_shader_float16() const { return state_->shader_float16; }
 Queue Device::graphics_queue() const { return state_->graphics; }
 Queue Device::compute_queue() const { return state_->compute; }
 void Device::wait_idle() const { state_->device->waitIdle(); }

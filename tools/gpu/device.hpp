@@ -19,6 +19,8 @@ struct Queue {
 struct DeviceOptions {
     // Optional features to enable. A device that lacks one is an error.
     VkPhysicalDeviceFeatures features{};
+    // Enables shaderFloat16 if the device has it.
+    bool prefer_shader_float16 = false;
     // When set, the validation layer runs with synchronisation validation and reports every warning and error here,
     // up to and including the leaks that it finds while the device is destroyed.
     std::function<void(std::string_view message)> on_validation_message;
@@ -40,6 +42,8 @@ public:
     [[nodiscard]] std::string_view name() const { return properties().deviceName; }
     // Whether VK_EXT_debug_utils is enabled: it is wherever the loader offers it.
     [[nodiscard]] bool has_debug_utils() const;
+    // Whether shaderFloat16 is enabled.
+    [[nodiscard]] bool has_shader_float16() const;
 
     // Runs graphics, compute and transfers.
     [[nodiscard]] Queue graphics_queue() const;

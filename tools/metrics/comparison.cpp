@@ -22,6 +22,7 @@ Json with_scores(Json json, const Scores& scores) {
     json["ssim"] = or_null(scores.ssim);
     json["temporal_psnr"] = or_null(scores.temporal_psnr);
     json["worst_tiles_psnr"] = scores.worst_tiles_psnr;
+    json["highlights"] = or_null(scores.highlights.share());
     return json;
 }
 

@@ -54,6 +54,12 @@ double psnr(const DisplayImage& error) {
     return decibels(sum_of_squares(error.values()) / static_cast<double>(error.values().size()));
 }
 
+double highlight_energy(const ColorImage& color, float exposure) {
+    Image<float, 3> excess(color.size());
+    apply_curve(color, excess, [exposure](float value) { return std::max(value * exposure - 1, 0.0F); });
+    return std::accumulate(excess.values().begin(), excess.values().end(), 0.0);
+}
+
 double worst_tiles_psnr(const DisplayImage& error) {
     std::vector<double> tiles;
     for (uint32_t top = 0; top < error.size().height; top += kTileSide) {

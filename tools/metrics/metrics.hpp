@@ -24,6 +24,10 @@ double psnr(const DisplayImage& error);
 // The PSNR of the worst hundredth of the 16x16 tiles.
 double worst_tiles_psnr(const DisplayImage& error);
 
+// The light above display white, which the other scores hardly see and bloom spreads: the sum of
+// max(colour * exposure - 1, 0) over R, G and B.
+double highlight_energy(const ColorImage& color, float exposure);
+
 // Structural similarity of the luma. Pictures smaller than its 11x11 window have none.
 std::optional<double> ssim(const DisplayImage& picture, const DisplayImage& truth);
 

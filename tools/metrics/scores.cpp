@@ -37,11 +37,14 @@ Measurement measure(const Sequence& sequence, const fs::path& folder, size_t ind
     if (reference.empty()) return {};
     require_finite(reference, sequence.folder / frame.files.reference, index);
 
-    const DisplayImage picture = to_display(result, frame.parameters.exposure);
-    const DisplayImage truth = to_display(reference, frame.parameters.exposure);
+    const float exposure = frame.parameters.exposure;
+    const DisplayImage picture = to_display(result, exposure);
+    const DisplayImage truth = to_display(reference, exposure);
     DisplayImage error = difference(picture, truth);
-    const Scores scores = {
-        .psnr = psnr(error), .ssim = ssim(picture, truth), .worst_tiles_psnr = worst_tiles_psnr(error)};
+    const Scores scores = {.psnr = psnr(error),
+                           .ssim = ssim(picture, truth),
+                           .worst_tiles_psnr = worst_tiles_psnr(error),
+                           .highlights = {highlight_energy(result, exposure), highlight_energy(reference, exposure)}};
     return {scores, std::move(error)};
 }
 
@@ -82,6 +85,10 @@ ScoredResult score_result(const Sequence& sequence, const fs::path& folder, cons
                    .ssim = mean_of(result.frames, &Scores::ssim),
                    .temporal_psnr = mean_of(result.frames, &Scores::temporal_psnr),
                    .worst_tiles_psnr = mean_of(result.frames, &Scores::worst_tiles_psnr).value()};
+    for (const FrameScores& frame : result.frames) {
+        result.mean.highlights.result += frame.scores.highlights.result;
+        result.mean.highlights.reference += frame.scores.highlights.reference;
+    }
     return result;
 }
 

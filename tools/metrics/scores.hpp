@@ -10,12 +10,24 @@
 
 namespace vernier::tools {
 
-// Higher is better. All but SSIM are in decibels.
+// The highlight_energy of a result and of its reference.
+struct Highlights {
+    double result = 0;
+    double reference = 0;
+
+    // 1 is best. A reference without highlights gives none.
+    [[nodiscard]] std::optional<double> share() const {
+        return reference > 0 ? std::optional(result / reference) : std::nullopt;
+    }
+};
+
+// Higher is better. Each PSNR is in decibels.
 struct Scores {
     double psnr = 0;
     std::optional<double> ssim;
     std::optional<double> temporal_psnr;  // Needs a reference for the frame before, too.
     double worst_tiles_psnr = 0;
+    Highlights highlights;  // Summed over frames, so that one with few highlights counts for little.
 };
 
 struct FrameScores {

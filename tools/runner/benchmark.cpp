@@ -38,9 +38,9 @@ double median(const std::vector<Sample>& samples, const Figure& figure) {
     return (values[values.size() / 2] + values[(values.size() - 1) / 2]) / 2;
 }
 
-std::vector<LoopFrame> upload_scene(const gpu::Device& device, const vnr_context_desc& desc, bool still,
-                                    const vnr_vk_requirements& requirements) {
-    const BenchScene scene = {{desc.max_render_size.width, desc.max_render_size.height}, still};
+std::vector<LoopFrame> upload_scene(const gpu::Device& device, const vnr_context_desc& desc,
+                                    const BenchmarkSettings& settings, const vnr_vk_requirements& requirements) {
+    const BenchScene scene = {{desc.max_render_size.width, desc.max_render_size.height}, settings.still};
     const float ratio = static_cast<float>(desc.display_size.width) / static_cast<float>(scene.render_size.width);
     const auto jitter = [&](size_t frame) { return vnr_upscaler_jitter(desc.upscaler, frame, ratio).offset; };
     const auto draw = [&](size_t frame) {
@@ -50,7 +50,9 @@ std::vector<LoopFrame> upload_scene(const gpu::Device& device, const vnr_context
     };
     std::vector<LoopFrame> loop;
     produce_ahead(BenchScene::kFrames, draw, [&](size_t frame, const FrameImages& images) {
-        loop.push_back({describe_frame(scene.parameters(frame, jitter(frame))), GpuInputs(device, requirements)});
+        FrameParameters parameters = scene.parameters(frame, jitter(frame));
+        parameters.has_exposure = !settings.auto_exposure;
+        loop.push_back({describe_frame(parameters, settings.sharpness), GpuInputs(device, requirements)});
         gpu::run_once(device, [&](VkCommandBuffer commands) { loop.back().inputs.upload(commands, images); });
     });
     return loop;
@@ -63,8 +65,8 @@ public:
            const GpuContext& context)
         : context_(context.handle.get()),
           stay_awake_(device.properties().deviceType != VK_PHYSICAL_DEVICE_TYPE_CPU),
-          loop_(upload_scene(device, desc, settings.still, context.requirements)),
-          output_(device, context.requirements, {desc.display_size.width, desc.display_size.height}) {
+          loop_(upload_scene(device, desc, settings, context.requirements)),
+          output_(device, context.requirements, desc) {
         for (uint32_t slot = 0; slot < kFramesInFlight; ++slot) slots_.emplace_back(device, settings.queue);
     }
 
@@ -133,6 +135,7 @@ BenchmarkResult run_benchmark(const gpu::Device& device, vnr_context_desc desc, 
     player.play(settings.seconds / 2);
     const std::vector<Sample> samples = player.play(settings.seconds);
 
+    check(vnr_context_form(context.handle.get(), &result.form));
     result.frames = samples.size();
     result.record_us = 1e6 * median(samples, [](const Sample& sample) { return sample.record_seconds; });
     result.gpu_ms = median(samples, [](const Sample& sample) { return sample.timings.total_milliseconds; });

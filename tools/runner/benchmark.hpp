@@ -13,11 +13,14 @@ namespace vernier::tools {
 struct BenchmarkSettings {
     gpu::Queue queue;
     bool still = false;
+    bool auto_exposure = false;
+    float sharpness = 0;
     double seconds = 0;  // To measure for, after warming up for half as long.
 };
 
 // Times are medians over the measured frames.
 struct BenchmarkResult {
+    vnr_form form{};
     size_t frames = 0;
     double gpu_ms = 0;
     std::vector<std::pair<std::string, double>> pass_ms;

@@ -13,10 +13,11 @@ vnr_conventions describe_conventions(const DepthConvention& depth) {
             .motion_units = VNR_MOTION_IN_PIXELS};
 }
 
-vnr_frame describe_frame(const FrameParameters& parameters) {
+vnr_frame describe_frame(const FrameParameters& parameters, float sharpness) {
     vnr_frame frame = {.render_size = to_api(parameters.render_size),
                        .jitter = {parameters.jitter[0], parameters.jitter[1]},
-                       .exposure = parameters.exposure,
+                       .exposure = parameters.has_exposure ? parameters.exposure : 0.0F,
+                       .sharpness = sharpness,
                        .reset = parameters.reset};
     std::ranges::copy(parameters.view, frame.view);
     std::ranges::copy(parameters.projection, frame.projection);

@@ -11,6 +11,6 @@ inline vnr_size to_api(Size size) { return {size.width, size.height}; }
 // HDR colour, y up in clip space, and motion in render pixels.
 vnr_conventions describe_conventions(const DepthConvention& depth);
 
-vnr_frame describe_frame(const FrameParameters& parameters);
+vnr_frame describe_frame(const FrameParameters& parameters, float sharpness = 0);
 
 }  // namespace vernier::tools

@@ -21,7 +21,8 @@ UniqueDevice create_vernier_device(const gpu::Device& device) {
                                      .instance = device.instance(),
                                      .physical_device = device.physical_device(),
                                      .device = device.handle(),
-                                     .debug_utils = device.has_debug_utils()};
+                                     .debug_utils = device.has_debug_utils(),
+                                     .shader_float16 = device.has_shader_float16()};
     UniqueDevice created;
     check(vnr_vk_device_create(&desc, out(created)));
     return created;
@@ -72,12 +73,18 @@ vnr_vk_frame GpuInputs::frame(VkCommandBuffer commands, const vnr_vk_image& outp
             .output = output};
 }
 
-GpuOutput::GpuOutput(const gpu::Device& device, const vnr_vk_requirements& requirements, Size size)
-    : image_(device, {VK_FORMAT_R16G16B16A16_SFLOAT, size.width, size.height, requirements.output.usage}),
-      layout_(requirements.output.state.layout) {}
+GpuOutput::GpuOutput(const gpu::Device& device, const vnr_vk_requirements& requirements, const vnr_context_desc& desc)
+    : image_(device, {VK_FORMAT_R16G16B16A16_SFLOAT, desc.display_size.width, desc.display_size.height,
+                      requirements.output.usage}),
+      layout_(requirements.output.state.layout) {
+    if (desc.options.alpha == VNR_ALPHA_UNTOUCHED) {
+        image_.upload(ColorImage(size(), 1.0F).bytes(), layout_);
+        layout_before_ = layout_;
+    }
+}
 
 vnr_vk_image GpuOutput::describe() const {
-    return describe_image(image_, {.layout = VK_IMAGE_LAYOUT_UNDEFINED}, {.layout = layout_});
+    return describe_image(image_, {.layout = layout_before_}, {.layout = layout_});
 }
 
 void GpuOutput::copy_to(VkCommandBuffer commands, const gpu::Buffer& destination) const {

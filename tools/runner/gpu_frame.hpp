@@ -48,10 +48,11 @@ private:
     Input reactive_;
 };
 
-// An RGBA16F output, which each frame overwrites and leaves in the layout in which the context wrote it.
+// An RGBA16F output, which each frame overwrites and leaves in the layout in which the context wrote it. With
+// VNR_ALPHA_UNTOUCHED in the descriptor's options it starts opaque, and frames keep its contents.
 class GpuOutput {
 public:
-    GpuOutput(const gpu::Device& device, const vnr_vk_requirements& requirements, Size size);
+    GpuOutput(const gpu::Device& device, const vnr_vk_requirements& requirements, const vnr_context_desc& desc);
 
     [[nodiscard]] Size size() const { return {image_.desc().width, image_.desc().height}; }
     [[nodiscard]] vnr_vk_image describe() const;
@@ -60,6 +61,7 @@ public:
 private:
     gpu::Image image_;
     VkImageLayout layout_;
+    VkImageLayout layout_before_ = VK_IMAGE_LAYOUT_UNDEFINED;
 };
 
 }  // namespace vernier::tools

@@ -9,7 +9,7 @@ UpscaleRunner::UpscaleRunner(const gpu::Device& device, const vnr_context_desc& 
       context_(*vernier_device_, desc,
                {.output_format = output_format, .queue_family_index = device.graphics_queue().family}),
       inputs_(device, context_.requirements),
-      output_(device, context_.requirements, {desc.display_size.width, desc.display_size.height}),
+      output_(device, context_.requirements, desc),
       read_back_(device, output_.size().area() * 4 * sizeof(Half), VK_BUFFER_USAGE_TRANSFER_DST_BIT),
       commands_(device) {}
 
@@ -29,6 +29,12 @@ ColorImage UpscaleRunner::run(const vnr_frame& frame, const FrameImages& images,
     check(recorded);
     std::ranges::copy(read_back_.bytes().first(result.bytes().size()), result.bytes().begin());
     return result;
+}
+
+vnr_form UpscaleRunner::form() const {
+    vnr_form form{};
+    check(vnr_context_form(context_.handle.get(), &form));
+    return form;
 }
 
 }  // namespace vernier::tools

@@ -22,6 +22,9 @@ public:
     ColorImage run(const vnr_frame& frame, const FrameImages& images,
                    const std::function<void(vnr_vk_frame&)>& edit = {});
 
+    // Of the frame run last.
+    [[nodiscard]] vnr_form form() const;
+
 private:
     UniqueDevice vernier_device_;
     GpuContext context_;

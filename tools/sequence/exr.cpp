@@ -84,17 +84,19 @@ ImageType read_exr(const std::filesystem::path& file, Size size) {
 }
 
 template <typename ImageType>
-void write_exr(const std::filesystem::path& file, const ImageType& image) {
+void write_exr(const std::filesystem::path& file, const ImageType& image, ExrAlpha alpha) {
     const int height = static_cast<int>(image.size().height);
     Imf::Header header(static_cast<int>(image.size().width), height);
     header.compression() = kCompression;
     Imf::FrameBuffer buffer;
     size_t channel = 0;
-    for (const char* name : channel_names(image)) {
+    const auto add_channel = [&](const char* name) {
         const Imf::Slice slice = slice_of(image, channel++, header.dataWindow());
         header.channels().insert(name, Imf::Channel(slice.type));
         buffer.insert(name, slice);
-    }
+    };
+    for (const char* name : channel_names(image)) add_channel(name);
+    if (std::is_same_v<ImageType, ColorImage> && alpha == ExrAlpha::kWritten) add_channel("A");
     write_file(file, [&](std::ofstream& stream) {
         Imf::StdOFStream exr_stream(stream, file.string().c_str());
         Imf::OutputFile output(exr_stream, header);
@@ -107,9 +109,9 @@ template ColorImage read_exr(const std::filesystem::path&, Size);
 template DepthImage read_exr(const std::filesystem::path&, Size);
 template MotionImage read_exr(const std::filesystem::path&, Size);
 template MaskImage read_exr(const std::filesystem::path&, Size);
-template void write_exr(const std::filesystem::path&, const ColorImage&);
-template void write_exr(const std::filesystem::path&, const DepthImage&);
-template void write_exr(const std::filesystem::path&, const MotionImage&);
-template void write_exr(const std::filesystem::path&, const MaskImage&);
+template void write_exr(const std::filesystem::path&, const ColorImage&, ExrAlpha);
+template void write_exr(const std::filesystem::path&, const DepthImage&, ExrAlpha);
+template void write_exr(const std::filesystem::path&, const MotionImage&, ExrAlpha);
+template void write_exr(const std::filesystem::path&, const MaskImage&, ExrAlpha);
 
 }  // namespace vernier::tools

@@ -1,5 +1,5 @@
 // OpenEXR files. An image's type decides its channels:
-// ColorImage R, G, B (A is read when present, 1 otherwise, and never written); DepthImage Z; MotionImage R, G;
+// ColorImage R, G, B (A is read when present, 1 otherwise, and written on request); DepthImage Z; MotionImage R, G;
 // MaskImage Y.
 #pragma once
 
@@ -13,8 +13,10 @@ namespace vernier::tools {
 template <typename ImageType>
 ImageType read_exr(const std::filesystem::path& file, Size size);
 
-// The file appears complete or not at all.
+enum class ExrAlpha { kLeftOut, kWritten };
+
+// The file appears complete or not at all. Only a ColorImage has alpha.
 template <typename ImageType>
-void write_exr(const std::filesystem::path& file, const ImageType& image);
+void write_exr(const std::filesystem::path& file, const ImageType& image, ExrAlpha alpha = ExrAlpha::kLeftOut);
 
 }  // namespace vernier::tools

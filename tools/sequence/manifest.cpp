@@ -111,7 +111,8 @@ Frame parse_frame(const Field& field) {
     parameters.view = field["view"].numbers<16>();
     parameters.projection = field["projection"].numbers<16>();
     if (field.has("reset")) parameters.reset = field["reset"].boolean();
-    if (field.has("exposure")) parameters.exposure = field["exposure"].positive_number();
+    parameters.has_exposure = field.has("exposure");
+    if (parameters.has_exposure) parameters.exposure = field["exposure"].positive_number();
     if (field.has("delta_ms")) parameters.delta_ms = field["delta_ms"].number();
     for (const auto& [key, member] : kFrameFileKeys) {
         const bool required = member == &FrameFiles::color || member == &FrameFiles::depth;
@@ -169,6 +170,7 @@ Json to_json(const Frame& frame) {
                  {"delta_ms", parameters.delta_ms},
                  {"view", parameters.view},
                  {"projection", parameters.projection}};
+    if (!parameters.has_exposure) json.erase("exposure");
     for (const auto& [key, member] : kFrameFileKeys) {
         const std::u8string spelling = (frame.files.*member).generic_u8string();
         if (!spelling.empty()) json[key] = std::string(spelling.begin(), spelling.end());

@@ -28,6 +28,7 @@ struct FrameParameters {
     std::array<float, 2> jitter{};  // Render pixels, right and down.
     bool reset = false;
     float exposure = 1.0F;
+    bool has_exposure = true;  // Without one, an upscaler meters its own; scores and pictures use 1.
     float delta_ms = 1000.0F / 60.0F;
     Matrix view = kIdentity;
     Matrix projection = kIdentity;  // Without jitter; clip-space y points up.

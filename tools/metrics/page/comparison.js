@@ -13,6 +13,7 @@ const COLUMNS = [
   { key: "ssim", title: "SSIM", digits: 4 },
   { key: "temporal_psnr", title: "Temporal, dB", digits: 2 },
   { key: "worst_tiles_psnr", title: "Worst tiles, dB", digits: 2 },
+  { key: "highlights", title: "Highlights", digits: 3, merit: (share) => -Math.abs(share - 1) },
 ];
 
 const find = (selector) => document.querySelector(selector);
@@ -31,8 +32,9 @@ function figure(canvas, caption) {
 function showScores() {
   const heading = ["Result", ...COLUMNS.map(({ title }) => title)].map((title) => element("th", {}, title));
   const rows = report.results.map((result, index) => {
-    const cells = COLUMNS.map(({ key, digits }) => {
-      const best = report.results.length > 1 && report.results.every((other) => other[key] <= result[key]);
+    const cells = COLUMNS.map(({ key, digits, merit = (score) => score }) => {
+      const best =
+        report.results.length > 1 && report.results.every((other) => merit(other[key]) <= merit(result[key]));
       return element("td", { className: best ? "best" : "" }, result[key]?.toFixed(digits) ?? "–");
     });
     const swatch = element("span", { style: `color: ${colorOf(index)}` }, "● ");

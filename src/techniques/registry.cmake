@@ -1,5 +1,8 @@
 # The upscalers, one line each. A folder here holds technique.cmake, and C++ that defines vernier::FOLDER::kTechnique.
+# FOLDER::NAME is a further one of that folder, in a namespace within it.
 set(vernier_upscalers
   bilinear
   fast
+  sgsr2
+  sgsr2::three_pass
 )

@@ -1,0 +1,8 @@
+target_sources(vernier PRIVATE ${CMAKE_CURRENT_LIST_DIR}/sgsr2.cpp)
+foreach(stage IN ITEMS fragment compute)
+  vernier_add_shader(sgsr2_prepare_${stage} prepare_pass.glsl STAGE ${stage} PLAIN_FETCH)
+  vernier_add_shader(sgsr2_resolve_${stage} resolve_pass.glsl STAGE ${stage} WRITES_OUTPUT)
+  vernier_add_shader(sgsr2_three_prepare_${stage} prepare_pass.glsl STAGE ${stage} PLAIN_FETCH DEFINES SGSR2_THREE_PASSES)
+  vernier_add_shader(sgsr2_three_inspect_${stage} inspect_pass.glsl STAGE ${stage} PLAIN_FETCH)
+  vernier_add_shader(sgsr2_three_resolve_${stage} resolve_pass.glsl STAGE ${stage} WRITES_OUTPUT DEFINES SGSR2_THREE_PASSES)
+endforeach()

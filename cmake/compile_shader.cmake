@@ -1,9 +1,45 @@
-# Run by vernier_add_shader: GLSL to optimised SPIR-V (STEM.PRECISION.FETCH.spv) to a C++ header (STEM.h), with a depfile.
+# Run by vernier_add_shader: GLSL to a C++ header (STEM.h) and, if HOOK_SOURCE is set, to that file for hosts.
 cmake_minimum_required(VERSION 3.22)
 
-cmake_path(GET STEM PARENT_PATH folder)
-cmake_path(GET STEM FILENAME name)
-file(MAKE_DIRECTORY ${folder})
+# The text of a shader with its GLSL includes in place. Those that are not ours, or are for C++, stay as they are.
+function(read_with_includes path result)
+  cmake_path(GET path PARENT_PATH beside)
+  file(READ ${path} text)
+  string(REGEX MATCHALL "#include \"[^\"]+\\.(h|glsl)\"" lines "${text}")
+  foreach(line IN LISTS lines)
+    string(REGEX REPLACE ".*\"(.+)\"" "\\1" included ${line})
+    foreach(candidate IN ITEMS ${beside}/${included} ${INCLUDE}/${included})
+      if(EXISTS ${candidate})
+        read_with_includes(${candidate} inner)
+        string(REPLACE "\n${line}" "\n${inner}" text "${text}")
+        break()
+      endif()
+    endforeach()
+  endforeach()
+  set(${result} "${text}" PARENT_SCOPE)
+endfunction()
+
+string(SUBSTRING ${STAGE} 0 4 glslang_stage)
+string(TOUPPER VNR_${STAGE} stage_macro)
+string(REPLACE "," ";" defines "${stage_macro},${DEFINES}")
+list(REMOVE_ITEM defines "")
+list(TRANSFORM defines PREPEND -D OUTPUT_VARIABLE flags)
+list(APPEND flags -S ${glslang_stage} -I${INCLUDE})
+include(${CMAKE_CURRENT_LIST_DIR}/compile_modules.cmake)
+
+# The mark is a digest of the text, so any change to the shader makes the library refuse modules of the old one.
+set(mark 0)
+if(HOOK_SOURCE)
+  read_with_includes(${SOURCE} text)
+  string(SHA256 digest "${name};${defines};${text}")
+  string(SUBSTRING ${digest} 0 7 digest)
+  set(mark 0x1${digest}u)
+  list(APPEND defines VNR_HOOK_MARK=${mark})
+  list(TRANSFORM defines REPLACE "=" " ")
+  list(JOIN defines "\n#define " define_lines)
+  string(REPLACE "#version 450\n" "#version 450\n#define ${define_lines}\n" text "${text}")
+  file(WRITE ${HOOK_SOURCE} "${text}")
+endif()
 
 set(symbol k)
 string(REPLACE "_" ";" words ${name})
@@ -14,55 +50,15 @@ foreach(word IN LISTS words)
   string(APPEND symbol ${initial}${rest})
 endforeach()
 
-string(SUBSTRING ${STAGE} 0 4 glslang_stage)
-string(TOUPPER VNR_${STAGE} stage_macro)
-string(REPLACE "," ";" defines "${stage_macro},${DEFINES}")
-list(REMOVE_ITEM defines "")
-list(TRANSFORM defines PREPEND -D)
-
-# In the order of Shader::modules in core/technique.hpp.
-set(fetches gather)
-if(PLAIN_FETCH)
-  list(APPEND fetches plain)
-endif()
-set(precisions fp32)
-if(HALF_PRECISION)
-  list(APPEND precisions mediump float16)
-endif()
-set(define_for_plain -DVNR_PLAIN_FETCH)
-set(define_for_mediump -DVNR_HALF_MEDIUMP)
-set(define_for_float16 -DVNR_HALF_FLOAT16)
-
-set(mark 0)
-foreach(fetch IN LISTS fetches)
-  string(APPEND modules "{")
-  foreach(precision IN LISTS precisions)
-    set(spirv ${STEM}.${precision}.${fetch}.spv)
-    execute_process(
-      COMMAND ${GLSLANG} --quiet --nan-clamp --target-env vulkan1.1 -S ${glslang_stage} -I${INCLUDE} ${defines}
-              ${define_for_${precision}} ${define_for_${fetch}} --depfile ${STEM}.d -o ${spirv} ${SOURCE}
-      COMMAND_ERROR_IS_FATAL ANY)
-    execute_process(COMMAND ${SPIRV_OPT} --target-env=vulkan1.1 -O --strip-debug ${spirv} -o ${spirv}
-                    COMMAND_ERROR_IS_FATAL ANY)
-    file(READ ${spirv} bytes HEX)
-    string(REGEX REPLACE "(..)(..)(..)(..)" "0x\\4\\3\\2\\1,\n" literals ${bytes})
-    string(APPEND arrays "inline constexpr uint32_t ${name}_${precision}_${fetch}[] = {\n${literals}};\n")
-    string(APPEND modules "Spirv(${name}_${precision}_${fetch}), ")
-  endforeach()
-  string(APPEND modules "}, ")
-endforeach()
-
+string(REPLACE "static const" "inline constexpr" arrays "${arrays}")
+list(JOIN modules_gather ", " gather)
+list(JOIN modules_plain ", " plain)
 file(WRITE ${STEM}.h "// Generated from GLSL by compile_shader.cmake.
 #pragma once
 #include \"core/technique.hpp\"
 // NOLINTBEGIN
 namespace vernier::shaders {
-${arrays}inline constexpr Shader ${symbol}{\"${name}\", ${mark}, {{${modules}}}};
+${arrays}inline constexpr Shader ${symbol}{\"${name}\", ${mark}, {{{${gather}}, {${plain}}}}};
 }
 // NOLINTEND
 ")
-
-# glslang names its own output in the depfile, where the build expects the header.
-file(READ ${STEM}.d dependencies)
-string(REGEX REPLACE "${name}[.a-z0-9]+spv:" "${name}.h:" dependencies "${dependencies}")
-file(WRITE ${STEM}.d "${dependencies}")

@@ -18,13 +18,21 @@ function(vernier_add_shader name source)
   set(script ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/compile_shader.cmake)
   set(stem ${CMAKE_CURRENT_BINARY_DIR}/generated/shaders/${name})
   list(JOIN shader_DEFINES "," defines)
+  set(hook_source "")
+  if(shader_WRITES_OUTPUT)
+    get_target_property(hook_folder vernier VERNIER_HOOK_FOLDER)
+    string(SUBSTRING ${shader_STAGE} 0 4 extension)
+    set(hook_source ${hook_folder}/${name}.${extension})
+    set_property(TARGET vernier APPEND PROPERTY
+      VERNIER_HOOK_PASSES ${name}:${shader_STAGE}:${shader_HALF_PRECISION}:${shader_PLAIN_FETCH})
+  endif()
   add_custom_command(
-    OUTPUT ${stem}.h
+    OUTPUT ${stem}.h ${hook_source}
     COMMAND ${CMAKE_COMMAND} -DGLSLANG=${VERNIER_GLSLANG} -DSPIRV_OPT=${VERNIER_SPIRV_OPT}
             -DSOURCE=${CMAKE_CURRENT_LIST_DIR}/${source} -DINCLUDE=${PROJECT_SOURCE_DIR}/src -DSTEM=${stem}
             -DSTAGE=${shader_STAGE} -DHALF_PRECISION=${shader_HALF_PRECISION} -DPLAIN_FETCH=${shader_PLAIN_FETCH}
-            -DDEFINES=${defines} -P ${script}
-    DEPENDS ${CMAKE_CURRENT_LIST_DIR}/${source} ${script}
+            -DDEFINES=${defines} -DHOOK_SOURCE=${hook_source} -P ${script}
+    DEPENDS ${CMAKE_CURRENT_LIST_DIR}/${source} ${script} ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/compile_modules.cmake
     DEPFILE ${stem}.d
     COMMENT "Compiling shader ${name}"
     VERBATIM)

@@ -6,6 +6,7 @@ find_package(glm REQUIRED)
 add_library(vernier_example_game STATIC vulkan/game.cpp vulkan/upscaling.cpp)
 target_include_directories(vernier_example_game PUBLIC vulkan PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(vernier_example_game PUBLIC vernier::vernier vernier_gpu glm::glm)
+vernier_add_output_hook(vernier_example_game finish_hook vulkan/finish.glsl UPSCALERS fast bilinear STAGES fragment)
 foreach(shader IN ITEMS scene.vert scene.frag ui.vert ui.frag)
   add_custom_command(
     OUTPUT ${shader}.inc

@@ -1,8 +1,10 @@
 include(GNUInstallDirs)
 include(${PROJECT_SOURCE_DIR}/cmake/shaders.cmake)
+include(${PROJECT_SOURCE_DIR}/cmake/output_hook.cmake)
 
 # The headers alone: the host hands over Vulkan's functions, so the loader is not linked.
 find_path(VERNIER_VULKAN_INCLUDE_DIR vulkan/vulkan_core.h HINTS ENV VULKAN_SDK PATH_SUFFIXES include REQUIRED)
+find_path(VERNIER_SPIRV_INCLUDE_DIR spirv/unified1/spirv.hpp HINTS ENV VULKAN_SDK PATH_SUFFIXES include REQUIRED)
 
 add_library(vernier
   backends/vulkan/api.cpp
@@ -10,14 +12,18 @@ add_library(vernier
   backends/vulkan/context.cpp
   backends/vulkan/context_setup.cpp
   backends/vulkan/device.cpp
+  backends/vulkan/fitted_module.cpp
   backends/vulkan/formats.cpp
   backends/vulkan/frame_slots.cpp
   backends/vulkan/functions.cpp
   backends/vulkan/host_images.cpp
   backends/vulkan/memory.cpp
+  backends/vulkan/output_hook.cpp
   backends/vulkan/own_images.cpp
   backends/vulkan/pass_pipelines.cpp
   backends/vulkan/recording.cpp
+  backends/vulkan/render_passes.cpp
+  backends/vulkan/spirv.cpp
   backends/vulkan/timers.cpp
   core/camera.cpp
   core/error.cpp
@@ -31,13 +37,14 @@ add_library(vernier
   core/registry.cpp
   core/resolution.cpp
   core/setup.cpp
-  core/timeline.cpp)
+  core/timeline.cpp
+  core/variants.cpp)
 add_library(vernier::vernier ALIAS vernier)
 
 target_include_directories(vernier
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
   PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${CMAKE_CURRENT_BINARY_DIR}/generated)
-target_include_directories(vernier SYSTEM PRIVATE ${VERNIER_VULKAN_INCLUDE_DIR})
+target_include_directories(vernier SYSTEM PRIVATE ${VERNIER_VULKAN_INCLUDE_DIR} ${VERNIER_SPIRV_INCLUDE_DIR})
 target_compile_definitions(vernier PRIVATE VK_NO_PROTOTYPES)
 set_target_properties(vernier PROPERTIES
   CXX_VISIBILITY_PRESET hidden
@@ -48,7 +55,14 @@ set_target_properties(vernier PROPERTIES
   DEFINE_SYMBOL VNR_BUILDING_SHARED)
 
 include(techniques/registry.cmake)
-foreach(folder IN ITEMS temporal camera_motion ${vernier_upscalers})
+# For vernier_add_output_hook.
+set_target_properties(vernier PROPERTIES
+  VERNIER_UPSCALERS "${vernier_upscalers}"
+  VERNIER_HOOK_FOLDER ${CMAKE_CURRENT_BINARY_DIR}/hooks
+  EXPORT_PROPERTIES "VERNIER_UPSCALERS;VERNIER_HOOK_PASSES")
+set(vernier_folders ${vernier_upscalers})
+list(FILTER vernier_folders EXCLUDE REGEX "::")
+foreach(folder IN ITEMS temporal camera_motion reactive_mask ${vernier_folders})
   include(techniques/${folder}/technique.cmake)
 endforeach()
 list(TRANSFORM vernier_upscalers REPLACE ".+" "VNR_UPSCALER(\\0)")

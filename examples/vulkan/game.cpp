@@ -119,11 +119,11 @@ struct Game::Objects {
     vk::UniqueRenderPass render_pass;
     vk::UniqueFramebuffer framebuffer;
     vk::UniquePipeline scene_pipeline;
-    vk::UniquePipeline ui_pipeline;
+    std::vector<vk::UniquePipeline> ui_pipelines;
 };
 
 Game::Game(const gpu::Device& device, VkExtent2D render_size)
-    : color(make_target(device, kColorFormat, render_size, VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT)),
+    : color(make_target(device, VK_FORMAT_R16G16B16A16_SFLOAT, render_size, VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT)),
       motion(make_target(device, VK_FORMAT_R16G16_SFLOAT, render_size, VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT)),
       depth(make_target(device, VK_FORMAT_D16_UNORM, render_size, VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT)),
       objects_(new Objects{device.handle(), render_size,
@@ -169,14 +169,14 @@ void Game::draw_scene(VkCommandBuffer commands, uint32_t frame_index, const glm:
     recorder.endRenderPass();
 }
 
-void Game::create_ui_pipeline(VkRenderPass render_pass, uint32_t subpass) {
-    objects_->ui_pipeline = objects_->make_pipeline(kUiVertex, kUiFragment, render_pass, subpass, 1);
+void Game::add_ui_pipeline(VkRenderPass render_pass, uint32_t subpass) {
+    objects_->ui_pipelines.push_back(objects_->make_pipeline(kUiVertex, kUiFragment, render_pass, subpass, 1));
 }
 
-void Game::draw_ui(VkCommandBuffer commands, VkExtent2D display_size) const {
+void Game::draw_ui(VkCommandBuffer commands, VkExtent2D display_size, uint32_t pipeline_index) const {
     const vk::CommandBuffer recorder(commands);
     cover(recorder, display_size);
-    recorder.bindPipeline(vk::PipelineBindPoint::eGraphics, *objects_->ui_pipeline);
+    recorder.bindPipeline(vk::PipelineBindPoint::eGraphics, *objects_->ui_pipelines.at(pipeline_index));
     recorder.draw(4, 1, 0, 0);
 }
 

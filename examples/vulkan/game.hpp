@@ -18,7 +18,8 @@ struct Camera {
 
 class Game {
 public:
-    static constexpr VkFormat kColorFormat = VK_FORMAT_R8G8B8A8_UNORM;
+    static constexpr VkFormat kScreenFormat = VK_FORMAT_R8G8B8A8_UNORM;
+    static constexpr float kExposure = 1.5F;
 
     Game(const gpu::Device& device, VkExtent2D render_size);
     ~Game();
@@ -27,10 +28,10 @@ public:
     // Leaves the three images in their attachment layouts.
     void draw_scene(VkCommandBuffer commands, uint32_t frame_index, const glm::mat4& jittered_projection) const;
 
-    void create_ui_pipeline(VkRenderPass render_pass, uint32_t subpass);
-    void draw_ui(VkCommandBuffer commands, VkExtent2D display_size) const;
+    void add_ui_pipeline(VkRenderPass render_pass, uint32_t subpass);
+    void draw_ui(VkCommandBuffer commands, VkExtent2D display_size, uint32_t pipeline_index) const;
 
-    const gpu::Image color;  // tone-mapped
+    const gpu::Image color;  // linear HDR
     const gpu::Image motion;
     const gpu::Image depth;
 

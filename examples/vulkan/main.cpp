@@ -29,7 +29,7 @@ void save_ppm(const gpu::Image& screen, const char* path) {
 void run(const char* picture_path) {
     const gpu::Device device;
     const gpu::Image screen(
-        device, {Game::kColorFormat, kDisplaySize.width, kDisplaySize.height, VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT});
+        device, {Game::kScreenFormat, kDisplaySize.width, kDisplaySize.height, VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT});
     const vnr_context_desc desc = describe_context(kDisplaySize);
     Game game(device, {desc.max_render_size.width, desc.max_render_size.height});
     Upscaling upscaling(device, desc, game);

@@ -17,11 +17,11 @@ float wave(float turns) { return 0.5 + 0.5 * sin(radians(360.0) * turns); }
 void main() {
     if (is_card == 0) {
         float weave = wave(kStripesOnWall * surface.x) * wave(kStripesOnWall * surface.y);
-        color = vec4(mix(vec3(0.1, 0.2, 0.3), vec3(0.5, 0.7, 0.8), weave), 1.0);
+        color = vec4(mix(vec3(0.01, 0.03, 0.06), vec3(0.2, 0.5, 0.8), weave), 1.0);
         motion = vec2(kNoMotion);
         return;
     }
-    color = vec4(mix(vec3(0.4, 0.1, 0.1), vec3(1.0, 0.9, 0.6), wave(kRingsOnCard * length(surface))), 1.0);
+    color = vec4(mix(vec3(0.15, 0.01, 0.01), vec3(2.0, 1.2, 0.3), wave(kRingsOnCard * length(surface))), 1.0);
     // Previous minus current position, both without jitter, as VNR_MOTION_IN_NDC.
     motion = previous_clip.xy / previous_clip.w - clip.xy / clip.w;
 }

@@ -3,8 +3,16 @@
 #include <algorithm>
 #include <glm/gtc/type_ptr.hpp>
 
+#include "finish_hook.h"
+
 namespace example {
 namespace {
+
+// As in finish.glsl.
+struct Finish {
+    float exposure;
+    uint32_t frame_index;
+};
 
 // What wrote the scene's images, and will write them next.
 constexpr vnr_vk_state kColorTarget{VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL,
@@ -35,7 +43,6 @@ vnr_context_desc describe_context(vnr_size display_size) {
     vernier::check(vnr_upscaler_resolution(desc.upscaler, display_size, VNR_MODE_PERFORMANCE, &resolution));
     desc.max_render_size = resolution.max;
 
-    desc.conventions.color = VNR_COLOR_TONE_MAPPED;
     desc.conventions.depth = VNR_DEPTH_REVERSED;
     desc.conventions.motion_units = VNR_MOTION_IN_NDC;
     desc.options.motion = VNR_MOTION_OBJECTS;
@@ -53,11 +60,16 @@ Upscaling::Upscaling(const gpu::Device& gpu, const vnr_context_desc& desc, Game&
     vernier::check(vnr_vk_device_create(&device_desc, vernier::out(device_)));
 
     vnr_vk_context_desc vk_desc{};
-    vk_desc.output_format = Game::kColorFormat;  // the swapchain's
+    vk_desc.output_format = Game::kScreenFormat;  // the swapchain's
     vk_desc.queue_family_index = gpu.graphics_queue().family;
     vk_desc.ui_subpass = true;
+    vk_desc.output_hook.modules = finish_hook;
+    vk_desc.output_hook.module_count = finish_hook_count;
+    vk_desc.output_hook.constant_bytes = sizeof(Finish);
     vernier::check(vnr_vk_context_create(device_.get(), &desc, &vk_desc, vernier::out(context_)));
-    game.create_ui_pipeline(vnr_vk_context_ui_render_pass(context_.get()), VNR_VK_UI_SUBPASS);
+    for (uint32_t index = 0; VkRenderPass pass = vnr_vk_context_ui_render_pass(context_.get(), index); ++index) {
+        game.add_ui_pipeline(pass, VNR_VK_UI_SUBPASS);
+    }
 }
 
 void Upscaling::draw_frame(VkCommandBuffer commands, uint32_t frame_index, const gpu::Image& screen,
@@ -68,6 +80,7 @@ void Upscaling::draw_frame(VkCommandBuffer commands, uint32_t frame_index, const
     frame.render_size = desc_.max_render_size;
     const float ratio = static_cast<float>(desc_.display_size.width) / static_cast<float>(frame.render_size.width);
     frame.jitter = vnr_upscaler_jitter(desc_.upscaler, frame_index, ratio).offset;
+    frame.exposure = Game::kExposure;
     std::copy_n(glm::value_ptr(camera.view), 16, frame.view);
     std::copy_n(glm::value_ptr(camera.projection), 16, frame.projection);
 
@@ -81,10 +94,13 @@ void Upscaling::draw_frame(VkCommandBuffer commands, uint32_t frame_index, const
     vk_frame.motion = describe_image(game_.motion, kColorTarget, kColorTarget);
     vk_frame.depth = describe_image(game_.depth, kDepthTarget, kDepthTarget);
     vk_frame.output = describe_image(screen, {VK_IMAGE_LAYOUT_UNDEFINED}, {present_layout});
+    const Finish finish{Game::kExposure, frame_index};
+    vk_frame.hook_constants = &finish;
     vk_frame.draw_ui_user = this;
-    vk_frame.draw_ui = [](void* user, VkCommandBuffer ui_commands) {
+    vk_frame.draw_ui = [](void* user, VkCommandBuffer ui_commands, uint32_t render_pass_index) {
         const auto& self = *static_cast<const Upscaling*>(user);
-        self.game_.draw_ui(ui_commands, {self.desc_.display_size.width, self.desc_.display_size.height});
+        self.game_.draw_ui(ui_commands, {self.desc_.display_size.width, self.desc_.display_size.height},
+                           render_pass_index);
     };
     vernier::check(vnr_vk_record(context_.get(), &frame, &vk_frame));
 }

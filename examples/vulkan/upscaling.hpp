@@ -15,7 +15,7 @@ class Upscaling {
 public:
     Upscaling(const gpu::Device& gpu, const vnr_context_desc& desc, Game& game);
 
-    // Draws the scene at the render size, then upscales it to `screen` with the UI on top.
+    // Draws the scene at the render size, then upscales and tone-maps it to `screen` with the UI on top.
     void draw_frame(VkCommandBuffer commands, uint32_t frame_index, const gpu::Image& screen,
                     VkImageLayout present_layout);
 

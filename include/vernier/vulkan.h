@@ -112,9 +112,9 @@ VNR_API vnr_result vnr_vk_camera_motion_create(const vnr_device* device, const v
 VNR_API vnr_result vnr_vk_reactive_mask_create(const vnr_device* device, const vnr_context_desc* desc,
                                                const vnr_vk_context_desc* vk_desc, vnr_context** context);
 
-/* Takes new sizes, max_output_offset and memory; all else in the descriptors must be as it was. Drops the history, and
- * keeps the pipelines and the UI render passes, and so the forms that its first sizes called for. Only when the context
- * could be destroyed: no frame is in flight. */
+/* Takes new sizes, max_output_offset and memory; all else in the descriptors must be as it was. Drops the history.
+ * Keeps the UI render passes and the pipelines, and adds those of forms that only the new sizes reach. Only when the
+ * context could be destroyed: no frame is in flight. */
 VNR_API vnr_result vnr_vk_context_resize(vnr_context* context, const vnr_context_desc* desc,
                                          const vnr_vk_context_desc* vk_desc);
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <optional>
 #include <utility>
 
@@ -128,18 +129,44 @@ vnr_result check_camera(const Camera& camera, vnr_depth depth, const char* prefi
     return check_depth(camera.projection, depth, prefix);
 }
 
-Reprojection reproject(const Camera& current, const Camera& previous, vnr_y_axis y_axis) {
+CameraMove::CameraMove(const Camera& current, const Camera& previous, vnr_y_axis y_axis) {
     const std::optional<Matrix> view_to_world = invert(widen(current.view));
     const std::optional<Matrix> clip_to_view = invert(widen(current.projection));
     if (current == previous || !view_to_world || !clip_to_view) {
-        return {};
+        return;
     }
     const double y = uv_per_ndc_y(y_axis);
     const Matrix clip_to_uv{{{0.5, 0, 0, 0.5}, {0, y, 0, 0.5}, {0, 0, 1, 0}, {0, 0, 0, 1}}};
     const Matrix uv_to_clip{{{2, 0, 0, -1}, {0, 1 / y, 0, -0.5 / y}, {0, 0, 1, 0}, {0, 0, 0, 1}}};
     const Matrix view_to_previous_view = widen(previous.view) * *view_to_world;
-    const Matrix whole = clip_to_uv * widen(previous.projection) * view_to_previous_view * *clip_to_view * uv_to_clip;
-    return {narrow(whole[0]), narrow(whole[1]), narrow(whole[3])};
+    rows_ = clip_to_uv * widen(previous.projection) * view_to_previous_view * *clip_to_view * uv_to_clip;
 }
+
+CameraMove CameraMove::then(const CameraMove& earlier) const {
+    CameraMove both;
+    both.rows_ = earlier.rows_ * rows_;
+    return both;
+}
+
+// So small a move is all but linear, and is greatest at a corner of the view volume.
+bool CameraMove::is_negligible(vnr_size display_size) const {
+    constexpr double kNegligiblePixels = 1e-3;
+    for (uint32_t corner = 0; corner < 8; ++corner) {
+        const Row point{(corner & 1U) != 0 ? 1.0 : 0.0, (corner & 2U) != 0 ? 1.0 : 0.0, (corner & 4U) != 0 ? 1.0 : 0.0,
+                        1.0};
+        const auto moved = [&](size_t row) {
+            return std::inner_product(point.begin(), point.end(), rows_[row].begin(), 0.0);
+        };
+        const double w = moved(3);
+        const double pixels =
+            std::hypot((moved(0) - point[0] * w) * display_size.width, (moved(1) - point[1] * w) * display_size.height);
+        if (!(pixels < kNegligiblePixels * w)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+Reprojection CameraMove::reprojection() const { return {narrow(rows_[0]), narrow(rows_[1]), narrow(rows_[3])}; }
 
 }  // namespace vernier

@@ -18,7 +18,21 @@ struct Camera {
 // `prefix` goes before the fields' names in a message.
 vnr_result check_camera(const Camera& camera, vnr_depth depth, const char* prefix);
 
-// Works in double precision: far from the world's origin, the two views' large translations must cancel exactly.
-Reprojection reproject(const Camera& current, const Camera& previous, vnr_y_axis y_axis);
+// Takes (u, v, depth, 1) in one frame to the same surface in an earlier one. The default is a still camera. It has
+// double precision: far from the world's origin, the two views' large translations must cancel exactly.
+class CameraMove {
+public:
+    CameraMove() = default;
+    CameraMove(const Camera& current, const Camera& previous, vnr_y_axis y_axis);
+
+    // This move, and from there further back.
+    [[nodiscard]] CameraMove then(const CameraMove& earlier) const;
+    // Whether no point of the picture moves by more than a thousandth of a pixel.
+    [[nodiscard]] bool is_negligible(vnr_size display_size) const;
+    [[nodiscard]] Reprojection reprojection() const;
+
+private:
+    std::array<std::array<double, 4>, 4> rows_{{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}, {0, 0, 0, 1}}};
+};
 
 }  // namespace vernier

@@ -5,10 +5,6 @@
 namespace vernier {
 namespace {
 
-bool follows_output(const Image& image, bool single_pass) {
-    return image.size == SizeRule::kOutput || (image.size == SizeRule::kRenderOrOutput && single_pass);
-}
-
 vnr_size size_without_output(const Image& image, vnr_size render_size) {
     return image.size == SizeRule::kFixed
                ? image.fixed_size
@@ -17,8 +13,8 @@ vnr_size size_without_output(const Image& image, vnr_size render_size) {
 
 Region own_region(const Frame& frame, const Image& image, const Variant& variant, vnr_size render_size) {
     const vnr_size image_size = frame.capacity.size_of(image);
-    return follows_output(image, variant.single_pass) ? Region{frame.history_offset, frame.display_size, image_size}
-                                                      : Region{{}, size_without_output(image, render_size), image_size};
+    return image.follows_output(variant.single_pass) ? Region{frame.history_offset, frame.display_size, image_size}
+                                                     : Region{{}, size_without_output(image, render_size), image_size};
 }
 
 }  // namespace
@@ -29,7 +25,7 @@ vnr_size Capacity::size_of(const Image& own_image) const {
         return output;
     }
     const vnr_size size = size_without_output(own_image, render_size);
-    return follows_output(own_image, single_pass)
+    return own_image.follows_output(single_pass)
                ? vnr_size{std::max(size.width, output.width), std::max(size.height, output.height)}
                : size;
 }

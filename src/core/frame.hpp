@@ -60,6 +60,7 @@ struct Frame {
     Reprojection reprojection;
 
     std::array<Region, kHostImageCount> host_regions;  // an image that was not given is as if tightly sized
+    bool has_opaque_color = false;
     Capacity capacity;
     vnr_offset history_offset{};
 

@@ -3,6 +3,7 @@
 #include "core/error.hpp"
 #include "core/heap.hpp"
 #include "core/registry.hpp"
+#include "core/variants.hpp"
 
 uint32_t vnr_version() { return VNR_VERSION; }
 
@@ -27,6 +28,17 @@ vnr_result vnr_context_timings(const vnr_context* context, uint64_t frame_number
     VNR_TRY(vernier::require(context, "context"));
     VNR_TRY(vernier::report(context->callbacks, vernier::require(timings, "timings")));
     return vernier::report(context->callbacks, context->read_timings(frame_number, *timings));
+}
+
+vnr_result vnr_context_form(const vnr_context* context, vnr_form* form) {
+    VNR_TRY(vernier::require(context, "context"));
+    VNR_TRY(vernier::report(context->callbacks, vernier::require(form, "form")));
+    const vernier::Variant* variant = context->last_variant();
+    if (variant == nullptr) {
+        return vernier::fail(VNR_ERROR_NOT_READY, "The context has recorded no frame yet.");
+    }
+    *form = vernier::form_of(*variant);
+    return VNR_OK;
 }
 
 vnr_result vnr_context_memory(const vnr_context* context, vnr_memory* memory) {

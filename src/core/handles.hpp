@@ -22,6 +22,8 @@ struct vnr_context {
     virtual ~vnr_context() = default;
 
     virtual vnr_result read_timings(uint64_t frame_number, vnr_timings& timings) const = 0;
+    // Null before the first frame.
+    [[nodiscard]] virtual const vernier::Variant* last_variant() const = 0;
     [[nodiscard]] virtual vnr_memory memory() const = 0;
 
     const vnr_callbacks callbacks;

@@ -68,4 +68,56 @@ private:
     size_t count_ = 0;
 };
 
+// A list that only grows, and whose elements never move.
+template <typename Element>
+class HeapList {
+public:
+    HeapList() = default;
+    HeapList(const HeapList&) = delete;
+    HeapList& operator=(const HeapList&) = delete;
+    ~HeapList() {
+        while (first_ != nullptr) {
+            destroy_object(callbacks_, std::exchange(first_, first_->next));
+        }
+    }
+
+    // Null, with the error message set, if there is no memory.
+    Element* add(const vnr_callbacks& callbacks, Element&& element) {
+        Node* node = create_object<Node>(callbacks, Node{std::move(element), first_});
+        if (node == nullptr) {
+            return nullptr;
+        }
+        callbacks_ = callbacks;
+        first_ = node;
+        return &node->element;
+    }
+
+    // Null if no element suits.
+    template <typename Predicate>
+    [[nodiscard]] Element* find(const Predicate& suits) const {
+        for (Node* node = first_; node != nullptr; node = node->next) {
+            if (suits(node->element)) {
+                return &node->element;
+            }
+        }
+        return nullptr;
+    }
+
+    template <typename Function>
+    void for_each(const Function& visit) {
+        for (Node* node = first_; node != nullptr; node = node->next) {
+            visit(node->element);
+        }
+    }
+
+private:
+    struct Node {
+        Element element;
+        Node* next;
+    };
+
+    vnr_callbacks callbacks_{};
+    Node* first_ = nullptr;
+};
+
 }  // namespace vernier

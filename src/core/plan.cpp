@@ -6,8 +6,12 @@ namespace vernier {
 
 Plan::Plan(const Technique& technique, const Frame& frame) : technique_(&technique) {
     for (const Pass& pass : technique.passes) {
-        const auto target = std::find_if(pass.bindings.begin(), pass.bindings.end(),
-                                         [](const Binding& binding) { return binding.writes(); });
+        if (!pass.runs_in(frame.variant)) {
+            continue;
+        }
+        const auto target = std::ranges::find_if(pass.bindings, [&](const Binding& binding) {
+            return binding.writes() && binding.applies_in(frame.variant);
+        });
         const Region region = frame.region(*target->image);
         if (pass.stage == VNR_STAGE_FRAGMENT) {
             set_viewport(pass, region.offset, region.size);

@@ -11,6 +11,10 @@ namespace camera_motion {
 extern const Technique kTechnique;
 }
 
+namespace reactive_mask {
+extern const Technique kTechnique;
+}
+
 std::span<const Technique* const> registered_upscalers();
 
 // The technique behind a public handle, or the default for null. Null if the handle is not one of ours.

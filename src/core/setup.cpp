@@ -1,6 +1,7 @@
 #include "core/setup.hpp"
 
 #include <algorithm>
+#include <bitset>
 #include <cmath>
 
 #include "core/error.hpp"
@@ -11,11 +12,6 @@ namespace vernier {
 namespace {
 
 constexpr uint32_t kDefaultFramesInFlight = 4;
-
-bool same(const vnr_options& a, const vnr_options& b) {
-    return a.stage == b.stage && a.motion == b.motion && a.alpha == b.alpha && a.reactive_mask == b.reactive_mask &&
-           a.exposure_image == b.exposure_image;
-}
 
 bool same(const vnr_conventions& a, const vnr_conventions& b) {
     return a.color == b.color && a.depth == b.depth && a.y_axis == b.y_axis && a.motion_units == b.motion_units &&
@@ -49,37 +45,14 @@ vnr_result complete(vnr_conventions& conventions) {
     return VNR_OK;
 }
 
-// What the technique has no use for is dropped, so that a host can change upscaler and nothing else.
-Variant variant_of(const vnr_options& options, const vnr_conventions& conventions, const vnr_upscaler& upscaler) {
-    const bool tone_mapped = conventions.color == VNR_COLOR_TONE_MAPPED;
-    return {
-        .stage = options.stage,
-        .tone_mapped = tone_mapped,
-        .reversed_depth = conventions.depth == VNR_DEPTH_REVERSED || conventions.depth == VNR_DEPTH_REVERSED_INFINITE,
-        .camera_motion = options.motion != VNR_MOTION_IMAGE,
-        .motion_image = options.motion != VNR_MOTION_CAMERA,
-        .reactive_mask = options.reactive_mask && upscaler.reactive_mask != VNR_REACTIVE_NONE,
-        .exposure_image = options.exposure_image && !tone_mapped,
-        .upscale_alpha = options.alpha == VNR_ALPHA_UPSCALED,
-    };
-}
-
-bool is_present(const Variant& variant, HostImage image) {
-    return (image != kMotionImage || variant.motion_image) && (image != kReactiveImage || variant.reactive_mask) &&
-           (image != kExposureImage || variant.exposure_image);
-}
-
 }  // namespace
 
-vnr_result Setup::init(const vnr_context_desc& desc) {
-    const Technique* technique = nullptr;
-    VNR_TRY(find_technique(desc.upscaler, technique));
-    return init(desc, *technique);
-}
-
-vnr_result Setup::init(const vnr_context_desc& desc, const Technique& technique) {
+vnr_result Setup::init(const vnr_context_desc& desc, const Technique* technique, bool float16) {
+    if (technique == nullptr) {
+        VNR_TRY(find_technique(desc.upscaler, technique));
+    }
     *this = {};
-    technique_ = &technique;
+    technique_ = technique;
     timers_ = desc.timers;
     conventions_ = desc.conventions;
     VNR_TRY(check_reserved(desc, "vnr_context_desc"));
@@ -94,30 +67,47 @@ vnr_result Setup::init(const vnr_context_desc& desc, const Technique& technique)
         return fail(VNR_ERROR_VALUE, "other_option_count is %u, more than %d.", desc.other_option_count,
                     VNR_MAX_OTHER_OPTIONS);
     }
-    VNR_TRY(add_variant(desc.options));
+    VNR_TRY(add_choice(desc.options, float16));
     for (uint32_t index = 0; index < desc.other_option_count; ++index) {
         VNR_TRY(require(desc.other_options, "other_options"));
-        VNR_TRY(add_variant(desc.other_options[index]));
+        VNR_TRY(add_choice(desc.other_options[index], float16));
     }
+    VNR_TRY(set_sizes(desc));
+    find_variants();
     find_uses();
-    return set_capacity(desc);
+    capacity_.history_offset = history_follows_output_ ? desc.max_output_offset : vnr_offset{};
+    return VNR_OK;
 }
 
-vnr_result Setup::add_variant(vnr_options options) {
-    VNR_TRY(check_reserved(options, "options"));
-    VNR_TRY(check_enum(options.stage, VNR_STAGE_COMPUTE, "options.stage"));
-    VNR_TRY(check_enum(options.motion, VNR_MOTION_OBJECTS, "options.motion"));
-    VNR_TRY(check_enum(options.alpha, VNR_ALPHA_UPSCALED, "options.alpha"));
-    options_[variant_count_] = options;
-    if (technique_->product == Product::kMotion) {
-        options = {.stage = options.stage};
+vnr_result Setup::add_choice(const vnr_options& options, bool float16) {
+    return choices_[choice_count_++].init(options, conventions_, *technique_, float16);
+}
+
+// Timeline::check keeps frames within the same bounds.
+void Setup::find_variants() {
+    const bool native = capacity_.render_size == capacity_.display_size;
+    const bool near_native = is_near_native(*technique_, capacity_.render_size, capacity_.display_size);
+    variant_count_ = 0;
+    for (const Choice& choice : choices()) {
+        for (size_t number = 0; number < kCircumstanceCount; ++number) {
+            const std::bitset<sizeof(Circumstances)> bits(number);
+            const Circumstances circumstances{bits[0], bits[1], bits[2], bits[3], bits[4]};
+            const bool reachable = circumstances.in_place ? native && circumstances.near_native == near_native
+                                                          : near_native || !circumstances.near_native;
+            const Variant variant = choice.variant(circumstances);
+            if (reachable && std::ranges::count(variants(), variant) == 0) {
+                variants_[variant_count_++] = variant;
+                capacity_.single_pass |= variant.single_pass;
+            }
+        }
     }
-    if (options.alpha == VNR_ALPHA_UPSCALED && !technique_->info.upscales_alpha) {
-        return fail(VNR_ERROR_UNSUPPORTED, "options.alpha asks for upscaled alpha, which %s does not give.",
-                    technique_->info.id);
-    }
-    variants_[variant_count_++] = variant_of(options, conventions_, technique_->info);
-    return VNR_OK;
+}
+
+Setup Setup::at_native_size() const {
+    Setup native = *this;
+    native.capacity_.render_size = capacity_.display_size;
+    native.find_variants();
+    return native;
 }
 
 void Setup::note_use(const Pass& pass, const Binding& binding) {
@@ -137,29 +127,21 @@ void Setup::note_use(const Pass& pass, const Binding& binding) {
 }
 
 void Setup::find_uses() {
-    const std::span<const Pass> passes = technique_->passes;
     for (const Variant& variant : variants()) {
-        const auto exists = [&](const Image& image) {
-            if (image.lifetime == Lifetime::kHost) {
-                return is_present(variant, image.host);
-            }
-            return std::any_of(passes.begin(), passes.end(),
-                               [&](const Pass& pass) { return pass.runs_in(variant) && pass.writes(image, variant); });
-        };
-        for (const Pass& pass : passes) {
+        for (const Pass& pass : technique_->passes) {
             for (const Binding& binding : pass.bindings) {
-                if (pass.runs_in(variant) && exists(*binding.image)) {
+                if (pass.runs_in(variant) && has_binding(*technique_, variant, binding)) {
                     note_use(pass, binding);
                 }
             }
         }
     }
     for (const ImageUse& use : own_images()) {
-        history_follows_output_ |= use.drawn && use.image->size == SizeRule::kOutput;
+        history_follows_output_ |= use.drawn && use.image->follows_output(capacity_.single_pass);
     }
 }
 
-vnr_result Setup::set_capacity(const vnr_context_desc& desc) {
+vnr_result Setup::set_sizes(const vnr_context_desc& desc) {
     capacity_.display_size = desc.display_size;
     capacity_.render_size = or_default(desc.max_render_size, desc.display_size);
     VNR_TRY(check_size(capacity_.display_size, "display_size"));
@@ -171,18 +153,18 @@ vnr_result Setup::set_capacity(const vnr_context_desc& desc) {
         return fail(VNR_ERROR_SIZE, "max_output_offset (%u, %u) plus display_size is more than VNR_MAX_SIZE.", offset.x,
                     offset.y);
     }
-    capacity_.history_offset = history_follows_output_ ? offset : vnr_offset{};
     return VNR_OK;
 }
 
-vnr_result Setup::find_variant(const vnr_options* options, size_t& index) const {
-    index = 0;
+vnr_result Setup::find_choice(const vnr_options* options, const Choice*& choice) const {
+    choice = choices_.data();
     if (options == nullptr) {
         return VNR_OK;
     }
     VNR_TRY(check_reserved(*options, "options"));
-    for (; index < variant_count_; ++index) {
-        if (same(options_[index], *options)) {
+    for (const Choice& candidate : choices()) {
+        if (same(candidate.options(), *options)) {
+            choice = &candidate;
             return VNR_OK;
         }
     }
@@ -199,23 +181,15 @@ bool Setup::may_run(const Pass& pass) const {
     return std::any_of(all.begin(), all.end(), [&](const Variant& variant) { return pass.runs_in(variant); });
 }
 
-bool Setup::declares(size_t variant, HostImage image) const {
-    const vnr_options& options = options_[variant];
-    return is_present({.motion_image = options.motion != VNR_MOTION_CAMERA,
-                       .reactive_mask = options.reactive_mask,
-                       .exposure_image = options.exposure_image},
-                      image);
-}
-
-bool Setup::needs(size_t variant, HostImage image) const {
-    return host_uses_[image].any() && is_present(variants_[variant], image);
+bool Setup::needs(const Choice& choice, HostImage image) const {
+    return host_uses_[image].any() && has_image(*technique_, choice.base(), *kHostImages[image]);
 }
 
 bool Setup::differs_only_in_size(const Setup& other) const {
     return technique_ == other.technique_ && frames_in_flight_ == other.frames_in_flight_ && timers_ == other.timers_ &&
-           same(conventions_, other.conventions_) && variant_count_ == other.variant_count_ &&
-           std::equal(options_.begin(), options_.end(), other.options_.begin(),
-                      [](const vnr_options& a, const vnr_options& b) { return same(a, b); });
+           same(conventions_, other.conventions_) &&
+           std::ranges::equal(choices(), other.choices(),
+                              [](const Choice& a, const Choice& b) { return same(a.options(), b.options()); });
 }
 
 }  // namespace vernier

@@ -5,11 +5,12 @@
 #include <span>
 
 #include "core/frame.hpp"
-#include "core/technique.hpp"
+#include "core/variants.hpp"
 
 namespace vernier {
 
-inline constexpr size_t kMaxVariants = VNR_MAX_OTHER_OPTIONS + 1;
+inline constexpr size_t kMaxChoices = VNR_MAX_OTHER_OPTIONS + 1;
+inline constexpr size_t kCircumstanceCount = size_t{1} << sizeof(Circumstances);  // each member is one bool
 inline constexpr uint32_t kMaxFramesInFlight = 256;
 
 // Every way in which some variant of a context touches an image.
@@ -25,9 +26,8 @@ struct ImageUse {
 
 class Setup {
 public:
-    // For desc.upscaler.
-    vnr_result init(const vnr_context_desc& desc);
-    vnr_result init(const vnr_context_desc& desc, const Technique& technique);
+    // A null `technique` means desc.upscaler. `float16` says whether the device has float16_t.
+    vnr_result init(const vnr_context_desc& desc, const Technique* technique = nullptr, bool float16 = false);
 
     [[nodiscard]] const Technique& technique() const { return *technique_; }
     [[nodiscard]] const Capacity& capacity() const { return capacity_; }
@@ -35,29 +35,33 @@ public:
     [[nodiscard]] uint32_t frames_in_flight() const { return frames_in_flight_; }
     [[nodiscard]] bool timers() const { return timers_; }
 
-    // Variant 0 is that of desc.options.
+    // Choice 0 is that of desc.options.
+    [[nodiscard]] std::span<const Choice> choices() const { return {choices_.data(), choice_count_}; }
+    vnr_result find_choice(const vnr_options* options, const Choice*& choice) const;
+    // Every variant that a frame can have, once each.
     [[nodiscard]] std::span<const Variant> variants() const { return {variants_.data(), variant_count_}; }
-    vnr_result find_variant(const vnr_options* options, size_t& index) const;
+    // The same options with the largest render size, which reaches every variant that some size does.
+    [[nodiscard]] Setup at_native_size() const;
     [[nodiscard]] bool has_stage(vnr_stage stage) const;
     [[nodiscard]] bool may_run(const Pass& pass) const;
 
-    // Whether a variant's options let a frame bring an image, and whether the technique then touches it.
-    [[nodiscard]] bool declares(size_t variant, HostImage image) const;
-    [[nodiscard]] bool needs(size_t variant, HostImage image) const;
+    // Whether the technique touches one of the host's images with these options.
+    [[nodiscard]] bool needs(const Choice& choice, HostImage image) const;
 
     [[nodiscard]] const ImageUse& host_use(HostImage image) const { return host_uses_[image]; }
     [[nodiscard]] std::span<const ImageUse> own_images() const { return {own_uses_.data(), own_image_count_}; }
     // Whether the history lies where the output rectangle does, because a draw writes both.
     [[nodiscard]] bool history_follows_output() const { return history_follows_output_; }
 
-    // Whether the two need the same pipelines and frame slots.
+    // Whether the two differ in nothing else.
     [[nodiscard]] bool differs_only_in_size(const Setup& other) const;
 
 private:
-    vnr_result add_variant(vnr_options options);
+    vnr_result add_choice(const vnr_options& options, bool float16);
+    vnr_result set_sizes(const vnr_context_desc& desc);
+    void find_variants();
     void note_use(const Pass& pass, const Binding& binding);
     void find_uses();
-    vnr_result set_capacity(const vnr_context_desc& desc);
 
     const Technique* technique_ = nullptr;
     Capacity capacity_;
@@ -65,8 +69,9 @@ private:
     uint32_t frames_in_flight_ = 0;
     bool timers_ = false;
     bool history_follows_output_ = false;
-    std::array<vnr_options, kMaxVariants> options_{};
-    std::array<Variant, kMaxVariants> variants_{};
+    std::array<Choice, kMaxChoices> choices_{};
+    size_t choice_count_ = 0;
+    std::array<Variant, kMaxChoices * kCircumstanceCount> variants_{};
     size_t variant_count_ = 0;
     std::array<ImageUse, kHostImageCount> host_uses_{};
     std::array<ImageUse, kMaxOwnImages> own_uses_{};

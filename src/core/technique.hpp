@@ -94,13 +94,24 @@ struct Image {
     vnr_size fixed_size = {1, 1};      // for SizeRule::kFixed
     Condition condition = nullptr;     // in other variants no pass reads or writes it
     HostImage host = kHostImageCount;  // for Lifetime::kHost
+
+    [[nodiscard]] constexpr bool follows_output(bool single_pass) const {
+        return size == SizeRule::kOutput || (size == SizeRule::kRenderOrOutput && single_pass);
+    }
 };
 
 inline constexpr Image kHostColor{.name = "color", .lifetime = Lifetime::kHost, .host = kColorImage};
 inline constexpr Image kHostDepth{.name = "depth", .lifetime = Lifetime::kHost, .host = kDepthImage};
-inline constexpr Image kHostMotion{.name = "motion", .lifetime = Lifetime::kHost, .host = kMotionImage};
-inline constexpr Image kHostReactive{.name = "reactive", .lifetime = Lifetime::kHost, .host = kReactiveImage};
-inline constexpr Image kHostExposure{.name = "exposure", .lifetime = Lifetime::kHost, .host = kExposureImage};
+inline constexpr Image kHostMotion{
+    .name = "motion", .lifetime = Lifetime::kHost, .condition = when<&Variant::motion_image>, .host = kMotionImage};
+inline constexpr Image kHostReactive{.name = "reactive",
+                                     .lifetime = Lifetime::kHost,
+                                     .condition = when<&Variant::reactive_mask>,
+                                     .host = kReactiveImage};
+inline constexpr Image kHostExposure{.name = "exposure",
+                                     .lifetime = Lifetime::kHost,
+                                     .condition = when<&Variant::exposure_image>,
+                                     .host = kExposureImage};
 inline constexpr Image kHostOpaqueColor{.name = "opaque_color", .lifetime = Lifetime::kHost, .host = kOpaqueColorImage};
 inline constexpr Image kHostOutput{.name = "output", .lifetime = Lifetime::kHost, .host = kOutputImage};
 inline constexpr std::array<const Image*, kHostImageCount> kHostImages{
@@ -174,12 +185,14 @@ struct Pass {
 
 inline constexpr size_t kMaxPasses = 24;  // in a table; no more than VNR_MAX_PASSES run in a frame
 inline constexpr size_t kMaxOwnImages = 12;
-inline constexpr size_t kMaxBindings = 19;
-inline constexpr size_t kMaxTargets = 4;  // the least maxColorAttachments of any device
+inline constexpr size_t kMaxBindings = 20;
+// Every device takes four colour attachments, or four storage images. A dispatch may declare a fifth target, if no
+// variant has them all.
+inline constexpr size_t kMaxTargets = 5;
 inline constexpr size_t kMaxConstantBytes = 4096;
 
-// The forms that a technique has, beside those that its vnr_upscaler tells of. A flag of Variant is never set for a
-// technique without that form.
+// The forms that a technique has, beside those that its vnr_upscaler tells of. Their flags of Variant are never set for
+// a technique without that form.
 struct Forms {
     bool still_camera = false;
     float single_pass_below = 0.0F;  // the ratio under which VNR_PASSES_AUTO takes the single pass; 0 if there is none

@@ -21,13 +21,14 @@ vnr_result set_sizes(const Setup& setup, const vnr_frame& given, Frame& frame) {
 }
 
 vnr_size rectangle_size(const Setup& setup, const Frame& frame, HostImage image) {
-    if (image == kMotionImage || (image == kOutputImage && setup.technique().product == Product::kMotion)) {
+    const Product product = setup.technique().product;
+    if (image == kMotionImage || (image == kOutputImage && product == Product::kMotion)) {
         return setup.conventions().motion_at_display_size ? frame.display_size : frame.render_size;
     }
     if (image == kExposureImage) {
         return {1, 1};
     }
-    return image == kOutputImage ? frame.display_size : frame.render_size;
+    return image == kOutputImage && product == Product::kPicture ? frame.display_size : frame.render_size;
 }
 
 vnr_result check_region(const Region& region, const char* name) {
@@ -41,14 +42,20 @@ vnr_result check_region(const Region& region, const char* name) {
                 region.offset.y);
 }
 
-vnr_result set_regions(const Setup& setup, size_t variant, const Placements& placements, Frame& frame) {
+bool declares(const vnr_options& options, const Image& image) {
+    return holds(image.condition, {.motion_image = options.motion != VNR_MOTION_CAMERA,
+                                   .reactive_mask = options.reactive_mask,
+                                   .exposure_image = options.exposure_image});
+}
+
+vnr_result set_regions(const Setup& setup, const Choice& choice, const Placements& placements, Frame& frame) {
     for (const Image* image : kHostImages) {
         const std::optional<Placement>& placement = placements[image->host];
-        if (!placement && setup.needs(variant, image->host)) {
+        if (!placement && setup.needs(choice, image->host) && image != &kHostOpaqueColor) {
             return fail(VNR_ERROR_MISSING_IMAGE, "%s is missing, and %s needs it with these options.", image->name,
                         setup.technique().info.id);
         }
-        if (placement && !setup.declares(variant, image->host)) {
+        if (placement && !declares(choice.options(), *image)) {
             return fail(VNR_ERROR_UNUSED_IMAGE, "%s was given, but the options do not declare it.", image->name);
         }
         const vnr_size size = rectangle_size(setup, frame, image->host);
@@ -56,6 +63,7 @@ vnr_result set_regions(const Setup& setup, size_t variant, const Placements& pla
         region = placement ? Region{placement->offset, size, placement->image_size} : Region{{}, size, size};
         VNR_TRY(check_region(region, image->name));
     }
+    frame.has_opaque_color = placements[kOpaqueColorImage].has_value();
     if (frame.host_regions[kExposureImage].offset != vnr_offset{}) {
         return fail(VNR_ERROR_RECTANGLE, "exposure.offset must be zero: the exposure is the image's first texel.");
     }
@@ -94,10 +102,49 @@ vnr_result set_exposure(const vnr_frame& given, Frame& frame) {
                       frame.pre_exposure);
 }
 
+vnr_result set_sharpness(const Choice& choice, float sharpness, Frame& frame) {
+    if (!(sharpness >= 0.0F && sharpness <= 1.0F)) {
+        return fail(VNR_ERROR_VALUE, "sharpness is %g; it must lie between 0 and 1.", sharpness);
+    }
+    if (sharpness > 0.0F && !choice.options().sharpen) {
+        return fail(VNR_ERROR_OPTIONS, "sharpness is %g, but options.sharpen is not set.", sharpness);
+    }
+    frame.sharpness = sharpness;
+    return VNR_OK;
+}
+
+// Setup builds the off-screen form, unasked, for ratio 1 alone.
+vnr_result check_in_place(const Setup& setup, const Choice& choice, const Frame& frame) {
+    if (!setup.technique().info.works_in_place) {
+        return fail(VNR_ERROR_UNSUPPORTED, "output is the same image as color, and %s cannot work in place.",
+                    setup.technique().info.id);
+    }
+    const bool native =
+        frame.render_size == frame.display_size && frame.capacity.render_size == frame.capacity.display_size;
+    if (!native && !choice.base().off_screen) {
+        return fail(VNR_ERROR_OPTIONS,
+                    "output is the same image as color; except at native size, that needs options.output to be "
+                    "VNR_OUTPUT_OFF_SCREEN.");
+    }
+    return VNR_OK;
+}
+
+bool reads_unwritten_history(const Technique& technique, const Variant& last, const Variant& variant) {
+    const auto is_unwritten = [&](const Binding& binding) {
+        return binding.previous && has_binding(technique, variant, binding) &&
+               !has_image(technique, last, *binding.image);
+    };
+    return last != variant && std::ranges::any_of(technique.passes, [&](const Pass& pass) {
+               return pass.runs_in(variant) && std::ranges::any_of(pass.bindings, is_unwritten);
+           });
+}
+
 // Whether the history that `last` left lies where `frame` will look for it, and is complete.
-bool continues(const Frame& last, const Frame& frame) {
+bool continues(const Technique& technique, const Frame& last, const Frame& frame) {
     return last.display_size == frame.display_size && last.history_offset == frame.history_offset &&
-           last.variant.exposure_image == frame.variant.exposure_image;
+           last.variant.exposure_image == frame.variant.exposure_image &&
+           last.variant.metered_exposure == frame.variant.metered_exposure &&
+           !reads_unwritten_history(technique, last.variant, frame.variant);
 }
 
 void set_motion_decoding(const vnr_conventions& conventions, Frame& frame) {
@@ -124,15 +171,57 @@ void read_matrix(std::span<const float, 16> given, std::array<float, 16>& matrix
     }
 }
 
-// `last` is zero if there is no last frame, or if it came without matrices.
-vnr_result set_reprojection(const vnr_conventions& conventions, const vnr_frame& given, const Camera& last,
-                            CheckedFrame& checked) {
-    VNR_TRY(check_camera(checked.camera, conventions.depth, ""));
-    Camera previous = last == Camera{} ? checked.camera : last;
+// `last` is null after a reset. Its camera is zero if it came without matrices.
+vnr_result find_move(const vnr_conventions& conventions, const vnr_frame& given, const CheckedFrame* last,
+                     const Camera& camera, CameraMove& move) {
+    VNR_TRY(check_camera(camera, conventions.depth, ""));
+    Camera previous = last == nullptr || last->camera == Camera{} ? camera : last->camera;
     read_matrix(given.previous_view, previous.view);
     read_matrix(given.previous_projection, previous.projection);
     VNR_TRY(check_camera(previous, conventions.depth, "previous_"));
-    checked.frame.reprojection = reproject(checked.camera, previous, conventions.y_axis);
+    move = CameraMove(camera, previous, conventions.y_axis).then(last == nullptr ? CameraMove{} : last->neglected);
+    return VNR_OK;
+}
+
+vnr_result set_camera(const Setup& setup, const Choice& choice, const vnr_frame& given, const CheckedFrame* last,
+                      CheckedFrame& checked) {
+    read_matrix(given.view, checked.camera.view);
+    read_matrix(given.projection, checked.camera.projection);
+    if (!setup.needs(choice, kDepthImage)) {
+        return VNR_OK;
+    }
+    Frame& frame = checked.frame;
+    if (!frame.variant.camera_motion) {
+        // This frame has no use for matrices, but the next one's options may: any that are kept must be sound.
+        const bool kept = setup.choices().size() > 1 && checked.camera != Camera{};
+        return kept ? check_camera(checked.camera, setup.conventions().depth, "") : VNR_OK;
+    }
+    CameraMove move;
+    VNR_TRY(find_move(setup.conventions(), given, last, checked.camera, move));
+    frame.variant.still_camera = choice.variant({.still_camera = move.is_negligible(frame.display_size)}).still_camera;
+    if (frame.variant.still_camera) {
+        checked.neglected = move;
+    } else {
+        frame.reprojection = move.reprojection();
+    }
+    return VNR_OK;
+}
+
+// All but still_camera, which depends on whether the frame is a reset.
+vnr_result set_variant(const Setup& setup, const Choice& choice, const vnr_frame& given, const Placements& placements,
+                       Frame& frame) {
+    const bool in_place = placements[kOutputImage].value_or(Placement{}).is_color_image;
+    if (in_place) {
+        VNR_TRY(check_in_place(setup, choice, frame));
+    }
+    // A smaller display size can bring a frame near a ratio that the context has no single pass for.
+    const Technique& technique = setup.technique();
+    const bool near_native = is_near_native(technique, frame.render_size, frame.display_size) &&
+                             is_near_native(technique, frame.capacity.render_size, frame.capacity.display_size);
+    frame.variant = choice.variant({.near_native = near_native,
+                                    .in_place = in_place,
+                                    .sharpened = frame.sharpness > 0.0F,
+                                    .no_exposure = given.exposure == 0.0F});
     return VNR_OK;
 }
 
@@ -143,15 +232,19 @@ vnr_result Timeline::check(const Setup& setup, const vnr_frame& given, const Pla
     checked = {};
     Frame& frame = checked.frame;
     VNR_TRY(check_reserved(given, "vnr_frame"));
-    VNR_TRY(setup.find_variant(given.options, checked.variant));
-    frame.variant = setup.variants()[checked.variant];
+    const Choice* choice = nullptr;
+    VNR_TRY(setup.find_choice(given.options, choice));
     VNR_TRY(set_sizes(setup, given, frame));
-    VNR_TRY(set_regions(setup, checked.variant, placements, frame));
+    VNR_TRY(set_regions(setup, *choice, placements, frame));
     VNR_TRY(check_jitter(given.jitter));
     frame.jitter = {given.jitter.x, given.jitter.y};
+    VNR_TRY(set_sharpness(*choice, given.sharpness, frame));
+    VNR_TRY(set_variant(setup, *choice, given, placements, frame));
     VNR_TRY(set_exposure(given, frame));
 
-    const CheckedFrame* last = !given.reset && last_ && continues(last_->frame, frame) ? &*last_ : nullptr;
+    const bool has_past = !given.reset && last_ && continues(setup.technique(), last_->frame, frame);
+    const CheckedFrame* last = has_past ? &*last_ : nullptr;
+    VNR_TRY(set_camera(setup, *choice, given, last, checked));
     frame.reset = last == nullptr;
     const Frame& previous = frame.reset ? frame : last->frame;
     frame.frames_since_reset = frame.reset ? 0 : previous.frames_since_reset + 1;
@@ -161,16 +254,6 @@ vnr_result Timeline::check(const Setup& setup, const vnr_frame& given, const Pla
     frame.previous_exposure_scale = previous.exposure_scale;
     frame.previous_pre_exposure = previous.pre_exposure;
     set_motion_decoding(setup.conventions(), frame);
-
-    read_matrix(given.view, checked.camera.view);
-    read_matrix(given.projection, checked.camera.projection);
-    if (frame.variant.camera_motion && setup.needs(checked.variant, kDepthImage)) {
-        return set_reprojection(setup.conventions(), given, frame.reset ? Camera{} : last->camera, checked);
-    }
-    // This frame has no use for matrices, but the next one's options may: any that are kept must be sound.
-    if (setup.variants().size() > 1 && setup.needs(checked.variant, kDepthImage) && checked.camera != Camera{}) {
-        return check_camera(checked.camera, setup.conventions().depth, "");
-    }
     return VNR_OK;
 }
 

@@ -14,6 +14,7 @@ namespace vernier {
 struct Placement {
     vnr_size image_size{};
     vnr_offset offset{};
+    bool is_color_image = false;
 };
 
 // Indexed by HostImage; empty where the host gave no image.
@@ -21,8 +22,8 @@ using Placements = std::array<std::optional<Placement>, kHostImageCount>;
 
 struct CheckedFrame {
     Frame frame;
-    size_t variant = 0;  // of the Setup
-    Camera camera;       // as the host gave it
+    Camera camera;         // as the host gave it
+    CameraMove neglected;  // by the still frames up to this one, so that a slow drift adds up until it counts
 };
 
 class Timeline {
@@ -32,6 +33,8 @@ public:
                      CheckedFrame& checked) const;
     void advance(const CheckedFrame& checked) { last_ = checked; }
     void forget() { last_.reset(); }
+    // Null before the first frame.
+    [[nodiscard]] const Frame* last_frame() const { return last_ ? &last_->frame : nullptr; }
 
 private:
     std::optional<CheckedFrame> last_;

@@ -5,14 +5,16 @@
 
 SIZE_IS(vnr_callbacks, 32);
 SIZE_IS(vnr_conventions, 48);
-SIZE_IS(vnr_options, 48);
-SIZE_IS(vnr_context_desc, 184);
+SIZE_IS(vnr_options, 68);
+SIZE_IS(vnr_context_desc, 208);
 SIZE_IS(vnr_frame, 384);
+SIZE_IS(vnr_form, 24);
 SIZE_IS(vnr_timings, 288);
 SIZE_IS(vnr_memory, 48);
-SIZE_IS(vnr_pass_list, 2568);
+SIZE_IS(vnr_pass_list, 2592);
+SIZE_IS(vnr_steady_frame, 40);
 SIZE_IS(vnr_vk_device_desc, 128);
-SIZE_IS(vnr_vk_context_desc, 112);
+SIZE_IS(vnr_vk_context_desc, 136);
 SIZE_IS(vnr_vk_requirements, 208);
 SIZE_IS(vnr_vk_image, 72);
-SIZE_IS(vnr_vk_frame, 712);
+SIZE_IS(vnr_vk_frame, 800);

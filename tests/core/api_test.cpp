@@ -39,7 +39,8 @@ ApiTest::ApiTest() {
     constexpr vnr_size kRender{200, 100};
     constexpr vnr_size kDisplay{400, 200};
     desc_ = {.display_size = kDisplay, .max_render_size = kRender, .conventions = {.depth = VNR_DEPTH_REVERSED}};
-    frame_ = {.view = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 3, 4, 5, 1},
+    frame_ = {.exposure = 1,
+              .view = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 3, 4, 5, 1},
               .projection = {1, 0, 0, 0, 0, 2, 0, 0, 0, 0, 0.001F, -1, 0, 0, 0.1F, 0}};
     images_ = {.command_buffer = made_up<VkCommandBuffer>(1),
                .color = made_up_image(1, VK_FORMAT_B10G11R11_UFLOAT_PACK32, kRender),

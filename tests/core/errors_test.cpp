@@ -48,7 +48,15 @@ constexpr Mistake<vnr_context_desc, vnr_vk_context_desc> kDescriptorMistakes[] =
     MISTAKE(VALUE, "conventions.motion_sentinel", a.conventions.motion_sentinel = -1),
     MISTAKE(VALUE, "options.stage", a.options.stage = vnr_stage{2}),
     MISTAKE(VALUE, "options.motion", a.options.motion = vnr_motion{3}),
-    MISTAKE(VALUE, "options.alpha", a.options.alpha = vnr_alpha{2}),
+    MISTAKE(VALUE, "options.alpha", a.options.alpha = vnr_alpha{3}),
+    MISTAKE(VALUE, "options.precision", a.options.precision = vnr_precision{2}),
+    MISTAKE(VALUE, "options.fetch", a.options.fetch = vnr_fetch{2}),
+    MISTAKE(VALUE, "options.passes", a.options.passes = vnr_passes{3}),
+    MISTAKE(VALUE, "options.still_camera", a.options.still_camera = vnr_still_camera{2}),
+    MISTAKE(VALUE, "options.output", a.options.output = vnr_output_pass{2}),
+    MISTAKE(UNSUPPORTED, "options.sharpen", a.upscaler = vnr_upscaler_find("bilinear"), a.options.sharpen = true),
+    MISTAKE(OUTPUT_HOOK, "module_count", b.output_hook.constant_bytes = 4),
+    MISTAKE(NULL, "output_hook.modules", b.output_hook.module_count = 1),
     MISTAKE(VALUE, "other_option_count", a.other_option_count = VNR_MAX_OTHER_OPTIONS + 1),
     MISTAKE(NULL, "other_options", a.other_option_count = 1),
     MISTAKE(VALUE, "frames_in_flight", a.frames_in_flight = 257),
@@ -97,7 +105,7 @@ constexpr Mistake<vnr_frame, vnr_vk_frame> kFrameMistakes[] = {
     MISTAKE(DEPTH, "conventions.depth", a.projection[10] = -1.001F, a.projection[14] = -0.1F),
     MISTAKE(OPTIONS, "options", a.options = &kUndeclaredOptions),
     MISTAKE(
-        OPTIONS, "draw_ui", b.draw_ui = [](void*, VkCommandBuffer) {}),
+        OPTIONS, "draw_ui", b.draw_ui = [](void*, VkCommandBuffer, uint32_t) {}),
     MISTAKE(MISSING_IMAGE, "color", b.color = {}),
     MISTAKE(MISSING_IMAGE, "depth", b.depth = {}),
     MISTAKE(MISSING_IMAGE, "output", b.output = {}),
@@ -113,7 +121,13 @@ constexpr Mistake<vnr_frame, vnr_vk_frame> kFrameMistakes[] = {
     MISTAKE(LAYOUT, "color.before.layout", b.color.before = {}),
     MISTAKE(LAYOUT, "output.after.layout", b.output.before = {}),
     MISTAKE(LAYOUT, "one image", b.depth.image = b.color.image, b.depth.after = {VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL}),
-    MISTAKE(UNSUPPORTED, "output", b.output.image = b.color.image),
+    MISTAKE(OPTIONS, "VNR_OUTPUT_OFF_SCREEN", b.output.image = b.color.image),
+    MISTAKE(UNSUPPORTED, "depth", b.output.image = b.depth.image),
+    MISTAKE(VALUE, "sharpness", a.sharpness = 1.5F),
+    MISTAKE(VALUE, "sharpness", a.sharpness = kNan),
+    MISTAKE(OPTIONS, "options.sharpen", a.sharpness = 0.5F),
+    MISTAKE(OUTPUT_HOOK, "hook_constants", b.hook_constants = &a),
+    MISTAKE(OUTPUT_HOOK, "hook_set", b.hook_set = made_up<VkDescriptorSet>(1)),
     MISTAKE(VALUE, "completed_frame", a.frame_number = a.completed_frame = 1000),
     MISTAKE(VALUE, "frame_number", a.frame_number = 1),
 };
@@ -227,6 +241,9 @@ TEST_F(ApiTest, NullPointersAreRefused) {
              vnr_vk_context_create(device_.get(), nullptr, nullptr, &unused),
              vnr_vk_context_create(device_.get(), &desc_, nullptr, nullptr),
              vnr_vk_camera_motion_create(nullptr, &desc_, nullptr, &unused),
+             vnr_vk_reactive_mask_create(nullptr, &desc_, nullptr, &unused),
+             vnr_context_form(nullptr, &list.form),
+             vnr_context_form(context_.get(), nullptr),
              vnr_vk_context_requirements(device_.get(), &desc_, nullptr, nullptr),
              vnr_vk_context_resize(nullptr, &desc_, nullptr),
              vnr_vk_context_resize(context_.get(), nullptr, nullptr),
@@ -276,11 +293,6 @@ TEST_F(ApiTest, ColourThatTheDeviceCannotFilterIsRefusedByName) {
     desc_.upscaler = vnr_upscaler_find("bilinear");
     check(create());
     EXPECT_TRUE(refused(record(), VNR_ERROR_FORMAT, "B10G11R11_UFLOAT_PACK32"));
-}
-
-TEST_P(FormTest, UpscaledAlphaIsGivenOrRefusedAsTheUpscalerSays) {
-    desc_.options.alpha = VNR_ALPHA_UPSCALED;
-    EXPECT_EQ(create(), GetParam().upscaler->upscales_alpha ? VNR_OK : VNR_ERROR_UNSUPPORTED);
 }
 
 TEST_F(ApiTest, TheCppWrapperThrowsTheIdAndMessageAndKeepsWhatItOwned) {

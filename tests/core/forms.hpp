@@ -3,6 +3,7 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <ostream>
 #include <string>
 #include <vector>
@@ -17,7 +18,8 @@ struct Form {
 };
 
 inline std::ostream& operator<<(std::ostream& stream, const Form& form) {
-    const std::string id = form.upscaler->id;
+    std::string id = form.upscaler->id;
+    std::ranges::replace(id, '-', '_');
     return stream << id.substr(id.find('.') + 1) << (form.stage == VNR_STAGE_FRAGMENT ? "_fragment" : "_compute");
 }
 

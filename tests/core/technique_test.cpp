@@ -1,11 +1,13 @@
 // The rules that every technique's table must keep for a backend to run it.
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <set>
 #include <vector>
 
 #include "core/forms.hpp"
 #include "core/registry.hpp"
+#include "core/setup.hpp"
 #include "techniques/common/shared.h"
 
 namespace vernier::tests {
@@ -20,7 +22,6 @@ void check_bindings(const Pass& pass, std::set<const Image*>& own_images) {
         SCOPED_TRACE(image.name);
         EXPECT_TRUE((binding.writes() ? targets : sampled).insert(binding.slot).second);
         EXPECT_TRUE(!binding.previous || image.lifetime == Lifetime::kPingPong);
-        EXPECT_TRUE(binding.writes() || binding.previous || !pass.writes(image));
         if (image.lifetime == Lifetime::kHost) {
             EXPECT_EQ(binding.writes(), image.host == kOutputImage);
         } else {
@@ -35,9 +36,65 @@ void check_bindings(const Pass& pass, std::set<const Image*>& own_images) {
     EXPECT_LE(targets.size(), kMaxTargets);
 }
 
+void check_pass_in(const Technique& technique, const Pass& pass, const Variant& variant) {
+    constexpr uint32_t kTargetsOfAnyDevice = 4;
+    uint32_t targets = 0;
+    bool has_input = false;  // which can stand in for an absent one
+    for (const Binding& binding : pass.bindings) {
+        if (!has_binding(technique, variant, binding)) {
+            continue;
+        }
+        targets += binding.writes() ? 1 : 0;
+        has_input |= !binding.writes();
+        EXPECT_TRUE(binding.writes() || binding.previous || !pass.writes(*binding.image, variant));
+        EXPECT_TRUE(!binding.writes() || pass.stage == VNR_STAGE_COMPUTE || binding.slot < kTargetsOfAnyDevice);
+        EXPECT_FALSE(variant.off_screen && binding.image == &kHostColor && pass.writes(kHostOutput, variant));
+    }
+    EXPECT_TRUE(has_input && targets >= 1 && targets <= kTargetsOfAnyDevice) << targets;
+}
+
+void check_variant(const Technique& technique, const Variant& variant) {
+    uint32_t passes = 0;
+    uint32_t output_writers = 0;
+    for (const Pass& pass : technique.passes) {
+        if (pass.runs_in(variant)) {
+            SCOPED_TRACE(pass.name);
+            check_pass_in(technique, pass, variant);
+            EXPECT_EQ(output_writers, 0U) << "the pass that writes the output comes last";
+            output_writers += pass.writes(kHostOutput, variant) ? 1 : 0;
+            ++passes;
+        }
+    }
+    EXPECT_EQ(output_writers, 1U);
+    EXPECT_LE(passes, VNR_MAX_PASSES);
+}
+
+// With the most inputs, the fewest, and each kind of alpha.
+void check_variants(const Technique& technique, vnr_stage stage) {
+    const vnr_upscaler& info = technique.info;
+    const std::array<vnr_options, 2> others{{{.stage = stage,
+                                              .alpha = info.keeps_alpha ? VNR_ALPHA_UNTOUCHED : VNR_ALPHA_OPAQUE,
+                                              .sharpen = info.can_sharpen},
+                                             {.stage = stage,
+                                              .motion = VNR_MOTION_OBJECTS,
+                                              .alpha = info.upscales_alpha ? VNR_ALPHA_UPSCALED : VNR_ALPHA_OPAQUE,
+                                              .reactive_mask = true,
+                                              .exposure_image = true}}};
+    vernier::Setup setup;
+    check(setup.init({.display_size = {8, 8},
+                      .options = {.stage = stage},
+                      .other_options = others.data(),
+                      .other_option_count = others.size()},
+                     &technique));
+    for (const Variant& variant : setup.variants()) {
+        check_variant(technique, variant);
+    }
+}
+
 TEST(Techniques, TablesAreWellFormed) {
     std::vector<const Technique*> all(registered_upscalers().begin(), registered_upscalers().end());
     all.push_back(&camera_motion::kTechnique);
+    all.push_back(&reactive_mask::kTechnique);
     for (const Technique* technique : all) {
         SCOPED_TRACE(technique->info.id);
         EXPECT_LE(technique->passes.size(), kMaxPasses);
@@ -47,11 +104,10 @@ TEST(Techniques, TablesAreWellFormed) {
             SCOPED_TRACE(pass.name);
             check_bindings(pass, own_images);
             EXPECT_EQ(pass.vertex_shader != nullptr, pass.stage == VNR_STAGE_FRAGMENT);
-            const bool stores_picture =
-                pass.stage == VNR_STAGE_COMPUTE && pass.writes(kHostOutput) && !technique->writes_motion;
-            EXPECT_EQ(!pass.shader->modules.back().empty(), stores_picture) << "ANY_OUTPUT_FORMAT";
         }
         EXPECT_LE(own_images.size(), kMaxOwnImages);
+        check_variants(*technique, VNR_STAGE_FRAGMENT);
+        check_variants(*technique, VNR_STAGE_COMPUTE);
     }
 }
 

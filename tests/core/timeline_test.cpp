@@ -22,11 +22,11 @@ protected:
         if (setup_.variants().empty()) {
             check(setup_.init(desc_));
         }
-        size_t variant = 0;
-        check(setup_.find_variant(given_.options, variant));
+        const Choice* choice = nullptr;
+        check(setup_.find_choice(given_.options, choice));
         Placements placements;
         for (const Image* image : kHostImages) {
-            if (setup_.needs(variant, image->host)) {
+            if (setup_.needs(*choice, image->host)) {
                 placements[image->host] = {{1000, 1000}, image == &kHostOutput ? output_offset_ : vnr_offset{}};
             }
         }
@@ -43,10 +43,12 @@ protected:
         return vec2{dot(row_x), dot(row_y)} / splat(dot(row_w)) - splat(0.5F);
     }
 
-    vnr_context_desc desc_{.display_size = {400, 200},
+    vnr_context_desc desc_{.upscaler = vnr_upscaler_find("fast"),
+                           .display_size = {400, 200},
                            .max_render_size = {200, 100},
                            .conventions = {.depth = VNR_DEPTH_REVERSED_INFINITE}};
-    vnr_frame given_{.view = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1},
+    vnr_frame given_{.exposure = 1,
+                     .view = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1},
                      .projection = {1, 0, 0, 0, 0, 2, 0, 0, 0, 0, 0, -1, 0, 0, 0.1F, 0}};
     vnr_offset output_offset_{};
 
@@ -63,7 +65,8 @@ TEST_F(TimelineTest, ANewRenderSizeKeepsTheHistoryAndRemembersTheLastFrame) {
 
     given_.render_size = {150, 80};
     given_.jitter = {};
-    given_.exposure = given_.pre_exposure = 0;
+    given_.exposure = 1;
+    given_.pre_exposure = 0;
     const Frame frame = next();
     EXPECT_FALSE(frame.reset);
     EXPECT_EQ(frame.previous_render_size, (vnr_size{200, 100}));
@@ -88,6 +91,8 @@ TEST_F(TimelineTest, HistoryIsDroppedWhenItWouldBeLookedForInTheWrongPlace) {
     given_.display_size = {300, 200};
     EXPECT_TRUE(resets_once());
     output_offset_ = {7, 0};
+    EXPECT_TRUE(resets_once());
+    given_.exposure = 0;
     EXPECT_TRUE(resets_once());
     given_.options = &with_exposure_image;
     EXPECT_TRUE(resets_once());
@@ -157,6 +162,81 @@ TEST_F(TimelineTest, PreviousViewServesCameraRelativeRendering) {
     std::copy_n(given_.view, 16, given_.previous_view);
     given_.previous_view[12] = 0.125F;
     expect_near(camera_motion(next()), {0.0625F, 0});
+}
+
+TEST_F(TimelineTest, ACameraIsStillUntilItsDriftAddsUpAndNoneOfThatIsLost) {
+    // At the near plane, which moves most, a step is 0.0004 of the 400 pixels across.
+    constexpr float kStep = 2e-7F;
+    EXPECT_TRUE(next().variant.still_camera);
+    EXPECT_TRUE(next().variant.still_camera);
+    for (int step = 1; step <= 9; ++step) {
+        given_.view[12] = -kStep * static_cast<float>(step);
+        const Frame frame = next();
+        const bool adds_up = step % 3 == 0;
+        EXPECT_EQ(frame.variant.still_camera, !adds_up) << step;
+        // The factor of depth in u: a slide moves u by half of it over the distance, which is 0.1 / depth.
+        EXPECT_NEAR(frame.reprojection.row_x.z, adds_up ? 3 * kStep * 0.5F / 0.1F : 0, kStep / 100) << step;
+    }
+}
+
+TEST_F(TimelineTest, AZoomOrAMovedOriginIsNoStillCameraButANewFarPlaneIs) {
+    desc_.conventions.depth = VNR_DEPTH_REVERSED;
+    next();
+    given_.projection[10] = 0.001F;
+    EXPECT_TRUE(next().variant.still_camera);
+    given_.projection[5] *= 1.0001F;
+    EXPECT_FALSE(next().variant.still_camera);
+    std::copy_n(given_.view, 16, given_.previous_view);
+    given_.previous_view[14] = 0.001F;
+    EXPECT_FALSE(next().variant.still_camera);
+}
+
+TEST_F(TimelineTest, StateFollowsTheSinglePassInBothDirectionsWithNoReset) {
+    constexpr Image kState{.lifetime = Lifetime::kPingPong, .size = SizeRule::kRenderOrOutput, .border = 1};
+    desc_.max_render_size = {};
+    desc_.max_output_offset = output_offset_ = {10, 0};
+    given_.render_size = {300, 150};
+    EXPECT_FALSE(next().variant.single_pass);
+
+    given_.render_size = {380, 190};
+    const Frame single = next();
+    EXPECT_TRUE(single.variant.single_pass && !single.reset);
+    EXPECT_EQ(single.region(kState).size, desc_.display_size);
+    EXPECT_EQ(single.region(kState).offset, output_offset_);
+    EXPECT_EQ(single.region(kState).image_size, (vnr_size{410, 202}));
+    EXPECT_EQ(single.previous_region(kState).size, (vnr_size{302, 152}));
+    EXPECT_EQ(single.previous_region(kState).offset, vnr_offset{});
+
+    given_.render_size = {380, 100};
+    const Frame two = next();
+    EXPECT_FALSE(two.variant.single_pass || two.reset);
+    EXPECT_EQ(two.region(kState).size, (vnr_size{382, 102}));
+    EXPECT_EQ(two.previous_region(kState).size, desc_.display_size);
+}
+
+TEST_F(TimelineTest, AContextFarFromRatioOneHasNoSinglePassNorMemoryForIt) {
+    given_.display_size = desc_.max_render_size;
+    const Frame frame = next();
+    EXPECT_FALSE(frame.variant.single_pass);
+    EXPECT_EQ(frame.region({.size = SizeRule::kRenderOrOutput}).image_size, desc_.max_render_size);
+}
+
+TEST_F(TimelineTest, HistoryIsDroppedOnlyByOptionsThatNeedMoreOfIt) {
+    const std::array<vnr_options, 2> others{{{.stage = VNR_STAGE_COMPUTE,
+                                              .precision = VNR_PRECISION_FP16,
+                                              .passes = VNR_PASSES_ONE,
+                                              .output = VNR_OUTPUT_OFF_SCREEN},
+                                             {.alpha = VNR_ALPHA_UPSCALED}}};
+    desc_.other_options = others.data();
+    desc_.other_option_count = others.size();
+    next();
+    given_.options = &others.front();
+    EXPECT_FALSE(next().reset);
+    given_.options = &others.back();
+    EXPECT_TRUE(next().reset);
+    EXPECT_FALSE(next().reset);
+    given_.options = nullptr;
+    EXPECT_FALSE(next().reset);
 }
 
 TEST_F(TimelineTest, AMotionImageForEverythingNeedsNoMatrices) {

@@ -11,7 +11,7 @@ constexpr uint32_t kLastFrame = 23;
 class ExampleTest : public GpuTest {
 protected:
     Bytes play(const vnr_context_desc& desc, uint32_t first_frame = 0) {
-        const gpu::Image screen(device_, {example::Game::kColorFormat, kScreenSize.width, kScreenSize.height,
+        const gpu::Image screen(device_, {example::Game::kScreenFormat, kScreenSize.width, kScreenSize.height,
                                           VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT});
         example::Game game(device_, {desc.max_render_size.width, desc.max_render_size.height});
         example::Upscaling upscaling(device_, desc, game);

@@ -266,10 +266,10 @@ TEST_P(BackendTest, UiIsDrawnInTheLastRenderPassAndStaysOutOfTheHistory) {
         return;
     }
     view.create();
-    EXPECT_NE(vnr_vk_context_ui_render_pass(view.context.get()), VK_NULL_HANDLE);
+    EXPECT_NE(vnr_vk_context_ui_render_pass(view.context.get(), 0), VK_NULL_HANDLE);
     gpu::run_once(device_, [&](VkCommandBuffer commands) {
         vnr_vk_frame images = view.images(commands);
-        images.draw_ui = [](void*, VkCommandBuffer ui_commands) {
+        images.draw_ui = [](void*, VkCommandBuffer ui_commands, uint32_t) {
             const VkClearAttachment zero{.aspectMask = VK_IMAGE_ASPECT_COLOR_BIT};
             const VkClearRect top_half{{{}, {kDisplaySize.width, kDisplaySize.height / 2}}, 0, 1};
             vkCmdClearAttachments(ui_commands, 1, &zero, 1, &top_half);

@@ -78,6 +78,7 @@ vnr_frame View::frame(uint32_t index) const {
     // Not the upscaler's own pattern, which is zero for one that is not temporal.
     const float jitter = 0.2F * static_cast<float>(index % 5) - 0.4F;
     return {.jitter = {jitter, -jitter / 2},
+            .exposure = 1,
             .view = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, -slide, 0, 0, 1},
             .projection = {1, 0, 0, 0, 0, 1.5F, 0, 0, 0, 0, 0, -1, 0, 0, 0.1F, 0}};
 }

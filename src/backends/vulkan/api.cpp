@@ -90,14 +90,21 @@ vnr_result vnr_vk_camera_motion_create(const vnr_device* device, const vnr_conte
                                                     &camera_motion::kTechnique, context));
 }
 
+vnr_result vnr_vk_reactive_mask_create(const vnr_device* device, const vnr_context_desc* desc,
+                                       const vnr_vk_context_desc* vk_desc, vnr_context** context) {
+    VNR_TRY(require(device, "device"));
+    return report(device->callbacks, create_context(static_cast<const Device&>(*device), desc, vk_desc,
+                                                    &reactive_mask::kTechnique, context));
+}
+
 vnr_result vnr_vk_context_resize(vnr_context* context, const vnr_context_desc* desc,
                                  const vnr_vk_context_desc* vk_desc) {
     VNR_TRY(require(context, "context"));
     return report(context->callbacks, static_cast<Context*>(context)->resize(desc, vk_desc));
 }
 
-VkRenderPass vnr_vk_context_ui_render_pass(const vnr_context* context, uint32_t /*index*/) {
-    return context == nullptr ? VK_NULL_HANDLE : static_cast<const Context*>(context)->ui_render_pass();
+VkRenderPass vnr_vk_context_ui_render_pass(const vnr_context* context, uint32_t index) {
+    return context == nullptr ? VK_NULL_HANDLE : static_cast<const Context*>(context)->ui_render_pass(index);
 }
 
 vnr_result vnr_vk_record(vnr_context* context, const vnr_frame* frame, const vnr_vk_frame* vk_frame) {

@@ -24,12 +24,13 @@ vnr_vk_state sampled_state(vnr_stage stage, VkImageLayout current_layout) {
             VK_ACCESS_SHADER_READ_BIT};
 }
 
-vnr_vk_state target_state(vnr_stage stage) {
+vnr_vk_state target_state(vnr_stage stage, bool keeps_alpha) {
     if (stage == VNR_STAGE_FRAGMENT) {
         return {VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL, VK_PIPELINE_STAGE_COLOR_ATTACHMENT_OUTPUT_BIT,
                 VK_ACCESS_COLOR_ATTACHMENT_READ_BIT | VK_ACCESS_COLOR_ATTACHMENT_WRITE_BIT};
     }
-    return {VK_IMAGE_LAYOUT_GENERAL, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT, VK_ACCESS_SHADER_WRITE_BIT};
+    const VkAccessFlags read = keeps_alpha ? VK_ACCESS_SHADER_READ_BIT : 0;
+    return {VK_IMAGE_LAYOUT_GENERAL, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT, VK_ACCESS_SHADER_WRITE_BIT | read};
 }
 
 VkImageUsageFlags usage_flags(const ImageUse& use) {

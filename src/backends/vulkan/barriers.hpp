@@ -20,7 +20,7 @@ struct TrackedImage {
 };
 
 vnr_vk_state sampled_state(vnr_stage stage, VkImageLayout current_layout);
-vnr_vk_state target_state(vnr_stage stage);
+vnr_vk_state target_state(vnr_stage stage, bool keeps_alpha = false);
 VkImageUsageFlags usage_flags(const ImageUse& use);
 
 // Collects image barriers, to record them as one command.

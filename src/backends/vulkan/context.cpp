@@ -12,14 +12,46 @@ vnr_result Context::init() {
     VNR_TRY(create_sampler(VK_FILTER_LINEAR, linear_sampler_));
     const std::span<const Pass> passes = technique().passes;
     for (size_t index = 0; index < passes.size(); ++index) {
-        if (setup_.core.may_run(passes[index])) {
-            VNR_TRY(passes_[index].create(device_, setup_.core, passes[index], setup_.output));
+        // Also for passes that only a resize would bring into use.
+        if (setup_.core.has_stage(passes[index].stage)) {
+            VNR_TRY(passes_[index].create_layouts(device_, passes[index], setup_.output));
         }
     }
+    if (setup_.output.ui_subpass) {
+        VNR_TRY(add_ui_render_passes());
+    }
+    VNR_TRY(add_pipelines(setup_));
     VNR_TRY(slots_.create(device_, technique(), std::span(passes_).first(passes.size()), ring_.slot_count()));
     if (setup_.core.timers()) {
         const uint32_t valid_bits = device_.queue_family(setup_.vulkan.queue_family_index)->timestampValidBits;
         VNR_TRY(timers_.create(device_, ring_.slot_count(), valid_bits));
+    }
+    return VNR_OK;
+}
+
+// Those of every size, so that no resize brings one that the host has no UI pipeline for.
+vnr_result Context::add_ui_render_passes() {
+    const Setup native = setup_.core.at_native_size();
+    for (const Variant& variant : native.variants()) {
+        for (const Pass& pass : technique().passes) {
+            if (pass.stage == VNR_STAGE_FRAGMENT && pass.runs_in(variant) && pass.writes(kHostOutput, variant)) {
+                const RenderPass* added = nullptr;
+                VNR_TRY(render_passes_.add(device_, TargetFormats(pass, variant, setup_.output.format->format), true,
+                                           added));
+            }
+        }
+    }
+    return VNR_OK;
+}
+
+vnr_result Context::add_pipelines(const ContextSetup& setup) {
+    const std::span<const Pass> passes = technique().passes;
+    for (const Variant& variant : setup.core.variants()) {
+        for (size_t index = 0; index < passes.size(); ++index) {
+            if (passes[index].runs_in(variant)) {
+                VNR_TRY(passes_[index].add(device_, variant, setup.output, render_passes_));
+            }
+        }
     }
     return VNR_OK;
 }
@@ -39,36 +71,35 @@ vnr_result Context::replace_images(const ContextSetup& setup) {
     OwnImages images;
     VNR_TRY(images.create(device_, setup.core));
     VNR_TRY(images.bind_memory(device_, setup.vulkan));
-    own_framebuffers_ = {};
+    for (PassPipelines& pass : passes_) {
+        pass.forget_framebuffers();
+    }
     images_ = std::move(images);
     return VNR_OK;
 }
 
 vnr_result Context::resize(const vnr_context_desc* desc, const vnr_vk_context_desc* vk_desc) {
     ContextSetup setup;
-    VNR_TRY(setup.init(device_, desc, vk_desc, technique().product == Product::kMotion ? &technique() : nullptr));
-    if (!setup.core.differs_only_in_size(setup_.core) || setup.output != setup_.output ||
+    VNR_TRY(setup.init(device_, desc, vk_desc, technique().product == Product::kPicture ? nullptr : &technique()));
+    if (!setup.core.differs_only_in_size(setup_.core) || !setup.output.same_as(setup_.output) ||
         setup.vulkan.queue_family_index != setup_.vulkan.queue_family_index) {
         return fail(VNR_ERROR_OPTIONS,
                     "A resize may change only display_size, max_render_size, max_output_offset and the memory.");
     }
+    VNR_TRY(add_pipelines(setup));
     VNR_TRY(replace_images(setup));
     setup_ = setup;
     for (uint32_t slot = 0; slot < ring_.slot_count(); ++slot) {
-        slots_[slot].framebuffers = {};
+        slots_[slot].framebuffer = {};
     }
     ring_.free_all_slots();
     timeline_.forget();
     return VNR_OK;
 }
 
-VkRenderPass Context::ui_render_pass() const {
-    for (const PassPipelines& pass : passes_) {
-        if (pass.has_ui_subpass()) {
-            return pass.render_pass();
-        }
-    }
-    return VK_NULL_HANDLE;
+const Variant* Context::last_variant() const {
+    const Frame* frame = timeline_.last_frame();
+    return frame == nullptr ? nullptr : &frame->variant;
 }
 
 vnr_result Context::read_timings(uint64_t frame_number, vnr_timings& timings) const {
@@ -80,7 +111,7 @@ vnr_result Context::read_timings(uint64_t frame_number, vnr_timings& timings) co
         return fail(VNR_ERROR_NOT_READY, "The context holds no finished frame for that frame_number.");
     }
     vnr_timings read{.frame_number = turn->frame_number};
-    const Variant& variant = setup_.core.variants()[slots_[turn->slot].variant];
+    const Variant& variant = slots_[turn->slot].variant;
     for (const Pass& pass : technique().passes) {
         if (pass.runs_in(variant)) {
             read.passes[read.pass_count++].name = pass.name;

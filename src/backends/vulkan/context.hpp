@@ -21,14 +21,17 @@ public:
     vnr_result resize(const vnr_context_desc* desc, const vnr_vk_context_desc* vk_desc);
     vnr_result record(const vnr_frame& frame, const vnr_vk_frame& vk_frame);
 
-    [[nodiscard]] VkRenderPass ui_render_pass() const;
+    [[nodiscard]] VkRenderPass ui_render_pass(uint32_t index) const { return render_passes_.with_ui(index); }
     vnr_result read_timings(uint64_t frame_number, vnr_timings& timings) const override;
+    [[nodiscard]] const Variant* last_variant() const override;
     [[nodiscard]] vnr_memory memory() const override;
 
 private:
     class Recording;
 
     [[nodiscard]] const Technique& technique() const { return setup_.core.technique(); }
+    vnr_result add_ui_render_passes();
+    vnr_result add_pipelines(const ContextSetup& setup);
     vnr_result replace_images(const ContextSetup& setup);
     vnr_result create_sampler(VkFilter filter, OwnedSampler& sampler) const;
 
@@ -36,10 +39,9 @@ private:
     ContextSetup setup_;
     OwnedSampler nearest_sampler_;
     OwnedSampler linear_sampler_;
+    RenderPasses render_passes_;
     std::array<PassPipelines, kMaxPasses> passes_;
     OwnImages images_;
-    // For draws into our own images alone, by pass and parity. Any other framebuffer lives in its frame's slot.
-    std::array<std::array<OwnedFramebuffer, 2>, kMaxPasses> own_framebuffers_;
     FrameSlots slots_;
     Timers timers_;
     FrameRing ring_;

@@ -1,5 +1,8 @@
 #include "backends/vulkan/context_setup.hpp"
 
+#include <algorithm>
+
+#include "backends/vulkan/output_hook.hpp"
 #include "backends/vulkan/own_images.hpp"
 #include "core/error.hpp"
 #include "core/resolution.hpp"
@@ -24,23 +27,46 @@ vnr_result check_queue(const Device& device, const Setup& setup, uint32_t index)
     return VNR_OK;
 }
 
-vnr_result choose_output_format(const Device& device, const Setup& setup, VkFormat wanted, const FormatInfo*& format) {
-    const bool motion = setup.technique().product == Product::kMotion;
-    if (motion) {
-        wanted = VK_FORMAT_R16G16_SFLOAT;
+vnr_result choose_output_format(Product product, VkFormat wanted, const FormatInfo*& format) {
+    if (product == Product::kMotion) {
+        format = find_format(VK_FORMAT_R16G16_SFLOAT);
+        return VNR_OK;
+    }
+    if (product == Product::kMask) {
+        constexpr std::array kMaskFormats{VK_FORMAT_R8_UNORM, VK_FORMAT_R16_SFLOAT, VK_FORMAT_R32_SFLOAT};
+        wanted = wanted == VK_FORMAT_UNDEFINED ? kMaskFormats[0] : wanted;
+        format = find_format(wanted);
+        return std::ranges::count(kMaskFormats, wanted) != 0
+                   ? VNR_OK
+                   : fail(VNR_ERROR_FORMAT,
+                          "output_format is VkFormat %d; a mask is R8_UNORM, R16_SFLOAT or R32_SFLOAT.", wanted);
     }
     format = find_format(wanted == VK_FORMAT_UNDEFINED ? VK_FORMAT_R16G16B16A16_SFLOAT : wanted);
-    if (format == nullptr || (!motion && !format->serves_as(kOutputImage))) {
-        return fail(VNR_ERROR_FORMAT, "output_format is VkFormat %d, which is not a picture format.", wanted);
-    }
+    return format != nullptr && format->serves_as(kOutputImage)
+               ? VNR_OK
+               : fail(VNR_ERROR_FORMAT, "output_format is VkFormat %d, which is not a picture format.", wanted);
+}
+
+vnr_result check_output_format(const Device& device, const Setup& setup, const FormatInfo& format) {
     const ImageUse& use = setup.host_use(kOutputImage);
-    if (const char* ability = device.missing_ability(*format, use)) {
-        return fail(VNR_ERROR_FORMAT, "output_format is %s, which the device cannot %s.", format->name, ability);
+    if (const char* ability = device.missing_ability(format, use)) {
+        return fail(VNR_ERROR_FORMAT, "output_format is %s, which the device cannot %s.", format.name, ability);
     }
-    if (use.stored && !motion && format->storage == OutputStorage::kWithoutFormat && !device.stores_without_format()) {
+    if (!use.stored || format.storage != spv::ImageFormatUnknown) {
+        return VNR_OK;
+    }
+    if (device.enabled_features().shaderStorageImageWriteWithoutFormat == VK_FALSE) {
         return fail(VNR_ERROR_FORMAT,
                     "output_format is %s, which compute can write only with shaderStorageImageWriteWithoutFormat.",
-                    format->name);
+                    format.name);
+    }
+    const bool reads = std::ranges::any_of(setup.variants(), [](const Variant& variant) {
+        return variant.keep_alpha && variant.stage == VNR_STAGE_COMPUTE;
+    });
+    if (reads && device.enabled_features().shaderStorageImageReadWithoutFormat == VK_FALSE) {
+        return fail(VNR_ERROR_FORMAT,
+                    "output_format is %s, whose alpha compute can keep only with shaderStorageImageReadWithoutFormat.",
+                    format.name);
     }
     return VNR_OK;
 }
@@ -50,7 +76,7 @@ vnr_result choose_output_format(const Device& device, const Setup& setup, VkForm
 vnr_result ContextSetup::init(const Device& device, const vnr_context_desc* desc, const vnr_vk_context_desc* vk_desc,
                               const Technique* technique) {
     VNR_TRY(require(desc, "desc"));
-    VNR_TRY(technique == nullptr ? core.init(*desc) : core.init(*desc, *technique));
+    VNR_TRY(core.init(*desc, technique, device.has_float16()));
     vulkan = vk_desc == nullptr ? vnr_vk_context_desc{} : *vk_desc;
     VNR_TRY(check_reserved(vulkan, "vnr_vk_context_desc"));
 
@@ -62,27 +88,31 @@ vnr_result ContextSetup::init(const Device& device, const vnr_context_desc* desc
     if (output.ui_subpass && !core.has_stage(VNR_STAGE_FRAGMENT)) {
         return fail(VNR_ERROR_UNSUPPORTED, "ui_subpass needs options with VNR_STAGE_FRAGMENT.");
     }
-    return choose_output_format(device, core, vulkan.output_format, output.format);
+    VNR_TRY(choose_output_format(core.technique().product, vulkan.output_format, output.format));
+    VNR_TRY(check_output_format(device, core, *output.format));
+    output.hook = vulkan.output_hook;
+    return check_hook(output.hook, core);
 }
 
 vnr_result ContextSetup::requirements(const Device& device, vnr_vk_requirements& requirements) const {
     OwnImages images;
     VNR_TRY(images.create(device, core));
 
-    const vnr_stage stage = core.variants()[0].stage;
+    const Variant& variant = core.choices()[0].base();
     const auto input = [&](HostImage image) {
         const ImageUse& use = core.host_use(image);
-        return use.any() ? vnr_vk_image_use{usage_flags(use), sampled_state(stage, VK_IMAGE_LAYOUT_UNDEFINED)}
+        return use.any() ? vnr_vk_image_use{usage_flags(use), sampled_state(variant.stage, VK_IMAGE_LAYOUT_UNDEFINED)}
                          : vnr_vk_image_use{};
     };
-    requirements = {.color = input(kColorImage),
-                    .depth = input(kDepthImage),
-                    .motion = input(kMotionImage),
-                    .reactive = input(kReactiveImage),
-                    .exposure = input(kExposureImage),
-                    .output = {usage_flags(core.host_use(kOutputImage)), target_state(stage)},
-                    .persistent_memory = images.persistent_needs(),
-                    .scratch_memory = images.scratch_needs()};
+    requirements = {
+        .color = input(kColorImage),
+        .depth = input(kDepthImage),
+        .motion = input(kMotionImage),
+        .reactive = input(kReactiveImage),
+        .exposure = input(kExposureImage),
+        .output = {usage_flags(core.host_use(kOutputImage)), target_state(variant.stage, variant.keep_alpha)},
+        .persistent_memory = images.persistent_needs(),
+        .scratch_memory = images.scratch_needs()};
     return VNR_OK;
 }
 

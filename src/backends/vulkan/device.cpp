@@ -19,15 +19,16 @@ vnr_result Device::init() {
         vk().vkGetPhysicalDeviceFormatProperties(desc_.physical_device, kFormats[index].format, &properties);
         format_features_[index] = properties.optimalTilingFeatures;
     }
-    stores_without_format_ =
-        desc_.enabled_features != nullptr && desc_.enabled_features->shaderStorageImageWriteWithoutFormat == VK_TRUE;
+    if (desc_.enabled_features != nullptr) {
+        enabled_features_ = *desc_.enabled_features;
+    }
     desc_.enabled_features = nullptr;  // the host need not keep it
     return VNR_OK;
 }
 
 bool Device::supports(const Technique& technique, vnr_stage stage) const {
     Setup setup;
-    return setup.init({.display_size = {1, 1}, .options = {.stage = stage}}, technique) == VNR_OK &&
+    return setup.init({.display_size = {1, 1}, .options = {.stage = stage}}, &technique) == VNR_OK &&
            check_support(setup) == VNR_OK;
 }
 

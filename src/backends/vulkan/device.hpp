@@ -29,7 +29,8 @@ public:
     [[nodiscard]] const VkAllocationCallbacks* allocator() const { return desc_.vk_allocator; }
     [[nodiscard]] VkPipelineCache pipeline_cache() const { return desc_.pipeline_cache; }
     [[nodiscard]] bool has_debug_utils() const { return desc_.debug_utils; }
-    [[nodiscard]] bool stores_without_format() const { return stores_without_format_; }
+    [[nodiscard]] bool has_float16() const { return desc_.shader_float16; }
+    [[nodiscard]] const VkPhysicalDeviceFeatures& enabled_features() const { return enabled_features_; }
     [[nodiscard]] const VkPhysicalDeviceLimits& limits() const { return properties_.limits; }
     [[nodiscard]] const VkPhysicalDeviceMemoryProperties& memory_properties() const { return memory_properties_; }
 
@@ -38,7 +39,7 @@ private:
 
     vnr_vk_device_desc desc_;
     Functions functions_;
-    bool stores_without_format_ = false;
+    VkPhysicalDeviceFeatures enabled_features_{};
     VkPhysicalDeviceProperties properties_{};
     VkPhysicalDeviceMemoryProperties memory_properties_{};
     std::array<VkFormatFeatureFlags, kFormatCount> format_features_{};

@@ -5,7 +5,7 @@ namespace {
 
 constexpr uint32_t kMask = 1U << kReactiveImage;
 constexpr uint32_t kScalar = kMask | 1U << kExposureImage;
-constexpr uint32_t kPicture = kMask | 1U << kColorImage | 1U << kOutputImage;
+constexpr uint32_t kPicture = kMask | 1U << kColorImage | 1U << kOpaqueColorImage | 1U << kOutputImage;
 constexpr uint32_t kMotion = 1U << kMotionImage;
 constexpr uint32_t kDepth = 1U << kDepthImage;
 
@@ -17,11 +17,11 @@ constexpr VkImageAspectFlags kBothAspects = VK_IMAGE_ASPECT_DEPTH_BIT | VK_IMAGE
 
 #define VNR_FORMAT(name) VK_FORMAT_##name, #name
 constexpr std::array<FormatInfo, kFormatCount> kFormats = std::to_array<FormatInfo>({
-    {VNR_FORMAT(R16G16B16A16_SFLOAT), kPicture | kMotion | kScalar, kColorAspect, OutputStorage::kRgba16f},
-    {VNR_FORMAT(R32G32B32A32_SFLOAT), kPicture | kMotion | kScalar, kColorAspect, OutputStorage::kRgba32f},
-    {VNR_FORMAT(R8G8B8A8_UNORM), kPicture, kColorAspect, OutputStorage::kRgba8},
-    {VNR_FORMAT(A2B10G10R10_UNORM_PACK32), kPicture, kColorAspect, OutputStorage::kRgb10A2},
-    {VNR_FORMAT(B10G11R11_UFLOAT_PACK32), kPicture, kColorAspect, OutputStorage::kR11G11B10f},
+    {VNR_FORMAT(R16G16B16A16_SFLOAT), kPicture | kMotion | kScalar, kColorAspect, spv::ImageFormatRgba16f},
+    {VNR_FORMAT(R32G32B32A32_SFLOAT), kPicture | kMotion | kScalar, kColorAspect, spv::ImageFormatRgba32f},
+    {VNR_FORMAT(R8G8B8A8_UNORM), kPicture, kColorAspect, spv::ImageFormatRgba8},
+    {VNR_FORMAT(A2B10G10R10_UNORM_PACK32), kPicture, kColorAspect, spv::ImageFormatRgb10A2},
+    {VNR_FORMAT(B10G11R11_UFLOAT_PACK32), kPicture, kColorAspect, spv::ImageFormatR11fG11fB10f},
     {VNR_FORMAT(R8G8B8A8_SRGB), kPicture},
     {VNR_FORMAT(B8G8R8A8_UNORM), kPicture},
     {VNR_FORMAT(B8G8R8A8_SRGB), kPicture},
@@ -32,15 +32,15 @@ constexpr std::array<FormatInfo, kFormatCount> kFormats = std::to_array<FormatIn
     {VNR_FORMAT(E5B9G9R9_UFLOAT_PACK32), kPicture},
     {VNR_FORMAT(R5G6B5_UNORM_PACK16), kPicture},
     {VNR_FORMAT(B5G6R5_UNORM_PACK16), kPicture},
-    {VNR_FORMAT(R16G16_SFLOAT), kMotion | kScalar},
+    {VNR_FORMAT(R16G16_SFLOAT), kMotion | kScalar, kColorAspect, spv::ImageFormatRg16f},
     {VNR_FORMAT(R32G32_SFLOAT), kMotion | kScalar},
     {VNR_FORMAT(R16G16_SNORM), kMotion},
     {VNR_FORMAT(R16G16B16A16_SNORM), kMotion},
-    {VNR_FORMAT(R8_UNORM), kMask},
+    {VNR_FORMAT(R8_UNORM), kMask, kColorAspect, spv::ImageFormatR8},
     {VNR_FORMAT(R8G8_UNORM), kMask},
     {VNR_FORMAT(R16_UNORM), kMask | kDepth},
-    {VNR_FORMAT(R16_SFLOAT), kScalar},
-    {VNR_FORMAT(R32_SFLOAT), kScalar | kDepth},
+    {VNR_FORMAT(R16_SFLOAT), kScalar, kColorAspect, spv::ImageFormatR16f},
+    {VNR_FORMAT(R32_SFLOAT), kScalar | kDepth, kColorAspect, spv::ImageFormatR32f},
     {VNR_FORMAT(D32_SFLOAT), kDepth, kDepthAspect},
     {VNR_FORMAT(D16_UNORM), kDepth, kDepthAspect},
     {VNR_FORMAT(X8_D24_UNORM_PACK32), kDepth, kDepthAspect},

@@ -3,20 +3,19 @@
 
 #include <array>
 #include <cstddef>
+#include <spirv/unified1/spirv.hpp>
 
 #include "core/technique.hpp"
 #include "vernier/vulkan.h"
 
 namespace vernier::vulkan {
 
-enum class OutputStorage : uint8_t { kRgba16f, kRgba32f, kRgba8, kRgb10A2, kR11G11B10f, kWithoutFormat };
-
 struct FormatInfo {
     VkFormat format;
     const char* name;
     uint32_t roles;  // a bit for each HostImage that the format can serve as
     VkImageAspectFlags aspects = VK_IMAGE_ASPECT_COLOR_BIT;
-    OutputStorage storage = OutputStorage::kWithoutFormat;
+    spv::ImageFormat storage = spv::ImageFormatUnknown;  // as a compute shader names it
 
     [[nodiscard]] bool serves_as(HostImage image) const { return (roles >> image & 1U) != 0; }
 };

@@ -17,7 +17,7 @@ vnr_result FrameSlots::create(const Device& device, const Technique& technique, 
         for (size_t pass = 0; pass < passes.size(); ++pass) {
             VkDescriptorSetLayout layout = passes[pass].set_layout();
             if (layout == VK_NULL_HANDLE) {
-                continue;  // no variant runs this pass
+                continue;  // the context lacks its stage
             }
             VkDescriptorSet& set = slots_[slot].descriptor_sets[pass];
             const VkDescriptorSetAllocateInfo info{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,

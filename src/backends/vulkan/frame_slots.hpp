@@ -9,12 +9,11 @@
 
 namespace vernier::vulkan {
 
-// The arrays are indexed like the technique's passes.
 struct FrameSlot {
-    std::byte* constants = nullptr;  // mapped and coherent
-    std::array<VkDescriptorSet, kMaxPasses> descriptor_sets{};
-    std::array<OwnedFramebuffer, kMaxPasses> framebuffers;
-    size_t variant = 0;
+    std::byte* constants = nullptr;                             // mapped and coherent
+    std::array<VkDescriptorSet, kMaxPasses> descriptor_sets{};  // indexed like the technique's passes
+    OwnedFramebuffer framebuffer;                               // of the draw that writes the host's output
+    Variant variant;
 };
 
 class FrameSlots {

@@ -47,7 +47,8 @@ VkImageAspectFlags aspects_to_move(const vnr_vk_image& given, const FormatInfo& 
 vnr_result HostImages::init(const Device& device, const Setup& setup, VkFormat output_format,
                             const vnr_vk_frame& frame) {
     const std::array<const vnr_vk_image*, kHostImageCount> images{&frame.color,    &frame.depth,    &frame.motion,
-                                                                  &frame.reactive, &frame.exposure, &frame.opaque_color, &frame.output};
+                                                                  &frame.reactive, &frame.exposure, &frame.opaque_color,
+                                                                  &frame.output};
     for (const Image* spec : kHostImages) {
         const HostImage role = spec->host;
         const vnr_vk_image& given = *images[role];
@@ -71,7 +72,7 @@ vnr_result HostImages::init(const Device& device, const Setup& setup, VkFormat o
 }
 
 vnr_result HostImages::add(HostImage role, const vnr_vk_image& given, VkImageAspectFlags aspects) {
-    placements_[role] = {given.size, given.offset};
+    Placement& placement = placements_[role].emplace(Placement{given.size, given.offset});
     Entry& entry = entries_[role];
     entry = {.view = given.view,
              .first_alias = role,
@@ -89,13 +90,14 @@ vnr_result HostImages::add(HostImage role, const vnr_vk_image& given, VkImageAsp
         }
         const char* name = kHostImages[role]->name;
         const char* other_name = kHostImages[earlier.first_alias]->name;
-        if (role == kOutputImage) {
+        if (role == kOutputImage && earlier.first_alias != kColorImage) {
             return fail(VNR_ERROR_UNSUPPORTED, "output is the same image as %s.", other_name);
         }
         if (other.state.layout != given.before.layout || earlier.after.layout != entry.after.layout) {
             return fail(VNR_ERROR_LAYOUT, "%s and %s are one image, but their layouts differ.", other_name, name);
         }
         entry.first_alias = earlier.first_alias;
+        placement.is_color_image = earlier.first_alias == kColorImage;
         earlier.tracked.state.stages |= entry.tracked.state.stages;
         earlier.tracked.state.access |= entry.tracked.state.access;
         earlier.after.stages |= entry.after.stages;
@@ -107,7 +109,7 @@ vnr_result HostImages::add(HostImage role, const vnr_vk_image& given, VkImageAsp
 
 BoundImage HostImages::find(HostImage image) {
     const Entry& entry = entries_[image];
-    return {&entries_[entry.first_alias].tracked, entry.view};
+    return entry.view == VK_NULL_HANDLE ? BoundImage{} : BoundImage{&entries_[entry.first_alias].tracked, entry.view};
 }
 
 void HostImages::hand_back(Barriers& barriers) {

@@ -15,6 +15,7 @@ public:
     vnr_result init(const Device& device, const Setup& setup, VkFormat output_format, const vnr_vk_frame& frame);
 
     [[nodiscard]] const Placements& placements() const { return placements_; }
+    // Empty if it was not given.
     BoundImage find(HostImage image);
 
     // Puts every image that was given, used or not, into the state that the host asked for.

@@ -1,6 +1,9 @@
 #include "backends/vulkan/pass_pipelines.hpp"
 
-#include "backends/vulkan/barriers.hpp"
+#include <utility>
+
+#include "backends/vulkan/fitted_module.hpp"
+#include "backends/vulkan/output_hook.hpp"
 #include "core/error.hpp"
 #include "core/plan.hpp"
 #include "techniques/common/shared.h"
@@ -8,10 +11,18 @@
 namespace vernier::vulkan {
 namespace {
 
-vnr_result create_module(const Device& device, Spirv spirv, OwnedShaderModule& shader_module) {
-    const VkShaderModuleCreateInfo info{
-        .sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, .codeSize = spirv.size_bytes(), .pCode = spirv.data()};
-    return shader_module.create(device, info, "create a shader module");
+Spirv vertex_module(const Pass& pass, const Variant& variant) {
+    return pass.vertex_shader == nullptr ? Spirv{} : pass.vertex_shader->module(variant);
+}
+
+Fitting fitting_of(const Pass& pass, const Variant& variant, const PipelineKey& key, const FormatInfo& output_format) {
+    Fitting fitting{.stage = pass.stage, .absent_targets = key.absent_targets};
+    if (pass.stage == VNR_STAGE_COMPUTE && pass.writes(kHostOutput, variant)) {
+        fitting.output_target = TargetFormats(pass, variant, output_format.format).output;
+        fitting.output_format = output_format.storage;
+        fitting.reads_output = key.keeps_alpha;
+    }
+    return fitting;
 }
 
 VkPipelineShaderStageCreateInfo stage_info(VkShaderStageFlagBits stage, const OwnedShaderModule& shader_module,
@@ -43,38 +54,65 @@ Descriptor descriptor_of(const Pass& pass, const Binding& binding) {
     return {};
 }
 
-vnr_result PassPipelines::create(const Device& device, const Setup& setup, const Pass& pass,
-                                 const OutputSetup& output) {
-    const bool draws = pass.stage == VNR_STAGE_FRAGMENT;
-    OwnedShaderModule shader;
-    OwnedShaderModule vertex_shader;
-    VNR_TRY(create_layouts(device, pass));
-    VNR_TRY(create_module(device, pass.shader->module(), shader));
-    if (draws) {
-        VNR_TRY(create_module(device, pass.vertex_shader->module(), vertex_shader));
-        VNR_TRY(create_render_pass(device, pass, output));
+PipelineKey::PipelineKey(const Pass& pass, const Variant& variant, uint32_t used_switches)
+    : shader(pass.shader->module(variant).data()),
+      vertex_shader(vertex_module(pass, variant).data()),
+      keeps_alpha(variant.keep_alpha && pass.writes(kHostOutput, variant)) {
+    const Specializations constants(variant);
+    for (uint32_t id = 0; id < constants.count; ++id) {
+        switches |= constants.values[id] << id & used_switches;
     }
-
-    for (size_t index = 0; index < setup.variants().size(); ++index) {
-        const Variant& variant = setup.variants()[index];
-        if (!pass.runs_in(variant)) {
-            continue;
-        }
-        const Specializations constants(variant);
-        const VkSpecializationInfo specialization{constants.count, kSpecializationMap.data(),
-                                                  constants.count * sizeof(uint32_t), constants.values.data()};
-        const Stages stages{
-            stage_info(draws ? VK_SHADER_STAGE_FRAGMENT_BIT : VK_SHADER_STAGE_COMPUTE_BIT, shader, specialization),
-            stage_info(VK_SHADER_STAGE_VERTEX_BIT, vertex_shader, specialization)};
-        VNR_TRY(draws ? create_graphics_pipeline(device, stages, pipelines_[index])
-                      : create_compute_pipeline(device, stages, pipelines_[index]));
+    for (const Binding& binding : pass.bindings) {
+        absent_targets |= binding.writes() && !binding.applies_in(variant) ? 1U << binding.slot : 0U;
     }
-    return VNR_OK;
 }
 
-vnr_result PassPipelines::create_layouts(const Device& device, const Pass& pass) {
+Pipeline* PassPipelines::find(const Variant& variant) const {
+    return pipelines_.find(
+        [&](const Pipeline& known) { return known.key == PipelineKey(*pass_, variant, known.used_switches); });
+}
+
+void PassPipelines::forget_framebuffers() {
+    pipelines_.for_each([](Pipeline& pipeline) { pipeline.framebuffers = {}; });
+}
+
+vnr_result PassPipelines::add(const Device& device, const Variant& variant, const OutputSetup& output,
+                              RenderPasses& render_passes) {
+    if (find(variant) != nullptr) {
+        return VNR_OK;
+    }
+    const Pass& pass = *pass_;
     const bool draws = pass.stage == VNR_STAGE_FRAGMENT;
-    const VkShaderStageFlags stage = draws ? VK_SHADER_STAGE_FRAGMENT_BIT : VK_SHADER_STAGE_COMPUTE_BIT;
+    // A host's module may not be optimised, and so may name switches that it does not use; ours tells the truth.
+    const Spirv own_module = pass.shader->module(variant);
+    const uint32_t used = used_switches(own_module) | (draws ? used_switches(vertex_module(pass, variant)) : 0);
+    Pipeline pipeline{used, PipelineKey(pass, variant, used)};
+
+    const bool hooked = output.has_hook() && pass.writes(kHostOutput, variant);
+    OwnedShaderModule shader;
+    OwnedShaderModule vertex_shader;
+    VNR_TRY(create_fitted_module(device, hooked ? find_hook_module(output.hook, *pass.shader, variant) : own_module,
+                                 fitting_of(pass, variant, pipeline.key, *output.format), shader));
+    if (draws) {
+        VNR_TRY(create_module(device, vertex_module(pass, variant), vertex_shader));
+        VNR_TRY(render_passes.add(device, TargetFormats(pass, variant, output.format->format), output.ui_subpass,
+                                  pipeline.render_pass));
+    }
+
+    const Specializations constants(variant);
+    const VkSpecializationInfo specialization{constants.count, kSpecializationMap.data(),
+                                              constants.count * sizeof(uint32_t), constants.values.data()};
+    const Stages stages{stage_info(shader_stage_of(pass), shader, specialization),
+                        stage_info(VK_SHADER_STAGE_VERTEX_BIT, vertex_shader, specialization)};
+    VNR_TRY(draws ? create_graphics_pipeline(device, stages, pipeline)
+                  : create_compute_pipeline(device, stages, pipeline));
+    return pipelines_.add(device.callbacks, std::move(pipeline)) == nullptr ? VNR_ERROR_OUT_OF_MEMORY : VNR_OK;
+}
+
+vnr_result PassPipelines::create_layouts(const Device& device, const Pass& pass, const OutputSetup& output) {
+    pass_ = &pass;
+    const bool draws = pass.stage == VNR_STAGE_FRAGMENT;
+    const VkShaderStageFlags stage = shader_stage_of(pass);
     std::array<VkDescriptorSetLayoutBinding, kMaxBindings + 1> bindings{};
     uint32_t count = 0;
     bindings[count++] = {VNR_CONSTANTS_BINDING, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, 1,
@@ -89,70 +127,20 @@ vnr_result PassPipelines::create_layouts(const Device& device, const Pass& pass)
                                                    .pBindings = bindings.data()};
     VNR_TRY(set_layout_.create(device, set_info, "create a descriptor set layout"));
 
-    VkDescriptorSetLayout set = set_layout_.get();
-    const VkPipelineLayoutCreateInfo info{
-        .sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO, .setLayoutCount = 1, .pSetLayouts = &set};
+    const vnr_vk_output_hook hook = pass.shader->hook_mark != 0 ? output.hook : vnr_vk_output_hook{};
+    const std::array sets{set_layout_.get(), hook.set_layout};
+    static_assert(VNR_VK_HOOK_SET == 1);
+    const VkPushConstantRange hook_constants{stage, 0, hook.constant_bytes};
+    const VkPipelineLayoutCreateInfo info{.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
+                                          .setLayoutCount = hook.set_layout == VK_NULL_HANDLE ? 1U : 2U,
+                                          .pSetLayouts = sets.data(),
+                                          .pushConstantRangeCount = hook.constant_bytes == 0 ? 0U : 1U,
+                                          .pPushConstantRanges = &hook_constants};
     return layout_.create(device, info, "create a pipeline layout");
 }
 
-// Layouts change in barriers outside the render pass. Every pixel of the render area is drawn, so nothing is loaded.
-vnr_result PassPipelines::create_render_pass(const Device& device, const Pass& pass, const OutputSetup& output) {
-    const vnr_vk_state state = target_state(VNR_STAGE_FRAGMENT);
-    std::array<VkAttachmentDescription, kMaxTargets> attachments{};
-    std::array<VkAttachmentReference, kMaxTargets> references{};
-    std::array<uint32_t, kMaxTargets> own_targets{};
-    uint32_t own_target_count = 0;
-    const VkAttachmentReference* output_reference = nullptr;
-    for (const Binding& binding : pass.bindings) {
-        if (!binding.writes()) {
-            continue;
-        }
-        const bool is_output = binding.image == &kHostOutput;
-        attachments[binding.slot] = {.format = is_output ? output.format->format : to_vulkan(binding.image->format),
-                                     .samples = VK_SAMPLE_COUNT_1_BIT,
-                                     .loadOp = VK_ATTACHMENT_LOAD_OP_DONT_CARE,
-                                     .storeOp = VK_ATTACHMENT_STORE_OP_STORE,
-                                     .stencilLoadOp = VK_ATTACHMENT_LOAD_OP_DONT_CARE,
-                                     .stencilStoreOp = VK_ATTACHMENT_STORE_OP_DONT_CARE,
-                                     .initialLayout = state.layout,
-                                     .finalLayout = state.layout};
-        references[binding.slot] = {binding.slot, state.layout};
-        ++target_count_;
-        if (is_output) {
-            output_reference = &references[binding.slot];
-        } else {
-            own_targets[own_target_count++] = binding.slot;
-        }
-    }
-
-    // The UI's subpass holds the output alone, so that its pipelines need neither write masks nor independentBlend.
-    has_ui_subpass_ = output.ui_subpass && output_reference != nullptr;
-    const std::array<VkSubpassDescription, 2> subpasses{{
-        {.colorAttachmentCount = target_count_, .pColorAttachments = references.data()},
-        {.colorAttachmentCount = 1,
-         .pColorAttachments = output_reference,
-         .preserveAttachmentCount = own_target_count,
-         .pPreserveAttachments = own_targets.data()},
-    }};
-    const VkSubpassDependency before_ui{0,
-                                        VNR_VK_UI_SUBPASS,
-                                        state.stages,
-                                        state.stages,
-                                        VK_ACCESS_COLOR_ATTACHMENT_WRITE_BIT,
-                                        state.access,
-                                        VK_DEPENDENCY_BY_REGION_BIT};
-    const VkRenderPassCreateInfo info{.sType = VK_STRUCTURE_TYPE_RENDER_PASS_CREATE_INFO,
-                                      .attachmentCount = target_count_,
-                                      .pAttachments = attachments.data(),
-                                      .subpassCount = has_ui_subpass_ ? 2U : 1U,
-                                      .pSubpasses = subpasses.data(),
-                                      .dependencyCount = has_ui_subpass_ ? 1U : 0U,
-                                      .pDependencies = &before_ui};
-    return render_pass_.create(device, info, "create a render pass");
-}
-
 vnr_result PassPipelines::create_graphics_pipeline(const Device& device, const Stages& stages,
-                                                   OwnedPipeline& pipeline) const {
+                                                   Pipeline& pipeline) const {
     const VkPipelineVertexInputStateCreateInfo vertex_input{
         .sType = VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO};
     const VkPipelineInputAssemblyStateCreateInfo assembly{
@@ -166,10 +154,12 @@ vnr_result PassPipelines::create_graphics_pipeline(const Device& device, const S
         .sType = VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO,
         .rasterizationSamples = VK_SAMPLE_COUNT_1_BIT};
     std::array<VkPipelineColorBlendAttachmentState, kMaxTargets> targets{};
-    targets.fill({.colorWriteMask = VK_COLOR_COMPONENT_R_BIT | VK_COLOR_COMPONENT_G_BIT | VK_COLOR_COMPONENT_B_BIT |
-                                    VK_COLOR_COMPONENT_A_BIT});
+    // Without independentBlend, all targets must have one write mask.
+    constexpr VkColorComponentFlags kRgb =
+        VK_COLOR_COMPONENT_R_BIT | VK_COLOR_COMPONENT_G_BIT | VK_COLOR_COMPONENT_B_BIT;
+    targets.fill({.colorWriteMask = pipeline.key.keeps_alpha ? kRgb : kRgb | VK_COLOR_COMPONENT_A_BIT});
     const VkPipelineColorBlendStateCreateInfo blend{.sType = VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
-                                                    .attachmentCount = target_count_,
+                                                    .attachmentCount = pipeline.render_pass->targets.count,
                                                     .pAttachments = targets.data()};
     const std::array dynamic_states{VK_DYNAMIC_STATE_VIEWPORT, VK_DYNAMIC_STATE_SCISSOR};
     const VkPipelineDynamicStateCreateInfo dynamic{.sType = VK_STRUCTURE_TYPE_PIPELINE_DYNAMIC_STATE_CREATE_INFO,
@@ -186,21 +176,21 @@ vnr_result PassPipelines::create_graphics_pipeline(const Device& device, const S
                                             .pColorBlendState = &blend,
                                             .pDynamicState = &dynamic,
                                             .layout = layout(),
-                                            .renderPass = render_pass()};
+                                            .renderPass = pipeline.render_pass->discarding.get()};
     VkPipeline handle = VK_NULL_HANDLE;
     const VkResult result = device.vk().vkCreateGraphicsPipelines(device.handle(), device.pipeline_cache(), 1, &info,
                                                                   device.allocator(), &handle);
-    return pipeline.adopt(device, result, handle, "create a graphics pipeline");
+    return pipeline.handle.adopt(device, result, handle, "create a graphics pipeline");
 }
 
 vnr_result PassPipelines::create_compute_pipeline(const Device& device, const Stages& stages,
-                                                  OwnedPipeline& pipeline) const {
+                                                  Pipeline& pipeline) const {
     const VkComputePipelineCreateInfo info{
         .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO, .stage = stages[0], .layout = layout()};
     VkPipeline handle = VK_NULL_HANDLE;
     const VkResult result = device.vk().vkCreateComputePipelines(device.handle(), device.pipeline_cache(), 1, &info,
                                                                  device.allocator(), &handle);
-    return pipeline.adopt(device, result, handle, "create a compute pipeline");
+    return pipeline.handle.adopt(device, result, handle, "create a compute pipeline");
 }
 
 }  // namespace vernier::vulkan

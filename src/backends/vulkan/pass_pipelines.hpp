@@ -3,15 +3,20 @@
 
 #include <array>
 
-#include "backends/vulkan/owned.hpp"
+#include "backends/vulkan/render_passes.hpp"
 
 namespace vernier::vulkan {
 
 struct OutputSetup {
     const FormatInfo* format = nullptr;
     bool ui_subpass = false;
+    vnr_vk_output_hook hook{};  // its modules last only as long as the call that gave them
 
-    bool operator==(const OutputSetup&) const = default;
+    [[nodiscard]] bool has_hook() const { return hook.module_count != 0; }
+    [[nodiscard]] bool same_as(const OutputSetup& other) const {
+        return format == other.format && ui_subpass == other.ui_subpass && has_hook() == other.has_hook() &&
+               hook.constant_bytes == other.hook.constant_bytes && hook.set_layout == other.hook.set_layout;
+    }
 };
 
 // A binding's place in the descriptor set. A draw's targets have none.
@@ -23,32 +28,54 @@ struct Descriptor {
 };
 Descriptor descriptor_of(const Pass& pass, const Binding& binding);
 
+inline VkShaderStageFlagBits shader_stage_of(const Pass& pass) {
+    return pass.stage == VNR_STAGE_FRAGMENT ? VK_SHADER_STAGE_FRAGMENT_BIT : VK_SHADER_STAGE_COMPUTE_BIT;
+}
+
+// All that a pass's pipeline takes from a variant. Variants with equal keys share it.
+struct PipelineKey {
+    PipelineKey(const Pass& pass, const Variant& variant, uint32_t used_switches);
+    bool operator==(const PipelineKey&) const = default;
+
+    const uint32_t* shader;  // the library's own modules
+    const uint32_t* vertex_shader;
+    uint32_t switches = 0;        // a bit for each constant_id that is used and true
+    uint32_t absent_targets = 0;  // a bit for each target number
+    bool keeps_alpha;
+};
+
+struct Pipeline {
+    uint32_t used_switches;
+    PipelineKey key;
+    const RenderPass* render_pass = nullptr;  // of a draw
+    OwnedPipeline handle;
+    // For a draw into our own images alone, by parity. One with the host's output lives in its frame's slot.
+    std::array<OwnedFramebuffer, 2> framebuffers;
+};
+
 class PassPipelines {
 public:
-    // Builds a pipeline for each of the setup's variants in which the pass runs.
-    vnr_result create(const Device& device, const Setup& setup, const Pass& pass, const OutputSetup& output);
+    vnr_result create_layouts(const Device& device, const Pass& pass, const OutputSetup& output);
+    // Builds the variant's pipeline unless it exists.
+    vnr_result add(const Device& device, const Variant& variant, const OutputSetup& output,
+                   RenderPasses& render_passes);
+    // Null unless it was added.
+    [[nodiscard]] Pipeline* find(const Variant& variant) const;
+    void forget_framebuffers();
 
     [[nodiscard]] VkDescriptorSetLayout set_layout() const { return set_layout_.get(); }
     [[nodiscard]] VkPipelineLayout layout() const { return layout_.get(); }
-    [[nodiscard]] VkRenderPass render_pass() const { return render_pass_.get(); }
-    [[nodiscard]] VkPipeline pipeline(size_t variant) const { return pipelines_[variant].get(); }
-    [[nodiscard]] uint32_t target_count() const { return target_count_; }
-    [[nodiscard]] bool has_ui_subpass() const { return has_ui_subpass_; }
 
 private:
     using Stages = std::array<VkPipelineShaderStageCreateInfo, 2>;  // the fragment or compute stage, then the vertex
 
-    vnr_result create_layouts(const Device& device, const Pass& pass);
-    vnr_result create_render_pass(const Device& device, const Pass& pass, const OutputSetup& output);
-    vnr_result create_graphics_pipeline(const Device& device, const Stages& stages, OwnedPipeline& pipeline) const;
-    vnr_result create_compute_pipeline(const Device& device, const Stages& stages, OwnedPipeline& pipeline) const;
+    vnr_result create_graphics_pipeline(const Device& device, const Stages& stages, Pipeline& pipeline) const;
+    vnr_result create_compute_pipeline(const Device& device, const Stages& stages, Pipeline& pipeline) const;
 
+    const Pass* pass_ = nullptr;
     OwnedDescriptorSetLayout set_layout_;
     OwnedPipelineLayout layout_;
-    OwnedRenderPass render_pass_;
-    std::array<OwnedPipeline, kMaxVariants> pipelines_;
-    uint32_t target_count_ = 0;
-    bool has_ui_subpass_ = false;
+    HeapList<Pipeline> pipelines_;
 };
 
 }  // namespace vernier::vulkan

@@ -4,6 +4,7 @@
 
 #include "backends/vulkan/context.hpp"
 #include "backends/vulkan/host_images.hpp"
+#include "backends/vulkan/output_hook.hpp"
 #include "core/error.hpp"
 #include "core/plan.hpp"
 
@@ -42,6 +43,22 @@ vnr_result check_sentinel(VkFormat format, float sentinel) {
     return VNR_OK;
 }
 
+// What can be checked only once the frame's variant is known.
+vnr_result check_for_variant(const ContextSetup& setup, const Frame& frame, const vnr_vk_frame& vk_frame) {
+    const Variant& variant = frame.variant;
+    if (vk_frame.draw_ui != nullptr && !(setup.output.ui_subpass && variant.stage == VNR_STAGE_FRAGMENT)) {
+        return fail(VNR_ERROR_OPTIONS, "draw_ui needs a context with ui_subpass, and VNR_STAGE_FRAGMENT.");
+    }
+    if (variant.keep_alpha && vk_frame.output.before.layout == VK_IMAGE_LAYOUT_UNDEFINED) {
+        return fail(VNR_ERROR_LAYOUT,
+                    "output.before.layout is UNDEFINED, which would discard the alpha that options.alpha keeps.");
+    }
+    if (variant.camera_motion && variant.motion_image && setup.core.host_use(kMotionImage).any()) {
+        return check_sentinel(vk_frame.motion.format, frame.motion_sentinel);
+    }
+    return VNR_OK;
+}
+
 }  // namespace
 
 class Context::Recording {
@@ -51,7 +68,6 @@ public:
         : context_(context),
           device_(context.device_),
           frame_(checked.frame),
-          variant_(checked.variant),
           vk_frame_(vk_frame),
           commands_(vk_frame.command_buffer),
           host_images_(host_images),
@@ -73,7 +89,7 @@ public:
     }
 
     void record_commands() {
-        slot_.variant = variant_;
+        slot_.variant = frame_.variant;
         std::memcpy(slot_.constants, plan_.constants().data(), plan_.constants().size());
         context_.images_.begin_frame(frame_.reset);
 
@@ -92,31 +108,34 @@ public:
 
 private:
     BoundImage find(const Binding& binding) {
-        if (binding.image->lifetime != Lifetime::kHost) {
-            return context_.images_.find(binding, context_.parity_);
+        if (!has_binding(context_.technique(), frame_.variant, binding)) {
+            return {};
         }
-        const HostImage image = binding.image->host;
-        return context_.setup_.core.needs(variant_, image) ? host_images_.find(image) : BoundImage{};
+        return binding.image->lifetime == Lifetime::kHost ? host_images_.find(binding.image->host)
+                                                          : context_.images_.find(binding, context_.parity_);
     }
 
+    Pipeline& pipeline_of(size_t pass) { return *context_.passes_[pass].find(frame_.variant); }
+
     OwnedFramebuffer& framebuffer_of(size_t pass) {
-        return passes_[pass].writes(kHostOutput, frame_.variant) ? slot_.framebuffers[pass]
-                                                 : context_.own_framebuffers_[pass][context_.parity_];
+        return passes_[pass].writes(kHostOutput, frame_.variant) ? slot_.framebuffer
+                                                                 : pipeline_of(pass).framebuffers[context_.parity_];
     }
 
     vnr_result create_framebuffer(size_t pass) {
         std::array<VkImageView, kMaxTargets> views{};
         vnr_size size{device_.limits().maxFramebufferWidth, device_.limits().maxFramebufferHeight};
         for (const Binding& binding : passes_[pass].bindings) {
-            if (binding.writes()) {
+            if (binding.writes() && binding.applies_in(frame_.variant)) {
                 views[binding.slot] = find(binding).view;
                 const vnr_size image_size = frame_.region(*binding.image).image_size;
                 size = {std::min(size.width, image_size.width), std::min(size.height, image_size.height)};
             }
         }
+        const auto absent = std::ranges::remove(views, VkImageView{VK_NULL_HANDLE});
         const VkFramebufferCreateInfo info{.sType = VK_STRUCTURE_TYPE_FRAMEBUFFER_CREATE_INFO,
-                                           .renderPass = context_.passes_[pass].render_pass(),
-                                           .attachmentCount = context_.passes_[pass].target_count(),
+                                           .renderPass = pipeline_of(pass).render_pass->discarding.get(),
+                                           .attachmentCount = static_cast<uint32_t>(views.size() - absent.size()),
                                            .pAttachments = views.data(),
                                            .width = size.width,
                                            .height = size.height,
@@ -139,7 +158,8 @@ private:
         }
         // Nobody reads what our own targets held. In GENERAL they stay as they are, which spares compute any
         // transition.
-        const vnr_vk_state wanted = target_state(pass.stage);
+        const vnr_vk_state wanted =
+            target_state(pass.stage, frame_.variant.keep_alpha && binding.image == &kHostOutput);
         if (binding.image->lifetime != Lifetime::kHost && state.layout != wanted.layout) {
             state.layout = VK_IMAGE_LAYOUT_UNDEFINED;
         }
@@ -150,7 +170,7 @@ private:
     void bind_images(const Pass& pass, VkDescriptorSet set) {
         Barriers barriers;
         std::array<VkDescriptorImageInfo, kMaxBindings> images;
-        // A specialization constant does not remove a binding from a shader, so an absent image needs a stand-in.
+        // A specialization constant does not remove a binding from a shader, so an absent input needs a stand-in.
         VkDescriptorImageInfo stand_in{};
         for (size_t index = 0; index < pass.bindings.size(); ++index) {
             images[index] = prepare(pass, pass.bindings[index], barriers);
@@ -163,14 +183,15 @@ private:
         std::array<VkWriteDescriptorSet, kMaxBindings> writes;
         uint32_t count = 0;
         for (size_t index = 0; index < pass.bindings.size(); ++index) {
-            if (const Descriptor descriptor = descriptor_of(pass, pass.bindings[index]); descriptor.exists()) {
-                writes[count++] = {
-                    .sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
-                    .dstSet = set,
-                    .dstBinding = descriptor.binding,
-                    .descriptorCount = 1,
-                    .descriptorType = descriptor.type,
-                    .pImageInfo = images[index].imageView == VK_NULL_HANDLE ? &stand_in : &images[index]};
+            const Descriptor descriptor = descriptor_of(pass, pass.bindings[index]);
+            const bool absent = images[index].imageView == VK_NULL_HANDLE;
+            if (descriptor.exists() && !(absent && pass.bindings[index].writes())) {
+                writes[count++] = {.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+                                   .dstSet = set,
+                                   .dstBinding = descriptor.binding,
+                                   .descriptorCount = 1,
+                                   .descriptorType = descriptor.type,
+                                   .pImageInfo = absent ? &stand_in : &images[index]};
             }
         }
         device_.vk().vkUpdateDescriptorSets(device_.handle(), count, writes.data(), 0, nullptr);
@@ -180,40 +201,57 @@ private:
         const Functions& vk = device_.vk();
         const Pass& pass = passes_[index];
         const PassPipelines& pipelines = context_.passes_[index];
+        const Pipeline& pipeline = pipeline_of(index);
         const Label label(device_, commands_, pass.name);
         bind_images(pass, slot_.descriptor_sets[index]);
 
         const bool draws = pass.stage == VNR_STAGE_FRAGMENT;
         const VkPipelineBindPoint point = draws ? VK_PIPELINE_BIND_POINT_GRAPHICS : VK_PIPELINE_BIND_POINT_COMPUTE;
-        vk.vkCmdBindPipeline(commands_, point, pipelines.pipeline(variant_));
+        vk.vkCmdBindPipeline(commands_, point, pipeline.handle.get());
         vk.vkCmdBindDescriptorSets(commands_, point, pipelines.layout(), 0, 1, &slot_.descriptor_sets[index], 0,
                                    nullptr);
+        if (pass.writes(kHostOutput, frame_.variant)) {
+            bind_hook(pass, point, pipelines.layout());
+        }
         const Work& work = plan_.work(pass);
         if (draws) {
-            draw(pipelines, framebuffer_of(index).get(), work);
+            draw(pipeline, framebuffer_of(index).get(), work);
         } else {
             vk.vkCmdDispatch(commands_, work.size.width, work.size.height, 1);
         }
     }
 
-    void draw(const PassPipelines& pipelines, VkFramebuffer framebuffer, const Work& work) const {
+    void bind_hook(const Pass& pass, VkPipelineBindPoint point, VkPipelineLayout layout) const {
+        const Functions& vk = device_.vk();
+        if (vk_frame_.hook_set != VK_NULL_HANDLE) {
+            vk.vkCmdBindDescriptorSets(commands_, point, layout, VNR_VK_HOOK_SET, 1, &vk_frame_.hook_set, 0, nullptr);
+        }
+        if (vk_frame_.hook_constants != nullptr) {
+            vk.vkCmdPushConstants(commands_, layout, shader_stage_of(pass), 0,
+                                  context_.setup_.output.hook.constant_bytes, vk_frame_.hook_constants);
+        }
+    }
+
+    void draw(const Pipeline& pipeline, VkFramebuffer framebuffer, const Work& work) const {
         const Functions& vk = device_.vk();
         const ivec2 corner = to_ivec2(work.offset);
         const VkRect2D area{{corner.x, corner.y}, {work.size.width, work.size.height}};
         const vec4 bounds = join(to_vec2(work.offset), to_vec2(work.size));
         const VkViewport viewport{bounds.x, bounds.y, bounds.z, bounds.w, 0.0F, 1.0F};
+        const RenderPass& render_pass = *pipeline.render_pass;
+        const OwnedRenderPass& chosen = pipeline.key.keeps_alpha ? render_pass.loading_output : render_pass.discarding;
         const VkRenderPassBeginInfo begin{.sType = VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO,
-                                          .renderPass = pipelines.render_pass(),
+                                          .renderPass = chosen.get(),
                                           .framebuffer = framebuffer,
                                           .renderArea = area};
         vk.vkCmdBeginRenderPass(commands_, &begin, VK_SUBPASS_CONTENTS_INLINE);
         vk.vkCmdSetViewport(commands_, 0, 1, &viewport);
         vk.vkCmdSetScissor(commands_, 0, 1, &area);
         vk.vkCmdDraw(commands_, 3, 1, 0, 0);
-        if (pipelines.has_ui_subpass()) {
+        if (render_pass.ui_index) {
             vk.vkCmdNextSubpass(commands_, VK_SUBPASS_CONTENTS_INLINE);
             if (vk_frame_.draw_ui != nullptr) {
-                vk_frame_.draw_ui(vk_frame_.draw_ui_user, commands_, 0);
+                vk_frame_.draw_ui(vk_frame_.draw_ui_user, commands_, *render_pass.ui_index);
             }
         }
         vk.vkCmdEndRenderPass(commands_);
@@ -222,7 +260,6 @@ private:
     Context& context_;
     const Device& device_;
     const Frame& frame_;
-    size_t variant_;
     const vnr_vk_frame& vk_frame_;
     VkCommandBuffer commands_;
     HostImages& host_images_;
@@ -239,13 +276,8 @@ vnr_result Context::record(const vnr_frame& frame, const vnr_vk_frame& vk_frame)
     VNR_TRY(host_images.init(device_, setup_.core, setup_.output.format->format, vk_frame));
     CheckedFrame checked;
     VNR_TRY(timeline_.check(setup_.core, frame, host_images.placements(), checked));
-    if (vk_frame.draw_ui != nullptr &&
-        !(setup_.output.ui_subpass && checked.frame.variant.stage == VNR_STAGE_FRAGMENT)) {
-        return fail(VNR_ERROR_OPTIONS, "draw_ui needs a context with ui_subpass, and VNR_STAGE_FRAGMENT.");
-    }
-    if (checked.frame.variant.camera_motion && setup_.core.needs(checked.variant, kMotionImage)) {
-        VNR_TRY(check_sentinel(vk_frame.motion.format, checked.frame.motion_sentinel));
-    }
+    VNR_TRY(check_for_variant(setup_, checked.frame, vk_frame));
+    VNR_TRY(check_hook_frame(setup_.output.hook, vk_frame));
     FrameRing::Turn turn;
     VNR_TRY(ring_.next(frame, turn));
 

@@ -17,7 +17,7 @@ public:
     vnr_result read(uint32_t slot, vnr_timings& timings) const;
 
 private:
-    static constexpr uint32_t kQueriesPerSlot = kMaxPasses + 1;
+    static constexpr uint32_t kQueriesPerSlot = VNR_MAX_PASSES + 1;
 
     const Device* device_ = nullptr;
     OwnedQueryPool pool_;

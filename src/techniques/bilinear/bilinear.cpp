@@ -11,19 +11,8 @@ namespace vernier::bilinear {
 
 namespace {
 
-constexpr Pass kPasses[] = {
-    {.name = "resolve",
-     .stage = VNR_STAGE_FRAGMENT,
-     .vertex_shader = &shaders::kBilinearVertex,
-     .shader = &shaders::kBilinearFragment,
-     .bindings = kBindings},
-    {.name = "resolve",
-     .stage = VNR_STAGE_COMPUTE,
-     .shader = &shaders::kBilinearCompute,
-     .bindings = kBindings,
-     .group_size = {kGroupWidth, kGroupHeight},
-     .rows_per_invocation = kRowsPerThread},
-};
+constexpr auto kPasses = per_pixel_passes("resolve", shaders::kBilinearVertex, shaders::kBilinearFragment,
+                                          shaders::kBilinearCompute, kBindings);
 
 void plan_frame(const Frame& frame, Plan& plan) {
     const Region color = frame.region(kHostColor);
@@ -35,7 +24,11 @@ void plan_frame(const Frame& frame, Plan& plan) {
 }  // namespace
 
 extern constexpr Technique kTechnique{
-    .info = {.id = "vernier.bilinear", .name = "Bilinear", .has_quality_modes = true, .upscales_alpha = true},
+    .info = {.id = "vernier.bilinear",
+             .name = "Bilinear",
+             .has_quality_modes = true,
+             .upscales_alpha = true,
+             .keeps_alpha = true},
     .passes = kPasses,
     .constant_bytes = sizeof(Constants),
     .plan = plan_frame,

@@ -11,19 +11,8 @@ namespace vernier::camera_motion {
 
 namespace {
 
-constexpr Pass kPasses[] = {
-    {.name = "camera motion",
-     .stage = VNR_STAGE_FRAGMENT,
-     .vertex_shader = &shaders::kCameraMotionVertex,
-     .shader = &shaders::kCameraMotionFragment,
-     .bindings = kBindings},
-    {.name = "camera motion",
-     .stage = VNR_STAGE_COMPUTE,
-     .shader = &shaders::kCameraMotionCompute,
-     .bindings = kBindings,
-     .group_size = {kGroupWidth, kGroupHeight},
-     .rows_per_invocation = kRowsPerThread},
-};
+constexpr auto kPasses = per_pixel_passes("camera motion", shaders::kCameraMotionVertex, shaders::kCameraMotionFragment,
+                                          shaders::kCameraMotionCompute, kBindings);
 
 void plan_frame(const Frame& frame, Plan& plan) {
     plan.set_constants(Constants{

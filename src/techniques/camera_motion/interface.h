@@ -15,5 +15,5 @@ VNR_CONSTANTS(Constants)
 
 VNR_BINDINGS_BEGIN(kBindings)
 VNR_SAMPLED(1, highp, depth_image, kHostDepth, kNearest)
-VNR_TARGET(0, highp, output_target, kHostOutput, rg16f)
+VNR_OUTPUT(0, highp, output_target)
 VNR_BINDINGS_END

@@ -15,7 +15,7 @@ void main() { position = position_of(place_full_screen_vertex()); }
 
 layout(location = 0) in vec2 position;
 
-void main() { output_target = shade(position); }
+void main() { VNR_STORE_OUTPUT(output_target, ivec2(gl_FragCoord.xy), shade(position)); }
 
 #else
 
@@ -27,7 +27,7 @@ void main() {
         ivec2 pixel = first + ivec2(gl_LocalInvocationID.xy) + ivec2(0, row * kGroupHeight);
         if (all(lessThan(pixel, constants.grid.rectangle.zw))) {
             vec2 uv = (vec2(pixel) + 0.5) * constants.grid.texel;
-            imageStore(output_target, pixel + constants.grid.rectangle.xy, shade(position_of(uv)));
+            VNR_STORE_OUTPUT(output_target, pixel + constants.grid.rectangle.xy, shade(position_of(uv)));
         }
     }
 }

@@ -17,4 +17,19 @@ inline PixelGrid pixel_grid(const Region& output, vec4 transform) {
     const ivec2 size = to_ivec2(output.size);
     return {transform, {offset.x, offset.y, size.x, size.y}, splat(1.0F) / to_vec2(output.size)};
 }
+
+constexpr std::array<Pass, 2> per_pixel_passes(const char* name, const Shader& vertex, const Shader& fragment,
+                                               const Shader& compute, std::span<const Binding> bindings) {
+    return {{{.name = name,
+              .stage = VNR_STAGE_FRAGMENT,
+              .vertex_shader = &vertex,
+              .shader = &fragment,
+              .bindings = bindings},
+             {.name = name,
+              .stage = VNR_STAGE_COMPUTE,
+              .shader = &compute,
+              .bindings = bindings,
+              .group_size = {kGroupWidth, kGroupHeight},
+              .rows_per_invocation = kRowsPerThread}}};
+}
 #endif

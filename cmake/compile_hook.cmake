@@ -1,0 +1,10 @@
+# Run by vernier_add_output_hook: one of Vernier's passes, with the host's function in it, to a C header (STEM.h).
+cmake_minimum_required(VERSION 3.22)
+
+set(flags -I${SHIM_FOLDER} -I${HOOK_FOLDER})
+include(${CMAKE_CURRENT_LIST_DIR}/compile_modules.cmake)
+
+foreach(module IN LISTS modules_gather modules_plain)
+  string(APPEND entries " {${module}, sizeof(${module}) / sizeof(uint32_t)},")
+endforeach()
+file(WRITE ${STEM}.h "/* NOLINTBEGIN */\n${arrays}#define ${name}_modules${entries}\n/* NOLINTEND */\n")

@@ -1,0 +1,134 @@
+#include "core/variants.hpp"
+
+#include <algorithm>
+#include <tuple>
+
+#include "core/error.hpp"
+#include "core/geometry.hpp"
+
+namespace vernier {
+namespace {
+
+vnr_result check_enums(const vnr_options& options) {
+    VNR_TRY(check_enum(options.stage, VNR_STAGE_COMPUTE, "options.stage"));
+    VNR_TRY(check_enum(options.motion, VNR_MOTION_OBJECTS, "options.motion"));
+    VNR_TRY(check_enum(options.alpha, VNR_ALPHA_UNTOUCHED, "options.alpha"));
+    VNR_TRY(check_enum(options.precision, VNR_PRECISION_FP16, "options.precision"));
+    VNR_TRY(check_enum(options.fetch, VNR_FETCH_PLAIN, "options.fetch"));
+    VNR_TRY(check_enum(options.passes, VNR_PASSES_TWO, "options.passes"));
+    VNR_TRY(check_enum(options.still_camera, VNR_STILL_CAMERA_NEVER, "options.still_camera"));
+    return check_enum(options.output, VNR_OUTPUT_OFF_SCREEN, "options.output");
+}
+
+// Only what would change the picture is refused.
+vnr_result check_abilities(const vnr_options& options, const vnr_upscaler& upscaler) {
+    if (options.alpha == VNR_ALPHA_UPSCALED && !upscaler.upscales_alpha) {
+        return fail(VNR_ERROR_UNSUPPORTED, "options.alpha asks for upscaled alpha, which %s does not give.",
+                    upscaler.id);
+    }
+    if (options.alpha == VNR_ALPHA_UNTOUCHED && !upscaler.keeps_alpha) {
+        return fail(VNR_ERROR_UNSUPPORTED, "options.alpha asks for untouched alpha, which %s does not give.",
+                    upscaler.id);
+    }
+    if (options.sharpen && !upscaler.can_sharpen) {
+        return fail(VNR_ERROR_UNSUPPORTED, "options.sharpen is set, but %s cannot sharpen.", upscaler.id);
+    }
+    return VNR_OK;
+}
+
+// A context that does not upscale may be given an upscaler's descriptor.
+vnr_options options_for(Product product, const vnr_options& options) {
+    return product == Product::kPicture
+               ? options
+               : vnr_options{.stage = options.stage,
+                             .exposure_image = options.exposure_image && product == Product::kMask};
+}
+
+bool needs_off_screen(const vnr_options& options, const Forms& forms) {
+    return options.output == VNR_OUTPUT_OFF_SCREEN ||
+           (options.alpha == VNR_ALPHA_UPSCALED && !forms.blit_upscales_alpha) ||
+           (options.alpha == VNR_ALPHA_UNTOUCHED && forms.blit_needs_alpha && options.stage == VNR_STAGE_FRAGMENT);
+}
+
+}  // namespace
+
+// What the technique has no use for is dropped, so that a host can change upscaler and nothing else.
+vnr_result Choice::init(const vnr_options& options, const vnr_conventions& conventions, const Technique& technique,
+                        bool float16) {
+    VNR_TRY(check_reserved(options, "options"));
+    VNR_TRY(check_enums(options));
+    const vnr_options used = options_for(technique.product, options);
+    const vnr_upscaler& upscaler = technique.info;
+    VNR_TRY(check_abilities(used, upscaler));
+
+    const Forms& forms = technique.forms;
+    const bool tone_mapped = conventions.color == VNR_COLOR_TONE_MAPPED;
+    const bool has_single_pass =
+        forms.single_pass_below > 0.0F && (used.stage == VNR_STAGE_FRAGMENT || forms.single_pass_in_compute);
+    options_ = options;
+    base_ = {
+        .stage = used.stage,
+        .tone_mapped = tone_mapped,
+        .reversed_depth = conventions.depth == VNR_DEPTH_REVERSED || conventions.depth == VNR_DEPTH_REVERSED_INFINITE,
+        .camera_motion = used.motion != VNR_MOTION_IMAGE,
+        .motion_image = used.motion != VNR_MOTION_CAMERA,
+        .reactive_mask = used.reactive_mask && upscaler.reactive_mask != VNR_REACTIVE_NONE,
+        .exposure_image = used.exposure_image && !tone_mapped,
+        .upscale_alpha = used.alpha == VNR_ALPHA_UPSCALED,
+        .keep_alpha = used.alpha == VNR_ALPHA_UNTOUCHED,
+        .half_precision = used.precision == VNR_PRECISION_FP16,
+        .native_half = used.precision == VNR_PRECISION_FP16 && float16,
+        .plain_fetch = used.fetch == VNR_FETCH_PLAIN,
+        .single_pass = has_single_pass && used.passes == VNR_PASSES_ONE,
+        .off_screen = upscaler.works_in_place && needs_off_screen(used, forms),
+    };
+    heeded_ = {
+        .still_camera = forms.still_camera && !base_.motion_image && used.still_camera == VNR_STILL_CAMERA_DETECTED,
+        .near_native = has_single_pass && used.passes == VNR_PASSES_AUTO,
+        .in_place = upscaler.works_in_place,
+        .sharpened = used.sharpen,
+        .no_exposure = upscaler.meters_exposure && !tone_mapped && !used.exposure_image,
+    };
+    return VNR_OK;
+}
+
+Variant Choice::variant(const Circumstances& circumstances) const {
+    Variant variant = base_;
+    variant.still_camera = heeded_.still_camera && circumstances.still_camera;
+    variant.single_pass |= heeded_.near_native && circumstances.near_native;
+    variant.off_screen |= heeded_.in_place && circumstances.in_place;
+    variant.sharpen = heeded_.sharpened && circumstances.sharpened;
+    variant.metered_exposure = heeded_.no_exposure && circumstances.no_exposure;
+    return variant;
+}
+
+bool same(const vnr_options& a, const vnr_options& b) {
+    const auto fields = [](const vnr_options& all) {
+        return std::tie(all.stage, all.motion, all.alpha, all.precision, all.fetch, all.passes, all.still_camera,
+                        all.output, all.reactive_mask, all.exposure_image, all.sharpen);
+    };
+    return fields(a) == fields(b);
+}
+
+bool is_near_native(const Technique& technique, vnr_size render_size, vnr_size display_size) {
+    const vec2 ratio = to_vec2(display_size) / to_vec2(render_size);
+    return std::max(ratio.x, ratio.y) < technique.forms.single_pass_below;
+}
+
+bool has_image(const Technique& technique, const Variant& variant, const Image& image) {
+    if (image.lifetime == Lifetime::kHost) {
+        return holds(image.condition, variant);
+    }
+    return std::any_of(technique.passes.begin(), technique.passes.end(),
+                       [&](const Pass& pass) { return pass.runs_in(variant) && pass.writes(image, variant); });
+}
+
+vnr_form form_of(const Variant& variant) {
+    return {.still_camera = variant.still_camera,
+            .single_pass = variant.single_pass,
+            .off_screen = variant.off_screen,
+            .sharpened = variant.sharpen,
+            .metered_exposure = variant.metered_exposure};
+}
+
+}  // namespace vernier

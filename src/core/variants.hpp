@@ -1,0 +1,49 @@
+// From the host's options, and what each frame is like, to the Variant that a technique runs.
+#pragma once
+
+#include "core/technique.hpp"
+
+namespace vernier {
+
+// What a context learns only from a frame.
+struct Circumstances {
+    bool still_camera = false;
+    bool near_native = false;  // see is_near_native
+    bool in_place = false;     // the output is the colour image
+    bool sharpened = false;
+    bool no_exposure = false;
+};
+
+// One set of options, checked against a technique.
+class Choice {
+public:
+    vnr_result init(const vnr_options& options, const vnr_conventions& conventions, const Technique& technique,
+                    bool float16);
+
+    // As the host gave them.
+    [[nodiscard]] const vnr_options& options() const { return options_; }
+    // In no special circumstances.
+    [[nodiscard]] const Variant& base() const { return base_; }
+    [[nodiscard]] Variant variant(const Circumstances& circumstances) const;
+
+private:
+    vnr_options options_{};
+    Variant base_;
+    Circumstances heeded_;  // those that change the variant
+};
+
+bool same(const vnr_options& a, const vnr_options& b);
+
+// Whether VNR_PASSES_AUTO takes the single pass at these sizes.
+bool is_near_native(const Technique& technique, vnr_size render_size, vnr_size display_size);
+
+// Whether the variant runs a pass that writes one of the technique's own images, or takes one of the host's.
+bool has_image(const Technique& technique, const Variant& variant, const Image& image);
+
+inline bool has_binding(const Technique& technique, const Variant& variant, const Binding& binding) {
+    return binding.applies_in(variant) && has_image(technique, variant, *binding.image);
+}
+
+vnr_form form_of(const Variant& variant);
+
+}  // namespace vernier

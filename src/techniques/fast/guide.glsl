@@ -10,7 +10,7 @@ const float kRushingSpeed = 24.0;
 const vec2 kFreshState = vec2(1.0, 0.5);  // unrest, which is the network's own; drift, with 0.5 for none
 
 // The guide's texel is: motion; trust + keep; drift + reach. Each sum is of a whole number, and a fraction that must
-// stay below 1 when a half rounds it.
+// stay below 1 when a half rounds it. A still camera has no motion, and puts the two whole numbers there.
 const float kTrustSteps = 31.0;
 const float kKeepSteps = 64.0;
 const float kDriftSteps = 15.0;
@@ -28,7 +28,7 @@ half hue_distance(half3 difference) { return max(abs(difference.r - difference.g
 // A change of light hides under each sample's aliasing, but shows in the average over frames.
 half next_drift(half brighter_by, half drift) {
     half limit = to_half(weights.drift_limit);
-    half memory = to_half(weights.drift_from_near + weights.drift_from_far);
+    half memory = to_half(weights.drift_memory);
     half vote = saturate_half(brighter_by * to_half(weights.drift_sensitivity) + to_half(0.5));
     return saturate_half(to_half(0.5) * (to_half(1.0) - limit - memory) + drift * memory + vote * limit);
 }
@@ -55,30 +55,26 @@ Verdict judge(half3 color, half3 block_color, half3 history, half2 state, vec2 m
     return Verdict(squared.x, squared.y, squared.z, answer.w, drift);
 }
 
-// The main history fetch lies nearer to a texel than the motion says, and resolve.glsl's counter fetch makes up for it.
-vec2 pulled(vec2 motion) { return motion + (motion - roundEven(motion)) * weights.history_pull; }
-
 Guide guide_sample(vec2 unclamped_span, Exposure exposure) {
+    Guide guide;
     vec2 span = saturate(unclamped_span);
-    vec2 block = saturate(span + geometry.block_offset);
     vec2 place = transform(span, geometry.span_to_place);
+    half reactive = fetch_reactive(span);
     half3 color = to_half3(fetch_color(sample_image, span, exposure));
-    half3 block_color = to_half3(fetch_color(color_image, block, exposure));
+    vec2 block = saturate(span + geometry.block_offset);
     vec2 motion = dilated_motion(block, place);
     vec2 previous_place = previous_place_of(place, motion);
     half3 history = to_half3(reencode(fetch_history(history_image, previous_place), exposure));
+    vec2 pulled_motion = motion + (motion - roundEven(motion)) * weights.history_pull;
+    half3 block_color = to_half3(fetch_color(color_image, block, exposure));
     half2 state = fetch_state(previous_place).xy;
-    Verdict verdict = judge(color, block_color, history, state, motion, fetch_reactive(span), kHiddenUnits);
-
-    // Keep is rounded here, as some GPUs truncate halves, and a still picture feels one step of it.
-    float keep = roundEven((kKeepSteps - 1.0) - (kKeepSteps - 1.0) * float(verdict.gain)) / kKeepSteps;
-    float trust_and_keep = roundEven(kTrustSteps - kTrustSteps * float(verdict.rejection)) + keep;
-    float drift_and_reach =
-        roundEven((float(verdict.drift) - 0.5) * (2.0 * kDriftSteps)) + kMostReach * float(verdict.reach);
-
+    Verdict verdict = judge(color, block_color, history, state, motion, reactive, kHiddenUnits);
     bool on_screen = was_on_screen(previous_place);
-    Guide guide;
-    guide.texels[0] = vec4(pulled(motion), on_screen ? trust_and_keep : 0.0, drift_and_reach);
-    guide.states[0] = (on_screen ? vec2(verdict.unrest, verdict.drift) : kFreshState).xyxy;
+    float drift = roundEven((2.0 * kDriftSteps) * float(verdict.drift) - kDriftSteps);
+    guide.states[0].xy = on_screen ? vec2(verdict.unrest, verdict.drift) : kFreshState;
+    float keep = roundEven((kKeepSteps - 1.0) - (kKeepSteps - 1.0) * float(verdict.gain)) / kKeepSteps;
+    float trust = roundEven(kTrustSteps - kTrustSteps * float(verdict.rejection));
+    guide.texels[0].xy = kStillCamera ? vec2(on_screen ? trust : 0.0, drift) : pulled_motion;
+    guide.texels[0].zw = vec2(on_screen ? trust + keep : 0.0, drift + kMostReach * float(verdict.reach));
     return guide;
 }

@@ -22,7 +22,6 @@ struct Weights {
     VNR_MEDIUMP float drift_block_share;  // of the 2x2 block, against the sample alone, in what drift is measured from
     VNR_MEDIUMP float drift_sensitivity;
     VNR_MEDIUMP float drift_limit;  // the most that one frame adds
-    VNR_MEDIUMP float drift_from_near;
-    VNR_MEDIUMP float drift_from_far;
+    VNR_MEDIUMP float drift_memory;  // the share that is left a frame later
     float drift_correction;  // of history's brightness, at full drift
 };

@@ -28,16 +28,15 @@ void guide_tile(Exposure exposure) {
 }
 
 void resolve_in_tile(ivec2 index, vec2 first_sample, Exposure exposure) {
-    vec2 position = transform(vec2(index), geometry.pixel_to_sample);
+    Pixel pixel = pixel_at(index);
     // The clamp only settles a pixel that lies midway between this tile's sample and the next tile's.
-    vec2 nearest = clamp(roundEven(position), first_sample, first_sample + vec2(kTileSize - 1));
-    ivec2 in_tile = ivec2(nearest - first_sample);
+    pixel.nearest = clamp(pixel.nearest, first_sample, first_sample + vec2(kTileSize - 1));
+    ivec2 in_tile = ivec2(pixel.nearest - first_sample);
     vec4 guide[TEMPORAL_GUIDE_TEXELS];
     [[unroll]] for (int i = 0; i < TEMPORAL_GUIDE_TEXELS; ++i) {
         uvec2 halves = tile_guides[in_tile.y][in_tile.x][i];
         guide[i] = vec4(unpackHalf2x16(halves.x), unpackHalf2x16(halves.y));
     }
-    Pixel pixel = Pixel(position, nearest, transform(vec2(index), geometry.pixel_to_place));
     finish_pixel(index, pixel, resolve_pixel(pixel, guide, exposure), exposure);
 }
 

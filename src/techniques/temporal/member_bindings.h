@@ -46,11 +46,13 @@ layout(std140, binding = VNR_CONSTANTS_BINDING) uniform ConstantBlock
     VNR_PREVIOUS(8, VNR_MEDIUMP, state_image, kState, kLinear)          \
     TEMPORAL_IF_SECOND_STATE(VNR_PREVIOUS(9, highp, second_state_image, kSecondState, kNearest))
 
-#define TEMPORAL_ALPHA_INPUT VNR_PREVIOUS(10, VNR_MEDIUMP, alpha_image, kAlpha, kLinear)
+#define TEMPORAL_PIXEL_INPUTS                                           \
+    VNR_PREVIOUS(10, VNR_MEDIUMP, alpha_image, kAlpha, kLinear)         \
+    VNR_PREVIOUS(11, VNR_MEDIUMP, still_history_image, kHistory, kNearest)
 
 #define TEMPORAL_GUIDE_IMAGES                                           \
-    VNR_SAMPLED(11, highp, guide_image, kGuide, kNearest)               \
-    TEMPORAL_IF_SECOND_GUIDE(VNR_SAMPLED(12, highp, second_guide_image, kSecondGuide, kNearest))
+    VNR_SAMPLED(12, highp, guide_image, kGuide, kNearest)               \
+    TEMPORAL_IF_SECOND_GUIDE(VNR_SAMPLED(13, highp, second_guide_image, kSecondGuide, kNearest))
 
 #define TEMPORAL_STATE_TARGETS                                          \
     VNR_TARGET(0, highp, state_target, kState, TEMPORAL_STATE_FORMAT)   \
@@ -72,18 +74,18 @@ inline constexpr Binding kGuideBindings[] = {
     TEMPORAL_STATE_TARGETS TEMPORAL_GUIDE_TARGETS(TEMPORAL_STATE_TEXELS)};
 
 inline constexpr Binding kResolveBindings[] = {
-    TEMPORAL_COMMON_INPUTS TEMPORAL_ALPHA_INPUT TEMPORAL_GUIDE_IMAGES
+    TEMPORAL_COMMON_INPUTS TEMPORAL_PIXEL_INPUTS TEMPORAL_GUIDE_IMAGES
     TEMPORAL_PIXEL_TARGETS(0)};
 
 // The single pass has these too.
 inline constexpr Binding kFusedBindings[] = {
-    TEMPORAL_COMMON_INPUTS TEMPORAL_GUIDE_INPUTS TEMPORAL_ALPHA_INPUT
+    TEMPORAL_COMMON_INPUTS TEMPORAL_GUIDE_INPUTS TEMPORAL_PIXEL_INPUTS
     TEMPORAL_STATE_TARGETS TEMPORAL_PIXEL_TARGETS(TEMPORAL_STATE_TEXELS)};
 
 #else
 
 // Every shader declares every input, so that all of a member's code compiles in it. It keeps those that it reads.
-TEMPORAL_COMMON_INPUTS TEMPORAL_GUIDE_INPUTS TEMPORAL_ALPHA_INPUT TEMPORAL_GUIDE_IMAGES
+TEMPORAL_COMMON_INPUTS TEMPORAL_GUIDE_INPUTS TEMPORAL_PIXEL_INPUTS TEMPORAL_GUIDE_IMAGES
 
 #if defined(TEMPORAL_GUIDE_PASS)
 TEMPORAL_STATE_TARGETS TEMPORAL_GUIDE_TARGETS(TEMPORAL_STATE_TEXELS)

@@ -24,7 +24,26 @@ struct Pixel {
     vec2 position;  // its sample position
     vec2 nearest;   // that rounded
     vec2 place;
+    vec2 history_uv;  // the same point, for fetch_still_history
 };
+
+// fetch_history for a pixel that has not moved. Without filtering it needs no clamp.
+half3 fetch_still_history(Pixel pixel) { return to_half3(textureLod(still_history_image, pixel.history_uv, 0.0).rgb); }
+
+Pixel pixel_at(ivec2 index) {
+    vec2 position = transform(vec2(index), geometry.pixel_to_sample);
+    vec2 place = transform(vec2(index), geometry.pixel_to_place);
+    return Pixel(position, roundEven(position), place, transform(place, geometry.place_to_history));
+}
+
+#if defined(VNR_FRAGMENT) && !defined(TEMPORAL_GUIDE_PASS)
+layout(location = 0) in vec4 position_and_place;
+layout(location = 1) in vec2 history_uv;
+
+Pixel drawn_pixel() {
+    return Pixel(position_and_place.xy, roundEven(position_and_place.xy), position_and_place.zw, history_uv);
+}
+#endif
 
 // All but the colour serve an option, and cost nothing without it.
 struct Resolved {

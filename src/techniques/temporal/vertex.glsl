@@ -16,10 +16,12 @@ void main() { span = transform(place_full_screen_vertex() * vec2(geometry.guide_
 #elif defined(TEMPORAL_PER_PIXEL)
 
 layout(location = 0) out vec4 position_and_place;
+layout(location = 1) out vec2 history_uv;
 
 void main() {
     vec2 pixel = place_full_screen_vertex() * vec2(geometry.display_size) - 0.5;
     position_and_place = vec4(transform(pixel, geometry.pixel_to_sample), transform(pixel, geometry.pixel_to_place));
+    history_uv = transform(position_and_place.zw, geometry.place_to_history);
 }
 
 #else

@@ -2,8 +2,11 @@ find_package(glm REQUIRED)
 
 add_executable(picture_tests
   conventions_test.cpp
+  exposure_test.cpp
+  forms_test.cpp
   history_test.cpp
   isolation_test.cpp
+  output_test.cpp
   picture_test.cpp
   sizes_test.cpp
   test_scene.cpp

@@ -44,7 +44,8 @@ TEST_P(EveryUpscaler, FlippedInputsGiveTheFlippedPicture) {
             input.frame.jitter.y *= -1;
         });
         flip_rows(clip.back());
-        EXPECT_GT(psnr(clip.back(), Player(device_, desc_).play(busy_scene(), kFrames).back()), kSameDecibels)
+        EXPECT_GT(psnr(clip.back(), Player(device_, desc_).play(busy_scene(), kFrames).back()),
+                  ours_or_rivals(kSameDecibels, 45.0))
             << "vnr_motion " << motion;
     }
 }

@@ -6,9 +6,6 @@
 namespace vernier::tests {
 namespace {
 
-// Long enough for history to settle before something changes.
-constexpr int kSettled = 40;
-
 // The forms in which trails are hardest and easiest to avoid.
 std::vector<vnr_context_desc> with_and_without_object_motion(const vnr_context_desc& desc) {
     vnr_context_desc leanest = desc;
@@ -43,18 +40,18 @@ void expect_no_trace(const tools::gpu::Device& device, const vnr_context_desc& d
     }
 }
 
-TEST_P(TemporalUpscaler, ARemovedObjectIsGoneInThreeFrames) {
+TEST_P(TrainedUpscaler, ARemovedObjectIsGoneInThreeFrames) {
     expect_no_trace(device_, desc_, detailed, flat({0.9F, 0.1F, 0.05F}));
 }
 
-TEST_P(TemporalUpscaler, ARemovedObjectThatDiffersInHueAloneIsGoneInThreeFrames) {
+TEST_P(TrainedUpscaler, ARemovedObjectThatDiffersInHueAloneIsGoneInThreeFrames) {
     // Green is the same in both, and so is Rec. 709 luminance in the first and (r + 2 g + b) / 4 in the second.
     const Pattern backdrop = flat({0.4F, 0.3F, 0.3F});
     expect_no_trace(device_, desc_, backdrop, flat({0.2F, 0.3F, 0.889F}));
     expect_no_trace(device_, desc_, backdrop, flat({0.6F, 0.3F, 0.1F}));
 }
 
-TEST_P(TemporalUpscaler, AWireHeldForSixtyFramesIsGoneInThree) {
+TEST_P(TrainedUpscaler, AWireHeldForSixtyFramesIsGoneInThree) {
     const Card wire{.centre = {48.3F, 32}, .size = {0.8F, 50}, .pattern = flat(glm::vec3(1))};
     for (const vnr_context_desc& form : with_and_without_object_motion(desc_)) {
         SCOPED_TRACE(testing::Message() << "vnr_motion " << form.options.motion);
@@ -81,17 +78,17 @@ void expect_light_followed(const tools::gpu::Device& device, const vnr_context_d
     }
 }
 
-TEST_P(TemporalUpscaler, FollowsATenthMoreOrLessLightWithinSixFrames) {
+TEST_P(TrainedUpscaler, FollowsATenthMoreOrLessLightWithinSixFrames) {
     expect_light_followed(device_, desc_, smooth, 6, 0.25);
 }
 
 // Where every sample lies on a hard edge the change hides under aliasing, and takes longer. docs/fast.md says so.
-TEST_P(TemporalUpscaler, FollowsATenthMoreOrLessLightAmongHardEdgesWithinTwelveFrames) {
+TEST_P(TrainedUpscaler, FollowsATenthMoreOrLessLightAmongHardEdgesWithinTwelveFrames) {
     expect_light_followed(device_, desc_, detailed, 6, 0.4);
     expect_light_followed(device_, desc_, detailed, 12, 0.2);
 }
 
-TEST_P(TemporalUpscaler, FollowsATextureThatScrollsWithoutMotionWithinSixFrames) {
+TEST_P(TrainedUpscaler, FollowsATextureThatScrollsWithoutMotionWithinSixFrames) {
     for (const vnr_context_desc& form : with_and_without_object_motion(desc_)) {
         Player player(device_, form);
         for (const float speed : {0.2F, 1.0F}) {
@@ -109,7 +106,7 @@ TEST_P(TemporalUpscaler, FollowsATextureThatScrollsWithoutMotionWithinSixFrames)
     }
 }
 
-TEST_P(TemporalUpscaler, AStillFlareDoesNotShimmerWithOrWithoutAReactiveMask) {
+TEST_P(TrainedUpscaler, AStillFlareDoesNotShimmerWithOrWithoutAReactiveMask) {
     const auto flare = [](glm::vec2 position) { return 6 * std::exp(-glm::distance(position, {48, 32}) / 3); };
     const TestScene scene{
         .backdrop = [&](glm::vec2 position, int frame) { return smooth(position, frame) + flare(position); }};
@@ -144,12 +141,15 @@ TEST_P(EveryUpscaler, GivesTheSamePictureWhenFramesSwitchToTheOtherStage) {
     desc_.other_option_count = 1;
     Player player(device_, desc_);
     const ColorImage expected = player.play(busy_scene(), kFrames).back();
+    const auto forget = [](Input& input, int /*frame*/) { input.frame.reset = true; };
+    const double without_history = psnr(player.play(busy_scene(), kFrames, forget).back(), expected);
     for (const int switched_on : {0, kFrames - 2}) {
         const Clip clip = player.play(busy_scene(), kFrames, [&](Input& input, int frame) {
             input.frame.options = frame >= switched_on ? &other : nullptr;
         });
         // A driver may round a draw's history otherwise than a dispatch's, and single pixels then decide differently.
-        EXPECT_GT(psnr(clip.back(), expected), 50) << switched_on;
+        // sgsr2's stages are two variants of its algorithm, which owe only more than a picture without history.
+        EXPECT_GT(psnr(clip.back(), expected), ours_or_rivals(kSameDecibels, without_history + 6)) << switched_on;
     }
 }
 

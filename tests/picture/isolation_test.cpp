@@ -54,8 +54,8 @@ public:
          const vnr_vk_context_desc& vk_desc)
         : context_(vernier, desc, vk_desc),
           inputs_(device, context_.requirements),
-          size_{desc.display_size.width, desc.display_size.height},
-          output_(device, VK_FORMAT_R16G16B16A16_SFLOAT, size_, output_usage(desc.options.stage)) {}
+          output_(device, VK_FORMAT_R16G16B16A16_SFLOAT, {desc.display_size.width, desc.display_size.height},
+                  output_usage(desc.options.stage)) {}
 
     void record(VkCommandBuffer commands, const Input& input) {
         inputs_.upload(commands, input.images);
@@ -63,16 +63,11 @@ public:
         check(vnr_vk_record(context_.handle.get(), &input.frame, &frame));
     }
 
-    [[nodiscard]] ColorImage picture() const {
-        ColorImage result(size_);
-        std::ranges::copy(output_.read_back().bytes(), result.bytes().begin());
-        return result;
-    }
+    [[nodiscard]] ColorImage picture() const { return output_.picture(); }
 
 private:
     tools::GpuContext context_;
     tools::GpuInputs inputs_;
-    Size size_;
     HostImage output_;
 };
 

@@ -8,15 +8,8 @@
 namespace vernier::tests {
 namespace {
 
-std::vector<Form> forms(bool temporal_only) {
-    std::vector<Form> found;
-    for (const vnr_upscaler* upscaler : upscalers()) {
-        if (upscaler->temporal || !temporal_only) {
-            found.insert(found.end(), {{upscaler, VNR_STAGE_FRAGMENT}, {upscaler, VNR_STAGE_COMPUTE}});
-        }
-    }
-    return found;
-}
+bool is_any(const vnr_upscaler& /*upscaler*/) { return true; }
+bool is_trained(const vnr_upscaler& upscaler) { return upscaler.temporal && !is_rival(upscaler); }
 
 tools::DisplayImage shown_difference(const ColorImage& a, const ColorImage& b) {
     return tools::difference(tools::to_display(a, 1), tools::to_display(b, 1));
@@ -28,8 +21,26 @@ double dot(const tools::DisplayImage& a, const tools::DisplayImage& b) {
 
 }  // namespace
 
-INSTANTIATE_TEST_SUITE_P(, EveryUpscaler, testing::ValuesIn(forms(false)), testing::PrintToStringParamName());
-INSTANTIATE_TEST_SUITE_P(, TemporalUpscaler, testing::ValuesIn(forms(true)), testing::PrintToStringParamName());
+INSTANTIATE_TEST_SUITE_P(, EveryUpscaler, testing::ValuesIn(forms_where(is_any)), testing::PrintToStringParamName());
+INSTANTIATE_TEST_SUITE_P(, TemporalUpscaler, testing::ValuesIn(forms_where(&vnr_upscaler::temporal)),
+                         testing::PrintToStringParamName());
+INSTANTIATE_TEST_SUITE_P(, TrainedUpscaler, testing::ValuesIn(forms_where(is_trained)),
+                         testing::PrintToStringParamName());
+
+std::vector<Form> forms_where(const std::function<bool(const vnr_upscaler&)>& test) {
+    std::vector<Form> found;
+    for (const vnr_upscaler* upscaler : upscalers()) {
+        if (test(*upscaler) && upscaler != vnr_upscaler_find("sgsr2-3pass")) {
+            found.push_back({upscaler, VNR_STAGE_FRAGMENT});
+        }
+        if (test(*upscaler)) {
+            found.push_back({upscaler, VNR_STAGE_COMPUTE});
+        }
+    }
+    return found;
+}
+
+bool is_rival(const vnr_upscaler& upscaler) { return std::string_view(upscaler.id).starts_with("vernier.sgsr2"); }
 
 std::ostream& operator<<(std::ostream& stream, const Form& form) {
     std::string name = form.upscaler->id;
@@ -57,6 +68,12 @@ Clip Player::play(const TestScene& scene, int frames, const Alteration& alter) {
 HostImage::HostImage(const tools::gpu::Device& device, VkFormat format, Size size, VkImageUsageFlags usage)
     : image_(device, {format, size.width, size.height, usage}) {
     upload(std::vector<std::byte>(image_.byte_size()));
+}
+
+ColorImage HostImage::picture() const {
+    ColorImage result({image_.desc().width, image_.desc().height});
+    std::ranges::copy(read_back().bytes(), result.bytes().begin());
+    return result;
 }
 
 vnr_vk_image HostImage::describe(vnr_offset offset) const {

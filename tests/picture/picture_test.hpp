@@ -18,6 +18,13 @@ struct Form {
 // "fast_compute"
 std::ostream& operator<<(std::ostream& stream, const Form& form);
 
+// Both stages of each registered upscaler that passes the test. sgsr2-3pass, whose draws are much like sgsr2's, comes
+// as compute alone.
+std::vector<Form> forms_where(const std::function<bool(const vnr_upscaler&)>& test);
+
+// Our implementation of another maker's algorithm. It owes the library's contract, but not our picture quality.
+bool is_rival(const vnr_upscaler& upscaler);
+
 // Runs for every registered upscaler in both stages.
 class EveryUpscaler : public GpuTest, public testing::WithParamInterface<Form> {
 protected:
@@ -26,10 +33,22 @@ protected:
                            .display_size = {96, 64},
                            .conventions = {.depth = VNR_DEPTH_REVERSED_INFINITE, .y_axis = VNR_Y_UP},
                            .options = {.stage = GetParam().stage, .motion = VNR_MOTION_IMAGE}};
+
+public:
+    // A rival's hard thresholds turn a rounding into a step, and its history is slower to forget.
+    template <typename Limit>
+    static Limit ours_or_rivals(Limit ours, Limit rivals) {
+        return is_rival(*GetParam().upscaler) ? rivals : ours;
+    }
+    // The largest_difference that a spoilt frame may leave some frames later.
+    static float faint_mark() { return ours_or_rivals(0.03F, 0.08F); }
 };
 
 // The same for those that keep a history.
 class TemporalUpscaler : public EveryUpscaler {};
+
+// The same without the rivals, for the quality that we promise of our own.
+class TrainedUpscaler : public EveryUpscaler {};
 
 using Clip = std::vector<ColorImage>;
 using Alteration = std::function<void(Input& input, int frame)>;
@@ -42,6 +61,8 @@ public:
 
     ColorImage step(const Input& input);
     Clip play(const TestScene& scene, int frames, const Alteration& alter = {});
+    // Of the frame run last.
+    [[nodiscard]] vnr_form form() const { return runner_.form(); }
 
 private:
     vnr_context_desc desc_;
@@ -56,6 +77,8 @@ public:
 
     void upload(std::span<const std::byte> texels) const { image_.upload(texels, kLayout); }
     [[nodiscard]] tools::gpu::Buffer read_back() const { return image_.read_back(kLayout); }
+    // Of an R16G16B16A16_SFLOAT image.
+    [[nodiscard]] ColorImage picture() const;
     [[nodiscard]] vnr_vk_image describe(vnr_offset offset = {}) const;
 
 private:
@@ -79,6 +102,9 @@ double remnant(const ColorImage& picture, const ColorImage& before, const ColorI
 
 // Pictures this close differ by rounding alone: by under one 8-bit step, on average.
 inline constexpr double kSameDecibels = 50;
+
+// Frames after which history has settled.
+inline constexpr int kSettled = 40;
 
 bool is_finite_and_not_negative(const ColorImage& picture);
 void scale_color(ColorImage& picture, float factor);

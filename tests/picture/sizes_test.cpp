@@ -94,14 +94,14 @@ TEST_P(EveryUpscaler, WritesTheOutputRectangleAndNothingElse) {
     const ColorImage expected =
         padded(Player(device_, desc_).play(scene, kFrames).back(), kOffset, [] { return kUntouched; });
 
-    ColorImage whole(expected.size(), kUntouched);
-    const HostImage output(device_, VK_FORMAT_R16G16B16A16_SFLOAT, whole.size(), output_usage(desc_.options.stage));
-    output.upload(whole.bytes());
+    const ColorImage blank(expected.size(), kUntouched);
+    const HostImage output(device_, VK_FORMAT_R16G16B16A16_SFLOAT, blank.size(), output_usage(desc_.options.stage));
+    output.upload(blank.bytes());
     desc_.max_output_offset = kOffset;
     Player(device_, desc_).play(scene, kFrames, [&](Input& input, int /*frame*/) {
         input.edit = [&](vnr_vk_frame& frame) { frame.output = output.describe(kOffset); };
     });
-    std::ranges::copy(output.read_back().bytes(), whole.bytes().begin());
+    const ColorImage whole = output.picture();
     EXPECT_LT(largest_difference(whole, expected), 1.0F / 255);
     EXPECT_EQ(std::ranges::count(whole.values(), tools::Half(kUntouched)),
               std::ranges::count(expected.values(), tools::Half(kUntouched)));
@@ -118,11 +118,12 @@ TEST_P(TemporalUpscaler, KeepsItsHistoryWhenTheRenderSizeChangesEveryFrame) {
         const auto drop_history = [](Input& input, int /*frame*/) { input.frame.reset = true; };
         const double changing = psnr(player.play(scene, kFrames).back(), truth);
         EXPECT_GT(changing, at_smallest_size - 1) << "pan " << pan.x;
-        EXPECT_GT(changing, psnr(player.play(scene, kFrames, drop_history).back(), truth) + 2) << "pan " << pan.x;
+        EXPECT_GT(changing, psnr(player.play(scene, kFrames, drop_history).back(), truth) + ours_or_rivals(2, 1))
+            << "pan " << pan.x;
     }
 }
 
-TEST_P(TemporalUpscaler, BeatsBilinearAtEveryRatio) {
+TEST_P(TrainedUpscaler, BeatsBilinearAtEveryRatio) {
     constexpr int kFrames = 32;
     Player player(device_, desc_);
     desc_.upscaler = vnr_upscaler_find("bilinear");
@@ -134,6 +135,46 @@ TEST_P(TemporalUpscaler, BeatsBilinearAtEveryRatio) {
             EXPECT_GT(psnr(player.play(scene, kFrames).back(), truth),
                       psnr(bilinear.play(scene, kFrames).back(), truth) + 0.5)
                 << "ratio " << ratio << ", pan " << scene.pan.x;
+        }
+    }
+}
+
+// A grid or a moiré is error that depends on where a pixel lies among the samples, which repeats every `period` pixels.
+// Returns the RMS error of the worst such place less that of the best, along rows or columns.
+double unevenness(const TestScene& scene, const Clip& clip, uint32_t period) {
+    constexpr uint32_t kMargin = 4;
+    std::vector<glm::dvec2> sums(size_t{2} * period, glm::dvec2(0));  // squared error and count; columns, then rows
+    for (size_t frame = kSettled; frame < clip.size(); ++frame) {
+        const ColorImage truth = scene.truth(static_cast<int>(frame));
+        for_each_pixel(
+            {scene.display.width - 2 * kMargin, scene.display.height - 2 * kMargin}, [&](uint32_t x, uint32_t y) {
+                const float error = clip[frame].at(x + kMargin, y + kMargin, 1) - truth.at(x + kMargin, y + kMargin, 1);
+                sums[x % period] += glm::dvec2(error * error, 1);
+                sums[period + y % period] += glm::dvec2(error * error, 1);
+            });
+    }
+    const auto rms = [](glm::dvec2 sum) { return std::sqrt(sum.x / sum.y); };
+    const auto [best, worst] = std::ranges::minmax(sums, {}, rms);
+    return rms(worst) - rms(best);
+}
+
+TEST_P(TrainedUpscaler, LeavesNoGridAtOddRatios) {
+    const auto stripes = [](glm::vec2 position, int /*frame*/) {
+        return glm::vec3(0.4F + 0.3F * std::sin(0.71F * position.x + 0.53F * position.y));
+    };
+    constexpr double kTwoEightBitSteps = 0.016;  // at the stripes' brightness
+    desc_.display_size = {104, 68};
+    Player player(device_, desc_);
+    // Each is a whole number of periods large: 13 pixels to 10 samples, 17 to 10 and 5 to 2.
+    for (const auto& [display, period, samples] :
+         {std::tuple{Size{104, 65}, 13U, 10.0F}, {Size{102, 68}, 17U, 10.0F}, {Size{100, 65}, 5U, 2.0F}}) {
+        const float ratio = static_cast<float>(period) / samples + 1e-4F;  // so that the render size is not rounded up
+        const auto jitter_period = static_cast<int>(vnr_upscaler_jitter(desc_.upscaler, 0, ratio).period);
+        for (const glm::vec2 pan : {glm::vec2(0), busy_scene().pan}) {
+            const TestScene scene{
+                .display = display, .ratio = [ratio](int /*frame*/) { return ratio; }, .backdrop = stripes, .pan = pan};
+            EXPECT_LT(unevenness(scene, player.play(scene, kSettled + jitter_period), period), kTwoEightBitSteps)
+                << "ratio " << ratio << ", pan " << pan.x;
         }
     }
 }

@@ -21,15 +21,16 @@ struct Surface {
 };
 
 Surface surface_at(const TestScene& scene, glm::vec2 position, int frame) {
-    const auto time = static_cast<float>(frame);
+    const auto time = static_cast<float>(scene.clock(frame));
+    const float step = time - static_cast<float>(scene.clock(frame - 1));
     if (scene.card && frame < scene.card->removed_on) {
         const glm::vec2 motion = scene.pan * (kBackdropDistance / kCardDistance) - scene.card->velocity;
         const glm::vec2 on_card = position + motion * time - scene.card->centre;
         if (glm::all(glm::lessThan(glm::abs(on_card), scene.card->size / 2.0F))) {
-            return {scene.card->pattern(on_card, frame), kCardDistance, motion};
+            return {scene.card->pattern(on_card, frame), kCardDistance, motion * step};
         }
     }
-    return {scene.backdrop(position + scene.pan * time, frame), kBackdropDistance, scene.pan};
+    return {scene.backdrop(position + scene.pan * time, frame), kBackdropDistance, scene.pan * step};
 }
 
 // Device depth is x + y / distance.
@@ -104,9 +105,10 @@ Input TestScene::input(int frame, const vnr_context_desc& desc) const {
     Input input{.frame = {.render_size = tools::to_api(render),
                           .display_size = tools::to_api(display),
                           .jitter = offset,
+                          .exposure = 1,
                           .reset = frame == 0},
                 .images = {ColorImage(render), tools::DepthImage(render)}};
-    set_camera(input.frame, display, pan * static_cast<float>(frame), depth);
+    set_camera(input.frame, display, pan * static_cast<float>(clock(frame)), depth);
     for_each_pixel(render, [&](uint32_t x, uint32_t y) {
         const Surface surface = surface_at(*this, (glm::vec2(x, y) + 0.5F - jitter) * scale, frame);
         set_color(input.images.color, x, y, surface.color);

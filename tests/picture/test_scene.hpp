@@ -44,9 +44,11 @@ struct TestScene {
     Pattern backdrop = detailed;
     std::optional<Card> card;
     glm::vec2 pan{0};  // The camera's speed across the backdrop. It crosses the card twice as fast.
+    // How many frames' worth of movement lie before a frame. Holding it stops the camera and the card.
+    std::function<int(int frame)> clock = std::identity();
 
     // Follows the descriptor's upscaler, depth convention, kind of motion, sentinel and size of motion. The y axis is
-    // up, motion is in pixels without jitter, and frame 0 is a reset.
+    // up, motion is in pixels without jitter, the exposure is 1, and frame 0 is a reset.
     [[nodiscard]] Input input(int frame, const vnr_context_desc& desc) const;
     [[nodiscard]] ColorImage truth(int frame) const;
 };

@@ -22,7 +22,7 @@ void expect_recovery(Player& player, const Alteration& always, const std::functi
             }
         });
         EXPECT_TRUE(std::ranges::all_of(clip, is_finite_and_not_negative)) << value;
-        EXPECT_LT(largest_difference(clip.back(), clean), 0.03F) << value;
+        EXPECT_LT(largest_difference(clip.back(), clean), EveryUpscaler::faint_mark()) << value;
     }
 }
 
@@ -54,10 +54,7 @@ TEST_P(TemporalUpscaler, RecoversFromANonFiniteExposureImage) {
     desc_.options.exposure_image = true;
     Player player(device_, desc_);
     const HostImage exposure(device_, VK_FORMAT_R32_SFLOAT, {1, 1});
-    const auto use_image = [&](Input& input, int /*frame*/) {
-        input.frame.exposure = input.frame.exposure == 0 ? 1 : input.frame.exposure;
-        move_exposure_to(exposure, input);
-    };
+    const auto use_image = [&](Input& input, int /*frame*/) { move_exposure_to(exposure, input); };
     expect_recovery(player, use_image, [](Input& input, float value) { input.frame.exposure = value; });
 }
 

@@ -14,8 +14,18 @@ const bool kThreePasses = true;
 const bool kThreePasses = false;
 #endif
 
+// main() of a pass with a function `void shade(ivec2 index)`, which counts from the corner of a rectangle.
 #ifdef VNR_COMPUTE
 layout(local_size_x = kGroupSide, local_size_y = kGroupSide) in;
+#define SGSR2_MAIN(offset, size)                                    \
+    void main() {                                                   \
+        if (all(lessThan(ivec2(gl_GlobalInvocationID.xy), size))) { \
+            shade(ivec2(gl_GlobalInvocationID.xy));                 \
+        }                                                           \
+    }
+#else
+#define SGSR2_MAIN(offset, size) \
+    void main() { shade(ivec2(gl_FragCoord.xy) - offset); }
 #endif
 
 // The guide's fourth channel is the reactive mask, plus this where the luma flickers.

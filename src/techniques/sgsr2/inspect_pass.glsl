@@ -44,4 +44,4 @@ void shade(ivec2 texel) {
     VNR_STORE(guide_target, texel, vec4(surface.xy, edge, surface.w + (remembers && !is_least ? kFlickerMark : 0.0)));
 }
 
-#include "techniques/sgsr2/per_sample.glsl"
+SGSR2_MAIN(ivec2(0), geometry.guide_size)

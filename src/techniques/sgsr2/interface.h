@@ -19,6 +19,13 @@ layout(std140, binding = VNR_CONSTANTS_BINDING) uniform ConstantBlock
     float widest_deviations;  // how far from the samples' mean history may lie, in standard deviations
 };
 
+#ifndef __cplusplus
+// Of a display pixel.
+vec4 position_and_place(vec2 pixel) {
+    return vec4(transform(pixel, geometry.pixel_to_sample), transform(pixel, geometry.pixel_to_place));
+}
+#endif
+
 // clang-format off
 #define SGSR2_EXPOSURE_INPUT VNR_SAMPLED(1, highp, exposure_image, kExposure, kNearest)
 

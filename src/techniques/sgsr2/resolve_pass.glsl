@@ -67,7 +67,7 @@ vec3 resolve(vec2 position, vec2 place, Exposure exposure) {
     Situation now = situation_at(position, texel);
     vec3 history = fetch_history(history_image, previous_place_of(place, now.motion));
     history = to_working_space(reencode(history, exposure));
-    bool at_rest = now.speed < kRestingSpeed;
+    bool at_rest = geometry.reset == 0 && now.speed < kRestingSpeed;
 
     // The less history there is to fill the gaps between samples, the wider the window.
     float narrowness = mix(narrowest_window * (1.0 - now.distrust), 1.0, max(0.25 * now.edge, now.distrust));
@@ -95,28 +95,20 @@ vec3 resolve(vec2 position, vec2 place, Exposure exposure) {
     return saturate(from_working_space(mix(mix(plausible, history, belief), estimate, renewal)));
 }
 
-void shade(ivec2 pixel, vec2 position, vec2 place) {
+#ifdef VNR_FRAGMENT
+layout(location = 0) in vec4 where;
+#endif
+
+void shade(ivec2 pixel) {
+#ifdef VNR_COMPUTE
+    vec4 where = position_and_place(vec2(pixel));
+#endif
     Exposure exposure = current_exposure();
-    vec3 color = resolve(position, place, exposure);
+    vec3 color = resolve(where.xy, where.zw, exposure);
     VNR_STORE(history_target, pixel + geometry.history_offset, vec4(color, 0.0));
     if (!kOffScreen) {
         write_output(pixel + geometry.output_offset, decode(color, exposure), 1.0);
     }
 }
 
-#ifdef VNR_FRAGMENT
-
-layout(location = 0) in vec4 position_and_place;
-
-void main() { shade(ivec2(0), position_and_place.xy, position_and_place.zw); }
-
-#else
-
-void main() {
-    ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
-    if (all(lessThan(pixel, geometry.display_size))) {
-        shade(pixel, transform(vec2(pixel), geometry.pixel_to_sample), transform(vec2(pixel), geometry.pixel_to_place));
-    }
-}
-
-#endif
+SGSR2_MAIN(geometry.history_offset, geometry.display_size)

@@ -5,6 +5,7 @@
 #include "shaders/sgsr2_prepare_fragment.h"
 #include "shaders/sgsr2_resolve_compute.h"
 #include "shaders/sgsr2_resolve_fragment.h"
+#include "shaders/sgsr2_resolve_vertex.h"
 #include "shaders/sgsr2_three_inspect_compute.h"
 #include "shaders/sgsr2_three_inspect_fragment.h"
 #include "shaders/sgsr2_three_prepare_compute.h"
@@ -30,7 +31,7 @@ constexpr vnr_size kGroup{kGroupSide, kGroupSide};
 constexpr Pass kTwoPasses[] = {
     kExposureDraw,
     draw("prepare", nullptr, kTemporalBareVertex, kSgsr2PrepareFragment, kPrepareBindings<kGuide>),
-    draw("resolve", nullptr, kTemporalPixelVertex, kSgsr2ResolveFragment, kResolveBindings),
+    draw("resolve", nullptr, kSgsr2ResolveVertex, kSgsr2ResolveFragment, kResolveBindings),
     kOutputDraw,
     kExposureDispatch,
     dispatch("prepare", nullptr, kSgsr2PrepareCompute, kPrepareBindings<kGuide>, kGroup),
@@ -42,7 +43,7 @@ constexpr Pass kThreePasses[] = {
     kExposureDraw,
     draw("prepare", nullptr, kTemporalBareVertex, kSgsr2ThreePrepareFragment, kPrepareBindings<kSecondGuide>),
     draw("inspect", nullptr, kTemporalBareVertex, kSgsr2ThreeInspectFragment, kInspectBindings),
-    draw("resolve", nullptr, kTemporalPixelVertex, kSgsr2ThreeResolveFragment, kResolveBindings),
+    draw("resolve", nullptr, kSgsr2ResolveVertex, kSgsr2ThreeResolveFragment, kResolveBindings),
     kOutputDraw,
     kExposureDispatch,
     dispatch("prepare", nullptr, kSgsr2ThreePrepareCompute, kPrepareBindings<kSecondGuide>, kGroup),

@@ -1,4 +1,5 @@
 target_sources(vernier PRIVATE ${CMAKE_CURRENT_LIST_DIR}/sgsr2.cpp)
+vernier_add_shader(sgsr2_resolve_vertex resolve_vertex.glsl STAGE vertex)
 foreach(stage IN ITEMS fragment compute)
   vernier_add_shader(sgsr2_prepare_${stage} prepare_pass.glsl STAGE ${stage} PLAIN_FETCH)
   vernier_add_shader(sgsr2_resolve_${stage} resolve_pass.glsl STAGE ${stage} WRITES_OUTPUT)

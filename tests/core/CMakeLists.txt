@@ -20,7 +20,10 @@ if(NOT MSVC)
   target_compile_options(vernier_headers_alone PRIVATE -pedantic-errors -fno-exceptions)
 endif()
 
-add_executable(core_cpu_tests abi.c api_test.cpp errors_test.cpp resources_test.cpp upscaler_test.cpp)
+add_executable(core_cpu_tests
+  abi.c api_test.cpp errors_test.cpp forms_test.cpp hook_test.cpp resources_test.cpp upscaler_test.cpp)
+vernier_add_output_hook(core_cpu_tests fast_hook hook.glsl UPSCALERS fast STAGES fragment)
+target_include_directories(core_cpu_tests SYSTEM PRIVATE ${VERNIER_SPIRV_INCLUDE_DIR})
 if(NOT BUILD_SHARED_LIBS) # these reach behind the C API
   target_sources(core_cpu_tests PRIVATE technique_test.cpp timeline_test.cpp)
 endif()

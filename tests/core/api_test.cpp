@@ -38,7 +38,10 @@ ApiTest::ApiTest() {
 
     constexpr vnr_size kRender{200, 100};
     constexpr vnr_size kDisplay{400, 200};
-    desc_ = {.display_size = kDisplay, .max_render_size = kRender, .conventions = {.depth = VNR_DEPTH_REVERSED}};
+    desc_ = {.upscaler = vnr_upscaler_find("fast"),
+             .display_size = kDisplay,
+             .max_render_size = kRender,
+             .conventions = {.depth = VNR_DEPTH_REVERSED}};
     frame_ = {.exposure = 1,
               .view = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 3, 4, 5, 1},
               .projection = {1, 0, 0, 0, 0, 2, 0, 0, 0, 0, 0.001F, -1, 0, 0, 0.1F, 0}};

@@ -280,8 +280,8 @@ TEST_F(ApiTest, WhatTheDeviceCannotDoIsReportedBeforehandAndRefusedWithTheReason
     spy_.withheld_features = VK_FORMAT_FEATURE_STORAGE_IMAGE_BIT;
     check(create_device());
     spy_.calls.clear();
-    EXPECT_TRUE(vnr_upscaler_supported(nullptr, device_.get(), VNR_STAGE_FRAGMENT));
-    EXPECT_FALSE(vnr_upscaler_supported(nullptr, device_.get(), VNR_STAGE_COMPUTE));
+    EXPECT_TRUE(vnr_upscaler_supported(desc_.upscaler, device_.get(), VNR_STAGE_FRAGMENT));
+    EXPECT_FALSE(vnr_upscaler_supported(desc_.upscaler, device_.get(), VNR_STAGE_COMPUTE));
     EXPECT_TRUE(spy_.calls.empty());
     desc_.options.stage = VNR_STAGE_COMPUTE;
     EXPECT_TRUE(refused(create(), VNR_ERROR_UNSUPPORTED, "store to"));

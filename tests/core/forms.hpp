@@ -32,4 +32,9 @@ inline auto every_form() {
     return testing::ValuesIn(forms);
 }
 
+inline auto both_stages_of(const char* id) {
+    return testing::Values(Form{vnr_upscaler_find(id), VNR_STAGE_FRAGMENT},
+                           Form{vnr_upscaler_find(id), VNR_STAGE_COMPUTE});
+}
+
 }  // namespace vernier::tests

@@ -47,10 +47,7 @@ TEST_P(BilinearTest, InterpolatesTheUnjitteredPictureAtAnyRatio) {
     }
 }
 
-INSTANTIATE_TEST_SUITE_P(Both, BilinearTest,
-                         testing::Values(Form{vnr_upscaler_find("bilinear"), VNR_STAGE_FRAGMENT},
-                                         Form{vnr_upscaler_find("bilinear"), VNR_STAGE_COMPUTE}),
-                         testing::PrintToStringParamName());
+INSTANTIATE_TEST_SUITE_P(Both, BilinearTest, both_stages_of("bilinear"), testing::PrintToStringParamName());
 
 }  // namespace
 }  // namespace vernier::tests

@@ -65,7 +65,7 @@ constexpr OutputFormat kOutputFormats[] = {
     {VK_FORMAT_B5G6R5_UNORM_PACK16, 1.0F / 31, false},
 };
 
-TEST_P(BackendTest, EveryOutputFormatHoldsTheSamePictureOrIsRefused) {
+TEST_P(FastBackendTest, EveryOutputFormatHoldsTheSamePictureOrIsRefused) {
     const bool draws = GetParam().stage == VNR_STAGE_FRAGMENT;
     const std::vector<float> expected = run_with_output(device_, make_view(), VK_FORMAT_R32G32B32A32_SFLOAT);
     for (const auto& [format, step, has_glsl_name] : kOutputFormats) {
@@ -82,21 +82,15 @@ TEST_P(BackendTest, EveryOutputFormatHoldsTheSamePictureOrIsRefused) {
     }
 }
 
-TEST_P(BackendTest, AnOutputWithNoGlslNameWorksWhenTheFeatureIsEnabled) {
-    const VkPhysicalDeviceFeatures features{.shaderStorageImageWriteWithoutFormat = VK_TRUE};
-    const gpu::Device device(
-        {.features = features, .on_validation_message = [](std::string_view message) { ADD_FAILURE() << message; }});
-    vnr_vk_device_desc desc = describe(device);
-    desc.enabled_features = &features;
-    UniqueDevice vernier;
-    check(vnr_vk_device_create(&desc, out(vernier)));
+TEST_P(FastBackendTest, AnOutputWithNoGlslNameWorksWhenTheFeatureIsEnabled) {
+    const FeaturedDevice featured({.shaderStorageImageWriteWithoutFormat = VK_TRUE});
     const auto run = [&](VkFormat format) {
-        return run_with_output(device, {device, vernier.get(), GetParam()}, format);
+        return run_with_output(featured.device, {featured.device, featured.vernier.get(), GetParam()}, format);
     };
     EXPECT_LE(largest_difference(run(VK_FORMAT_R16G16B16A16_UNORM), run(VK_FORMAT_R32G32B32A32_SFLOAT)), 1.0F / 1024);
 }
 
-TEST_P(BackendTest, EveryDepthFormatGivesTheSamePicture) {
+TEST_P(FastBackendTest, EveryDepthFormatGivesTheSamePicture) {
     const auto make = [&] {
         View view = make_view();
         view.vk_desc.output_format = VK_FORMAT_R8G8B8A8_UNORM;

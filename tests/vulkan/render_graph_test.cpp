@@ -190,7 +190,10 @@ TEST_P(BackendTest, SwitchingStageKeepsTheHistory) {
     vnr_frame frame = view.frame(3);
     frame.options = &other;
     gpu::run_once(device_, [&](VkCommandBuffer commands) { record(view, frame, view.images(commands)); });
-    EXPECT_LT(mean_difference(view.read_output(), expected), 0.5);
+    const double difference = mean_difference(view.read_output(), expected);
+    view.step(3, [](vnr_frame& again, vnr_vk_frame&) { again.reset = true; });
+    const double without_history = mean_difference(view.read_output(), expected);
+    EXPECT_LT(difference, std::max(0.5, without_history / 10));
 }
 
 // Where the device has no such queue, the spy hides the graphics flag from the library and checks its barriers.

@@ -102,6 +102,15 @@ void View::record(VkCommandBuffer commands, uint32_t index) const {
     check(vnr_vk_record(context.get(), &parameters, &vk_frame));
 }
 
+void View::step(uint32_t index, const std::function<void(vnr_frame&, vnr_vk_frame&)>& adjust) const {
+    gpu::run_once(device_, [&](VkCommandBuffer commands) {
+        vnr_frame parameters = frame(index);
+        vnr_vk_frame vk_frame = images(commands);
+        adjust(parameters, vk_frame);
+        check(vnr_vk_record(context.get(), &parameters, &vk_frame));
+    });
+}
+
 Bytes View::run(uint32_t count) {
     if (!context) {
         create();
@@ -112,11 +121,22 @@ Bytes View::run(uint32_t count) {
     return read_output();
 }
 
+FeaturedDevice::FeaturedDevice(const VkPhysicalDeviceFeatures& features, bool float16)
+    : device({.features = features,
+              .prefer_shader_float16 = float16,
+              .on_validation_message = [](std::string_view message) { ADD_FAILURE() << message; }}) {
+    vnr_vk_device_desc desc = describe(device);
+    desc.enabled_features = &features;
+    desc.shader_float16 = device.has_shader_float16();
+    check(vnr_vk_device_create(&desc, out(vernier)));
+}
+
 void BackendTest::create_device(vnr_vk_device_desc desc) {
     desc.get_instance_proc_addr = VulkanSpy::get_instance_proc_addr;
     check(vnr_vk_device_create(&desc, out(vernier_)));
 }
 
 INSTANTIATE_TEST_SUITE_P(Every, BackendTest, every_form(), testing::PrintToStringParamName());
+INSTANTIATE_TEST_SUITE_P(Both, FastBackendTest, both_stages_of("fast"), testing::PrintToStringParamName());
 
 }  // namespace vernier::tests

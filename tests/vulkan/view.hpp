@@ -4,6 +4,7 @@
 #include <gtest/gtest.h>
 
 #include <array>
+#include <functional>
 #include <optional>
 #include <vector>
 
@@ -53,6 +54,8 @@ public:
     [[nodiscard]] vnr_vk_frame images(VkCommandBuffer commands) const;
     void record(VkCommandBuffer commands, uint32_t index) const;
 
+    // Runs one frame and waits for it. `adjust` may change what frame() and images() give.
+    void step(uint32_t index, const std::function<void(vnr_frame&, vnr_vk_frame&)>& adjust) const;
     // Runs frames 0 to count - 1, waiting for each, and reads the last output. Creates the context if there is none.
     Bytes run(uint32_t count = 3);
     [[nodiscard]] Bytes read_output() const { return read_bytes(*output, VK_IMAGE_LAYOUT_GENERAL); }
@@ -71,6 +74,14 @@ private:
     const vnr_device* vernier_;
 };
 
+// A device of its own, for a test that needs optional features.
+struct FeaturedDevice {
+    explicit FeaturedDevice(const VkPhysicalDeviceFeatures& features, bool float16 = false);
+
+    gpu::Device device;
+    UniqueDevice vernier;
+};
+
 // Runs for every form of every upscaler, with the library's Vulkan calls passing through a spy.
 class BackendTest : public GpuTest, public testing::WithParamInterface<Form> {
 protected:
@@ -82,5 +93,8 @@ protected:
     VulkanSpy spy_{vkGetInstanceProcAddr};
     UniqueDevice vernier_;
 };
+
+// For what the backend does alike for every upscaler, or for forms that `fast` has: its two stages alone.
+class FastBackendTest : public BackendTest {};
 
 }  // namespace vernier::tests

@@ -61,7 +61,7 @@ vnr_result check_resources(const vnr_vk_output_hook& hook, const Pass& pass, Spi
             hook.constant_bytes == 0) {
             return fail(VNR_ERROR_OUTPUT_HOOK, "The hook has push constants, but output_hook.constant_bytes is 0.");
         }
-        if (!instruction.decorates_with(spv::DecorationBinding)) {
+        if (!instruction.decorates_with(spv::DecorationBinding) || !is_accessed(spirv, instruction.operand(0))) {
             continue;
         }
         const uint32_t binding = instruction.operand(2);

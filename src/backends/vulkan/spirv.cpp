@@ -26,6 +26,16 @@ std::optional<uint32_t> decoration_of(Spirv spirv, uint32_t id, spv::Decoration 
     return std::nullopt;
 }
 
+bool is_accessed(Spirv spirv, uint32_t variable) {
+    for (const Instruction instruction : Instructions(spirv)) {
+        const spv::Op opcode = instruction.opcode();
+        if ((opcode == spv::OpLoad || opcode == spv::OpAccessChain) && instruction.operand(2) == variable) {
+            return true;
+        }
+    }
+    return false;
+}
+
 uint32_t used_switches(Spirv spirv) {
     uint32_t bits = 0;
     for (const Instruction instruction : Instructions(spirv)) {

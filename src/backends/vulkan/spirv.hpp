@@ -44,6 +44,9 @@ bool is_spirv(Spirv spirv);
 // The operand of one of an id's decorations.
 std::optional<uint32_t> decoration_of(Spirv spirv, uint32_t id, spv::Decoration decoration);
 
+// Whether any code reads or indexes a variable. A module that is not optimised declares others too.
+bool is_accessed(Spirv spirv, uint32_t variable);
+
 // A bit for each constant_id of a switch that the module has.
 uint32_t used_switches(Spirv spirv);
 

@@ -10,3 +10,4 @@ endif()
 
 add_executable(game game.c)
 target_link_libraries(game PRIVATE vernier::vernier)
+vernier_add_output_hook(game game_hook ../hook.glsl UPSCALERS vernier.bilinear STAGES fragment)

@@ -2,10 +2,6 @@
 //
 // As in resolve.glsl, the order of the statements decides the count on an Adreno.
 
-// Display pixels per frame at which each speed feature is full.
-const float kCreepingSpeed = 0.25;
-const float kRushingSpeed = 24.0;
-
 // What a pixel remembers from frame to frame, each 0 to 1.
 const vec2 kFreshState = vec2(1.0, 0.5);  // unrest, which is the network's own; drift, with 0.5 for none
 
@@ -21,9 +17,6 @@ struct Verdict {
     half rejection, gain, reach;
     half unrest, drift;
 };
-
-// Aliasing moves all three channels together far more than it moves them apart, so hue tells a ghost from detail.
-half hue_distance(half3 difference) { return max(abs(difference.r - difference.g), abs(difference.b - difference.g)); }
 
 // A change of light hides under each sample's aliasing, but shows in the average over frames.
 half next_drift(half brighter_by, half drift) {
@@ -71,7 +64,7 @@ Guide guide_sample(vec2 unclamped_span, Exposure exposure) {
     Verdict verdict = judge(color, block_color, history, state, motion, reactive, kHiddenUnits);
     bool on_screen = was_on_screen(previous_place);
     float drift = roundEven((2.0 * kDriftSteps) * float(verdict.drift) - kDriftSteps);
-    guide.states[0].xy = on_screen ? vec2(verdict.unrest, verdict.drift) : kFreshState;
+    guide.state.xy = on_screen ? vec2(verdict.unrest, verdict.drift) : kFreshState;
     float keep = roundEven((kKeepSteps - 1.0) - (kKeepSteps - 1.0) * float(verdict.gain)) / kKeepSteps;
     float trust = roundEven(kTrustSteps - kTrustSteps * float(verdict.rejection));
     guide.texels[0].xy = kStillCamera ? vec2(on_screen ? trust : 0.0, drift) : pulled_motion;

@@ -23,15 +23,6 @@ Taps history_taps(Pixel pixel, vec2 place, vec2 counter_place) {
 
 half3 filtered(Taps taps) { return taps.main + (taps.main - taps.counter) * to_half(weights.history_sharpening); }
 
-// `difference` is history less `color`. It may be no more than `reach`. HDR's upper bound closes in towards white,
-// where a small step of the encoding would be a huge one in light.
-void blend(vec3 color, vec3 difference, float reach, inout Resolved resolved) {
-    vec3 reach_up = kToneMapped ? vec3(reach) : reach - reach * color;
-    resolved.color = saturate(color + clamp(difference, vec3(-reach), reach_up) * resolved.keep);
-    resolved.least = saturate(color - reach);
-    resolved.most = saturate(color + reach_up);
-}
-
 float past_alpha(vec2 place, vec2 counter_place) {
     return kUpscaleAlpha ? float(filtered(fetch_taps(alpha_image, place, kStillCamera ? place : counter_place)).x) : 0.0;
 }

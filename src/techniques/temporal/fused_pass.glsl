@@ -22,8 +22,7 @@ void guide_tile(Exposure exposure) {
             uvec2(packHalf2x16(guide.texels[i].xy), packHalf2x16(guide.texels[i].zw));
     }
     if (all(lessThan(texel, geometry.guide_size))) {
-        imageStore(state_target, texel, guide.states[0]);
-        TEMPORAL_IF_SECOND_STATE(imageStore(second_state_target, texel, guide.states[1]);)
+        imageStore(state_target, texel, guide.state);
     }
 }
 
@@ -47,10 +46,11 @@ void main() {
 
     ivec2 first_sample = ivec2(gl_WorkGroupID.xy) * kTileSize - kBorder;
     ivec2 first = first_pixel_of(first_sample);
-    ivec2 end = first_pixel_of(first_sample + kTileSize);
-    for (int y = first.y + int(gl_LocalInvocationID.y); y < end.y; y += kTileHeight) {
-        for (int x = first.x + int(gl_LocalInvocationID.x); x < end.x; x += kTileWidth) {
-            resolve_in_tile(ivec2(x, y), vec2(first_sample), exposure);
-        }
+    ivec2 size = first_pixel_of(first_sample + kTileSize) - first;
+    // The threads take the pixels in reading order, so that none is idle whatever the ratio makes of their rectangle.
+    float rows_per_pixel = 1.0 / float(size.x);
+    for (int i = int(gl_LocalInvocationIndex); i < size.x * size.y; i += kTileWidth * kTileHeight) {
+        int row = int((float(i) + 0.5) * rows_per_pixel);
+        resolve_in_tile(first + ivec2(i - row * size.x, row), vec2(first_sample), exposure);
     }
 }

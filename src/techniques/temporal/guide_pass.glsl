@@ -6,6 +6,5 @@ void main() {
     Guide guide = guide_sample(span, current_exposure());
     guide_target = guide.texels[0];
     TEMPORAL_IF_SECOND_GUIDE(second_guide_target = guide.texels[1];)
-    state_target = guide.states[0];
-    TEMPORAL_IF_SECOND_STATE(second_state_target = guide.states[1];)
+    state_target = guide.state;
 }

@@ -4,7 +4,6 @@
 //
 //     TEMPORAL_GUIDE_TEXELS         1 or 2: the RGBA16F texels that a sample hands to the resolve
 //     TEMPORAL_STATE_FORMAT         of what a sample remembers until the next frame
-//     TEMPORAL_SECOND_STATE_FORMAT  optional: a second such image, which is fetched without filtering
 //     TEMPORAL_HAS_SINGLE_PASS      optional
 
 // Shaders read `geometry` and `weights` by those names. The passes that all members share declare only the first.
@@ -25,14 +24,6 @@ layout(std140, binding = VNR_CONSTANTS_BINDING) uniform ConstantBlock
 #define TEMPORAL_IF_SECOND_GUIDE(binding)
 #endif
 
-#ifdef TEMPORAL_SECOND_STATE_FORMAT
-#define TEMPORAL_STATE_TEXELS 2
-#define TEMPORAL_IF_SECOND_STATE(binding) binding
-#else
-#define TEMPORAL_STATE_TEXELS 1
-#define TEMPORAL_IF_SECOND_STATE(binding)
-#endif
-
 #define TEMPORAL_COMMON_INPUTS                                          \
     VNR_SAMPLED(1, highp, color_image, kHostColor, kLinear)             \
     VNR_SAMPLED(2, highp, sample_image, kHostColor, kNearest)           \
@@ -43,24 +34,21 @@ layout(std140, binding = VNR_CONSTANTS_BINDING) uniform ConstantBlock
     VNR_SAMPLED(5, highp, depth_image, kHostDepth, kNearest)            \
     VNR_SAMPLED(6, highp, motion_image, kHostMotion, kNearest)          \
     VNR_SAMPLED(7, VNR_MEDIUMP, reactive_image, kHostReactive, kNearest)\
-    VNR_PREVIOUS(8, VNR_MEDIUMP, state_image, kState, kLinear)          \
-    TEMPORAL_IF_SECOND_STATE(VNR_PREVIOUS(9, highp, second_state_image, kSecondState, kNearest))
+    VNR_PREVIOUS(8, VNR_MEDIUMP, state_image, kState, kLinear)
 
 #define TEMPORAL_PIXEL_INPUTS                                           \
-    VNR_PREVIOUS(10, VNR_MEDIUMP, alpha_image, kAlpha, kLinear)         \
-    VNR_PREVIOUS(11, VNR_MEDIUMP, still_history_image, kHistory, kNearest)
+    VNR_PREVIOUS(9, VNR_MEDIUMP, alpha_image, kAlpha, kLinear)         \
+    VNR_PREVIOUS(10, VNR_MEDIUMP, still_history_image, kHistory, kNearest)
 
 #define TEMPORAL_GUIDE_IMAGES                                           \
-    VNR_SAMPLED(12, highp, guide_image, kGuide, kNearest)               \
-    TEMPORAL_IF_SECOND_GUIDE(VNR_SAMPLED(13, highp, second_guide_image, kSecondGuide, kNearest))
+    VNR_SAMPLED(11, highp, guide_image, kGuide, kNearest)               \
+    TEMPORAL_IF_SECOND_GUIDE(VNR_SAMPLED(12, highp, second_guide_image, kSecondGuide, kNearest))
 
-#define TEMPORAL_STATE_TARGETS                                          \
-    VNR_TARGET(0, highp, state_target, kState, TEMPORAL_STATE_FORMAT)   \
-    TEMPORAL_IF_SECOND_STATE(VNR_TARGET(1, highp, second_state_target, kSecondState, TEMPORAL_SECOND_STATE_FORMAT))
+#define TEMPORAL_STATE_TARGET VNR_TARGET(0, highp, state_target, kState, TEMPORAL_STATE_FORMAT)
 
-#define TEMPORAL_GUIDE_TARGETS(first)                                   \
-    VNR_TARGET(first, highp, guide_target, kGuide, rgba16f)             \
-    TEMPORAL_IF_SECOND_GUIDE(VNR_TARGET((first) + 1, highp, second_guide_target, kSecondGuide, rgba16f))
+#define TEMPORAL_GUIDE_TARGETS                                          \
+    VNR_TARGET(1, highp, guide_target, kGuide, rgba16f)                 \
+    TEMPORAL_IF_SECOND_GUIDE(VNR_TARGET(2, highp, second_guide_target, kSecondGuide, rgba16f))
 
 #define TEMPORAL_PIXEL_TARGETS(first)                                   \
     VNR_TARGET(first, highp, history_target, kHistory, rgb10_a2)        \
@@ -71,7 +59,7 @@ layout(std140, binding = VNR_CONSTANTS_BINDING) uniform ConstantBlock
 
 inline constexpr Binding kGuideBindings[] = {
     TEMPORAL_COMMON_INPUTS TEMPORAL_GUIDE_INPUTS
-    TEMPORAL_STATE_TARGETS TEMPORAL_GUIDE_TARGETS(TEMPORAL_STATE_TEXELS)};
+    TEMPORAL_STATE_TARGET TEMPORAL_GUIDE_TARGETS};
 
 inline constexpr Binding kResolveBindings[] = {
     TEMPORAL_COMMON_INPUTS TEMPORAL_PIXEL_INPUTS TEMPORAL_GUIDE_IMAGES
@@ -80,7 +68,7 @@ inline constexpr Binding kResolveBindings[] = {
 // The single pass has these too.
 inline constexpr Binding kFusedBindings[] = {
     TEMPORAL_COMMON_INPUTS TEMPORAL_GUIDE_INPUTS TEMPORAL_PIXEL_INPUTS
-    TEMPORAL_STATE_TARGETS TEMPORAL_PIXEL_TARGETS(TEMPORAL_STATE_TEXELS)};
+    TEMPORAL_STATE_TARGET TEMPORAL_PIXEL_TARGETS(1)};
 
 #else
 
@@ -88,11 +76,11 @@ inline constexpr Binding kFusedBindings[] = {
 TEMPORAL_COMMON_INPUTS TEMPORAL_GUIDE_INPUTS TEMPORAL_PIXEL_INPUTS TEMPORAL_GUIDE_IMAGES
 
 #if defined(TEMPORAL_GUIDE_PASS)
-TEMPORAL_STATE_TARGETS TEMPORAL_GUIDE_TARGETS(TEMPORAL_STATE_TEXELS)
+TEMPORAL_STATE_TARGET TEMPORAL_GUIDE_TARGETS
 #elif defined(TEMPORAL_RESOLVE_PASS)
 TEMPORAL_PIXEL_TARGETS(0)
 #else
-TEMPORAL_STATE_TARGETS TEMPORAL_PIXEL_TARGETS(TEMPORAL_STATE_TEXELS)
+TEMPORAL_STATE_TARGET TEMPORAL_PIXEL_TARGETS(1)
 #endif
 
 #endif

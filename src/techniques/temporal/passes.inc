@@ -8,10 +8,6 @@ constexpr SizeRule kStateSize = SizeRule::kRender;
 #endif
 
 constexpr Image kState{"state", Lifetime::kPingPong, Format::TEMPORAL_STATE_FORMAT, kStateSize, kBorder};
-#ifdef TEMPORAL_SECOND_STATE_FORMAT
-constexpr Image kSecondState{"second state", Lifetime::kPingPong, Format::TEMPORAL_SECOND_STATE_FORMAT, kStateSize,
-                             kBorder};
-#endif
 
 #include "techniques/temporal/member_bindings.h"
 

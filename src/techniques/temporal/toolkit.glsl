@@ -16,7 +16,7 @@
 
 struct Guide {
     vec4 texels[TEMPORAL_GUIDE_TEXELS];  // for the resolve, which gets them rounded to halves
-    vec4 states[TEMPORAL_STATE_TEXELS];  // for the next frame
+    vec4 state;                          // for the next frame
 };
 
 // A display pixel.
@@ -59,3 +59,5 @@ struct Resolved {
     float past_alpha;  // alpha_image, filtered as history is; fetch it only under kUpscaleAlpha
     float keep;        // history's weight, 0 to 1
 };
+
+#include "techniques/temporal/judging.glsl"

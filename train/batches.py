@@ -6,16 +6,18 @@ from typing import Any, NamedTuple, TypeVar
 import torch
 from torch import Tensor
 
+from train.family import Frame, Window, sample_indices, texel_indices
 from train.footage import Footage, cut, take
-from train.model import Frame, Window, sample_indices, texel_indices
-from train.sequences import SAMPLE_CHANNELS
-from train.staging import Stage, draw_stage, spread, stage_picture
+from train.sequences import CLOSENESS_SCALE, SAMPLE_CHANNELS
+from train.staging import Stage, draw_stage, spread, stage_closeness, stage_picture
 from train.tracks import RUN_FRAMES, WINDOW_PIXELS, WINDOW_SAMPLES, Tracks, draw_tracks
 from train.weights import conditions
 
 TRACK_COUNT = 100_000
 # Samples that a window holds before its first pixel.
 LEADING_SAMPLES = 2
+# A window's outer samples lie up to this many pixels outside it even when nothing moves.
+WINDOW_MARGIN = 2.0
 SLOW_SPEED = 1.5  # display pixels a frame
 
 Table = TypeVar("Table", bound=tuple[Any, ...])
@@ -27,6 +29,7 @@ class Lesson(NamedTuple):
     truth: Tensor  # exposed and linear
     stale_truth: Tensor
     flat_samples: Tensor
+    flat_pixels: Tensor
     age: Tensor
     since_event: Tensor  # negative before it, and where there is none
     light_changes: Tensor
@@ -57,7 +60,7 @@ def make_example(footage: Footage, tracks: Tracks, stage: Stage, track: Tensor, 
         footage.samples, frames.first_sample, frames.render_size, window.sample_origin.flatten(1), WINDOW_SAMPLES
     )
     truth = cut(footage.pixels, frames.first_pixel, frames.display_size, window.pixel_origin.flatten(1), WINDOW_PIXELS)
-    color, reactive, object_motion, camera_motion = samples.split(SAMPLE_CHANNELS, dim=1)
+    color, reactive, object_motion, closeness = samples.split(SAMPLE_CHANNELS, dim=1)
 
     stage, tint = rows_of(stage, track), spread(tracks.tint[track])
     staging, render_size, jitter = stage.staging, spread(frames.render_size), spread(frames.jitter)
@@ -70,9 +73,14 @@ def make_example(footage: Footage, tracks: Tracks, stage: Stage, track: Tensor, 
     frame = Frame(
         seen.picture,
         (reactive + spread(staging.haze)) * has_reactive,
-        torch.where(has_object_motion, object_motion, camera_motion) + spread(staging.pan),
+        stage_closeness(stage, closeness / CLOSENESS_SCALE, seen),
+        object_motion,
+        has_object_motion,
+        frames.reprojection,
+        spread(staging.pan),
         window,
         window_at(before),
+        torch.full_like(jitter[:, :1], WINDOW_MARGIN),
         render_size,
         jitter,
         spread(frames.exposure / footage.frames.exposure[tracks.frame_numbers[track, before]]),
@@ -84,7 +92,7 @@ def make_example(footage: Footage, tracks: Tracks, stage: Stage, track: Tensor, 
     since_event = torch.where(light_changes | staging.has_card | scrolls, time - staging.event_time, -1)
     at_rest = tracks.frozen[track] & (staging.pan == 0).all(1) & ~(scrolls & (since_event >= 0))
     slow = (object_motion.abs().sum(1).mean((1, 2)) < SLOW_SPEED) & ~tracks.frozen[track] & (age > 0)
-    lesson = Lesson(wanted.picture, wanted.stale, seen.flat, age, since_event, light_changes, scrolls, at_rest, slow)
+    lesson = Lesson(wanted.picture, wanted.stale, seen.flat, wanted.flat, age, since_event, light_changes, scrolls, at_rest, slow)
     return Example(frame, conditions(frames.display_size / frames.render_size, *options, age), lesson)
 
 

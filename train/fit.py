@@ -1,7 +1,7 @@
 """The training loop."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any, TypeVar
 
 import torch
@@ -9,15 +9,13 @@ from torch import Tensor
 from tqdm import trange
 
 from train.batches import Example, draw_playlist, make_example, play
+from train.designs import Design
+from train.family import Memory
 from train.footage import Footage
-from train.loss import Priorities, Score, Tally, run_loss, score_frame, scored_part
-from train.model import Memory, blank_memory, upscale
+from train.loss import Score, Tally, run_loss, score_frame, scored_part
 from train.optimizer import WhitenedAdam
 from train.tracks import RUN_FRAMES, WINDOW_PIXELS, WINDOW_SAMPLES
-from train.weights import first_table, step_scales
 
-# A window's outer samples lie up to this many pixels outside it even when nothing moves.
-WINDOW_MARGIN = 2.0
 WARM_UP_STEPS = 40
 # The rows for conditions hold corrections, and learn more slowly than the base.
 CONDITION_PACE = 0.5
@@ -31,13 +29,12 @@ class Settings:
     batch: int = 192
     learning_rate: float = 0.015
     seed: int = 0
-    priorities: Priorities = field(default_factory=Priorities)
 
 
 def train_frame(
-    example: Example, rows: Tensor, memory: Memory, tally: Tally, priorities: Tensor
+    design: Design, example: Example, rows: Tensor, memory: Memory, tally: Tally, priorities: Tensor
 ) -> tuple[Score, Memory, Tally]:
-    result = upscale(example.frame, memory, rows, WINDOW_MARGIN)
+    result = design.upscale(example.frame, memory, design.layout.unpack(rows))
     score, tally = score_frame(result, example.lesson, tally, priorities)
     return score, result.memory, tally
 
@@ -52,19 +49,18 @@ def carried(tensor: Tensor) -> Tensor:
     return tensor.detach().contiguous().requires_grad_()
 
 
-def fit(footage: Footage, settings: Settings) -> Tensor:
-    """Returns the weight table."""
+def fit(design: Design, footage: Footage, settings: Settings, start: Tensor | None = None) -> Tensor:
+    """Returns the weight table, trained on from `start` or from random numbers."""
     torch.manual_seed(settings.seed)
     device, batch = footage.device, settings.batch
-    table = first_table().to(device)
-    scales = (
-        torch.full_like(table, CONDITION_PACE).index_fill(0, torch.tensor([0], device=device), 1)
-    ) * step_scales().to(device)
+    table = (design.layout.first_table() if start is None else start.clone()).to(device)
+    scales = design.layout.step_scales().to(device).repeat(len(table), 1)
+    scales[1:] *= CONDITION_PACE
     optimizer = WhitenedAdam(table.numel(), device)
-    priorities = torch.tensor(settings.priorities, device=device)
+    priorities = torch.tensor(design.priorities, device=device)
     tracks, stage = draw_playlist(footage)
     runs = play(tracks, batch)
-    memory = blank_memory(batch, (WINDOW_PIXELS,) * 2, (WINDOW_SAMPLES,) * 2, device)
+    memory = design.blank_memory(batch, (WINDOW_PIXELS,) * 2, (WINDOW_SAMPLES,) * 2, device)
     tally = Tally(*(scored_part(memory.history).clone() for _ in Tally._fields))
     example_at, run_frame = fused(make_example, device), fused(train_frame, device)
 
@@ -78,7 +74,7 @@ def fit(footage: Footage, settings: Settings) -> Tensor:
         for offset in range(RUN_FRAMES):
             example = example_at(footage, tracks, stage, track, time + offset)
             rows = (example.conditions[..., None] * tables).sum(1)
-            score, memory, tally = run_frame(example, rows, memory, tally, priorities)
+            score, memory, tally = run_frame(design, example, rows, memory, tally, priorities)
             scores.append(score)
         loss = run_loss(scores)
         (gradients,) = torch.autograd.grad(loss.sum(), tables)

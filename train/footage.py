@@ -20,6 +20,8 @@ class FrameTable(NamedTuple):
     first_pixel: Tensor
     render_size: Tensor
     display_size: Tensor
+    has_object_motion: Tensor
+    reprojection: Tensor
     jitter: Tensor
     exposure: Tensor
     reset: Tensor
@@ -43,9 +45,13 @@ def find_hot_spots(frames: list[SequenceFrame]) -> Tensor:
     return torch.stack([spots % width / width, spots / width / height], dim=-1)
 
 
+def object_motion(samples: Tensor) -> Tensor:
+    return samples.split(SAMPLE_CHANNELS, dim=-1)[2]
+
+
 def is_calm(frames: list[SequenceFrame]) -> bool:
-    speeds = torch.stack([frame.samples[..., -2:].float().abs().sum(-1).mean() for frame in frames[1:]])
-    return bool(speeds.max() < CALM_SPEED)
+    speeds = torch.stack([object_motion(frame.samples).float().abs().sum(-1).mean() for frame in frames[1:]])
+    return frames[0].has_object_motion and bool(speeds.max() < CALM_SPEED)
 
 
 def take(pool: Tensor, first: Tensor, size: Tensor, x: Tensor, y: Tensor) -> Tensor:
@@ -82,6 +88,8 @@ class Footage:
             starts(display_size.prod(1)),
             render_size.float(),
             display_size.float(),
+            column([frame.has_object_motion for frame in frames]),
+            torch.stack([frame.reprojection for frame in frames]).to(self.device),
             column([frame.jitter for frame in frames]).float(),
             column([frame.exposure for frame in frames]).float(),
             column([frame.reset for frame in frames]),
@@ -100,4 +108,4 @@ class Footage:
 
     def object_motion_at(self, frames: FrameTable, pixel: Tensor) -> Tensor:
         x, y = (pixel * frames.render_size / frames.display_size).long().unbind(-1)
-        return take(self.samples, frames.first_sample, frames.render_size, x, y).split(SAMPLE_CHANNELS, dim=-1)[2]
+        return object_motion(take(self.samples, frames.first_sample, frames.render_size, x, y))

@@ -7,7 +7,7 @@ from torch import Tensor
 from torch.nn.functional import avg_pool2d
 
 from train.batches import Lesson
-from train.model import Result
+from train.family import Result
 from train.staging import SCROLL_FRAMES, luminance
 
 # Pixels at a window's edge, whose history a whole picture would have had, are not scored.
@@ -135,7 +135,8 @@ def score_frame(result: Result, lesson: Lesson, tally: Tally, priorities: Tensor
     left_behind = ((tally.picture - truth - AFTERGLOW_CONTRAST) / AFTERGLOW_CONTRAST).clamp(0, 1)
     total = total + priority.afterglow * mean(left_behind * error.clamp(min=0).square()) * lesson.slow
 
-    flat_reach = mean((result.unclamped_reach + REACH_MARGIN).clamp(min=0) * lesson.flat_samples)
+    flat = lesson.flat_pixels if result.unclamped_reach.shape == lesson.flat_pixels.shape else lesson.flat_samples
+    flat_reach = mean((result.unclamped_reach + REACH_MARGIN).clamp(min=0) * flat)
     weight = ((lesson.age + 1) / WARM_UP_FRAMES).clamp(max=1).square()
     weight = torch.where((since >= 0) & (since < CARD_FRAMES - 1), EVENT_FRAME_WEIGHT * weight, weight)
     penalty = weight * (

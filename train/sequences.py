@@ -8,21 +8,20 @@ from typing import Any
 import OpenImageIO
 import torch
 from torch import Tensor
-from torch.nn.functional import pad
 
-from train.model import texel_indices
-
-# As in camera_motion.glsl.
-LEAST_DISTANCE_RATIO = 1e-4
 LARGEST_HALF = 65504.0
-# The channels of a sample: colour, reactive mask, object motion, camera motion.
-SAMPLE_CHANNELS = [3, 1, 2, 2]
+# The channels of a sample: colour, reactive mask, object motion, closeness.
+SAMPLE_CHANNELS = [3, 1, 2, 1]
+# Closeness is stored times this, so that a half keeps its precision far away.
+CLOSENESS_SCALE = 1024.0
 
 
 @dataclass(frozen=True)
 class SequenceFrame:
-    samples: Tensor  # [row, column, SAMPLE_CHANNELS], half; colour is exposed, and motion dilated, in display pixels
+    samples: Tensor  # [row, column, SAMPLE_CHANNELS], half; colour is exposed, and motion in display pixels
     truth: Tensor  # [row, column, 3], half, exposed
+    has_object_motion: bool
+    reprojection: Tensor
     jitter: tuple[float, float]
     exposure: float
     reset: bool
@@ -45,27 +44,12 @@ def world_to_clip(entry: dict[str, Any]) -> Tensor:
     return projection @ view
 
 
-def nearest_of_block(nearness: Tensor, jitter: tuple[float, float]) -> tuple[Tensor, Tensor]:
-    """The row and column of the nearest surface in each sample's 2x2 block, with ties settled as in guide.glsl."""
-    height, width = nearness.shape
-    columns, rows = texel_indices(nearness)[0].long()
-    left = (columns - int(jitter[0] <= 0)).clamp(0, max(width - 2, 0))
-    top = (rows - int(jitter[1] <= 0)).clamp(0, max(height - 2, 0))
-    padded = pad(nearness[None], (0, 1, 0, 1), mode="replicate")[0]
-    (top_left, top_right), (low_left, low_right) = ([padded[top + y, left + x] for x in (0, 1)] for y in (0, 1))
-    below = torch.maximum(low_left, low_right) > torch.maximum(top_left, top_right)
-    right = torch.maximum(top_right, low_right) > torch.maximum(top_left, low_left)
-    return top + below, left + right
-
-
-def camera_motion(depth: Tensor, jitter: tuple[float, float], to_previous_clip: Tensor) -> Tensor:
-    """In uv, previous minus current."""
-    column, row = texel_indices(depth)[0]
-    x = 2 * (column + 0.5 - jitter[0]) / depth.shape[1] - 1
-    y = 1 - 2 * (row + 0.5 - jitter[1]) / depth.shape[0]
-    clip = torch.stack([x, y, depth, torch.ones_like(x)], dim=-1) @ to_previous_clip.T.to(depth)
-    distance = clip[..., 3].clamp(min=LEAST_DISTANCE_RATIO)
-    return 0.5 * torch.stack([clip[..., 0] / distance - x, y - clip[..., 1] / distance])
+def reprojection(entry: dict[str, Any], previous: dict[str, Any], reversed_depth: bool) -> Tensor:
+    """As `Frame.reprojection` in family.py."""
+    depth_row = [0, 0, 1, 0] if reversed_depth else [0, 0, -1, 1]
+    to_clip = torch.tensor([[2, 0, 0, -1], [0, -2, 0, 1], depth_row, [0, 0, 0, 1]], dtype=torch.float64)
+    rows = torch.linalg.inv(world_to_clip(previous).inverse() @ to_clip) @ world_to_clip(entry).inverse() @ to_clip
+    return (rows - torch.diag(torch.tensor([1, 1, 0, 0])))[[0, 1, 3]].float()
 
 
 def to_halves(image: Tensor) -> Tensor:
@@ -81,18 +65,22 @@ def read_frame(
     exposure = entry.get("exposure", 1.0)
     jitter = (entry["jitter"][0], entry["jitter"][1])
     truth = read("reference", "RGB").clamp(min=0) * exposure
-    depth = read("depth", "Z")[0]
+    depth = read("depth", "Z")
     display_size, render_size = (torch.tensor(i.shape[-2:][::-1], device=device)[:, None, None] for i in (truth, depth))
 
-    rows, columns = nearest_of_block(depth if reversed_depth else -depth, jitter)
-    to_previous_clip = world_to_clip(previous) @ torch.linalg.inv(world_to_clip(entry))
-    from_camera = camera_motion(depth[rows, columns], jitter, to_previous_clip) * display_size
-    from_objects = (
-        read("motion", "RG")[:, rows, columns] * display_size / render_size if "motion" in entry else from_camera
+    motion = read("motion", "RG") * display_size / render_size if "motion" in entry else depth.expand(2, -1, -1) * 0
+    reactive = read("reactive", "Y") if "reactive" in entry else torch.zeros_like(depth)
+    closeness = CLOSENESS_SCALE * (depth if reversed_depth else 1 - depth)
+    samples = torch.cat([read("color", "RGB").clamp(min=0) * exposure, reactive, motion, closeness])
+    return SequenceFrame(
+        to_halves(samples),
+        to_halves(truth),
+        "motion" in entry,
+        reprojection(entry, previous, reversed_depth),
+        jitter,
+        exposure,
+        entry.get("reset", False),
     )
-    reactive = read("reactive", "Y") if "reactive" in entry else torch.zeros_like(depth)[None]
-    samples = torch.cat([read("color", "RGB").clamp(min=0) * exposure, reactive, from_objects, from_camera])
-    return SequenceFrame(to_halves(samples), to_halves(truth), jitter, exposure, entry.get("reset", False))
 
 
 def read_sequence(folder: Path, device: torch.device) -> list[SequenceFrame]:

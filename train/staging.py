@@ -43,6 +43,7 @@ class Staging(NamedTuple):
     glazed: Tensor  # the card only changes the hue of what is behind it
     light_step: Tensor  # [3]: light is multiplied by this at the event
     haze: Tensor  # a reactive mask over a drawn picture that does not need one
+    closeness: Tensor  # [3]: of the backdrop, and the factors by which the prop and the card are closer
 
 
 class Stage(NamedTuple):
@@ -103,9 +104,11 @@ def draw_stage(tracks: Tracks, footage_color: Tensor) -> Stage:
     pan = dice.direction() * (dice.log_between(0.03, 2) * (drawn & dice.chance(0.4) & ~scrolls))[:, None]
     scroll = dice.direction() * (dice.log_between(0.1, 2) * scrolls)[:, None]
     haze = dice.between(0, 1) * (drawn & dice.chance(0.15))
-    staging = Staging(
-        drawn, pan, scroll, event_time, has_card, dice.chance(0.25), 2 ** (tinted_stops * has_light_step[:, None]), haze
-    )
+    glazed, light_step = dice.chance(0.25), 2 ** (tinted_stops * has_light_step[:, None])
+    # Half of them are only painted on, so that depth is a help and never the only sign.
+    prop_lead, card_lead = (dice.log_between(1.2, 8) ** dice.chance(0.5) for _ in range(2))
+    closeness = torch.stack([dice.log_between(1e-4, 0.1), prop_lead, card_lead**~glazed], dim=-1)
+    staging = Staging(drawn, pan, scroll, event_time, has_card, glazed, light_step, haze, closeness)
 
     backdrop = draw_layer(dice, draw_color(dice))
     behind = torch.where(drawn[:, None], backdrop.color, footage_color + 0.001)
@@ -150,6 +153,8 @@ class Staged(NamedTuple):
     picture: Tensor
     stale: Tensor  # as if the card had stayed, the light not changed, and the scrolling lagged
     flat: Tensor  # where the picture is one drawn colour, away from any edge
+    on_prop: Tensor
+    on_card: Tensor
 
 
 def stage_picture(stage: Stage, footage: Tensor, pixel: Tensor, time: Tensor, averaged: bool) -> Staged:
@@ -177,4 +182,11 @@ def stage_picture(stage: Stage, footage: Tensor, pixel: Tensor, time: Tensor, av
     stale = over(scene_after(since_event - SCROLL_FRAMES), card, outside_card, has_card)
     flat = torch.where(outside_prop < 0, is_flat(stage.prop), is_flat(stage.backdrop))
     flat = flat & drawn & (outside_prop.abs() > FLAT_DISTANCE) & (~has_card | (outside_card > FLAT_DISTANCE))
-    return Staged(torch.where(since_event < 0, stale, scene * spread(staging.light_step)), stale, flat)
+    picture = torch.where(since_event < 0, stale, scene * spread(staging.light_step))
+    return Staged(picture, stale, flat, drawn & (outside_prop < 0), has_card & (outside_card < 0) & (since_event < 0))
+
+
+def stage_closeness(stage: Stage, footage: Tensor, seen: Staged) -> Tensor:
+    backdrop, prop_lead, card_lead = spread(stage.staging.closeness).split(1, dim=1)
+    scene = torch.where(spread(stage.staging.drawn), backdrop, footage)
+    return (scene * (1 + (prop_lead - 1) * seen.on_prop) * (1 + (card_lead - 1) * seen.on_card)).clamp(max=1)

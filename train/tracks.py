@@ -61,6 +61,7 @@ def draw_tracks(footage: Footage, count: int) -> Tracks:
     stops = dice.between(-1, 1) - dice.chance(0.08) * dice.between(0, 4)
     tone_mapped = dice.chance(0.4)
     object_motion = torch.where(tone_mapped, dice.chance(0.25), dice.chance(0.8))
+    object_motion &= footage.frames.has_object_motion[first_frame]
     return Tracks(
         frame_numbers,
         follow_motion(footage, frame_numbers, start, ~calm & dice.chance(0.8)),

@@ -3,6 +3,7 @@
 set(vernier_upscalers
   bilinear
   fast
+  quality
   sgsr2
   sgsr2::three_pass
 )

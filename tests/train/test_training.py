@@ -8,13 +8,19 @@ from pathlib import Path
 import pytest
 import torch
 
+from train.designs import DESIGNS
+from train.family import Frame, Window
 from train.loss import to_display
-from train.model import Frame, Window, blank_memory, upscale
-from train.sequences import SAMPLE_CHANNELS, read_image, read_sequence
-from train.weights import conditions, first_table, read_table, write_table
+from train.sequences import CLOSENESS_SCALE, SAMPLE_CHANNELS, read_image, read_sequence
+from train.weights import conditions, read_table, write_table
 
 ROOT = Path(__file__).parents[2]
-SHIPPED = ROOT / "src/techniques/fast/weights.inc"
+# Each design's weights, and the flags that run it.
+SHIPPED = {
+    "fast": ("fast/weights.inc", ["--upscaler", "fast", "--passes", 2]),
+    "fast-single-pass": ("fast/single_weights.inc", ["--upscaler", "fast", "--passes", 1]),
+    "quality": ("quality/weights.inc", ["--upscaler", "quality"]),
+}
 CPU = torch.device("cpu")
 
 
@@ -27,7 +33,7 @@ def train(*arguments):
     return subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=False)
 
 
-@pytest.fixture(scope="module", params=[2, 1.4])
+@pytest.fixture(scope="module", params=[2, 1.1])
 def sequence(request, tmp_path_factory):
     folder = tmp_path_factory.mktemp("sequence")
     sizes = "--display", "160x96", "--scale", request.param, "--frames", 16
@@ -35,7 +41,11 @@ def sequence(request, tmp_path_factory):
     return folder
 
 
-def model_pictures(folder, leanest):
+def shipped_weights(name):
+    return ROOT / "src/techniques" / SHIPPED[name][0]
+
+
+def model_pictures(name, folder, leanest):
     """Yields each whole frame as the model upscales it, tone mapped, with its exposure."""
 
     def pair(x, y):
@@ -44,19 +54,25 @@ def model_pictures(folder, leanest):
     def number(value):
         return torch.tensor(value).reshape(1, 1, 1, 1)
 
-    frames, table = read_sequence(folder, CPU), read_table(SHIPPED)
+    design = DESIGNS[name]
+    frames, table = read_sequence(folder, CPU), read_table(shipped_weights(name), design.layout)
     (height, width), (rows, columns) = frames[0].truth.shape[:2], frames[0].samples.shape[:2]
     window = Window(pair(columns / width, rows / height), pair(0, 0), pair(-1, -1))
-    memory = blank_memory(1, (height, width), (rows + 2, columns + 2), CPU)
+    memory = design.blank_memory(1, (height, width), (rows + 2, columns + 2), CPU)
     for age, given in enumerate(frames):
         samples = torch.nn.functional.pad(given.samples.permute(2, 0, 1)[None].float(), (1, 1, 1, 1), mode="replicate")
-        color, reactive, object_motion, camera_motion = samples.split(SAMPLE_CHANNELS, dim=1)
+        color, reactive, object_motion, closeness = samples.split(SAMPLE_CHANNELS, dim=1)
         frame = Frame(
             color,
             reactive * (not leanest),
-            camera_motion if leanest else object_motion,
+            closeness / CLOSENESS_SCALE,
+            object_motion,
+            number(not leanest),
+            given.reprojection[None],
+            pair(0, 0),
             window,
             window,
+            number(0.0),
             pair(columns, rows),
             pair(*given.jitter),
             number(given.exposure / frames[max(age - 1, 0)].exposure),
@@ -64,17 +80,19 @@ def model_pictures(folder, leanest):
             number(leanest),
         )
         flags = map(torch.tensor, (leanest, not leanest, not leanest, age))
-        result = upscale(frame, memory, conditions(1 / window.samples_per_pixel.flatten(), *flags)[None] @ table)
+        row = conditions(1 / window.samples_per_pixel.flatten(), *flags)[None] @ table
+        result = design.upscale(frame, memory, design.layout.unpack(row))
         memory = result.memory
         yield result.tone_mapped[0], given.exposure
 
 
+@pytest.mark.parametrize("name", DESIGNS)
 @pytest.mark.parametrize("stage", ["fragment", "compute"])
 @pytest.mark.parametrize("flags", [[], ["--tone-mapped", "--camera-motion"]], ids=["hdr", "leanest"])
-def test_the_shaders_agree_with_the_model(sequence, tmp_path, stage, flags):
-    vernier("upscale", sequence, tmp_path, "--upscaler", "fast", "--stage", stage, *flags)
+def test_the_shaders_agree_with_the_model(sequence, tmp_path, name, stage, flags):
+    vernier("upscale", sequence, tmp_path, *SHIPPED[name][1], "--stage", stage, *flags)
     decibels = []
-    for index, (expected, exposure) in enumerate(model_pictures(sequence, leanest=bool(flags))):
+    for index, (expected, exposure) in enumerate(model_pictures(name, sequence, leanest=bool(flags))):
         exposed = read_image(tmp_path / f"{index:04d}.exr", "RGB", CPU) * exposure
         error = to_display(exposed / (1 + exposed)) - to_display(expected)
         decibels.append(float(-10 * error.square().mean().log10()))
@@ -83,26 +101,37 @@ def test_the_shaders_agree_with_the_model(sequence, tmp_path, stage, flags):
     assert min(decibels) > (55 if stage == "compute" else 50), decibels
 
 
-def test_the_command_writes_weights_that_have_moved(sequence, tmp_path):
-    done = train(sequence, "--output", tmp_path / "weights.inc", "--steps", 3, "--batch", 2)
+@pytest.mark.parametrize("sequence", [1.1], indirect=True)
+@pytest.mark.parametrize(("name", "continues"), [("fast", False), ("fast-single-pass", True), ("quality", True)])
+def test_the_command_writes_weights_that_have_moved(sequence, tmp_path, name, continues):
+    start = ["--start", shipped_weights(name)] if continues else []
+    done = train(name, sequence, "--output", tmp_path / "weights.inc", "--steps", 3, "--batch", 2, *start)
     assert done.returncode == 0, done.stderr
     torch.manual_seed(0)
-    change = (read_table(tmp_path / "weights.inc") - first_table()).abs().max()
-    assert 1e-4 < change < 0.1
+    layout = DESIGNS[name].layout
+    first = read_table(shipped_weights(name), layout) if continues else layout.first_table()
+    assert 1e-4 < (read_table(tmp_path / "weights.inc", layout) - first).abs().max() < 0.1
+
+
+def test_another_designs_weights_are_refused_as_a_start(tmp_path):
+    done = train("quality", tmp_path, "--start", shipped_weights("fast"), "--output", tmp_path / "weights.inc")
+    assert done.returncode == 2
+    assert "does not hold this technique's weights" in done.stderr
 
 
 def test_a_sequence_without_references_is_named_and_nothing_is_written(tmp_path):
     (tmp_path / "sequence.json").write_text('{"frames": [{}]}')
-    done = train(tmp_path, "--output", tmp_path / "weights.inc")
+    done = train("fast", tmp_path, "--output", tmp_path / "weights.inc")
     assert done.returncode == 2
     assert f"{tmp_path} has no references" in done.stderr
     assert not (tmp_path / "weights.inc").exists()
 
 
 def test_weights_survive_their_file_and_another_version_is_refused(tmp_path):
-    table, path = first_table(), tmp_path / "weights.inc"
+    layout = DESIGNS["quality"].layout
+    table, path = layout.first_table(), tmp_path / "weights.inc"
     write_table(table, path, "from 3 sequences")
-    assert torch.allclose(read_table(path), table, atol=1e-5)
+    assert torch.allclose(read_table(path, layout), table, atol=1e-5)
     path.write_text(path.read_text().replace("1,  // format version", "2,"))
     with pytest.raises(ValueError, match="format version 1"):
-        read_table(path)
+        read_table(path, layout)

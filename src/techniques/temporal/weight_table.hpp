@@ -18,7 +18,7 @@ struct WeightTable {
     using Row = std::array<float, sizeof(Weights) / sizeof(float)>;
 
     int format_version;
-    Row base, per_octave_of_ratio, tone_mapped, without_object_motion, with_reactive_mask, youth;
+    Row base, per_octave_of_ratio, per_octave_squared, tone_mapped, without_object_motion, with_reactive_mask, youth;
 
     [[nodiscard]] Weights weights_for(const Frame& frame) const {
         const vec2 ratio = to_vec2(frame.display_size) / to_vec2(frame.render_size);
@@ -30,6 +30,7 @@ struct WeightTable {
             }
         };
         add(per_octave_of_ratio, octaves_above_double);
+        add(per_octave_squared, octaves_above_double * octaves_above_double);
         add(tone_mapped, frame.variant.tone_mapped ? 1.0F : 0.0F);
         add(without_object_motion, frame.variant.motion_image ? 0.0F : 1.0F);
         add(with_reactive_mask, frame.variant.reactive_mask ? 1.0F : 0.0F);

@@ -1,0 +1,1 @@
+vernier_add_temporal_upscaler(quality)

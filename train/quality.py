@@ -1,0 +1,150 @@
+"""`quality`. It follows the shaders in src/techniques/quality, which say why each step is there."""
+
+import torch
+from torch import Tensor
+
+from train import family
+from train.family import Frame, Memory, Result, green, shifted
+from train.weights import Layout, Start, Weights
+
+IN_FRONT = 1.02
+DEPTH_OCTAVES = 20.0
+UNCOVERING_OCTAVES = 0.8
+FAR_OFFSET = (3.0, 1.75)  # samples
+FRESH_UNREST, FRESH_CALM = 1.0, 0.3
+
+LAYOUT = Layout(
+    feature_scales=(5, 5, 5, 5, 5, 10, 10, 2, 1, 1, 2, 1, 1, 1, 4, 4, 2),
+    hidden_units=10,
+    outputs={
+        "rejection": Start(0.25, 0.03),
+        "gain": Start(0.5, 0.03),
+        "reach": Start(0.6, 0.03),
+        "unrest": Start(0.4, 0.12),
+        "calm": Start(0.4, 0.12),
+        "nudge": Start(0.0, 0.005),
+        "lobe": Start(0.42, 0.02),
+        "heed": Start(1.0, 0.03),
+    },
+    tuning={
+        "lobe_skew": Start(0.65, 0.5),
+        "keep_slope": Start(2.5, 2),
+        "keep_curve": Start(-3, 3),
+        "spread_base": Start(2.6, 1),
+        "spread_per_trust": Start(-2.7, 1),
+        "nudge_falloff": Start(3, 2),
+        "drift_block_share": Start(0.22, 1),
+        "drift_sensitivity": Start(10, 10),
+        "drift_limit": Start(0.4, 0.5),
+        "drift_memory": Start(0.62, 0.5),
+        "drift_from_far": Start(0.2, 0.5),
+        "drift_correction": Start(0.025, 0.05),
+    },
+)
+
+
+def find_surface(frame: Frame, index: Tensor, pixel: Tensor) -> tuple[Tensor, Tensor]:
+    """Its motion and its level."""
+    _, (_, above, left, own) = family.gather_closeness(frame, index - 1)
+    _, (_, right, below, _) = family.gather_closeness(frame, index)
+    across, down = torch.maximum(left, right), torch.maximum(above, below)
+    neighbour = torch.maximum(across, down)
+    borrows = neighbour > own * IN_FRONT
+    sides = torch.cat([right > left, below > above], dim=1) * 2.0 - 1.0
+    step = sides * torch.cat([across > down, across <= down], dim=1) * borrows
+    motion = family.surface_motion(frame, index + step, torch.where(borrows, neighbour, own), pixel)
+    return motion, (1 + torch.maximum(own, neighbour).log2() / DEPTH_OCTAVES).clamp(0, 1)
+
+
+def guide_samples(frame: Frame, memory: Memory, weights: Weights) -> tuple[Tensor, Tensor, Tensor]:
+    """The guide, the state and the unclamped reach."""
+    tuning, side = weights.tuning, family.block_side(frame)
+    index = family.sample_indices(frame.color, frame.window, frame.render_size)
+    pixel = family.pixel_of_sample(frame, index)
+    motion, level = find_surface(frame, index, pixel)
+    previous_pixel = pixel + motion - frame.previous_window.pixel_origin
+    far = side / frame.window.samples_per_pixel
+    far_pixel = shifted(previous_pixel, far[:, :1] * FAR_OFFSET[0], far[:, 1:] * FAR_OFFSET[1])
+
+    color = family.fetch_color(frame)
+    block, opposite_block = family.fetch_color(frame, index + 0.5 * side), family.fetch_color(frame, index - 0.5 * side)
+    history = family.reencode(family.fetch(memory.history, previous_pixel), frame)
+    unrest, calm, last_drift, last_level = family.fetch_state(frame, memory, previous_pixel).split(1, dim=1)
+    far_unrest, _, far_drift, _ = family.fetch_state(frame, memory, far_pixel).split(1, dim=1)
+
+    neighbours = 0.5 * (block + opposite_block)
+    brighter_by, contrast = green(color - history), neighbours - color
+    vote = (brighter_by + green(contrast) * tuning["drift_block_share"]) * tuning["drift_sensitivity"]
+    remembered = (last_drift - 0.5) * tuning["drift_memory"] + (far_drift - 0.5) * tuning["drift_from_far"]
+    drift = (remembered + vote.clamp(-0.5, 0.5) * tuning["drift_limit"]).clamp(-0.5, 0.5)
+    features = [
+        brighter_by.abs(),
+        brighter_by,
+        green(contrast).abs(),
+        green(contrast),
+        green(block - opposite_block).abs(),
+        family.hue_distance(neighbours - history),
+        family.hue_distance(contrast),
+        green(history),
+        *family.speed_features(motion),
+        ((last_level - level) * (DEPTH_OCTAVES / UNCOVERING_OCTAVES) + 0.5).clamp(0, 1),
+        unrest,
+        calm,
+        far_unrest,
+        drift.abs(),
+        (far_drift - 0.5).abs(),
+        frame.reactive,
+    ]
+    outputs = family.run_network(features, weights)
+    rejection, gain, reach, unrest, calm = family.saturate_output(outputs[:, :5]).split(1, dim=1)
+    nudge, lobe, heed = outputs[:, 5:].split(1, dim=1)
+
+    on_screen = family.was_on_screen(frame, memory.history, previous_pixel)
+
+    def unless_fresh(value: Tensor, fresh: float) -> Tensor:
+        return fresh + (value - fresh) * on_screen
+
+    guide = [
+        motion,
+        lobe,
+        drift * heed * tuning["drift_correction"],
+        unless_fresh(rejection.square(), 1),
+        unless_fresh(gain.square(), 1),
+        reach.square(),
+        brighter_by * nudge,
+    ]
+    state = [unless_fresh(unrest, FRESH_UNREST), unless_fresh(calm, FRESH_CALM), unless_fresh(drift + 0.5, 0.5), level]
+    return family.as_half(torch.cat(guide, dim=1)), torch.cat(state, dim=1), outputs[:, 2:3]
+
+
+def fetch_cubic(image: Tensor, position: Tensor, between: Tensor, lobe: Tensor, lobe_skew: Tensor) -> Tensor:
+    depth = between * (1 - between) * lobe
+    skew = depth * (between - 0.5) * lobe_skew
+    middle = family.fetch(image, position)
+    filtered = middle
+    for offset, weight in ((-1 - between, depth - skew), (2 - between, depth + skew)):
+        across = family.fetch(image, shifted(position, offset[:, :1], 0))
+        down = family.fetch(image, shifted(position, 0, offset[:, 1:]))
+        filtered = filtered + (middle - across) * weight[:, :1] + (middle - down) * weight[:, 1:]
+    return filtered
+
+
+def upscale(frame: Frame, memory: Memory, weights: Weights) -> Result:
+    guide, state, unclamped_reach = guide_samples(frame, memory, weights)
+    tuning, pixels = weights.tuning, family.locate_pixels(frame, memory.history)
+    guide = family.fetch_sample(guide, frame, pixels.nearest)
+    motion, (lobe, brightening, rejection, gain, reach, nudge) = guide[:, :2].detach(), guide[:, 2:].split(1, dim=1)
+
+    previous_pixel = pixels.centre + motion - frame.previous_window.pixel_origin
+    history = fetch_cubic(memory.history, previous_pixel, motion - motion.floor(), lobe, tuning["lobe_skew"])
+
+    trust = 1 - rejection
+    spread = (tuning["spread_base"] + tuning["spread_per_trust"] * trust).clamp(0, 1)
+    color = family.fetch_color(frame, pixels.nearest + pixels.from_sample * spread)
+
+    squared_distance = pixels.from_sample.square().sum(1, keepdim=True)
+    extra_keep = squared_distance * (tuning["keep_slope"] + tuning["keep_curve"] * squared_distance)
+    lift = nudge * (1 - tuning["nudge_falloff"] * squared_distance).clamp(0, 1)
+    past = family.reencode((history + history * brightening + lift).clamp(0, 1), frame)
+    encoded = family.blend(frame, color, past, reach, 1 - gain + trust * extra_keep)
+    return family.finish(frame, encoded, state, unclamped_reach)

@@ -49,7 +49,6 @@ Verdict judge(half3 color, half3 block_color, half3 history, half2 state, vec2 m
 }
 
 Guide guide_sample(vec2 unclamped_span, Exposure exposure) {
-    Guide guide;
     vec2 span = saturate(unclamped_span);
     vec2 place = transform(span, geometry.span_to_place);
     half reactive = fetch_reactive(span);
@@ -58,16 +57,20 @@ Guide guide_sample(vec2 unclamped_span, Exposure exposure) {
     vec2 motion = dilated_motion(block, place);
     vec2 previous_place = previous_place_of(place, motion);
     half3 history = to_half3(reencode(fetch_history(history_image, previous_place), exposure));
+    // The resolve's main history fetch lies nearer to a texel than the motion says: see Taps.
     vec2 pulled_motion = motion + (motion - roundEven(motion)) * weights.history_pull;
     half3 block_color = to_half3(fetch_color(color_image, block, exposure));
     half2 state = fetch_state(previous_place).xy;
     Verdict verdict = judge(color, block_color, history, state, motion, reactive, kHiddenUnits);
+
+    Guide guide;
     bool on_screen = was_on_screen(previous_place);
     float drift = roundEven((2.0 * kDriftSteps) * float(verdict.drift) - kDriftSteps);
     guide.state.xy = on_screen ? vec2(verdict.unrest, verdict.drift) : kFreshState;
+    // Keep is rounded here, as some GPUs truncate halves, and a still picture feels one step of it.
     float keep = roundEven((kKeepSteps - 1.0) - (kKeepSteps - 1.0) * float(verdict.gain)) / kKeepSteps;
     float trust = roundEven(kTrustSteps - kTrustSteps * float(verdict.rejection));
-    guide.texels[0].xy = kStillCamera ? vec2(on_screen ? trust : 0.0, drift) : pulled_motion;
+    guide.texels[0].xy = kStillCamera ? vec2(trust, drift) : pulled_motion;
     guide.texels[0].zw = vec2(on_screen ? trust + keep : 0.0, drift + kMostReach * float(verdict.reach));
     return guide;
 }

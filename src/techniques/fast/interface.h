@@ -21,7 +21,7 @@ struct Weights {
     float spread_per_trust;
     VNR_MEDIUMP float drift_block_share;  // of the 2x2 block, against the sample alone, in what drift is measured from
     VNR_MEDIUMP float drift_sensitivity;
-    VNR_MEDIUMP float drift_limit;  // the most that one frame adds
+    VNR_MEDIUMP float drift_limit;   // the most that one frame adds
     VNR_MEDIUMP float drift_memory;  // the share that is left a frame later
-    float drift_correction;  // of history's brightness, at full drift
+    float drift_correction;          // of history's brightness, at full drift
 };

@@ -24,28 +24,41 @@ Taps history_taps(Pixel pixel, vec2 place, vec2 counter_place) {
 half3 filtered(Taps taps) { return taps.main + (taps.main - taps.counter) * to_half(weights.history_sharpening); }
 
 float past_alpha(vec2 place, vec2 counter_place) {
-    return kUpscaleAlpha ? float(filtered(fetch_taps(alpha_image, place, kStillCamera ? place : counter_place)).x) : 0.0;
+    return kUpscaleAlpha ? filtered(fetch_taps(alpha_image, place, kStillCamera ? place : counter_place)).x : 0.0;
+}
+
+// History less `color`: filtered, made brighter by `correction`, and encoded for this frame's exposure.
+vec3 history_difference(Taps taps, float correction, vec3 color, Exposure exposure) {
+    float sharpening = kStillCamera ? 0.0 : weights.history_sharpening;
+    float gain = (1.0 + sharpening) + correction;
+    if (kToneMapped) {
+        return vec3(taps.main) * gain + (-sharpening * vec3(taps.counter) - color);
+    }
+    return reencode(saturate(-sharpening * vec3(taps.counter) + vec3(taps.main) * gain), exposure) - color;
 }
 
 Resolved resolve_pixel(Pixel pixel, vec4 guide[TEMPORAL_GUIDE_TEXELS], Exposure exposure) {
-    Resolved resolved;
-    vec2 trust_and_drift = kStillCamera ? guide[0].xy : floor(guide[0].zw);
     vec2 motion = guide[0].xy;
-    float sharpening = kStillCamera ? 0.0 : weights.history_sharpening;
-    resolved.previous_place = saturate(previous_place_of(pixel.place, motion));
-    float spread = saturate(weights.spread_base + weights.spread_per_trust / kTrustSteps * guide[0].z);
-    float gain = (1.0 + sharpening) + trust_and_drift.y * (weights.drift_correction / kDriftSteps);
-    vec2 fraction = motion - roundEven(motion);
-    vec2 counter_place = resolved.previous_place + fraction * (weights.history_counter * geometry.places_per_pixel);
-    float keep = guide[0].z - trust_and_drift.x;
-    float reach = guide[0].w - trust_and_drift.y;
     vec2 from_sample = pixel.position - pixel.nearest;
-    resolved.keep = saturate(keep + dot(from_sample, from_sample) * (trust_and_drift.x * (weights.keep_slope / kTrustSteps)));
-    resolved.color_span = transform(pixel.nearest, geometry.sample_to_span) + (from_sample * geometry.sample_to_span.xy) * spread;
+    vec2 trust_and_drift = kStillCamera ? guide[0].xy : floor(guide[0].zw);
+    vec2 fraction = motion - roundEven(motion);
+    // Trusted history wants the sample as it is; without history the pixel wants all four samples round it.
+    float spread = saturate(weights.spread_base + weights.spread_per_trust / kTrustSteps * guide[0].z);
+    float reach = guide[0].w - trust_and_drift.y;
+    float keep = guide[0].z - trust_and_drift.x;
+
+    Resolved resolved;
+    resolved.keep =
+        saturate(keep + dot(from_sample, from_sample) * (trust_and_drift.x * (weights.keep_slope / kTrustSteps)));
+    resolved.color_span =
+        transform(pixel.nearest, geometry.sample_to_span) + (from_sample * geometry.sample_to_span.xy) * spread;
+    resolved.previous_place = saturate(previous_place_of(pixel.place, motion));
     vec3 color = fetch_color(color_image, resolved.color_span, exposure);
+    vec2 counter_place = resolved.previous_place + fraction * (weights.history_counter * geometry.places_per_pixel);
     Taps taps = history_taps(pixel, resolved.previous_place, counter_place);
-    vec3 difference = kToneMapped ? -sharpening * vec3(taps.counter) + (vec3(taps.main) * gain - color) : reencode(saturate(vec3(taps.main) * gain - sharpening * vec3(taps.counter)), exposure) - color;
-    blend(color, difference, reach, resolved);
+    float correction = trust_and_drift.y * (weights.drift_correction / kDriftSteps);
+    blend(color, history_difference(taps, correction, color, exposure), reach, resolved);
+
     resolved.trust = trust_and_drift.x / kTrustSteps;
     resolved.past_alpha = past_alpha(resolved.previous_place, counter_place);
     return resolved;

@@ -37,7 +37,7 @@ layout(std140, binding = VNR_CONSTANTS_BINDING) uniform ConstantBlock
     VNR_PREVIOUS(8, VNR_MEDIUMP, state_image, kState, kLinear)
 
 #define TEMPORAL_PIXEL_INPUTS                                           \
-    VNR_PREVIOUS(9, VNR_MEDIUMP, alpha_image, kAlpha, kLinear)         \
+    VNR_PREVIOUS(9, VNR_MEDIUMP, alpha_image, kAlpha, kLinear)          \
     VNR_PREVIOUS(10, VNR_MEDIUMP, still_history_image, kHistory, kNearest)
 
 #define TEMPORAL_GUIDE_IMAGES                                           \

@@ -34,8 +34,7 @@ vec2 previous_place_of(vec2 place, vec2 motion) {
     return kStillCamera ? place : place + motion * geometry.places_per_pixel;
 }
 
-// Whether history exists there. False after a reset, and for NaN.
+// Whether history exists there. False for NaN, and after a reset, which never counts as a still camera.
 bool was_on_screen(vec2 previous_place) {
-    return kStillCamera ? geometry.reset == 0
-                        : all(lessThanEqual(abs(previous_place - 0.5), 0.5 + geometry.on_screen_margin));
+    return kStillCamera || all(lessThanEqual(abs(previous_place - 0.5), 0.5 + geometry.on_screen_margin));
 }

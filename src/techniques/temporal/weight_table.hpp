@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "core/frame.hpp"
+#include "techniques/temporal/paired_halves.hpp"
 
 namespace vernier::temporal {
 
@@ -35,7 +36,11 @@ struct WeightTable {
         add(without_object_motion, frame.variant.motion_image ? 0.0F : 1.0F);
         add(with_reactive_mask, frame.variant.reactive_mask ? 1.0F : 0.0F);
         add(youth, kYouthFrames / (kYouthFrames + static_cast<float>(frame.frames_since_reset)));
-        return std::bit_cast<Weights>(sum);
+        auto weights = std::bit_cast<Weights>(sum);
+        if (frame.variant.native_half) {
+            pair_halves(weights.network);
+        }
+        return weights;
     }
 };
 

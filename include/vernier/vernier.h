@@ -115,7 +115,7 @@ VNR_API const vnr_upscaler* vnr_upscaler_at(uint32_t index);
 /* By id, or by its last word ("fast"). Null if there is none. */
 VNR_API const vnr_upscaler* vnr_upscaler_find(const char* id);
 
-/* Wherever an upscaler is taken, null stands for the default: "vernier.fast". */
+/* Wherever an upscaler is taken, null stands for the default: "vernier.quality". */
 
 /* Display size / render size, on each axis. */
 typedef enum vnr_mode VNR_ENUM {

@@ -21,7 +21,7 @@ constexpr const Technique* kUpscalers[] = {
 #undef VNR_UPSCALER
 };
 
-constexpr std::string_view kDefaultId = "vernier.fast";
+constexpr std::string_view kDefaultId = "vernier.quality";
 
 const Technique* find_by_id(std::string_view wanted) {
     for (const Technique* technique : kUpscalers) {

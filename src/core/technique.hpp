@@ -31,7 +31,7 @@ struct Variant {
     bool plain_fetch = false;
 
     // A context changes these by itself, from frame to frame.
-    bool still_camera = false;  // only with camera_motion and no motion_image; the reprojection is the identity
+    bool still_camera = false;  // never with motion_image or on a reset; the reprojection is the identity
     bool single_pass = false;
     bool off_screen = false;
     bool sharpen = false;

@@ -198,7 +198,8 @@ vnr_result set_camera(const Setup& setup, const Choice& choice, const vnr_frame&
     }
     CameraMove move;
     VNR_TRY(find_move(setup.conventions(), given, last, checked.camera, move));
-    frame.variant.still_camera = choice.variant({.still_camera = move.is_negligible(frame.display_size)}).still_camera;
+    const bool still = last != nullptr && move.is_negligible(frame.display_size);
+    frame.variant.still_camera = choice.variant({.still_camera = still}).still_camera;
     if (frame.variant.still_camera) {
         checked.neglected = move;
     } else {

@@ -48,8 +48,7 @@ TEST_F(FormsTest, AContextFollowsItsFramesAndSaysWhatItRan) {
     check(create());
     vnr_form form{};
     EXPECT_EQ(vnr_context_form(context_.get(), &form), VNR_ERROR_NOT_READY);
-    run();
-    EXPECT_EQ(run(), "1");
+    EXPECT_EQ(run(false), "1");
     EXPECT_EQ(run(false), "c1");
     images_.output.image = images_.color.image;
     EXPECT_EQ(run(), "1o");
@@ -61,7 +60,6 @@ TEST_F(FormsTest, AContextFollowsItsFramesAndSaysWhatItRan) {
     frame_.sharpness = 0.5F;
     EXPECT_EQ(run(), "s");
     frame_.exposure = 0;
-    run();
     EXPECT_EQ(run(), "sm");
 }
 
@@ -69,12 +67,14 @@ TEST_F(FormsTest, OptionsOverruleWhatAContextWouldChoose) {
     desc_.options = {.passes = VNR_PASSES_ONE, .still_camera = VNR_STILL_CAMERA_NEVER, .output = VNR_OUTPUT_OFF_SCREEN};
     check(create());
     images_.output.image = images_.color.image;
+    run();
     EXPECT_EQ(run(false), "1o");
 
     make_native();
     desc_.options = {.motion = VNR_MOTION_OBJECTS, .passes = VNR_PASSES_TWO};
     images_.motion = made_up_image(4, VK_FORMAT_R16G16_SFLOAT, desc_.display_size);
     check(create());
+    run();
     EXPECT_EQ(run(false), "o");
 }
 
@@ -138,7 +138,7 @@ TEST_F(FormsTest, AResizeAddsTheFormsOfItsSizesAndNoUiRenderPass) {
     make_native();
     check(resize());
     images_.output.image = images_.color.image;
-    EXPECT_EQ(run(), "c1o");
+    EXPECT_EQ(run(), "1o");
     EXPECT_EQ(ui_render_passes(), before);
 
     spy_.pipeline_caches.clear();

@@ -32,7 +32,7 @@ TEST_P(FormTest, TenThousandFramesOfChangingSizeAllocateNothing) {
     EXPECT_EQ(spy_.count("vkCreateFramebuffer"), GetParam().stage == VNR_STAGE_FRAGMENT ? 1U : 0U);
 }
 
-TEST_P(FormTest, FiveHundredRoundsOfCreateRecordResizeDestroyLeaveNothing) {
+TEST_F(ApiTest, FiveHundredRoundsOfCreateRecordResizeDestroyLeaveNothing) {
     const int blocks = live_blocks_;
     const size_t heap_allocations = spy_.heap_allocations;
     for (uint32_t round = 0; round < 500; ++round) {

@@ -167,7 +167,7 @@ TEST_F(TimelineTest, PreviousViewServesCameraRelativeRendering) {
 TEST_F(TimelineTest, ACameraIsStillUntilItsDriftAddsUpAndNoneOfThatIsLost) {
     // At the near plane, which moves most, a step is 0.0004 of the 400 pixels across.
     constexpr float kStep = 2e-7F;
-    EXPECT_TRUE(next().variant.still_camera);
+    EXPECT_FALSE(next().variant.still_camera) << "a reset";
     EXPECT_TRUE(next().variant.still_camera);
     for (int step = 1; step <= 9; ++step) {
         given_.view[12] = -kStep * static_cast<float>(step);

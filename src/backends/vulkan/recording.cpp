@@ -132,10 +132,10 @@ private:
                 size = {std::min(size.width, image_size.width), std::min(size.height, image_size.height)};
             }
         }
-        const auto absent = std::ranges::remove(views, VkImageView{VK_NULL_HANDLE});
+        const auto present = std::remove(views.begin(), views.end(), VkImageView{VK_NULL_HANDLE}) - views.begin();
         const VkFramebufferCreateInfo info{.sType = VK_STRUCTURE_TYPE_FRAMEBUFFER_CREATE_INFO,
                                            .renderPass = pipeline_of(pass).render_pass->discarding.get(),
-                                           .attachmentCount = static_cast<uint32_t>(views.size() - absent.size()),
+                                           .attachmentCount = static_cast<uint32_t>(present),
                                            .pAttachments = views.data(),
                                            .width = size.width,
                                            .height = size.height,

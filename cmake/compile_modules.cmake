@@ -14,6 +14,12 @@ set(define_for_plain -DVNR_PLAIN_FETCH)
 set(define_for_mediump -DVNR_HALF_MEDIUMP)
 set(define_for_float16 -DVNR_HALF_FLOAT16)
 
+set(passes_for_fp32 -O)
+set(passes_for_float16 -O)
+# -O unrolls loops, and keeps mediump in their first iteration alone. The driver unrolls these.
+set(passes_for_mediump --merge-return --inline-entry-points-exhaustive --eliminate-dead-functions --scalar-replacement
+    --ssa-rewrite --eliminate-dead-code-aggressive)
+
 cmake_path(GET STEM PARENT_PATH folder)
 cmake_path(GET STEM FILENAME name)
 file(MAKE_DIRECTORY ${folder})
@@ -25,7 +31,8 @@ foreach(fetch IN LISTS fetches)
       COMMAND ${GLSLANG} --quiet --nan-clamp --target-env vulkan1.1 ${flags} ${define_for_${precision}}
               ${define_for_${fetch}} --depfile ${STEM}.d -o ${spirv} ${SOURCE}
       COMMAND_ERROR_IS_FATAL ANY)
-    execute_process(COMMAND ${SPIRV_OPT} --target-env=vulkan1.1 -O --strip-debug ${spirv} -o ${spirv}
+    execute_process(COMMAND ${SPIRV_OPT} --target-env=vulkan1.1 ${passes_for_${precision}} --strip-debug
+                            ${spirv} -o ${spirv}
                     COMMAND_ERROR_IS_FATAL ANY)
     file(READ ${spirv} bytes HEX)
     string(REGEX REPLACE "(..)(..)(..)(..)" "0x\\4\\3\\2\\1,\n" literals ${bytes})

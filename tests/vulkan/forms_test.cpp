@@ -116,6 +116,7 @@ TEST_P(FastBackendTest, HalfPrecisionRunsWithFloat16AndWithNoFeature) {
     for (const bool float16 : {false, true}) {
         View view = in_eight_bits(float16 ? View(featured.device, featured.vernier.get(), GetParam()) : make_view());
         view.desc.options.precision = VNR_PRECISION_FP16;
+        view.desc.options.output = VNR_OUTPUT_OFF_SCREEN;  // so that these modules too are fitted to fewer targets
         view.desc.options.fetch = float16 ? VNR_FETCH_PLAIN : VNR_FETCH_GATHER;
         EXPECT_LT(mean_difference(view.run(), expected), 1.0) << float16;
     }

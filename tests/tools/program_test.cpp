@@ -159,7 +159,7 @@ TEST_F(Program, TakesFramesThatLackMotionVectorsOrAMask) {
     sequence_.frames[3].files.motion.clear();
     sequence_.frames[1].files.reactive.clear();
     write_manifest(sequence_);
-    // Only the camera moves in this scene, and its mask is empty. What differs is the weights that fast picks.
+    // Only the camera moves in this scene, and its mask is empty. What differs is the weights that are picked.
     EXPECT_GT(psnr(difference(to_display(upscaled(""), 0.5F), complete)), 37);
 }
 
@@ -184,8 +184,9 @@ TEST_F(Program, CarriesAlphaOnlyWhenAsked) {
 }
 
 TEST_F(Program, UpscalesInTheFormThatItReports) {
-    const ColorImage standard = upscaled("");
-    const std::string options = "--precision fp16 --fetch plain --passes 1 --output-pass offscreen --sharpness 0.5";
+    const ColorImage standard = upscaled("--upscaler fast");
+    const std::string options =
+        "--upscaler fast --precision fp16 --fetch plain --passes 1 --output-pass offscreen --sharpness 0.5";
     const json report = report_of("upscale in out --validate " + options);
     EXPECT_EQ(report["precision"], "fp16");
     EXPECT_EQ(report["fetch"], "plain");
@@ -289,7 +290,7 @@ TEST_F(Program, ExportsValidShadersWithTheirConstantsFixed) {
 
 TEST_F(Program, ExportsOtherShadersForOtherOptions) {
     const auto exported = [&](const std::string& options) {
-        const json passes = report_of("shaders out " + options)["passes"];
+        const json passes = report_of("shaders out --upscaler fast " + options)["passes"];
         EXPECT_EQ(passes.back()["invocations"], 3840 * 2160) << options;
         std::string text;
         for (const json& pass : passes) text += disassemble(folder_ / "out" / pass["shader"].get<std::string>());

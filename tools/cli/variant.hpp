@@ -10,7 +10,7 @@
 
 namespace vernier::tools {
 
-inline constexpr const char* kDefaultUpscaler = "fast";
+inline constexpr const char* kDefaultUpscaler = "quality";
 inline constexpr const char* kUpscalerHelp = "An id from `vernier list`, or its last word";
 
 // Throws, listing the ids, if there is no such upscaler.

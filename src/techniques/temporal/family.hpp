@@ -65,6 +65,20 @@ inline constexpr Pass kOutputDraw = draw("output", when<&Variant::off_screen>, s
 inline constexpr Pass kOutputDispatch = dispatch("output", when<&Variant::off_screen>, shaders::kTemporalOutputCompute,
                                                  kOutputBindings, {kTileWidth, kTileHeight}, kPixelsPerThread);
 
+// Every member has every option.
+constexpr vnr_upscaler member_info(const char* id, const char* name) {
+    return {.id = id,
+            .name = name,
+            .temporal = true,
+            .has_quality_modes = true,
+            .upscales_alpha = true,
+            .can_sharpen = true,
+            .keeps_alpha = true,
+            .works_in_place = true,
+            .meters_exposure = true,
+            .reactive_mask = VNR_REACTIVE_COVERAGE};
+}
+
 // `state` is the member's image that `place_to_state` leads into.
 Geometry plan_geometry(const Frame& frame, const Image& state);
 

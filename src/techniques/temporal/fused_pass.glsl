@@ -47,10 +47,9 @@ void main() {
     ivec2 first_sample = ivec2(gl_WorkGroupID.xy) * kTileSize - kBorder;
     ivec2 first = first_pixel_of(first_sample);
     ivec2 size = first_pixel_of(first_sample + kTileSize) - first;
-    // The threads take the pixels in reading order, so that none is idle whatever the ratio makes of their rectangle.
-    float rows_per_pixel = 1.0 / float(size.x);
-    for (int i = int(gl_LocalInvocationIndex); i < size.x * size.y; i += kTileWidth * kTileHeight) {
-        int row = int((float(i) + 0.5) * rows_per_pixel);
-        resolve_in_tile(first + ivec2(i - row * size.x, row), vec2(first_sample), exposure);
+    for (int y = int(gl_LocalInvocationID.y); y < size.y; y += kTileHeight) {
+        for (int x = int(gl_LocalInvocationID.x); x < size.x; x += kTileWidth) {
+            resolve_in_tile(first + ivec2(x, y), vec2(first_sample), exposure);
+        }
     }
 }

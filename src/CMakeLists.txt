@@ -62,7 +62,7 @@ set_target_properties(vernier PROPERTIES
   EXPORT_PROPERTIES "VERNIER_UPSCALERS;VERNIER_HOOK_PASSES")
 set(vernier_folders ${vernier_upscalers})
 list(FILTER vernier_folders EXCLUDE REGEX "::")
-foreach(folder IN ITEMS temporal camera_motion reactive_mask ${vernier_folders})
+foreach(folder IN ITEMS temporal classic camera_motion reactive_mask ${vernier_folders})
   include(techniques/${folder}/technique.cmake)
 endforeach()
 list(TRANSFORM vernier_upscalers REPLACE ".+" "VNR_UPSCALER(\\0)")

@@ -6,4 +6,6 @@ set(vernier_upscalers
   quality
   sgsr2
   sgsr2::three_pass
+  fsr1
+  nis
 )

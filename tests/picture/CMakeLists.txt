@@ -1,6 +1,7 @@
 find_package(glm REQUIRED)
 
 add_executable(picture_tests
+  classic_test.cpp
   conventions_test.cpp
   exposure_test.cpp
   forms_test.cpp

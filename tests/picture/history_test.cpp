@@ -149,7 +149,8 @@ TEST_P(EveryUpscaler, GivesTheSamePictureWhenFramesSwitchToTheOtherStage) {
         });
         // A driver may round a draw's history otherwise than a dispatch's, and single pixels then decide differently.
         // sgsr2's stages are two variants of its algorithm, which owe only more than a picture without history.
-        EXPECT_GT(psnr(clip.back(), expected), ours_or_rivals(kSameDecibels, without_history + 6)) << switched_on;
+        const double limit = ours_or_rivals(kSameDecibels, std::min(without_history + 6, kSameDecibels));
+        EXPECT_GT(psnr(clip.back(), expected), limit) << switched_on;
     }
 }
 

@@ -15,6 +15,13 @@ protected:
 INSTANTIATE_TEST_SUITE_P(, Sharpening, testing::ValuesIn(forms_where(&vnr_upscaler::can_sharpen)),
                          testing::PrintToStringParamName());
 
+// The rivals' sharpening overshoots by design.
+class OwnSharpening : public Sharpening {};
+INSTANTIATE_TEST_SUITE_P(, OwnSharpening, testing::ValuesIn(forms_where([](const vnr_upscaler& upscaler) {
+                             return upscaler.can_sharpen && !is_rival(upscaler);
+                         })),
+                         testing::PrintToStringParamName());
+
 class UpscaledAlpha : public EveryUpscaler {};
 INSTANTIATE_TEST_SUITE_P(, UpscaledAlpha, testing::ValuesIn(forms_where(&vnr_upscaler::upscales_alpha)),
                          testing::PrintToStringParamName());
@@ -54,7 +61,7 @@ TEST_P(Sharpening, GrowsWithTheSettingAndNeverEntersTheHistory) {
     EXPECT_LT(largest_difference(player.play(busy_scene(), kFrames, all_but_the_last).back(), unsharpened), 1.0F / 255);
 }
 
-TEST_P(Sharpening, PutsNoHaloRoundAnEdge) {
+TEST_P(OwnSharpening, PutsNoHaloRoundAnEdge) {
     const Card card{.velocity = {0.3F, 0.2F}, .pattern = flat(glm::vec3(0.7F))};
     const TestScene scene{.backdrop = flat(glm::vec3(0.2F)), .card = card};
     Player player(device_, desc_);

@@ -40,7 +40,10 @@ std::vector<Form> forms_where(const std::function<bool(const vnr_upscaler&)>& te
     return found;
 }
 
-bool is_rival(const vnr_upscaler& upscaler) { return std::string_view(upscaler.id).starts_with("vernier.sgsr2"); }
+bool is_rival(const vnr_upscaler& upscaler) {
+    const std::string_view id = upscaler.id;
+    return id.starts_with("vernier.sgsr2") || id == "vernier.fsr1" || id == "vernier.nis";
+}
 
 std::ostream& operator<<(std::ostream& stream, const Form& form) {
     std::string name = form.upscaler->id;

@@ -1,0 +1,12 @@
+// The start of every shader of fsr1 and nis.
+
+#extension GL_EXT_control_flow_attributes : require
+
+#include "techniques/common/shared.h"
+#include "techniques/classic/mapping.h"
+
+// Built so that NaN gives 0.
+#define saturate(value) clamp(value, 0.0, 1.0)
+
+float least_of(vec3 values) { return min(min(values.x, values.y), values.z); }
+float most_of(vec3 values) { return max(max(values.x, values.y), values.z); }

@@ -1,0 +1,6 @@
+target_sources(vernier PRIVATE ${CMAKE_CURRENT_LIST_DIR}/fsr1.cpp)
+foreach(stage IN ITEMS fragment compute)
+  vernier_add_shader(fsr1_upsample_${stage} upsample_pass.glsl STAGE ${stage} WRITES_OUTPUT)
+  vernier_add_shader(fsr1_before_sharpen_${stage} upsample_pass.glsl STAGE ${stage} DEFINES FSR1_BEFORE_SHARPEN)
+  vernier_add_shader(fsr1_sharpen_${stage} sharpen_pass.glsl STAGE ${stage} WRITES_OUTPUT)
+endforeach()

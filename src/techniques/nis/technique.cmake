@@ -1,0 +1,5 @@
+target_sources(vernier PRIVATE ${CMAKE_CURRENT_LIST_DIR}/nis.cpp)
+foreach(stage IN ITEMS fragment compute)
+  vernier_add_shader(nis_edges_${stage} edges_pass.glsl STAGE ${stage})
+  vernier_add_shader(nis_resolve_${stage} resolve_pass.glsl STAGE ${stage} PLAIN_FETCH WRITES_OUTPUT)
+endforeach()

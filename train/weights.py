@@ -100,17 +100,21 @@ def conditions(ratio: Tensor, tone_mapped: Tensor, object_motion: Tensor, reacti
     return torch.stack([column.float() for column in torch.broadcast_tensors(*columns)], dim=-1)
 
 
-def write_table(table: Tensor, path: Path, note: str) -> None:
+def write_table(table: Tensor, path: Path, note: str, rows: tuple[str, ...] = ROWS) -> None:
     """As the initialiser of a `WeightTable` (src/techniques/temporal/weight_table.hpp)."""
     lines = [f"// {line}" for line in note.splitlines()] + [f"{FORMAT_VERSION},  // format version"]
-    for name, row in zip(ROWS, table, strict=True):
+    for name, row in zip(rows, table, strict=True):
         parts = row.split(NUMBERS_PER_LINE)
         lines += [f"{{  // {name}", *(" ".join(f"{v:.5f}F," if v else "0," for v in part) for part in parts), "},"]
     path.write_text("\n".join(lines) + "\n")
 
 
 def read_table(path: Path, layout: Layout) -> Tensor:
+    return read_rows(path, len(ROWS), layout.row_size)
+
+
+def read_rows(path: Path, row_count: int, row_size: int) -> Tensor:
     version, *numbers = [*map(float, re.findall(r"-?[\d.]+", re.sub(r"//.*", "", path.read_text())))] or [0]
-    if version != FORMAT_VERSION or len(numbers) != len(ROWS) * layout.row_size:
+    if version != FORMAT_VERSION or len(numbers) != row_count * row_size:
         raise ValueError(f"{path} does not hold this technique's weights in format version {FORMAT_VERSION}")
-    return torch.tensor(numbers).reshape(len(ROWS), layout.row_size)
+    return torch.tensor(numbers).reshape(row_count, row_size)

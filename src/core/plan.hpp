@@ -29,6 +29,10 @@ public:
         std::memcpy(constants_.data(), &constants, sizeof(Constants));
     }
 
+    // For a planner that knows its constants only as bytes.
+    [[nodiscard]] void* constants_to_fill() { return constants_.data(); }
+    [[nodiscard]] const Technique& technique() const { return *technique_; }
+
     // `pass` is an element of the technique's table. Until the planner says otherwise, a pass covers the rectangle of
     // its first target with one invocation per texel.
     void set_viewport(const Pass& pass, vnr_offset offset, vnr_size size) { work_[index_of(pass)] = {offset, size}; }
@@ -46,7 +50,7 @@ private:
 
     const Technique* technique_;
     std::array<Work, kMaxPasses> work_{};
-    std::array<std::byte, kMaxConstantBytes> constants_{};
+    alignas(16) std::array<std::byte, kMaxConstantBytes> constants_{};
 };
 
 // A variant's specialization constants, indexed by constant_id.

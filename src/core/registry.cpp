@@ -1,8 +1,10 @@
 #include "core/registry.hpp"
 
+#include <atomic>
 #include <string_view>
 
 #include "core/error.hpp"
+#include "vernier/custom.h"
 
 namespace vernier {
 
@@ -23,32 +25,57 @@ constexpr const Technique* kUpscalers[] = {
 
 constexpr std::string_view kDefaultId = "vernier.quality";
 
-const Technique* find_by_id(std::string_view wanted) {
-    for (const Technique* technique : kUpscalers) {
-        const std::string_view id = technique->info.id;
-        std::string_view last_word = id;
-        last_word.remove_prefix(id.rfind('.') + 1);
-        if (wanted == id || wanted == last_word) {
+// Filled from the front and never emptied, so readers need no lock.
+std::array<std::atomic<const Technique*>, VNR_MAX_CUSTOM_UPSCALERS> added_upscalers{};
+
+// Null past the end.
+const Technique* upscaler_at(size_t index) {
+    if (index < std::size(kUpscalers)) {
+        return kUpscalers[index];
+    }
+    index -= std::size(kUpscalers);
+    return index < added_upscalers.size() ? added_upscalers[index].load() : nullptr;
+}
+
+template <typename Predicate>
+const Technique* find_upscaler(const Predicate& suits) {
+    for (size_t index = 0; const Technique* technique = upscaler_at(index); ++index) {
+        if (suits(technique->info)) {
             return technique;
         }
     }
     return nullptr;
 }
 
+const Technique* find_by_id(std::string_view wanted) {
+    return find_upscaler([wanted](const vnr_upscaler& upscaler) {
+        const std::string_view id = upscaler.id;
+        std::string_view last_word = id;
+        last_word.remove_prefix(id.rfind('.') + 1);
+        return wanted == id || wanted == last_word;
+    });
+}
+
 }  // namespace
 
-std::span<const Technique* const> registered_upscalers() { return kUpscalers; }
+std::span<const Technique* const> built_in_upscalers() { return kUpscalers; }
 
-const Technique* technique_of(const vnr_upscaler* upscaler) {
-    if (upscaler == nullptr) {
-        return find_by_id(kDefaultId);
-    }
-    for (const Technique* technique : kUpscalers) {
-        if (&technique->info == upscaler) {
-            return technique;
+vnr_result add_upscaler(const Technique& technique) {
+    for (std::atomic<const Technique*>& place : added_upscalers) {
+        const Technique* holder = nullptr;
+        if (place.compare_exchange_strong(holder, &technique)) {
+            return VNR_OK;
+        }
+        if (std::string_view(holder->info.id) == technique.info.id) {
+            return fail(VNR_ERROR_VALUE, "info.id is \"%s\", which is already registered.", technique.info.id);
         }
     }
-    return nullptr;
+    return fail(VNR_ERROR_SIZE, "VNR_MAX_CUSTOM_UPSCALERS (%d) are already registered.", VNR_MAX_CUSTOM_UPSCALERS);
+}
+
+const Technique* technique_of(const vnr_upscaler* upscaler) {
+    return upscaler == nullptr ? find_by_id(kDefaultId)
+                               : find_upscaler([upscaler](const vnr_upscaler& known) { return &known == upscaler; });
 }
 
 vnr_result find_technique(const vnr_upscaler* upscaler, const Technique*& technique) {
@@ -60,10 +87,17 @@ vnr_result find_technique(const vnr_upscaler* upscaler, const Technique*& techni
 
 }  // namespace vernier
 
-uint32_t vnr_upscaler_count() { return static_cast<uint32_t>(vernier::registered_upscalers().size()); }
+uint32_t vnr_upscaler_count() {
+    uint32_t count = 0;
+    while (vernier::upscaler_at(count) != nullptr) {
+        ++count;
+    }
+    return count;
+}
 
 const vnr_upscaler* vnr_upscaler_at(uint32_t index) {
-    return index < vnr_upscaler_count() ? &vernier::kUpscalers[index]->info : nullptr;
+    const vernier::Technique* technique = vernier::upscaler_at(index);
+    return technique == nullptr ? nullptr : &technique->info;
 }
 
 const vnr_upscaler* vnr_upscaler_find(const char* id) {

@@ -1,4 +1,4 @@
-// The techniques that were built in; techniques/registry.cmake lists the upscalers.
+// The techniques that were built in, of which techniques/registry.cmake lists the upscalers, and users' upscalers.
 #pragma once
 
 #include <span>
@@ -15,7 +15,10 @@ namespace reactive_mask {
 extern const Technique kTechnique;
 }
 
-std::span<const Technique* const> registered_upscalers();
+std::span<const Technique* const> built_in_upscalers();
+
+// For the rest of the process. Fails if its id is taken, or there is no room.
+vnr_result add_upscaler(const Technique& technique);
 
 // The technique behind a public handle, or the default for null. Null if the handle is not one of ours.
 const Technique* technique_of(const vnr_upscaler* upscaler);

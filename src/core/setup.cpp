@@ -86,7 +86,7 @@ vnr_result Setup::add_choice(const vnr_options& options, bool float16) {
 // Timeline::check keeps frames within the same bounds.
 void Setup::find_variants() {
     const bool native = capacity_.render_size == capacity_.display_size;
-    const bool near_native = is_near_native(*technique_, capacity_.render_size, capacity_.display_size);
+    const bool near_native = has_near_native_form(*technique_, capacity_.render_size, capacity_.display_size);
     variant_count_ = 0;
     for (const Choice& choice : choices()) {
         for (size_t number = 0; number < kCircumstanceCount; ++number) {

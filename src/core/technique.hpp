@@ -33,6 +33,7 @@ struct Variant {
     // A context changes these by itself, from frame to frame.
     bool still_camera = false;  // never with motion_image or on a reset; the reprojection is the identity
     bool single_pass = false;
+    bool full_size = false;  // the frame is too near the display size to need upscaling
     bool off_screen = false;
     bool sharpen = false;
     bool metered_exposure = false;  // never with tone_mapped or exposure_image
@@ -197,6 +198,7 @@ struct Forms {
     bool still_camera = false;
     float single_pass_below = 0.0F;  // the ratio under which VNR_PASSES_AUTO takes the single pass; 0 if there is none
     bool single_pass_in_compute = false;
+    float full_size_below = 0.0F;      // the ratio under which a frame is full_size; not for one with a single pass
     bool blit_upscales_alpha = false;  // otherwise upscale_alpha takes the off-screen form
     // Without independentBlend, the write mask of keep_alpha covers all of a draw's targets. Set this if the final blit
     // must write the alpha of another; keep_alpha then takes the off-screen form.

@@ -218,7 +218,7 @@ vnr_result set_variant(const Setup& setup, const Choice& choice, const vnr_frame
     // A smaller display size can bring a frame near a ratio that the context has no single pass for.
     const Technique& technique = setup.technique();
     const bool near_native = is_near_native(technique, frame.render_size, frame.display_size) &&
-                             is_near_native(technique, frame.capacity.render_size, frame.capacity.display_size);
+                             has_near_native_form(technique, frame.capacity.render_size, frame.capacity.display_size);
     frame.variant = choice.variant({.near_native = near_native,
                                     .in_place = in_place,
                                     .sharpened = frame.sharpness > 0.0F,

@@ -60,12 +60,16 @@ vnr_result Choice::init(const vnr_options& options, const vnr_conventions& conve
     const vnr_options used = options_for(technique.product, options);
     const vnr_upscaler& upscaler = technique.info;
     VNR_TRY(check_abilities(used, upscaler));
+    if (std::ranges::count(technique.passes, used.stage, &Pass::stage) == 0) {
+        return fail(VNR_ERROR_UNSUPPORTED, "options.stage asks for passes that %s does not have.", upscaler.id);
+    }
 
     const Forms& forms = technique.forms;
     const bool tone_mapped = conventions.color == VNR_COLOR_TONE_MAPPED;
     const bool has_single_pass =
         forms.single_pass_below > 0.0F && (used.stage == VNR_STAGE_FRAGMENT || forms.single_pass_in_compute);
     options_ = options;
+    has_full_size_form_ = forms.full_size_below > 0.0F;
     base_ = {
         .stage = used.stage,
         .tone_mapped = tone_mapped,
@@ -96,6 +100,7 @@ Variant Choice::variant(const Circumstances& circumstances) const {
     Variant variant = base_;
     variant.still_camera = heeded_.still_camera && circumstances.still_camera;
     variant.single_pass |= heeded_.near_native && circumstances.near_native;
+    variant.full_size = has_full_size_form_ && circumstances.near_native;
     variant.off_screen |= heeded_.in_place && circumstances.in_place;
     variant.sharpen = heeded_.sharpened && circumstances.sharpened;
     variant.metered_exposure = heeded_.no_exposure && circumstances.no_exposure;
@@ -112,7 +117,11 @@ bool same(const vnr_options& a, const vnr_options& b) {
 
 bool is_near_native(const Technique& technique, vnr_size render_size, vnr_size display_size) {
     const vec2 ratio = to_vec2(display_size) / to_vec2(render_size);
-    return std::max(ratio.x, ratio.y) < technique.forms.single_pass_below;
+    return std::max(ratio.x, ratio.y) < std::max(technique.forms.single_pass_below, technique.forms.full_size_below);
+}
+
+bool has_near_native_form(const Technique& technique, vnr_size render_size, vnr_size display_size) {
+    return technique.forms.full_size_below > 0.0F || is_near_native(technique, render_size, display_size);
 }
 
 bool has_image(const Technique& technique, const Variant& variant, const Image& image) {

@@ -29,13 +29,16 @@ public:
 private:
     vnr_options options_{};
     Variant base_;
+    bool has_full_size_form_ = false;
     Circumstances heeded_;  // those that change the variant
 };
 
 bool same(const vnr_options& a, const vnr_options& b);
 
-// Whether VNR_PASSES_AUTO takes the single pass at these sizes.
+// Whether VNR_PASSES_AUTO takes the single pass at these sizes, or a frame is full_size.
 bool is_near_native(const Technique& technique, vnr_size render_size, vnr_size display_size);
+// Whether a context of these sizes has that form. A smaller display size can make any context's frame full_size.
+bool has_near_native_form(const Technique& technique, vnr_size render_size, vnr_size display_size);
 
 // Whether the variant runs a pass that writes one of the technique's own images, or takes one of the host's.
 bool has_image(const Technique& technique, const Variant& variant, const Image& image);

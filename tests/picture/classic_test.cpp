@@ -24,6 +24,7 @@ protected:
         Input input = TestScene().input(0, desc_);
         input.images.color = color;
         input.frame.render_size = tools::to_api(color.size());
+        input.frame.display_size = desc_.display_size;
         input.frame.sharpness = sharpness;
         return input;
     }
@@ -145,6 +146,16 @@ TEST_P(Classic, SharpensToneMappedColorBetweenRectanglesInLargerImages) {
         std::copy_n(&whole.at(x + kOffset.x, y + kOffset.y), 4, &picture.at(x, y));
     });
     EXPECT_LT(largest_difference(picture, upscale(player, color, 1)), 1.0F / 255);
+}
+
+TEST_P(Classic, SharpensASingleSampleAndKeepsItsAlpha) {
+    desc_.display_size = {3, 1};
+    desc_.options.alpha = VNR_ALPHA_UPSCALED;
+    Player player(device_, desc_);
+    const ColorImage picture = upscale(player, ColorImage({1, 1}, 0.25F), 1);
+    for (const float value : picture.values()) {
+        EXPECT_NEAR(value, 0.25F, 0.001F);
+    }
 }
 
 TEST_P(Classic, KeepsAColoredHighlightAndAtMostDoublesItsRim) {

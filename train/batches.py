@@ -91,8 +91,11 @@ def make_example(footage: Footage, tracks: Tracks, stage: Stage, track: Tensor, 
     scrolls = (staging.scroll != 0).any(1)
     since_event = torch.where(light_changes | staging.has_card | scrolls, time - staging.event_time, -1)
     at_rest = tracks.frozen[track] & (staging.pan == 0).all(1) & ~(scrolls & (since_event >= 0))
+    at_rest &= (staging.card_frames == staging.event_time) | (since_event < -staging.card_frames)
     slow = (object_motion.abs().sum(1).mean((1, 2)) < SLOW_SPEED) & ~tracks.frozen[track] & (age > 0)
-    lesson = Lesson(wanted.picture, wanted.stale, seen.flat, wanted.flat, age, since_event, light_changes, scrolls, at_rest, slow)
+    lesson = Lesson(
+        wanted.picture, wanted.stale, seen.flat, wanted.flat, age, since_event, light_changes, scrolls, at_rest, slow
+    )
     return Example(frame, conditions(frames.display_size / frames.render_size, *options, age), lesson)
 
 

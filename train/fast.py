@@ -12,7 +12,6 @@ from train.weights import Layout, Start, Weights
 TRUST_STEPS = 31.0
 KEEP_STEPS = 64.0
 DRIFT_STEPS = 15.0
-MOST_REACH = 0.9
 SINGLE_PASS_UNITS = 6
 
 LAYOUT = Layout(
@@ -101,7 +100,7 @@ def guide_samples(frame: Frame, memory: Memory, weights: Weights) -> tuple[Tenso
     trust = quantize(TRUST_STEPS * (1 - verdict.rejection), 1) * seen.on_screen
     keep = quantize((KEEP_STEPS - 1) * (1 - verdict.gain), 1) / KEEP_STEPS * seen.on_screen
     wholes = torch.cat([trust, quantize(verdict.drift * (2 * DRIFT_STEPS), 1)], dim=1)
-    fractions = torch.cat([keep, MOST_REACH * verdict.reach], dim=1)
+    fractions = torch.cat([keep, family.MOST_REACH * verdict.reach], dim=1)
     fractions = family.passing_gradient(fractions, (wholes + fractions).half().float() - wholes)
     pulled_motion = motion + (motion - motion.round()) * weights.tuning["history_pull"]
     return torch.cat([family.as_half(pulled_motion), wholes, fractions], dim=1), verdict
@@ -153,5 +152,6 @@ def upscale_in_one_pass(frame: Frame, memory: Memory, weights: Weights) -> Resul
     spread = ((tuning["spread_base"] + tuning["spread_per_trust"] * (1 - gain)) * distance).clamp(0, 1)
     keep = 1 - gain * (1 + tuning["keep_slope"].abs() * (1 - distance))
     color = seen.color + (seen.block_color - seen.color) * spread
-    encoded = family.blend(frame, color, seen.history, verdict.reach, keep)
+    reach = torch.where(frame.tone_mapped, verdict.reach, family.MOST_REACH * verdict.reach)
+    encoded = family.blend(frame, color, seen.history, reach, keep)
     return family.finish(frame, encoded, verdict.state, verdict.unclamped_reach)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import torch
 from torch import Tensor
-from torch.nn.functional import avg_pool2d
+from torch.nn.functional import avg_pool2d, max_pool2d
 
 from train.batches import Lesson
 from train.family import Result
@@ -42,6 +42,7 @@ class Priorities(NamedTuple):
     flicker: float = 5.0  # the same when nothing moves
     worst_flicker: float = 90.0  # again, outside the logarithm, where the worst windows count most
     blotch: float = 1.0  # the error of 4x4 blocks
+    halo: float = 2.0  # how far a pixel lies outside the range of the truth round it
     afterglow: float = 4.0  # the error of pixels that a spark has just left
     ssim: float = 1.5
     card_ghost: float = 45.0
@@ -92,6 +93,11 @@ def highlight_error(shown: Tensor, truth: Tensor) -> Tensor:
     return ((ours - wanted) / (ours.detach() + wanted + 0.05)).square()
 
 
+def halo_error(picture: Tensor, truth: Tensor) -> Tensor:
+    most, least = max_pool2d(truth, 3, stride=1, padding=1), -max_pool2d(-truth, 3, stride=1, padding=1)
+    return mean((picture - torch.minimum(torch.maximum(picture, least), most)).square())
+
+
 def soft_magnitude(value: Tensor, softness: float) -> Tensor:
     return (value * value + softness * softness).sqrt() - softness
 
@@ -129,6 +135,7 @@ def score_frame(result: Result, lesson: Lesson, tally: Tally, priorities: Tensor
         mean(error.square())
         + torch.where(resting, priority.flicker, priority.crawl) * change
         + priority.blotch * blotches
+        + priority.halo * halo_error(picture, truth)
         + ERROR_FLOOR
     )
 

@@ -15,7 +15,7 @@ FRESH_UNREST, FRESH_CALM = 1.0, 0.3
 
 LAYOUT = Layout(
     feature_scales=(5, 5, 5, 5, 5, 10, 10, 2, 1, 1, 2, 1, 1, 1, 4, 4, 2),
-    hidden_units=10,
+    hidden_units=12,
     outputs={
         "rejection": Start(0.25, 0.03),
         "gain": Start(0.5, 0.03),
@@ -39,6 +39,7 @@ LAYOUT = Layout(
         "drift_memory": Start(0.62, 0.5),
         "drift_from_far": Start(0.2, 0.5),
         "drift_correction": Start(0.025, 0.05),
+        "calm_memory": Start(0.5, 0.5),
     },
 )
 
@@ -63,14 +64,14 @@ def guide_samples(frame: Frame, memory: Memory, weights: Weights) -> tuple[Tenso
     pixel = family.pixel_of_sample(frame, index)
     motion, level = find_surface(frame, index, pixel)
     previous_pixel = pixel + motion - frame.previous_window.pixel_origin
-    far = side / frame.window.samples_per_pixel
-    far_pixel = shifted(previous_pixel, far[:, :1] * FAR_OFFSET[0], far[:, 1:] * FAR_OFFSET[1])
+    far = torch.cat([side[:, :1] * FAR_OFFSET[0], side[:, 1:] * FAR_OFFSET[1]], dim=1) / frame.window.samples_per_pixel
 
     color = family.fetch_color(frame)
     block, opposite_block = family.fetch_color(frame, index + 0.5 * side), family.fetch_color(frame, index - 0.5 * side)
     history = family.reencode(family.fetch(memory.history, previous_pixel), frame)
     unrest, calm, last_drift, last_level = family.fetch_state(frame, memory, previous_pixel).split(1, dim=1)
-    far_unrest, _, far_drift, _ = family.fetch_state(frame, memory, far_pixel).split(1, dim=1)
+    far_states = [family.fetch_state(frame, memory, previous_pixel + offset) for offset in (far, -far)]
+    far_unrest, _, far_drift, _ = (0.5 * (far_states[0] + far_states[1])).split(1, dim=1)
 
     neighbours = 0.5 * (block + opposite_block)
     brighter_by, contrast = green(color - history), neighbours - color
@@ -96,7 +97,8 @@ def guide_samples(frame: Frame, memory: Memory, weights: Weights) -> tuple[Tenso
         frame.reactive,
     ]
     outputs = family.run_network(features, weights)
-    rejection, gain, reach, unrest, calm = family.saturate_output(outputs[:, :5]).split(1, dim=1)
+    rejection, gain, reach, unrest = family.saturate_output(outputs[:, :4]).split(1, dim=1)
+    calm = family.saturate_output(outputs[:, 4:5] + calm * tuning["calm_memory"])
     nudge, lobe, heed = outputs[:, 5:].split(1, dim=1)
 
     on_screen = family.was_on_screen(frame, memory.history, previous_pixel)
@@ -110,7 +112,7 @@ def guide_samples(frame: Frame, memory: Memory, weights: Weights) -> tuple[Tenso
         drift * heed * tuning["drift_correction"],
         unless_fresh(rejection.square(), 1),
         unless_fresh(gain.square(), 1),
-        reach.square(),
+        family.MOST_REACH * reach.square(),
         brighter_by * nudge,
     ]
     state = [unless_fresh(unrest, FRESH_UNREST), unless_fresh(calm, FRESH_CALM), unless_fresh(drift + 0.5, 0.5), level]

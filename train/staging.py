@@ -20,11 +20,13 @@ REC_709 = (0.2126, 0.7152, 0.0722)
 
 
 class Layer(NamedTuple):
-    """A rounded box, repeated across its width, filled with a colour under a few sine waves. Units are pixels."""
+    """A rounded box, repeated across its width, filled with a colour under a few waves. Units are pixels."""
 
     color: Tensor  # [3]
     wave_vectors: Tensor  # [WAVES, 2], in cycles per pixel
     wave_heights: Tensor  # [WAVES, 3]
+    striped: Tensor  # the waves are stripes with hard edges, not sines
+    stripe_widths: Tensor  # [WAVES, 1], in cycles
     centre: Tensor  # [2]
     across: Tensor  # [2], of length 1
     half_size: Tensor  # [2]
@@ -40,6 +42,7 @@ class Staging(NamedTuple):
     scroll: Tensor  # [2]: from the event on, the backdrop's waves move without motion vectors
     event_time: Tensor
     has_card: Tensor  # the card vanishes at the event
+    card_frames: Tensor  # for how long it was there
     glazed: Tensor  # the card only changes the hue of what is behind it
     light_step: Tensor  # [3]: light is multiplied by this at the event
     haze: Tensor  # a reactive mask over a drawn picture that does not need one
@@ -58,18 +61,28 @@ def luminance(color: Tensor) -> Tensor:
     return REC_709[0] * red + REC_709[1] * green + REC_709[2] * blue
 
 
+def stripe_contrast(dice: Dice) -> Tensor:
+    """In stops."""
+    return dice.between(-2, 2, WAVES, 1) * dice.between(0.3, 1, 1, 1) * dice.between(0.75, 1, WAVES, 3)
+
+
 def draw_layer(dice: Dice, color: Tensor) -> Layer:
     directions = torch.stack([dice.direction() for _ in range(WAVES)], dim=1)
     frequencies = dice.log_between(0.04, 0.45, 1, 1) * dice.between(0.3, 1, WAVES, 1)
     heights = (
         dice.log_between(0.04, 1, 1, 1) / WAVES * dice.between(0.4, 1, WAVES, 3) * dice.chance(0.55)[:, None, None]
     )
+    striped = dice.chance(0.35)
+    frequencies = torch.where(striped[:, None, None], dice.log_between(0.03, 0.2, WAVES, 1), frequencies)
+    heights = torch.where(striped[:, None, None], heights.sign() * stripe_contrast(dice), heights)
     thin = torch.stack([dice.between(0.4, 2.5), dice.between(15, 40)], dim=-1)
     upright = torch.tensor([1.0, 0.0], device=dice.device).expand(dice.count, 2)
     return Layer(
         color,
         directions * frequencies,
         heights,
+        striped,
+        dice.log_between(0.06, 0.5, WAVES, 1),
         WINDOW_PIXELS * dice.between(0.3, 0.7, 2),
         dice.either(0.35, upright, dice.direction()),
         dice.either(0.3, thin, dice.between(4, 22, 2)),
@@ -108,7 +121,9 @@ def draw_stage(tracks: Tracks, footage_color: Tensor) -> Stage:
     # Half of them are only painted on, so that depth is a help and never the only sign.
     prop_lead, card_lead = (dice.log_between(1.2, 8) ** dice.chance(0.5) for _ in range(2))
     closeness = torch.stack([dice.log_between(1e-4, 0.1), prop_lead, card_lead**~glazed], dim=-1)
-    staging = Staging(drawn, pan, scroll, event_time, has_card, glazed, light_step, haze, closeness)
+    blinks = has_card & dice.chance(0.15)
+    card_frames = torch.where(blinks, dice.between(1, 3).long(), event_time)
+    staging = Staging(drawn, pan, scroll, event_time, has_card, card_frames, glazed, light_step, haze, closeness)
 
     backdrop = draw_layer(dice, draw_color(dice))
     behind = torch.where(drawn[:, None], backdrop.color, footage_color + 0.001)
@@ -123,6 +138,11 @@ def draw_stage(tracks: Tracks, footage_color: Tensor) -> Stage:
         color=torch.where(glints, dice.log_between(0.5, 8, 1) * dice.between(0.7, 1, 3), card.color),
         half_size=torch.where(glints, glint_size, card.half_size),
     )
+    specks = (blinks & dice.chance(0.5))[:, None] & ~glints
+    card = card._replace(
+        color=torch.where(specks, card.color * 1e-3, card.color),
+        half_size=torch.where(specks, dice.between(1, 2, 2), card.half_size),
+    )
     backdrop = backdrop._replace(color=torch.where(glints, backdrop.color.clamp(max=1) * 0.1, backdrop.color))
     return Stage(staging, backdrop, draw_layer(dice, draw_color(dice)), card)
 
@@ -134,9 +154,18 @@ def spread(value: Tensor) -> Tensor:
 
 def paint(layer: Layer, position: Tensor, averaged: bool) -> Tensor:
     """Colour at points, or averaged over the pixels round them."""
-    waves = torch.sin(2 * torch.pi * layer.wave_vectors @ position.flatten(2))
+    x, y = position.flatten(2).split(1, dim=1)
+    cycles = layer.wave_vectors[..., :1] * x + layer.wave_vectors[..., 1:] * y
     heights = layer.wave_heights * torch.sinc(layer.wave_vectors * averaged).prod(-1, keepdim=True)
-    return spread(layer.color) * (1 + heights.transpose(1, 2) @ waves).reshape(-1, 3, *position.shape[2:])
+    wavy = 1 + (heights[..., None] * torch.sin(2 * torch.pi * cycles)[:, :, None]).sum(1)
+
+    frequency = layer.wave_vectors.square().sum(-1, keepdim=True).sqrt()
+    width = layer.stripe_widths / frequency
+    depth = 0.5 * width - (cycles - cycles.round()).abs() / frequency
+    coverage = torch.minimum((depth + 0.5).clamp(0, 1), width) if averaged else depth > 0
+    striped = (1 + (2 ** layer.wave_heights[..., None] - 1) * coverage[:, :, None]).prod(1)
+    shade = torch.where(layer.striped[:, None, None], striped, wavy)
+    return spread(layer.color) * shade.reshape(-1, 3, *position.shape[2:])
 
 
 def distance_outside(layer: Layer, position: Tensor) -> Tensor:
@@ -162,7 +191,7 @@ def stage_picture(stage: Stage, footage: Tensor, pixel: Tensor, time: Tensor, av
     staging = stage.staging
     since_event = spread(time - staging.event_time)
     position = pixel + spread(staging.pan) * since_event
-    drawn, has_card = spread(staging.drawn), spread(staging.has_card)
+    drawn, has_card = spread(staging.drawn), spread(staging.has_card) & (since_event >= -spread(staging.card_frames))
 
     def over(below: Tensor, above: Tensor, outside: Tensor, present: Tensor) -> Tensor:
         coverage = (0.5 - outside).clamp(0, 1) if averaged else outside < 0
@@ -173,7 +202,7 @@ def stage_picture(stage: Stage, footage: Tensor, pixel: Tensor, time: Tensor, av
         return over(torch.where(drawn, backdrop, footage), paint(stage.prop, position, averaged), outside_prop, drawn)
 
     def is_flat(layer: Layer) -> Tensor:
-        return spread(layer.wave_heights.sum((1, 2)) == 0)
+        return spread(layer.wave_heights.abs().sum((1, 2)) == 0)
 
     outside_prop, outside_card = distance_outside(stage.prop, position), distance_outside(stage.card, position)
     scene = scene_after(since_event)

@@ -10,7 +10,6 @@ const vec2 kFreshState = vec2(1.0, 0.5);  // unrest, which is the network's own;
 const float kTrustSteps = 31.0;
 const float kKeepSteps = 64.0;
 const float kDriftSteps = 15.0;
-const float kMostReach = 0.9;
 
 // Each 0 to 1.
 struct Verdict {

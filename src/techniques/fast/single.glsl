@@ -48,7 +48,7 @@ Resolved resolve_alone(Pixel pixel, Exposure exposure, out vec4 state) {
     state.xy = on_screen ? vec2(verdict.unrest, verdict.drift) : kFreshState;
     resolved.keep = keep_at(distance, gain);
     vec3 color = sample_color + (block_color - sample_color) * spread;
-    blend(color, history - color, float(verdict.reach), resolved);
+    blend(color, history - color, float(verdict.reach) * (kToneMapped ? 1.0 : kMostReach), resolved);
 
     resolved.trust = 1.0 - gain;
     resolved.color_span = mix(span, block, spread);

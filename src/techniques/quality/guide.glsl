@@ -3,7 +3,7 @@
 // What a pixel remembers, each 0 to 1: unrest and calm, which are the network's own, and drift, with 0.5 for none.
 // The fourth channel is its surface's level.
 const vec3 kFreshState = vec3(1.0, 0.3, 0.5);
-// Half samples, towards the block's corner: where a sample hears of drift and unrest from.
+// Half samples, towards the block's corner and away from it: where a sample hears of drift and unrest from.
 const vec2 kFarOffset = vec2(6.0, 3.5);
 // The range of the disocclusion feature, in halvings of distance.
 const float kUncoveringOctaves = 0.8;
@@ -64,8 +64,8 @@ Verdict judge(Evidence seen, Surface surface, half reactive, out half drift) {
     run_network(features, kHiddenUnits, outputs);
     half4 first = saturate_half(outputs[0]);
     half3 squared = first.xyz * first.xyz;  // finer steps near zero, where a converged pixel lives
-    return Verdict(squared.x, squared.y, squared.z, first.w, saturate_half(outputs[1].x), outputs[1].y, outputs[1].z,
-                   outputs[1].w);
+    half calm = saturate_half(outputs[1].x + seen.state.y * to_half(weights.calm_memory));
+    return Verdict(squared.x, squared.y, squared.z, first.w, calm, outputs[1].y, outputs[1].z, outputs[1].w);
 }
 
 Guide guide_sample(vec2 unclamped_span, Exposure exposure) {
@@ -80,7 +80,8 @@ Guide guide_sample(vec2 unclamped_span, Exposure exposure) {
     seen.opposite_block = to_half3(fetch_color(color_image, span - geometry.block_offset, exposure));
     seen.history = to_half3(reencode(fetch_history(history_image, previous_place), exposure));
     seen.state = fetch_state(previous_place);
-    seen.far_state = fetch_state(previous_place + geometry.block_offset * kFarOffset);
+    vec2 far = geometry.block_offset * kFarOffset;
+    seen.far_state = (fetch_state(previous_place + far) + fetch_state(previous_place - far)) * to_half(0.5);
 
     half drift;
     Verdict verdict = judge(seen, surface, fetch_reactive(span), drift);
@@ -90,7 +91,9 @@ Guide guide_sample(vec2 unclamped_span, Exposure exposure) {
     bool on_screen = was_on_screen(previous_place);
     Guide guide;
     guide.texels[0] = vec4(surface.motion, verdict.lobe, brightening);
-    guide.texels[1] = vec4(on_screen ? vec2(verdict.rejection, verdict.gain) : vec2(1.0), verdict.reach, nudge);
-    guide.state = vec4(on_screen ? vec3(verdict.unrest, verdict.calm, drift + to_half(0.5)) : kFreshState, surface.level);
+    guide.texels[1] =
+        vec4(on_screen ? vec2(verdict.rejection, verdict.gain) : vec2(1.0), kMostReach * verdict.reach, nudge);
+    guide.state =
+        vec4(on_screen ? vec3(verdict.unrest, verdict.calm, drift + to_half(0.5)) : kFreshState, surface.level);
     return guide;
 }

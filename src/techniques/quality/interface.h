@@ -1,10 +1,11 @@
-// Shared by quality.cpp and the shaders. train/quality.py is the same algorithm in PyTorch; docs/temporal.md explains it.
+// Shared by quality.cpp and the shaders. train/quality.py is the same algorithm in PyTorch; docs/temporal.md explains
+// it.
 
 #define TEMPORAL_GUIDE_TEXELS 2
 #define TEMPORAL_STATE_FORMAT rgba8
 
 const int kFeatureCount = 17;
-const int kHiddenUnits = 10;
+const int kHiddenUnits = 12;
 const int kOutputCount = 8;  // the members of Verdict in guide.glsl
 
 #include "techniques/temporal/network.h"
@@ -20,8 +21,9 @@ struct Weights {
     float nudge_falloff;                  // with the squared distance from the sample
     VNR_MEDIUMP float drift_block_share;  // of the neighbours, against the sample alone, in what drift is measured from
     VNR_MEDIUMP float drift_sensitivity;
-    VNR_MEDIUMP float drift_limit;     // the most that one frame adds
-    VNR_MEDIUMP float drift_memory;    // the share that is left a frame later,
-    VNR_MEDIUMP float drift_from_far;  // and the share taken from a sample further away
+    VNR_MEDIUMP float drift_limit;       // the most that one frame adds
+    VNR_MEDIUMP float drift_memory;      // the share that is left a frame later,
+    VNR_MEDIUMP float drift_from_far;    // and the share taken from two samples further away
     VNR_MEDIUMP float drift_correction;  // of history's brightness, at full drift and full heed
+    VNR_MEDIUMP float calm_memory;       // the share of calm that the network's answer is added to
 };

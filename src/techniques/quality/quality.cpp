@@ -25,16 +25,7 @@ void plan_frame(const Frame& frame, Plan& plan) {
 }  // namespace
 
 extern constexpr Technique kTechnique{
-    .info = {.id = "vernier.quality",
-             .name = "Vernier Quality",
-             .temporal = true,
-             .has_quality_modes = true,
-             .upscales_alpha = true,
-             .can_sharpen = true,
-             .keeps_alpha = true,
-             .works_in_place = true,
-             .meters_exposure = true,
-             .reactive_mask = VNR_REACTIVE_COVERAGE},
+    .info = member_info("vernier.quality", "Vernier Quality"),
     .passes = kPasses,
     .constant_bytes = sizeof(Constants),
     .plan = plan_frame,

@@ -4,6 +4,9 @@
 const float kCreepingSpeed = 0.25;
 const float kRushingSpeed = 24.0;
 
+// Below 1, so that history can never lift a pixel to the top of the encoding, which stands for endless light.
+const float kMostReach = 0.9;
+
 // Aliasing moves all three channels together far more than it moves them apart, so hue tells a ghost from detail.
 half hue_distance(half3 difference) { return max(abs(difference.r - difference.g), abs(difference.b - difference.g)); }
 

@@ -3,18 +3,30 @@ if(NOT TARGET vernier_gpu)
 endif()
 find_package(glm REQUIRED)
 
+# Compiles each shader into NAME.inc, a list of SPIR-V words for the target to include.
+function(embed_shaders target)
+  foreach(shader IN LISTS ARGN)
+    cmake_path(GET shader FILENAME name)
+    add_custom_command(
+      OUTPUT ${name}.inc
+      COMMAND ${VERNIER_GLSLANG} --quiet -V -x -o ${name}.inc ${CMAKE_CURRENT_SOURCE_DIR}/${shader}
+      DEPENDS ${shader}
+      VERBATIM)
+    target_sources(${target} PRIVATE ${name}.inc)
+  endforeach()
+  target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+endfunction()
+
+add_library(vernier_example_pixel_art STATIC pixel_art/scale2x.c)
+target_include_directories(vernier_example_pixel_art PUBLIC pixel_art)
+target_link_libraries(vernier_example_pixel_art PUBLIC vernier::vernier)
+embed_shaders(vernier_example_pixel_art pixel_art/scale2x.frag)
+
 add_library(vernier_example_game STATIC vulkan/game.cpp vulkan/upscaling.cpp)
-target_include_directories(vernier_example_game PUBLIC vulkan PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_include_directories(vernier_example_game PUBLIC vulkan)
 target_link_libraries(vernier_example_game PUBLIC vernier::vernier vernier_gpu glm::glm)
 vernier_add_output_hook(vernier_example_game finish_hook vulkan/finish.glsl UPSCALERS fast bilinear STAGES fragment)
-foreach(shader IN ITEMS scene.vert scene.frag ui.vert ui.frag)
-  add_custom_command(
-    OUTPUT ${shader}.inc
-    COMMAND ${VERNIER_GLSLANG} --quiet -V -x -o ${shader}.inc ${CMAKE_CURRENT_SOURCE_DIR}/vulkan/${shader}
-    DEPENDS vulkan/${shader}
-    VERBATIM)
-  target_sources(vernier_example_game PRIVATE ${shader}.inc)
-endforeach()
+embed_shaders(vernier_example_game vulkan/scene.vert vulkan/scene.frag vulkan/ui.vert vulkan/ui.frag)
 
 add_executable(vernier_example vulkan/main.cpp)
 target_link_libraries(vernier_example PRIVATE vernier_example_game)

@@ -23,7 +23,6 @@ add_library(vernier
   backends/vulkan/pass_pipelines.cpp
   backends/vulkan/recording.cpp
   backends/vulkan/render_passes.cpp
-  backends/vulkan/spirv.cpp
   backends/vulkan/timers.cpp
   core/camera.cpp
   core/error.cpp
@@ -37,6 +36,7 @@ add_library(vernier
   core/registry.cpp
   core/resolution.cpp
   core/setup.cpp
+  core/spirv.cpp
   core/timeline.cpp
   core/variants.cpp)
 add_library(vernier::vernier ALIAS vernier)
@@ -54,6 +54,7 @@ set_target_properties(vernier PROPERTIES
   SOVERSION ${PROJECT_VERSION_MAJOR}
   DEFINE_SYMBOL VNR_BUILDING_SHARED)
 
+include(core/custom/technique.cmake)
 include(techniques/registry.cmake)
 # For vernier_add_output_hook.
 set_target_properties(vernier PROPERTIES

@@ -92,7 +92,7 @@ void check_variants(const Technique& technique, vnr_stage stage) {
 }
 
 TEST(Techniques, TablesAreWellFormed) {
-    std::vector<const Technique*> all(registered_upscalers().begin(), registered_upscalers().end());
+    std::vector<const Technique*> all(built_in_upscalers().begin(), built_in_upscalers().end());
     all.push_back(&camera_motion::kTechnique);
     all.push_back(&reactive_mask::kTechnique);
     for (const Technique* technique : all) {

@@ -54,6 +54,7 @@ void answer(vkGetPhysicalDevicePropertiesTag, VkPhysicalDevice, VkPhysicalDevice
     *properties = {.apiVersion = VK_API_VERSION_1_1,
                    .limits = {.maxImageDimension2D = VulkanSpy::kMaxImageSize,
                               .maxComputeWorkGroupInvocations = 1024,
+                              .maxComputeWorkGroupSize = {128, 128, 64},
                               .minUniformBufferOffsetAlignment = 256,
                               .maxFramebufferWidth = VulkanSpy::kMaxFramebufferSize,
                               .maxFramebufferHeight = VulkanSpy::kMaxFramebufferSize,

@@ -42,10 +42,12 @@ vnr_result Device::check_support(const Setup& setup) const {
         }
     }
     for (const Pass& pass : setup.technique().passes) {
-        const uint32_t threads = pass.group_size.width * pass.group_size.height;
-        if (setup.may_run(pass) && threads > limits().maxComputeWorkGroupInvocations) {
-            return fail(VNR_ERROR_UNSUPPORTED, "With this options.stage, %s needs work groups of %u threads.", id,
-                        threads);
+        const vnr_size group = pass.group_size;
+        const bool allowed = group.width * group.height <= limits().maxComputeWorkGroupInvocations &&
+                             fits(group, {limits().maxComputeWorkGroupSize[0], limits().maxComputeWorkGroupSize[1]});
+        if (setup.may_run(pass) && !allowed) {
+            return fail(VNR_ERROR_UNSUPPORTED, "With this options.stage, %s needs work groups of %ux%u threads.", id,
+                        group.width, group.height);
         }
     }
     return VNR_OK;

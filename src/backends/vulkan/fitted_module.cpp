@@ -153,7 +153,8 @@ private:
             copy(instruction.words);
         }
         if (instruction.decorates_with(spv::DecorationBinding) && !fitting_.reads_output &&
-            role(instruction.operand(0)) == Role::kOutputVariable) {
+            role(instruction.operand(0)) == Role::kOutputVariable &&
+            !decoration_of(source_, instruction.operand(0), spv::DecorationNonReadable)) {
             put(spv::OpDecorate, {instruction.operand(0), spv::DecorationNonReadable});
         }
     }

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "backends/vulkan/owned.hpp"
-#include "backends/vulkan/spirv.hpp"
+#include "core/spirv.hpp"
 
 namespace vernier::vulkan {
 

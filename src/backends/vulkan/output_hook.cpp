@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <bitset>
 
-#include "backends/vulkan/spirv.hpp"
 #include "core/error.hpp"
 #include "core/registry.hpp"
+#include "core/spirv.hpp"
 #include "techniques/common/shared.h"
 
 namespace vernier::vulkan {
@@ -18,7 +18,7 @@ Spirv module_at(const vnr_vk_output_hook& hook, uint32_t index) {
 }
 
 bool is_our_mark(uint32_t mark) {
-    return mark != 0 && std::ranges::any_of(registered_upscalers(), [&](const Technique* technique) {
+    return mark != 0 && std::ranges::any_of(built_in_upscalers(), [&](const Technique* technique) {
                return std::ranges::any_of(technique->passes,
                                           [&](const Pass& pass) { return pass.shader->hook_mark == mark; });
            });

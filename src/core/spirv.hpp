@@ -1,4 +1,4 @@
-// Reads the little of a SPIR-V module that the backend needs to know.
+// Reads the little of a SPIR-V module that the library needs to know.
 #pragma once
 
 #include <optional>
@@ -6,7 +6,7 @@
 
 #include "core/technique.hpp"
 
-namespace vernier::vulkan {
+namespace vernier {
 
 inline constexpr size_t kSpirvHeaderWords = 5;
 inline constexpr size_t kSpirvIdBoundWord = 3;
@@ -53,4 +53,4 @@ uint32_t used_switches(Spirv spirv);
 // The default of an integer specialization constant.
 std::optional<uint32_t> default_of(Spirv spirv, uint32_t constant_id);
 
-}  // namespace vernier::vulkan
+}  // namespace vernier

@@ -1,6 +1,6 @@
-#include "backends/vulkan/spirv.hpp"
+#include "core/spirv.hpp"
 
-namespace vernier::vulkan {
+namespace vernier {
 
 bool is_spirv(Spirv spirv) {
     constexpr uint32_t kMostIds = 0x3FFFFF;  // among the specification's universal limits
@@ -56,4 +56,4 @@ std::optional<uint32_t> default_of(Spirv spirv, uint32_t constant_id) {
     return std::nullopt;
 }
 
-}  // namespace vernier::vulkan
+}  // namespace vernier

@@ -1,0 +1,5 @@
+target_sources(vernier PRIVATE
+  ${CMAKE_CURRENT_LIST_DIR}/custom_technique.cpp
+  ${CMAKE_CURRENT_LIST_DIR}/description_checks.cpp
+  ${CMAKE_CURRENT_LIST_DIR}/module_checks.cpp)
+vernier_add_shader(custom_vertex vertex.glsl STAGE vertex)

@@ -3,9 +3,25 @@ target_include_directories(vernier_vulkan_spy PUBLIC ${PROJECT_SOURCE_DIR}/tests
 target_include_directories(vernier_vulkan_spy SYSTEM PUBLIC ${VERNIER_VULKAN_INCLUDE_DIR})
 target_link_libraries(vernier_vulkan_spy PUBLIC vernier::vernier)
 
+# Compiled as a user would, with no optimiser and nothing of ours.
+add_library(vernier_averager OBJECT averager.cpp)
+target_include_directories(vernier_averager PRIVATE ${PROJECT_SOURCE_DIR}/tests ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(vernier_averager PUBLIC vernier::vernier)
+foreach(pass IN ITEMS BLEND SHOW)
+  foreach(stage IN ITEMS frag comp)
+    add_custom_command(
+      OUTPUT averager_${pass}_${stage}.inc
+      COMMAND ${VERNIER_GLSLANG} --quiet -V -x -S ${stage} -D${pass} -D$<IF:$<STREQUAL:${stage},comp>,COMPUTE,FRAGMENT>
+              -o averager_${pass}_${stage}.inc ${CMAKE_CURRENT_SOURCE_DIR}/averager.glsl
+      DEPENDS averager.glsl
+      VERBATIM)
+    target_sources(vernier_averager PRIVATE averager_${pass}_${stage}.inc)
+  endforeach()
+endforeach()
+
 # Each public header must compile alone: the C ones as C99 and as C++11, the C++ one as C++11 without exceptions.
 set(header_sources "")
-foreach(entry IN ITEMS vernier.h:c vernier.h:cpp vulkan.h:c vulkan.h:cpp vernier.hpp:cpp)
+foreach(entry IN ITEMS vernier.h:c vernier.h:cpp vulkan.h:c vulkan.h:cpp custom.h:c custom.h:cpp vernier.hpp:cpp)
   string(REGEX REPLACE ":.*" "" header ${entry})
   string(REPLACE ":" "." source ${entry})
   file(CONFIGURE OUTPUT alone/${source} CONTENT "#include <vernier/${header}>\n")
@@ -27,8 +43,9 @@ target_include_directories(core_cpu_tests SYSTEM PRIVATE ${VERNIER_SPIRV_INCLUDE
 if(NOT BUILD_SHARED_LIBS) # these reach behind the C API
   target_sources(core_cpu_tests PRIVATE technique_test.cpp timeline_test.cpp)
 endif()
+target_sources(core_cpu_tests PRIVATE custom_test.cpp) # last, since what it registers stays
 target_compile_definitions(core_cpu_tests PRIVATE VERNIER_PROJECT_VERSION="${PROJECT_VERSION}")
-target_link_libraries(core_cpu_tests PRIVATE vernier_vulkan_spy GTest::gtest_main)
+target_link_libraries(core_cpu_tests PRIVATE vernier_averager vernier_vulkan_spy GTest::gtest_main)
 add_dependencies(core_cpu_tests vernier_headers_alone)
 gtest_discover_tests(core_cpu_tests NO_PRETTY_VALUES PROPERTIES LABELS cpu)
 

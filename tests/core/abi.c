@@ -1,4 +1,5 @@
 /* A struct grows by naming its reserved words. If a size here changes, programs built with older headers break. */
+#include "vernier/custom.h"
 #include "vernier/vulkan.h"
 
 #define SIZE_IS(type, bytes) _Static_assert(sizeof(void*) != 8 || sizeof(type) == (bytes), #type " changed its size")
@@ -18,3 +19,7 @@ SIZE_IS(vnr_vk_context_desc, 136);
 SIZE_IS(vnr_vk_requirements, 208);
 SIZE_IS(vnr_vk_image, 72);
 SIZE_IS(vnr_vk_frame, 800);
+SIZE_IS(vnr_custom_image, 48);
+SIZE_IS(vnr_binding, 24);
+SIZE_IS(vnr_custom_pass, 96);
+SIZE_IS(vnr_custom_upscaler, 120);

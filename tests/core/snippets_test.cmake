@@ -1,7 +1,7 @@
-# Every C++ or GLSL block of the integration guide must be in the example, word for word but for indentation.
+# Every C, C++ or GLSL block of the integration guide must be in an example, word for word but for indentation.
 cmake_minimum_required(VERSION 3.22)
 
-file(GLOB sources ${SOURCE}/examples/vulkan/*)
+file(GLOB sources ${SOURCE}/examples/vulkan/* ${SOURCE}/examples/pixel_art/*)
 foreach(source IN LISTS sources)
   file(READ ${source} text)
   string(APPEND example "${text}")
@@ -10,13 +10,13 @@ string(REGEX REPLACE "[ \t\r\n]+" " " example "${example}")
 
 file(READ ${SOURCE}/docs/integration.md guide)
 set(count 0)
-while(guide MATCHES "```(cpp|glsl)([^`]*)```(.*)")
+while(guide MATCHES "```(cpp|c\n|glsl)([^`]*)```(.*)")
   set(snippet "${CMAKE_MATCH_2}")
   set(guide "${CMAKE_MATCH_3}")
   string(REGEX REPLACE "[ \t\r\n]+" " " words "${snippet}")
   string(FIND "${example}" "${words}" position)
   if(position EQUAL -1)
-    message(SEND_ERROR "This snippet of docs/integration.md is not in examples/vulkan:${snippet}")
+    message(SEND_ERROR "This snippet of docs/integration.md is not in examples/:${snippet}")
   endif()
   math(EXPR count "${count} + 1")
 endwhile()

@@ -2,9 +2,9 @@ find_package(glm REQUIRED)
 find_package(Threads REQUIRED)
 
 add_executable(vulkan_tests
-  bilinear_test.cpp camera_motion_test.cpp formats_test.cpp forms_test.cpp lifetime_test.cpp output_hook_test.cpp
-  reactive_mask_test.cpp render_graph_test.cpp view.cpp)
-target_link_libraries(vulkan_tests PRIVATE glm::glm Threads::Threads vernier_vulkan_spy vernier_gpu_test)
+  bilinear_test.cpp camera_motion_test.cpp custom_test.cpp formats_test.cpp forms_test.cpp lifetime_test.cpp
+  output_hook_test.cpp reactive_mask_test.cpp render_graph_test.cpp view.cpp)
+target_link_libraries(vulkan_tests PRIVATE glm::glm Threads::Threads vernier_averager vernier_vulkan_spy vernier_gpu_test)
 vernier_add_output_hook(vulkan_tests every_hook ../core/hook.glsl)
 vernier_add_output_hook(vulkan_tests half_hook ../core/hook.glsl UPSCALERS fast STAGES fragment HALF_PRECISION)
 
@@ -23,7 +23,7 @@ endforeach()
 target_include_directories(vulkan_tests PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 
 if(TARGET vernier_example_game)
-  target_sources(vulkan_tests PRIVATE example_test.cpp)
-  target_link_libraries(vulkan_tests PRIVATE vernier_example_game)
+  target_sources(vulkan_tests PRIVATE example_test.cpp pixel_art_test.cpp)
+  target_link_libraries(vulkan_tests PRIVATE vernier_example_game vernier_example_pixel_art)
 endif()
 gtest_discover_tests(vulkan_tests NO_PRETTY_VALUES PROPERTIES LABELS gpu)

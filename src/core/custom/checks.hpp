@@ -21,8 +21,14 @@ inline const vnr_custom_image* own_image(const vnr_custom_upscaler& desc, uint32
 // All but the SPIR-V.
 vnr_result check_description(const vnr_custom_upscaler& desc);
 
-// A pass's modules against its bindings, in a description that is otherwise sound. Reads a dispatch's local size.
-vnr_result check_modules(const vnr_custom_upscaler& desc, const vnr_custom_pass& pass, vnr_size& group_size);
+// What only a pass's shader says.
+struct ShaderFacts {
+    vnr_size group_size = {1, 1};
+    bool has_inputs = false;  // from the vertex shader
+};
+
+// A pass's modules against its bindings, in a description that is otherwise sound.
+vnr_result check_modules(const vnr_custom_upscaler& desc, const vnr_custom_pass& pass, ShaderFacts& facts);
 
 // Puts the pass's name before the message of a failure.
 vnr_result in_pass(const vnr_custom_pass& pass, vnr_result result);

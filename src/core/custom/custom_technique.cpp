@@ -6,6 +6,7 @@
 #include "core/heap.hpp"
 #include "core/plan.hpp"
 #include "core/registry.hpp"
+#include "shaders/custom_uv_vertex.h"
 #include "shaders/custom_vertex.h"
 
 namespace vernier::custom {
@@ -115,8 +116,9 @@ public:
         }
         for (uint32_t index = 0; index < desc.pass_count; ++index) {
             const vnr_custom_pass& given = desc.passes[index];
-            VNR_TRY(in_pass(given, check_modules(desc, given, passes_[index].group_size)));
-            VNR_TRY(keep_pass(given, kept_passes_[index], passes_[index]));
+            ShaderFacts facts;
+            VNR_TRY(in_pass(given, check_modules(desc, given, facts)));
+            VNR_TRY(keep_pass(given, facts, kept_passes_[index], passes_[index]));
         }
         return VNR_OK;
     }
@@ -126,16 +128,17 @@ private:
         return number < VNR_IMAGE_OWN ? *kPublicHostImages[number] : images_[number - VNR_IMAGE_OWN];
     }
 
-    vnr_result keep_pass(const vnr_custom_pass& given, KeptPass& kept, Pass& pass) const {
+    vnr_result keep_pass(const vnr_custom_pass& given, const ShaderFacts& facts, KeptPass& kept, Pass& pass) const {
         pass.name = kept.name.keep(given.name);
         pass.stage = given.stage;
+        pass.group_size = facts.group_size;
         pass.shader = &kept.shader.shader;
         VNR_TRY(kept.shader.keep(given.shader, pass.name));
         if (given.vertex_shader.word_count != 0) {
             pass.vertex_shader = &kept.vertex_shader.shader;
             VNR_TRY(kept.vertex_shader.keep(given.vertex_shader, pass.name));
         } else if (given.stage == VNR_STAGE_FRAGMENT) {
-            pass.vertex_shader = &shaders::kCustomVertex;
+            pass.vertex_shader = facts.has_inputs ? &shaders::kCustomUvVertex : &shaders::kCustomVertex;
         }
         std::ranges::transform(bindings_of(given), kept.bindings.begin(), [this](const vnr_binding& binding) {
             const Image& bound = image(binding.image);

@@ -53,6 +53,8 @@ public:
         return is_vertex() ? VNR_OK : check_all_found();
     }
 
+    [[nodiscard]] bool has_inputs() const { return has_inputs_; }
+
     vnr_result read_group_size(vnr_size& size) const {
         constexpr uint32_t kLongestSide = 1024;  // of any device
         const auto is_variable_size = [&](const Instruction& found) {
@@ -200,6 +202,7 @@ private:
                        ? VNR_OK
                        : fail(VNR_ERROR_VALUE, "shader writes location %u, which is no target of the pass.", location);
         }
+        has_inputs_ = true;
         const bool supplied = !is_vertex() && (location == 0 || pass_.vertex_shader.word_count != 0);
         return supplied ? VNR_OK
                         : fail(VNR_ERROR_VALUE, "%s reads location %u, which nothing fills.", field_, location);
@@ -261,14 +264,17 @@ private:
     const char* field_;
     Spirv spirv_;
     std::bitset<kMaxBindings> found_;
+    bool has_inputs_ = false;
 };
 
 }  // namespace
 
-vnr_result check_modules(const vnr_custom_upscaler& desc, const vnr_custom_pass& pass, vnr_size& group_size) {
+vnr_result check_modules(const vnr_custom_upscaler& desc, const vnr_custom_pass& pass, ShaderFacts& facts) {
     const bool has_vertex_shader = pass.vertex_shader.words != nullptr || pass.vertex_shader.word_count != 0;
     if (pass.stage == VNR_STAGE_FRAGMENT) {
-        VNR_TRY(ModuleCheck(desc, pass, spv::ExecutionModelFragment).run());
+        ModuleCheck check(desc, pass, spv::ExecutionModelFragment);
+        VNR_TRY(check.run());
+        facts.has_inputs = check.has_inputs();
         return has_vertex_shader ? ModuleCheck(desc, pass, spv::ExecutionModelVertex).run() : VNR_OK;
     }
     if (has_vertex_shader) {
@@ -276,7 +282,7 @@ vnr_result check_modules(const vnr_custom_upscaler& desc, const vnr_custom_pass&
     }
     ModuleCheck check(desc, pass, spv::ExecutionModelGLCompute);
     VNR_TRY(check.run());
-    return check.read_group_size(group_size);
+    return check.read_group_size(facts.group_size);
 }
 
 }  // namespace vernier::custom

@@ -1,5 +1,6 @@
 add_subdirectory(gpu)
 add_subdirectory(sequence)
+add_subdirectory(picture)
 add_subdirectory(metrics)
 add_subdirectory(runner)
 add_subdirectory(render)

@@ -1,14 +1,21 @@
+find_package(JPEG REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(OpenEXR REQUIRED)
+find_package(PNG REQUIRED)
 find_package(SPIRV-Tools REQUIRED)
 
-add_executable(tools_cpu_tests manifest_test.cpp metrics_test.cpp sequence_files_test.cpp)
-target_link_libraries(tools_cpu_tests PRIVATE vernier_metrics OpenEXR::OpenEXR GTest::gmock GTest::gtest_main)
+add_library(vernier_picture_samples STATIC picture_samples.cpp)
+target_link_libraries(vernier_picture_samples PUBLIC vernier_picture PRIVATE JPEG::JPEG PNG::PNG ${STB_LIBRARY})
+
+add_executable(tools_cpu_tests manifest_test.cpp metrics_test.cpp picture_files_test.cpp sequence_files_test.cpp)
+target_link_libraries(tools_cpu_tests PRIVATE
+  vernier_metrics vernier_picture_samples OpenEXR::OpenEXR ${LCMS_LIBRARY} GTest::gmock GTest::gtest_main)
 gtest_discover_tests(tools_cpu_tests PROPERTIES LABELS cpu)
 
-add_executable(program_tests program_test.cpp)
+add_executable(program_tests picture_program_test.cpp program_test.cpp)
 add_dependencies(program_tests vernier_program)
 target_compile_definitions(program_tests PRIVATE VERNIER_PROGRAM="$<TARGET_FILE:vernier_program>")
 target_link_libraries(program_tests PRIVATE
-  vernier_metrics vernier_runner nlohmann_json::nlohmann_json SPIRV-Tools-static GTest::gmock GTest::gtest_main)
+  vernier_metrics vernier_picture_samples vernier_runner nlohmann_json::nlohmann_json SPIRV-Tools-static GTest::gmock
+  GTest::gtest_main)
 gtest_discover_tests(program_tests PROPERTIES LABELS gpu)

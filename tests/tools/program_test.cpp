@@ -1,13 +1,11 @@
-// Runs the built program as a user would.
-#include <sys/wait.h>
+// The program on sequences, and its other commands.
+#include "program.hpp"
 
-#include <nlohmann/json.hpp>
 #include <set>
 #include <spirv-tools/libspirv.hpp>
 
 #include "metrics/metrics.hpp"
 #include "runner/bench_scene.hpp"
-#include "scratch.hpp"
 #include "sequence/exr.hpp"
 #include "sequence/files.hpp"
 #include "sequence/sequence_writer.hpp"
@@ -24,14 +22,8 @@ using testing::HasSubstr;
 constexpr Size kDisplay = {64, 36};
 constexpr size_t kFrames = 4;
 
-struct Outcome {
-    int status;
-    std::string output;
-    std::string errors;
-};
-
 // The program runs in a folder that holds the sequence "in".
-class Program : public testing::Test {
+class Program : public ProgramTest {
 protected:
     Program() {
         SequenceWriter writer(folder_ / "in", kDisplay, BenchScene::kDepth);
@@ -46,26 +38,6 @@ protected:
         sequence_ = read_sequence(folder_ / "in");
     }
 
-    Outcome run(const std::string& arguments, const std::string& environment = "") {
-        const std::string command = "cd '" + folder_.path().string() + "' && " + environment +
-                                    " '" VERNIER_PROGRAM "' " + arguments + " >stdout 2>stderr";
-        const int status = std::system(command.c_str());
-        return {WEXITSTATUS(status), contents_of(folder_ / "stdout"), contents_of(folder_ / "stderr")};
-    }
-
-    json report_of(const std::string& arguments) {
-        const Outcome outcome = run(arguments + " --json");
-        EXPECT_EQ(outcome.status, 0) << arguments;
-        EXPECT_EQ(outcome.errors, "") << arguments;
-        return json::parse(outcome.output);
-    }
-
-    void expect_refusal(const std::string& arguments, const std::string& message, const std::string& environment = "") {
-        const Outcome outcome = run(arguments, environment);
-        EXPECT_EQ(outcome.status, 2) << arguments;
-        EXPECT_THAT(outcome.errors, HasSubstr(message)) << arguments;
-    }
-
     ColorImage last_frame(const char* result) { return read_result(sequence_, folder_ / result, kFrames - 1); }
 
     ColorImage upscaled(const std::string& options) {
@@ -73,7 +45,6 @@ protected:
         return last_frame("out");
     }
 
-    ScratchFolder folder_;
     Sequence sequence_;
 };
 
@@ -91,6 +62,7 @@ TEST_F(Program, NamesABadArgument) {
     expect_refusal("upscale in ''", "the path is empty");
     expect_refusal("upscale in out --upscaler fats", "vernier.bilinear");
     expect_refusal("upscale in out --stage vertex", "--stage");
+    expect_refusal("upscale in out --scale 2", "are for pictures");
     expect_refusal("upscale nowhere out --upscaler bilinear", "nowhere is missing");
     expect_refusal("bench --display 1920", "not a size such as 1920x1080");
     expect_refusal("bench --display 16385x16", "from 1 to 16384");
@@ -114,7 +86,8 @@ TEST_F(Program, ListsEveryUpscaler) {
     EXPECT_EQ(report["upscalers"][0]["id"], vnr_upscaler_at(0)->id);
     EXPECT_EQ(report["upscalers"][0]["stages"], json({"fragment", "compute"}));
     EXPECT_THAT(report["upscalers"][0]["forms"], testing::Not(testing::Contains("--still")));
-    EXPECT_EQ(report["upscalers"][1]["forms"],
+    const auto is_fast = [](const json& upscaler) { return upscaler["id"] == "vernier.fast"; };
+    EXPECT_EQ(std::find_if(report["upscalers"].begin(), report["upscalers"].end(), is_fast)->at("forms"),
               json({"--precision fp16", "--fetch plain", "--passes 1", "--output-pass offscreen", "--still"}));
     EXPECT_THAT(run("list").output, testing::AllOf(HasSubstr("vernier.bilinear"), HasSubstr("sharpening")));
 }

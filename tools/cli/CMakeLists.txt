@@ -11,14 +11,17 @@ add_executable(vernier_program
   device_option.cpp
   list_command.cpp
   main.cpp
+  picture_jobs.cpp
   progress.cpp
   render_command.cpp
   reports.cpp
   shaders_command.cpp
   upscale_command.cpp
+  upscale_pictures.cpp
   variant.cpp
 )
 set_target_properties(vernier_program PROPERTIES OUTPUT_NAME vernier)
 set_source_files_properties(command_line.cpp PROPERTIES COMPILE_DEFINITIONS VERNIER_PROGRAM_VERSION="${PROJECT_VERSION}")
 target_link_libraries(vernier_program PRIVATE
-  vernier_metrics vernier_render vernier_runner CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json SPIRV-Tools-opt)
+  vernier_metrics vernier_picture vernier_render vernier_runner
+  CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json SPIRV-Tools-opt)

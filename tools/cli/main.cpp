@@ -11,7 +11,7 @@ int main(int argc, char** argv) {
         const std::vector<CommandEntry> commands = {
             {"list", "List the upscalers, and what this device can run", make_list_command},
             {"render", "Draw the demo scene or a glTF file as a sequence", make_render_command},
-            {"upscale", "Run a sequence through an upscaler", make_upscale_command},
+            {"upscale", "Upscale a picture, a folder of pictures or a sequence", make_upscale_command},
             {"compare", "Score results against a sequence's references, and write a page of pictures",
              make_compare_command},
             {"bench", "Measure the upscalers' time and memory on this device", make_bench_command},

@@ -83,6 +83,27 @@ std::string to_json(const UpscaleReport& report) {
     return to_text(json);
 }
 
+std::string to_json(const PicturesReport& report) {
+    Json json = {{"upscaler", report.upscaler},
+                 {"device", report.device},
+                 {"skipped", report.skipped},
+                 {"contexts", report.contexts},
+                 {"seconds", report.seconds}};
+    for (const PicturesReport::Entry& picture : report.pictures) {
+        Json entry = {{"input", picture.input.string()}};
+        if (picture.error) {
+            entry["error"] = *picture.error;
+        } else {
+            entry.update({{"output", picture.output.string()},
+                          {"input_size", {picture.input_size.width, picture.input_size.height}},
+                          {"output_size", {picture.output_size.width, picture.output_size.height}},
+                          {"notes", picture.notes}});
+        }
+        json["pictures"].push_back(std::move(entry));
+    }
+    return to_text(json);
+}
+
 std::string to_json(const BenchReport& report) {
     Json json = {{"device", report.device}, {"queue", report.queue}, {"still", report.still}};
     for (const auto& [context, result] : report.entries) {

@@ -59,6 +59,23 @@ struct UpscaleReport {
     [[nodiscard]] size_t frames_with(const FormFlag& flag) const;
 };
 
+struct PicturesReport {
+    struct Entry {
+        std::filesystem::path input;
+        std::filesystem::path output;
+        Size input_size;
+        Size output_size;
+        std::vector<std::string> notes;
+        std::optional<std::string> error;
+    };
+    std::string upscaler;
+    std::string device;
+    std::vector<Entry> pictures;
+    size_t skipped = 0;
+    size_t contexts = 0;
+    double seconds = 0;
+};
+
 struct BenchReport {
     struct Entry {
         vnr_context_desc context;
@@ -87,6 +104,7 @@ struct ShadersReport {
 // Each ends with a newline.
 std::string to_json(const ListReport& report);
 std::string to_json(const UpscaleReport& report);
+std::string to_json(const PicturesReport& report);
 std::string to_json(const BenchReport& report);
 std::string to_json(const ShadersReport& report);
 

@@ -5,8 +5,10 @@
 
 #include "cli/commands.hpp"
 #include "cli/device_option.hpp"
+#include "cli/picture_jobs.hpp"
 #include "cli/progress.hpp"
 #include "cli/reports.hpp"
+#include "cli/upscale_pictures.hpp"
 #include "cli/variant.hpp"
 #include "runner/describe.hpp"
 #include "runner/upscale_runner.hpp"
@@ -74,18 +76,43 @@ void print_forms(const UpscaleReport& report) {
 class UpscaleCommand : public Command {
 public:
     void declare(Arguments& arguments) override {
-        arguments.path("INPUT", input_, "The sequence's folder");
-        arguments.path("OUTPUT", output_, "The folder for 0000.exr, 0001.exr, ...");
-        arguments.text("--upscaler", upscaler_id_, kUpscalerHelp);
+        arguments.path("INPUT", input_, "A PNG, JPEG or OpenEXR picture, a folder of them, or a sequence's folder");
+        arguments.path("OUTPUT", output_, "The picture to write, or the folder for the results");
+        arguments.text("--upscaler", upscaler_id_,
+                       fmt::format("{}; by default {} for pictures and {} for a sequence", kUpscalerHelp,
+                                   kDefaultPictureUpscaler, kDefaultUpscaler)
+                           .c_str());
+        arguments.number("--scale", enlargement_.scale, 1.0F, kLargestPictureScale,
+                         "For pictures: how many times larger; by default 2");
+        arguments.size("--size", enlargement_.size, "For pictures: the result's size, in place of --scale");
         variant_.declare(arguments);
         device_.declare(arguments);
         arguments.flag("--json", json_, kJsonHelp);
     }
 
-    ExitStatus run() override {
+    ExitStatus run() override { return names_pictures(input_) ? run_on_pictures() : run_on_sequence(); }
+
+private:
+    [[nodiscard]] const vnr_upscaler& upscaler_or(const char* default_id) const {
+        return find_upscaler(upscaler_id_.empty() ? default_id : upscaler_id_);
+    }
+
+    ExitStatus run_on_pictures() {
+        if (enlargement_.scale > 0 && enlargement_.size.area() > 0) {
+            throw std::runtime_error("give --scale or --size, not both");
+        }
+        if (enlargement_.scale == 0) enlargement_.scale = kDefaultPictureScale;
+        return upscale_pictures({input_, output_, upscaler_or(kDefaultPictureUpscaler), enlargement_, variant_, json_},
+                                device_);
+    }
+
+    ExitStatus run_on_sequence() {
         const auto start = std::chrono::steady_clock::now();
-        const vnr_upscaler& upscaler = find_upscaler(upscaler_id_);
+        const vnr_upscaler& upscaler = upscaler_or(kDefaultUpscaler);
         Sequence sequence = read_sequence(input_);
+        if (enlargement_.scale > 0 || enlargement_.size.area() > 0) {
+            throw std::runtime_error("--scale and --size are for pictures; a sequence has its own display size");
+        }
         require_separate_output(sequence, output_);
 
         vnr_context_desc desc =
@@ -114,7 +141,6 @@ public:
         return status;
     }
 
-private:
     // While the GPU works on one frame, other threads read later ones and write earlier ones. Returns each one's form.
     [[nodiscard]] std::vector<vnr_form> upscale(const gpu::Device& device, const vnr_context_desc& desc,
                                                 const Sequence& sequence) const {
@@ -145,7 +171,8 @@ private:
 
     std::filesystem::path input_;
     std::filesystem::path output_;
-    std::string upscaler_id_ = kDefaultUpscaler;
+    std::string upscaler_id_;
+    Enlargement enlargement_;
     Variant variant_;
     DeviceOption device_;
     bool json_ = false;

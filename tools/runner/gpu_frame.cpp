@@ -3,7 +3,6 @@
 #include <algorithm>
 
 namespace vernier::tools {
-namespace {
 
 vnr_vk_image describe_image(const gpu::Image& image, const vnr_vk_state& before, const vnr_vk_state& after) {
     return {.image = image.handle(),
@@ -13,8 +12,6 @@ vnr_vk_image describe_image(const gpu::Image& image, const vnr_vk_state& before,
             .before = before,
             .after = after};
 }
-
-}  // namespace
 
 UniqueDevice create_vernier_device(const gpu::Device& device) {
     const vnr_vk_device_desc desc = {.get_instance_proc_addr = vkGetInstanceProcAddr,

@@ -12,6 +12,8 @@ namespace vernier::tools {
 
 UniqueDevice create_vernier_device(const gpu::Device& device);
 
+vnr_vk_image describe_image(const gpu::Image& image, const vnr_vk_state& before, const vnr_vk_state& after);
+
 struct GpuContext {
     GpuContext(const vnr_device& device, const vnr_context_desc& desc, const vnr_vk_context_desc& vk_desc);
 

@@ -33,15 +33,6 @@ Imf::Slice slice_of(const Image<Value, kChannels>& image, size_t channel, const 
     return Imf::Slice::Make(kType, &image.at(0, 0, channel), window, kPixelBytes, kPixelBytes * image.size().width);
 }
 
-// Makes OpenEXR refuse an oversized header before it allocates anything for it.
-void limit_image_size() {
-    static std::once_flag once;
-    std::call_once(once, [] {
-        Imf::Header::setMaxImageSize(kMaxImageSide, kMaxImageSide);
-        Imf::Header::setMaxTileSize(kMaxImageSide, kMaxImageSide);
-    });
-}
-
 template <typename ImageType>
 ImageType read_pixels(Imf::InputFile& input, Size size) {
     const Imath::Box2i window = input.header().dataWindow();
@@ -69,10 +60,18 @@ ImageType read_pixels(Imf::InputFile& input, Size size) {
 
 }  // namespace
 
+void limit_exr_size() {
+    static std::once_flag once;
+    std::call_once(once, [] {
+        Imf::Header::setMaxImageSize(kMaxImageSide, kMaxImageSide);
+        Imf::Header::setMaxTileSize(kMaxImageSide, kMaxImageSide);
+    });
+}
+
 template <typename ImageType>
 ImageType read_exr(const std::filesystem::path& file, Size size) {
     if (!std::filesystem::is_regular_file(file)) throw std::runtime_error(file.string() + " is missing");
-    limit_image_size();
+    limit_exr_size();
     try {
         Imf::InputFile input(file.string().c_str());
         return read_pixels<ImageType>(input, size);

@@ -9,6 +9,9 @@
 
 namespace vernier::tools {
 
+// Makes OpenEXR refuse an oversized header before it allocates anything for it.
+void limit_exr_size();
+
 // Throws, naming the file and the cause, unless the file is whole, is `size` large and has the channels.
 template <typename ImageType>
 ImageType read_exr(const std::filesystem::path& file, Size size);

@@ -2,6 +2,7 @@
 # FOLDER::NAME is a further one of that folder, in a namespace within it.
 set(vernier_upscalers
   bilinear
+  spatial
   fast
   quality
   sgsr2

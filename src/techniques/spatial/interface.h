@@ -1,0 +1,57 @@
+// Shared by spatial.cpp and the shaders. train/spatial/model.py is the same algorithm in PyTorch; docs/spatial.md
+// explains it.
+//
+// A "position" counts render pixels so that texel n lies at n. A "cell" is the square between four texels, and is named
+// by the position of the first.
+
+#include "techniques/common/per_pixel.h"
+
+// The cells that a work group of the compute form analyses. Its pixels span one fewer each way, as they start anywhere.
+const int kTileColumns = 17;
+const int kTileRows = 15;
+
+// Texels. Added to positions, so that a pixel right on a texel does not fall in either cell as rounding takes it.
+const float kTieBreak = 1.0F / 512.0F;
+
+// The trained numbers, in the order of train/spatial/model.py. cell.glsl has the features that they weigh.
+struct Weights {
+    // These find the edge.
+    vec2 outer_slopes_in_gradient;
+    vec2 twists_in_ridge;
+    vec2 bends_in_ridge;
+    float faintest_edge;  // as a share of the level
+
+    // TERM_by_PROPERTY is a weight in that term of the correction, times that property of the edge.
+    float middle_by_diagonal;
+    float middle_by_upright;
+    float middle;
+    vec2 middle_by_contrast;
+    vec2 slope;
+    float slope_alongside;
+    float twist;
+    vec2 slope_by_contrast;
+    vec2 slope_by_upright;
+    vec2 slope_by_diagonal;
+    float twist_by_contrast;
+    float twist_by_diagonal;
+};
+
+struct Constants {
+    PixelGrid grid;          // gives positions, with the jitter taken out
+    vec4 pixel_to_position;  // the same from the picture's corner: pixel * xy + zw
+    vec4 position_to_color;  // to uv; it shrinks the picture by kFetchInset, so that no fetch touches what lies outside
+    vec4 gather_bounds;      // the uv of the first (xy) and the last (zw) cell's middle
+    Weights weights;
+    vec2 last_position;
+    ivec2 color_offset;
+    ivec2 last_texel;  // from color_offset
+    ivec2 tile_size;   // pixels
+    float sharpness;
+    int copies_texels;  // every pixel lies on one
+};
+VNR_CONSTANTS(Constants)
+
+VNR_BINDINGS_BEGIN(kBindings)
+VNR_SAMPLED(1, highp, color_image, kHostColor, kLinear)
+VNR_OUTPUT(0, highp, output_target)
+VNR_BINDINGS_END

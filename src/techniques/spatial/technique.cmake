@@ -1,0 +1,6 @@
+target_sources(vernier PRIVATE ${CMAKE_CURRENT_LIST_DIR}/spatial.cpp)
+vernier_add_shader(spatial_vertex full_size.glsl STAGE vertex)
+foreach(stage IN ITEMS fragment compute)
+  vernier_add_shader(spatial_upscale_${stage} upscale.glsl STAGE ${stage} HALF_PRECISION PLAIN_FETCH WRITES_OUTPUT)
+  vernier_add_shader(spatial_full_size_${stage} full_size.glsl STAGE ${stage} WRITES_OUTPUT)
+endforeach()

@@ -53,7 +53,8 @@ TEST_F(ApiTest, AUsersUpscalerIsUnsupportedInAStageThatItLacksOrWithTooLargeAGro
 
     Averager tall;
     std::vector<uint32_t>& words = tall.modules[Averager::kShowDispatch];
-    std::ranges::search(words, std::array<uint32_t, 3>{spv::ExecutionModeLocalSize, 8, 4}).back() = 1024;
+    const std::array<uint32_t, 3> local_size{spv::ExecutionModeLocalSize, 8, 4};
+    std::search(words.begin(), words.end(), local_size.begin(), local_size.end())[2] = 1024;
     desc_.upscaler = tall.add();
     EXPECT_TRUE(refused(create(), VNR_ERROR_UNSUPPORTED, "work groups of 8x1024"));
 }

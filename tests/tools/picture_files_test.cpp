@@ -74,7 +74,7 @@ protected:
     }
 
     void write_exr_sample(const Imf::Header& header, Imf::RgbaChannels channels, Imf::Rgba color) {
-        const Imath::Box2i window = header.dataWindow();
+        const Imath::Box2i& window = header.dataWindow();
         std::vector<Imf::Rgba> row(window.size().x + 1, color);
         Imf::RgbaOutputFile output(in_.c_str(), header, channels);
         output.setFrameBuffer(row.data() - window.min.x, 1, 0);

@@ -8,11 +8,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::string in_lower_case(std::string text) {
-    std::ranges::transform(text, text.begin(), [](unsigned char letter) { return std::tolower(letter); });
-    return text;
-}
-
 PictureJob job_for_file(const fs::path& input, fs::path output) {
     if (fs::is_directory(output) || !output.has_filename()) output /= input.filename();
     const std::optional<PictureFormat> format = format_named_by(output);

@@ -43,7 +43,7 @@ Size size_of(const Imath::Box2i& window) {
     return {static_cast<uint32_t>(window.size().x) + 1, static_cast<uint32_t>(window.size().y) + 1};
 }
 
-Imath::Box2i window_at(Imath::V2i corner, Size size) {
+Imath::Box2i window_at(const Imath::V2i& corner, Size size) {
     return {corner, corner + Imath::V2i(static_cast<int>(size.width) - 1, static_cast<int>(size.height) - 1)};
 }
 

@@ -11,9 +11,13 @@
 
 namespace vernier::tools {
 
+std::string in_lower_case(std::string text) {
+    std::ranges::transform(text, text.begin(), [](unsigned char letter) { return std::tolower(letter); });
+    return text;
+}
+
 std::optional<PictureFormat> format_named_by(const std::filesystem::path& file) {
-    std::string extension = file.extension().string();
-    std::ranges::transform(extension, extension.begin(), [](unsigned char letter) { return std::tolower(letter); });
+    const std::string extension = in_lower_case(file.extension().string());
     if (extension == ".png") return PictureFormat::kPng;
     if (extension == ".jpg" || extension == ".jpeg" || extension == ".jfif") return PictureFormat::kJpeg;
     if (extension == ".exr") return PictureFormat::kExr;

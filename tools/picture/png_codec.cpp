@@ -196,7 +196,7 @@ void write_png(std::ofstream& stream, const Picture& picture) {
         png_set_IHDR(png, codec.info, size.width, size.height, bits, type, PNG_INTERLACE_NONE,
                      PNG_COMPRESSION_TYPE_BASE, PNG_FILTER_TYPE_BASE);
         write_tags(png, codec.info, picture);
-        // libpng's defaults would triple the whole run's time, for a file that is at most a quarter smaller.
+        // libpng's defaults triple the whole run's time on a photograph, for a file 4% smaller.
         png_set_filter(png, PNG_FILTER_TYPE_BASE, bits < 8 ? PNG_FILTER_NONE : PNG_FILTER_PAETH);
         png_set_compression_level(png, Z_BEST_SPEED);
         png_set_compression_strategy(png, Z_DEFAULT_STRATEGY);

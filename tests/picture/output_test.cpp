@@ -65,15 +65,16 @@ TEST_P(OwnSharpening, PutsNoHaloRoundAnEdge) {
     const Card card{.velocity = {0.3F, 0.2F}, .pattern = flat(glm::vec3(0.7F))};
     const TestScene scene{.backdrop = flat(glm::vec3(0.2F)), .card = card};
     Player player(device_, desc_);
-    // How far green lies outside the two colours' range: at most, and in sum.
+    // How far green lies outside the two colours' range: at most, and in sum over an average frame.
     const auto overshoot = [&](float sharpness) {
-        const ColorImage picture = player.play(scene, kFrames, sharpened_by(sharpness)).back();
         std::pair<float, float> found{0, 0};
-        for_each_pixel(picture.size(), [&](uint32_t x, uint32_t y) {
-            const float green = picture.at(x, y, 1);
-            const float beyond = std::abs(green - std::clamp(green, 0.2F, 0.7F));
-            found = {std::max(found.first, beyond), found.second + beyond};
-        });
+        for (const ColorImage& picture : player.play(scene, kFrames, sharpened_by(sharpness))) {
+            for_each_pixel(picture.size(), [&](uint32_t x, uint32_t y) {
+                const float green = picture.at(x, y, 1);
+                const float beyond = std::abs(green - std::clamp(green, 0.2F, 0.7F));
+                found = {std::max(found.first, beyond), found.second + beyond / kFrames};
+            });
+        }
         return found;
     };
     const auto [plain_peak, plain_sum] = overshoot(0);

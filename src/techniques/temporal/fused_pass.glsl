@@ -4,6 +4,8 @@
 layout(local_size_x = kTileWidth, local_size_y = kTileHeight) in;
 
 const ivec2 kTileSize = ivec2(kTileWidth, kTileHeight);
+const ivec2 kCell = ivec2(8, 4);  // display pixels
+const int kCellsAtOnce = kTileWidth * kTileHeight / (kCell.x * kCell.y);
 
 // Halves, as in the fragment form's guide images.
 shared uvec2 tile_guides[kTileHeight][kTileWidth][TEMPORAL_GUIDE_TEXELS];
@@ -39,6 +41,13 @@ void resolve_in_tile(ivec2 index, vec2 first_sample, Exposure exposure) {
     finish_pixel(index, pixel, resolve_pixel(pixel, guide, exposure), exposure);
 }
 
+// Brings a position past the end of a row of cells into a later row. A row holds at least half of kCellsAtOnce.
+ivec2 wrapped(ivec2 at, int width) {
+    ivec2 next_row = ivec2(-width, kCell.y);
+    at += at.x >= width ? next_row : ivec2(0);
+    return at.x >= width ? at + next_row : at;
+}
+
 void main() {
     Exposure exposure = current_exposure();
     guide_tile(exposure);
@@ -47,9 +56,15 @@ void main() {
     ivec2 first_sample = ivec2(gl_WorkGroupID.xy) * kTileSize - kBorder;
     ivec2 first = first_pixel_of(first_sample);
     ivec2 size = first_pixel_of(first_sample + kTileSize) - first;
-    for (int y = int(gl_LocalInvocationID.y); y < size.y; y += kTileHeight) {
-        for (int x = int(gl_LocalInvocationID.x); x < size.x; x += kTileWidth) {
-            resolve_in_tile(first + ivec2(x, y), vec2(first_sample), exposure);
+
+    // Each 32 threads take a cell at a time, in reading order. That keeps their stores compact, and all of them busy
+    // whatever size the ratio gives the tile.
+    uint thread = gl_LocalInvocationIndex;
+    int width = max((size.x + kCell.x - 1) / kCell.x, 2) * kCell.x;
+    ivec2 at = ivec2(thread % kCell.x + thread / (kCell.x * kCell.y) * kCell.x, thread / kCell.x % kCell.y);
+    for (at = wrapped(at, width); at.y < size.y; at = wrapped(at + ivec2(kCellsAtOnce * kCell.x, 0), width)) {
+        if (at.x < size.x) {
+            resolve_in_tile(first + at, vec2(first_sample), exposure);
         }
     }
 }

@@ -1,19 +1,18 @@
 // Analyses a cell from the green of twelve texels: its own four, and the two beyond each side.
 
-// HDR green is analysed as a share of this many times the cell's level, so that halves hold any brightness.
-const float kHdrHeadroom = 16.0;
 const float kDarkest = 1e-9;
-// As shares of the level: the strength of an edge whose contrast is a half, and the slope below which steps shorten.
-const float kContrastKnee = 4.0;
-const float kLeastSlope = 0.06;
+// These are shares of the cell's level.
+const float kContrastKnee = 4.0;  // the strength of an edge whose contrast is a half
+const float kLeastSlope = 0.06;   // below it, steps uphill shorten
+const float kHdrHeadroom = 0.1;   // how much brighter than a flat cell its neighbours may count
 
 // A polynomial is (1, u, v, u v), where u and v run from -0.5 to 0.5 across the cell.
 struct Cell {
     vec4 bilinear;    // green, as a polynomial
     vec4 correction;  // what to add to it
     vec2 range;       // the least and the most green of the four texels
-    vec3 mean;        // their colour
-    float level;      // its brightest channel, so that noise in a red or blue surface's green is not taken for edges
+    vec3 hue;         // their mean colour, over its brightest channel
+    float damping;    // a squared slope
 };
 
 // Four texels that the cell's two mirrors exchange, split by how each part behaves in those mirrors. Weights for the
@@ -48,14 +47,17 @@ Greens greens_of(vec2 cell, vec2 middle_uv) {
 #else
 
 // The outer half of each neighbouring cell. At the picture's edge the cell is its own neighbour, so the edge repeats.
+// The order of the fetches decides the count on an Adreno.
 Greens greens_of(vec2 cell, vec2 middle_uv) {
-    vec2 before = max(middle_uv - constants.position_to_color.xy, constants.gather_bounds.xy);
-    vec2 after = min(middle_uv + constants.position_to_color.xy, constants.gather_bounds.zw);
+    vec2 scaled = cell * constants.position_to_color.xy;
+    vec2 before = max(scaled + constants.neighbour_offsets.xy, constants.gather_bounds.xy);
+    vec2 after = min(scaled + constants.neighbour_offsets.zw, constants.gather_bounds.zw);
     vec4 left = textureGather(color_image, vec2(before.x, middle_uv.y), 1);
-    vec4 right = textureGather(color_image, vec2(after.x, middle_uv.y), 1);
+    vec4 inner = textureGather(color_image, middle_uv, 1);
     vec4 above = textureGather(color_image, vec2(middle_uv.x, before.y), 1);
+    vec4 right = textureGather(color_image, vec2(after.x, middle_uv.y), 1);
     vec4 below = textureGather(color_image, vec2(middle_uv.x, after.y), 1);
-    return Greens(textureGather(color_image, middle_uv, 1), vec4(left.x, right.yz, left.w), vec4(below.xy, above.zw));
+    return Greens(inner, vec4(left.x, right.yz, left.w), vec4(below.xy, above.zw));
 }
 
 #endif
@@ -87,24 +89,27 @@ struct Edge {
     half upright;     // positive for a vertical edge or line, negative for a horizontal one
     half diagonal;    // the same for the two diagonals
     half contrast;    // 0 to 1, against the level
+    half steep_bend;  // the bend, where the cell is steeper than its neighbours: it says where in the cell an edge lies
 };
 
 float squared(float value) { return value * value; }
 
 // In 32 bits, as the square of a faint slope is too small for a half.
 Edge edge_of(Features features, float level) {
-    vec2 shares = constants.weights.outer_slopes_in_gradient;
-    float across = features.xs.x + shares.x * features.xs.y + shares.y * features.xs.z;
-    float down = features.ys.x + shares.x * features.ys.y + shares.y * features.ys.z;
+    vec2 inner = vec2(features.xs.x, features.ys.x);
+    vec2 outer = vec2(features.xs.y, features.ys.y);
+    vec2 gradient = inner + constants.weights.outer_slope_in_gradient * outer;
+    vec2 steepness = inner * (inner + constants.weights.outer_slope_in_steepness * outer);
     float ridge = constants.weights.bends_in_ridge.x * features.bend;
     float upright_ridge = constants.weights.bends_in_ridge.y * features.bend_difference;
     float diagonal_ridge = dot(constants.weights.twists_in_ridge, vec2(features.twists));
 
-    float energy = squared(across) + squared(down) + squared(ridge) + squared(upright_ridge) + squared(diagonal_ridge);
+    float energy = squared(gradient.x) + squared(gradient.y) + squared(ridge) + squared(upright_ridge) + squared(diagonal_ridge);
     float per_energy = 1.0 / (energy + squared(constants.weights.faintest_edge * level));
-    return Edge(to_half((squared(across) - squared(down) + ridge * upright_ridge) * per_energy),
-                to_half((across * down + ridge * diagonal_ridge) * per_energy),
-                to_half(energy / (energy + squared(kContrastKnee) * squared(level))));
+    return Edge(to_half((squared(gradient.x) - squared(gradient.y) + ridge * upright_ridge) * per_energy),
+                to_half((gradient.x * gradient.y + ridge * diagonal_ridge) * per_energy),
+                to_half(energy / (energy + squared(kContrastKnee) * squared(level))),
+                to_half(dot(steepness, vec2(ridge + upright_ridge, ridge - upright_ridge)) * per_energy));
 }
 
 #define weight(name) to_half(constants.weights.name)
@@ -113,7 +118,8 @@ Edge edge_of(Features features, float level) {
 half4 correction_of(Features features, Edge edge, half level) {
     // The level is the one term that a negative picture does not negate: it lets dark and bright be treated unalike.
     half middle = weight(middle) * features.bend +
-                  edge.contrast * dot(weights(middle_by_contrast), to_half2(features.bend, level)) +
+                  weight(middle_by_steepness) * edge.steep_bend +
+                  edge.contrast * (weight(middle_by_contrast) * level) +
                   edge.upright * (weight(middle_by_upright) * features.bend_difference) +
                   edge.diagonal * (weight(middle_by_diagonal) * features.twists.x);
 
@@ -131,18 +137,23 @@ half4 correction_of(Features features, Edge edge, half level) {
 
 Cell analyse_cell(vec2 cell) {
     vec2 middle_uv = uv_of(cell + 0.5);
-    Greens greens = greens_of(cell, middle_uv);
     vec3 mean = textureLod(color_image, middle_uv, 0.0).rgb;
+    Greens greens = greens_of(cell, middle_uv);
+    // The brightest channel, so that noise in the green of a red or blue surface is not taken for edges.
     float level = max(max(mean.r, mean.g), max(mean.b, kDarkest));
-    float unit = kToneMapped ? 1.0 : level * kHdrHeadroom;
-    float level_in_units = kToneMapped ? level : 1.0 / kHdrHeadroom;
+    vec2 least = min(greens.inner.xy, greens.inner.zw);
+    vec2 most = max(greens.inner.xy, greens.inner.zw);
+    vec2 range = vec2(min(least.x, least.y), max(most.x, most.y));
+
+    // HDR green is cut off at one unit, so that a highlight nearby does not swamp the cell, and halves hold any light.
+    float unit = kToneMapped ? 1.0 : 2.0 * range.y - range.x + kHdrHeadroom * level;
+    float level_in_units = level / unit;
 
     Quartet inner = mirror_parts(greens.inner, unit);
     Features features = features_of(inner, mirror_parts(greens.beside, unit), mirror_parts(greens.over, unit));
     half4 correction = correction_of(features, edge_of(features, level_in_units), to_half(level_in_units));
 
-    vec2 least = min(greens.inner.xy, greens.inner.zw);
-    vec2 most = max(greens.inner.xy, greens.inner.zw);
     return Cell(vec4(inner.sum, inner.x, inner.y, inner.twist) * vec4(0.25, 0.5, 0.5, 1.0) * unit,
-                vec4(correction) * unit, vec2(min(least.x, least.y), max(most.x, most.y)), mean, level);
+                vec4(correction) * unit, range, mean * (1.0 / level),
+                squared(kLeastSlope) * squared(level));
 }

@@ -16,7 +16,8 @@ const float kTieBreak = 1.0F / 512.0F;
 // The trained numbers, in the order of train/spatial/model.py. cell.glsl has the features that they weigh.
 struct Weights {
     // These find the edge.
-    vec2 outer_slopes_in_gradient;
+    float outer_slope_in_gradient;
+    float outer_slope_in_steepness;
     vec2 twists_in_ridge;
     vec2 bends_in_ridge;
     float faintest_edge;  // as a share of the level
@@ -25,7 +26,8 @@ struct Weights {
     float middle_by_diagonal;
     float middle_by_upright;
     float middle;
-    vec2 middle_by_contrast;
+    float middle_by_contrast;
+    float middle_by_steepness;
     vec2 slope;
     float slope_alongside;
     float twist;
@@ -41,6 +43,7 @@ struct Constants {
     vec4 pixel_to_position;  // the same from the picture's corner: pixel * xy + zw
     vec4 position_to_color;  // to uv; it shrinks the picture by kFetchInset, so that no fetch touches what lies outside
     vec4 gather_bounds;      // the uv of the first (xy) and the last (zw) cell's middle
+    vec4 neighbour_offsets;  // the same for cells -1 and 1
     Weights weights;
     vec2 last_position;
     ivec2 color_offset;

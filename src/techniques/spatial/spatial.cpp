@@ -90,6 +90,7 @@ void plan_frame(const Frame& frame, Plan& plan) {
         .pixel_to_position = Transform::to_uv(to_vec2(output.size), splat(0.5F)).then(uv_to_position).packed(),
         .position_to_color = to_color.packed(),
         .gather_bounds = join(to_color.offset + half_cell, vec2{bounds.z, bounds.w} - half_cell),
+        .neighbour_offsets = join(to_color.offset - half_cell, to_color.offset + half_cell + to_color.scale),
         .weights = weights_for(frame, ratio),
         .last_position = cells - splat(kTieBreak),
         .color_offset = to_ivec2(color.offset),

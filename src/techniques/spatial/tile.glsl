@@ -7,7 +7,7 @@ const int kGroupSize = kGroupWidth * kGroupHeight;
 
 shared vec4 tile_bilinear[kTileCells];
 shared vec4 tile_corrections[kTileCells];
-shared vec4 tile_means[kTileCells];
+shared vec4 tile_hues[kTileCells];
 shared vec2 tile_ranges[kTileCells];
 
 vec2 position_of(ivec2 pixel) {
@@ -23,7 +23,7 @@ void analyse_tile(vec2 first_cell) {
         if (index < kTileCells) {
             tile_bilinear[index] = analysis.bilinear;
             tile_corrections[index] = analysis.correction;
-            tile_means[index] = vec4(analysis.mean, analysis.level);
+            tile_hues[index] = vec4(analysis.hue, analysis.damping);
             tile_ranges[index] = analysis.range;
         }
     }
@@ -34,8 +34,8 @@ void resolve_in_tile(ivec2 pixel, vec2 first_cell) {
     vec2 cell = floor(position);
     vec2 in_tile = cell - first_cell;
     int index = int(in_tile.y * kTileColumns + in_tile.x);
-    vec4 mean = tile_means[index];
-    Cell analysis = Cell(tile_bilinear[index], tile_corrections[index], tile_ranges[index], mean.rgb, mean.a);
+    vec4 hue = tile_hues[index];
+    Cell analysis = Cell(tile_bilinear[index], tile_corrections[index], tile_ranges[index], hue.rgb, hue.a);
     VNR_STORE_OUTPUT(output_target, pixel + constants.grid.rectangle.xy, resolve_pixel(analysis, cell, position - cell));
 }
 

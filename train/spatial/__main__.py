@@ -1,0 +1,70 @@
+"""Trains the spatial upscaler on sequence folders that have references and on its own drawings, and writes its weights."""
+
+import argparse
+import sys
+from pathlib import Path
+
+import torch
+
+from train.__main__ import positive
+from train.sequences import SequenceFrame, read_sequence
+from train.spatial.examples import CPU, TEXELS, as_rendered, as_shrunk, drawn
+from train.spatial.fit import Lessons, fit
+from train.spatial.model import ROWS
+from train.weights import write_table
+
+STEPS = 4000
+# Times the steps: how many examples of each kind to make, in all.
+RENDERED, SHRUNK, DRAWN = 100, 20, 15
+FEWEST_EXAMPLES = 200
+SMALLEST_PICTURE = 3 * TEXELS
+
+
+def read_frames(folder: Path) -> list[SequenceFrame]:
+    frames = read_sequence(folder, CPU)
+    if min(frames[0].truth.shape[:2]) < SMALLEST_PICTURE:
+        raise ValueError(f"{folder} needs references of at least {SMALLEST_PICTURE}x{SMALLEST_PICTURE} pixels")
+    return frames
+
+
+def lessons_from(frames: list[SequenceFrame], steps: int) -> list[Lessons]:
+    """Rendered frames count most for HDR colour, and drawings for tone-mapped, which is what UI and pictures are."""
+
+    def count(per_step: int, parts: int = 1) -> int:
+        return max(per_step * steps // parts, FEWEST_EXAMPLES)
+
+    return [
+        Lessons([as_rendered(frame, count(RENDERED, len(frames))) for frame in frames], in_hdr=240, tone_mapped=110),
+        Lessons([as_shrunk(frame, count(SHRUNK, len(frames))) for frame in frames], in_hdr=15, tone_mapped=30),
+        Lessons([drawn(count(DRAWN), anti_aliased=True)], in_hdr=20, tone_mapped=50),
+        Lessons([drawn(count(DRAWN), anti_aliased=False)], in_hdr=20, tone_mapped=55),
+    ]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python3 -m train.spatial", description=__doc__)
+    parser.add_argument("sequences", nargs="+", type=Path, metavar="SEQUENCE")
+    parser.add_argument(
+        "--output", required=True, type=Path, help="the library's is src/techniques/spatial/weights.inc"
+    )
+    parser.add_argument("--steps", type=positive, default=STEPS)
+    parser.add_argument("--seed", type=int, default=0)
+    arguments = parser.parse_args()
+    if not arguments.output.parent.is_dir() or arguments.output.is_dir():
+        parser.error(f"--output must name a file in a folder that exists, and {arguments.output} does not")
+
+    try:
+        frames = [frame for folder in arguments.sequences for frame in read_frames(folder)]
+    except (OSError, ValueError) as error:
+        print(f"train: {error}", file=sys.stderr)
+        sys.exit(2)
+    torch.manual_seed(arguments.seed)
+    note = (
+        f"Written by `python3 -m train.spatial` from {len(frames)} frames, in {arguments.steps} steps.\n"
+        "docs/spatial.md describes the data."
+    )
+    write_table(fit(lessons_from(frames, arguments.steps), arguments.steps), arguments.output, note, ROWS)
+
+
+if __name__ == "__main__":
+    main()

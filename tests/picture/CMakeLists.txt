@@ -10,6 +10,7 @@ add_executable(picture_tests
   output_test.cpp
   picture_test.cpp
   sizes_test.cpp
+  spatial_test.cpp
   test_scene.cpp
   values_test.cpp
 )

@@ -1,4 +1,4 @@
-"""Trains the spatial upscaler on sequence folders that have references and on its own drawings, and writes its weights."""
+"""Trains the spatial upscaler on sequence folders with references and on its own drawings, and writes weights."""
 
 import argparse
 import sys
@@ -8,12 +8,12 @@ import torch
 
 from train.__main__ import positive
 from train.sequences import SequenceFrame, read_sequence
-from train.spatial.examples import CPU, TEXELS, as_rendered, as_shrunk, drawn
+from train.spatial.examples import CPU, TEXELS, as_rendered, as_shrunk, drawn, waves
 from train.spatial.fit import Lessons, fit
 from train.spatial.model import ROWS
 from train.weights import write_table
 
-STEPS = 4000
+STEPS = 3000
 # Times the steps: how many examples of each kind to make, in all.
 RENDERED, SHRUNK, DRAWN = 100, 20, 15
 FEWEST_EXAMPLES = 200
@@ -28,16 +28,17 @@ def read_frames(folder: Path) -> list[SequenceFrame]:
 
 
 def lessons_from(frames: list[SequenceFrame], steps: int) -> list[Lessons]:
-    """Rendered frames count most for HDR colour, and drawings for tone-mapped, which is what UI and pictures are."""
+    """Drawings count for more in tone-mapped colour, as that is what UI and picture files have."""
 
     def count(per_step: int, parts: int = 1) -> int:
         return max(per_step * steps // parts, FEWEST_EXAMPLES)
 
     return [
-        Lessons([as_rendered(frame, count(RENDERED, len(frames))) for frame in frames], in_hdr=240, tone_mapped=110),
-        Lessons([as_shrunk(frame, count(SHRUNK, len(frames))) for frame in frames], in_hdr=15, tone_mapped=30),
-        Lessons([drawn(count(DRAWN), anti_aliased=True)], in_hdr=20, tone_mapped=50),
-        Lessons([drawn(count(DRAWN), anti_aliased=False)], in_hdr=20, tone_mapped=55),
+        Lessons([as_rendered(frame, count(RENDERED, len(frames))) for frame in frames], in_hdr=240, tone_mapped=100),
+        Lessons([as_shrunk(frame, count(SHRUNK, len(frames))) for frame in frames], in_hdr=15, tone_mapped=35),
+        Lessons([drawn(count(DRAWN), anti_aliased=True)], in_hdr=20, tone_mapped=60),
+        Lessons([drawn(count(DRAWN), anti_aliased=False)], in_hdr=20, tone_mapped=80),
+        Lessons([waves(count(DRAWN))], in_hdr=3, tone_mapped=14),
     ]
 
 

@@ -24,6 +24,9 @@ ENCODING_SHARES = (0.5, 0.15, 0.35)
 # The least and the most that a shrunk picture is blurred by, in texels.
 SOFTNESS = (0.1, 0.8)
 
+# Radians per texel.
+WAVE_FREQUENCIES = (0.3, 1.3)
+
 SHAPES_PER_DRAWING = 2
 # Along each side of a drawing's pixel or anti-aliased texel.
 SUBSAMPLES = 4
@@ -174,3 +177,22 @@ def drawn(count: int, anti_aliased: bool) -> Examples:
     source = torch.lerp(paper, ink, drawings.coverage(lattice(TEXELS).expand(count, -1, -1, -1), footprint))
     examples = Examples(source, source, start, ratio, encoding)
     return examples._replace(truth=torch.lerp(paper, ink, drawings.coverage(examples.positions(), 1 / ratio)))
+
+
+def waves(count: int) -> Examples:
+    """Smooth shading, in which any seam between cells would show."""
+    dice = Dice(count, CPU)
+    start, ratio, encoding = MARGIN + dice.between(0, 1, 2), draw_ratios(dice), draw_encodings(count)
+    frequencies = torch.stack([dice.direction() * dice.log_between(*WAVE_FREQUENCIES, 1) for _ in range(2)], dim=1)
+    phases = dice.between(0, 2 * torch.pi, 2, 1, 1)
+    amplitudes = dice.between(0, 0.5, 1, 2) ** 2 * dice.between(0.5, 2, 3, 2)
+    base = dice.between(0.2, 0.5, 3, 1, 1)
+
+    def shading(positions: Tensor, footprint: Tensor) -> Tensor:
+        box_response = torch.sinc(frequencies * footprint[:, None] / (2 * torch.pi)).prod(2)[..., None, None]
+        heights = box_response * torch.sin(torch.einsum("nwa,nayx->nwyx", frequencies, positions) + phases)
+        return base * (1 + torch.einsum("ncw,nwyx->ncyx", amplitudes, heights))
+
+    source = shading(lattice(TEXELS).expand(count, -1, -1, -1), torch.ones(count, 2))
+    examples = Examples(source, source, start, ratio, encoding)
+    return examples._replace(truth=shading(examples.positions(), 1 / ratio))

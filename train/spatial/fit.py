@@ -14,14 +14,14 @@ from train.spatial.model import PLAIN_ROWS, STEERING_WEIGHTS, conditions, first_
 
 LEARNING_RATE = 0.02
 WARM_UP_STEPS = 10
-# Beside squared error, which counts 1 for bilinear filtering. Error in the steps between pixels is what shows as jaggies.
+# Beside squared error, which counts 1 for bilinear filtering. Error in the steps between pixels shows as jaggies.
 STEP_ERROR_WEIGHT = 0.3
 SSIM_WEIGHT = 1.0
 
 # As in common/sharpen.glsl.
 FULL_SHARPENING = 3.0
 # Texels. Neighbours any nearer would differ too little for sharpening to show.
-LEAST_SHARPENING_RADIUS = 0.6
+LEAST_SHARPENING_RADIUS = 0.45
 
 
 class Lessons(NamedTuple):

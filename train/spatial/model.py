@@ -17,12 +17,12 @@ FIRST_WEIGHTS = {
     "outer_slope_in_steepness": (-0.6,),
     "twists_in_ridge": (0.5, 0.5),
     "bends_in_ridge": (0.3, 0.3),
-    "faintest_edge": (0.4,),
+    "middle_by_steepness": (0.0,),
     "middle_by_diagonal": (0.0,),
     "middle_by_upright": (0.0,),
     "middle": (0.0,),
     "middle_by_contrast": (0.0,),
-    "middle_by_steepness": (0.0,),
+    "darkening": (0.0,),
     "slope": (0.0, 0.0, 0.0),
     "twist": (0.0,),
     "slope_by_contrast": (0.0, 0.0),
@@ -32,12 +32,14 @@ FIRST_WEIGHTS = {
     "twist_by_diagonal": (0.0,),
 }
 # The first numbers find the edge. Sharpening changes only the rest.
-STEERING_WEIGHTS = 7
+STEERING_WEIGHTS = 6
 
-# As in interface.h and cell.glsl.
+# As in core/geometry.hpp, interface.h and cell.glsl.
+FETCH_INSET = 0.5 + 1 / 256
 TIE_BREAK = 1 / 512
 HDR_HEADROOM = 0.1
 DARKEST = 1e-9
+FAINTEST_EDGE = 0.16
 CONTRAST_KNEE = 4.0
 LEAST_SLOPE = 0.06
 
@@ -95,7 +97,7 @@ def correction(inner: Quartet, beside: Quartet, over: Quartet, level: Tensor, we
     ridge, upright_ridge = weights["bends_in_ridge"][0] * bend, weights["bends_in_ridge"][1] * bend_difference
     diagonal_ridge = weighed("twists_in_ridge", inner.twist, beside.twist + over.twist)
     energy = across**2 + down**2 + ridge**2 + upright_ridge**2 + diagonal_ridge**2
-    per_energy = 1 / (energy + weighed("faintest_edge", level) ** 2 + DARKEST**2)
+    per_energy = 1 / (energy + (FAINTEST_EDGE * level) ** 2)
     upright = (across**2 - down**2 + ridge * upright_ridge) * per_energy
     diagonal = (across * down + ridge * diagonal_ridge) * per_energy
     contrast = energy / (energy + (CONTRAST_KNEE * level) ** 2)
@@ -112,7 +114,7 @@ def correction(inner: Quartet, beside: Quartet, over: Quartet, level: Tensor, we
 
     middle = (
         weighed("middle", bend)
-        + contrast * weighed("middle_by_contrast", level)
+        + contrast * (weighed("middle_by_contrast", bend) - weighed("darkening", level))
         + weighed("middle_by_steepness", steep_bend)
         + upright * weighed("middle_by_upright", bend_difference)
         + diagonal * weighed("middle_by_diagonal", inner.twist)
@@ -146,6 +148,6 @@ def upscale(source: Tensor, position: Tensor, rows: Tensor, tone_mapped: Tensor)
 
     uphill = torch.stack([inner.x / 2 + v * inner.twist, inner.y / 2 + u * inner.twist], dim=1)
     step = uphill * (change / (uphill.square().sum(1) + (LEAST_SLOPE * level) ** 2))[:, None]
-    color = fetch(source, cell + 0.5 + (position - cell + step).clamp(0, 1))
+    color = fetch(source, cell + FETCH_INSET + (position - cell + step).clamp(0, 1) * (2 - 2 * FETCH_INSET))
     color = (color + ((green - color[:, 1]) / level)[:, None] * mean).clamp(min=0)
     return torch.where(tone_mapped[:, None, None, None], color.clamp(max=1), color)

@@ -2,9 +2,10 @@
 
 const float kDarkest = 1e-9;
 // These are shares of the cell's level.
-const float kContrastKnee = 4.0;  // the strength of an edge whose contrast is a half
-const float kLeastSlope = 0.06;   // below it, steps uphill shorten
-const float kHdrHeadroom = 0.1;   // how much brighter than a flat cell its neighbours may count
+const float kFaintestEdge = 0.16;  // a weaker one has little direction
+const float kContrastKnee = 4.0;   // the strength of an edge whose contrast is a half
+const float kLeastSlope = 0.06;    // below it, steps uphill shorten
+const float kHdrHeadroom = 0.1;    // how much brighter than a flat cell its neighbours may count
 
 // A polynomial is (1, u, v, u v), where u and v run from -0.5 to 0.5 across the cell.
 struct Cell {
@@ -104,8 +105,9 @@ Edge edge_of(Features features, float level) {
     float upright_ridge = constants.weights.bends_in_ridge.y * features.bend_difference;
     float diagonal_ridge = dot(constants.weights.twists_in_ridge, vec2(features.twists));
 
-    float energy = squared(gradient.x) + squared(gradient.y) + squared(ridge) + squared(upright_ridge) + squared(diagonal_ridge);
-    float per_energy = 1.0 / (energy + squared(constants.weights.faintest_edge * level));
+    float energy = squared(gradient.x) + squared(gradient.y) + squared(ridge) + squared(upright_ridge) +
+                   squared(diagonal_ridge);
+    float per_energy = 1.0 / (energy + squared(kFaintestEdge) * squared(level));
     return Edge(to_half((squared(gradient.x) - squared(gradient.y) + ridge * upright_ridge) * per_energy),
                 to_half((gradient.x * gradient.y + ridge * diagonal_ridge) * per_energy),
                 to_half(energy / (energy + squared(kContrastKnee) * squared(level))),
@@ -116,10 +118,10 @@ Edge edge_of(Features features, float level) {
 #define weights(name) to_half2(constants.weights.name)
 
 half4 correction_of(Features features, Edge edge, half level) {
-    // The level is the one term that a negative picture does not negate: it lets dark and bright be treated unalike.
+    // Darkening is the one term that a negative picture does not negate. The eye sees errors in the dark more.
     half middle = weight(middle) * features.bend +
                   weight(middle_by_steepness) * edge.steep_bend +
-                  edge.contrast * (weight(middle_by_contrast) * level) +
+                  edge.contrast * (weight(middle_by_contrast) * features.bend - weight(darkening) * level) +
                   edge.upright * (weight(middle_by_upright) * features.bend_difference) +
                   edge.diagonal * (weight(middle_by_diagonal) * features.twists.x);
 

@@ -1,7 +1,7 @@
 #version 450
 #extension GL_GOOGLE_include_directive : require
 
-// For frames that need no upscaling: a copy or a bilinear fetch, which may be sharpened. Also every draw's vertex shader.
+// For frames that need no upscaling: a copy or a bilinear fetch, perhaps sharpened. Also both draws' vertex shader.
 
 #include "techniques/common/shared.h"
 #include "interface.h"
@@ -12,9 +12,9 @@
 #include "techniques/common/sharpen.glsl"
 
 vec4 fetch_color(vec2 position) {
+    vec2 uv = clamp(uv_of(position), constants.color_bounds.xy, constants.color_bounds.zw);
     // Filtering would round a dark texel beside a very bright one.
-    return constants.copies_texels != 0 ? fetch_texel(ivec2(position + 0.5))
-                                        : textureLod(color_image, uv_of(within_picture(position)), 0.0);
+    return constants.copies_texels != 0 ? fetch_texel(ivec2(position + 0.5)) : textureLod(color_image, uv, 0.0);
 }
 
 // Roughly even to the eye, at any exposure.

@@ -20,14 +20,14 @@ struct Weights {
     float outer_slope_in_steepness;
     vec2 twists_in_ridge;
     vec2 bends_in_ridge;
-    float faintest_edge;  // as a share of the level
 
     // TERM_by_PROPERTY is a weight in that term of the correction, times that property of the edge.
+    float middle_by_steepness;
     float middle_by_diagonal;
     float middle_by_upright;
     float middle;
     float middle_by_contrast;
-    float middle_by_steepness;
+    float darkening;  // of the middle, times contrast and the level
     vec2 slope;
     float slope_alongside;
     float twist;
@@ -41,7 +41,9 @@ struct Weights {
 struct Constants {
     PixelGrid grid;          // gives positions, with the jitter taken out
     vec4 pixel_to_position;  // the same from the picture's corner: pixel * xy + zw
-    vec4 position_to_color;  // to uv; it shrinks the picture by kFetchInset, so that no fetch touches what lies outside
+    vec4 position_to_color;  // to uv
+    vec4 within_to_color;    // added to a scaled cell. Inset by kFetchInset, so that a fetch touches no other texel
+    vec4 color_bounds;       // Region::uv_bounds
     vec4 gather_bounds;      // the uv of the first (xy) and the last (zw) cell's middle
     vec4 neighbour_offsets;  // the same for cells -1 and 1
     Weights weights;

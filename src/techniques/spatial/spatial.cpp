@@ -62,7 +62,12 @@ Weights weights_for(const Frame& frame, vec2 ratio) {
             tone_mapped * sharpened(kTable.tone_mapped_per_octave, kTable.sharp_tone_mapped_per_octave);
         sum[i] = at_double + octaves_above_double * per_octave;
     }
-    return std::bit_cast<Weights>(sum);
+    auto weights = std::bit_cast<Weights>(sum);
+    // Leaning to the dark side of an edge suits the eye, but would shrink whatever alpha outlines.
+    if (frame.variant.upscale_alpha) {
+        weights.darkening = 0.0F;
+    }
+    return weights;
 }
 
 // As many pixels as a tile's cells cover. Whole blocks of 4x2 keep two groups from sharing a line of the GPU's cache.
@@ -80,17 +85,19 @@ void plan_frame(const Frame& frame, Plan& plan) {
     const vec2 cells{static_cast<float>(std::max(size.x - 1, 1)), static_cast<float>(std::max(size.y - 1, 1))};
 
     const Transform uv_to_position{to_vec2(color.size), frame.jitter + splat(kTieBreak - 0.5F)};
-    const vec4 bounds = color.uv_bounds();
-    const Transform to_color{vec2{bounds.z - bounds.x, bounds.w - bounds.y} / cells, {bounds.x, bounds.y}};
-    const vec2 half_cell = to_color.scale * splat(0.5F);
+    const Transform to_color = Transform::to_uv(to_vec2(color.image_size), to_vec2(color.offset) + splat(0.5F));
+    const Transform inset{splat(2.0F - 2.0F * kFetchInset), splat(kFetchInset - 0.5F)};
+    const auto middle_of = [&](vec2 cell) { return (cell + splat(0.5F)) * to_color.scale + to_color.offset; };
     const vnr_size tile_size = tile_size_at(ratio);
 
     plan.set_constants(Constants{
         .grid = pixel_grid(output, uv_to_position.packed()),
         .pixel_to_position = Transform::to_uv(to_vec2(output.size), splat(0.5F)).then(uv_to_position).packed(),
         .position_to_color = to_color.packed(),
-        .gather_bounds = join(to_color.offset + half_cell, vec2{bounds.z, bounds.w} - half_cell),
-        .neighbour_offsets = join(to_color.offset - half_cell, to_color.offset + half_cell + to_color.scale),
+        .within_to_color = inset.then(to_color).packed(),
+        .color_bounds = color.uv_bounds(),
+        .gather_bounds = join(middle_of(splat(0.0F)), middle_of(cells - splat(1.0F))),
+        .neighbour_offsets = join(middle_of(splat(-1.0F)), middle_of(splat(1.0F))),
         .weights = weights_for(frame, ratio),
         .last_position = cells - splat(kTieBreak),
         .color_offset = to_ivec2(color.offset),

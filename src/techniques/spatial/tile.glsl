@@ -36,7 +36,8 @@ void resolve_in_tile(ivec2 pixel, vec2 first_cell) {
     int index = int(in_tile.y * kTileColumns + in_tile.x);
     vec4 hue = tile_hues[index];
     Cell analysis = Cell(tile_bilinear[index], tile_corrections[index], tile_ranges[index], hue.rgb, hue.a);
-    VNR_STORE_OUTPUT(output_target, pixel + constants.grid.rectangle.xy, resolve_pixel(analysis, cell, position - cell));
+    vec4 color = resolve_pixel(analysis, cell, position - cell);
+    VNR_STORE_OUTPUT(output_target, pixel + constants.grid.rectangle.xy, color);
 }
 
 void main() {

@@ -19,7 +19,9 @@ vec4 resolve_pixel(Cell analysis, vec2 cell, vec2 within) {
 
     // One step of Newton's method. Moving the fetch keeps red, blue and alpha in line with green, whatever the hues.
     vec2 step_per_green = uphill * (1.0 / (analysis.damping + squared(uphill.x) + squared(uphill.y)));
-    vec4 color = textureLod(color_image, uv_of(cell + saturate(within + change * step_per_green)), 0.0);
+    vec2 corner_uv = cell * constants.position_to_color.xy + constants.within_to_color.zw;
+    vec2 moved = saturate(within + change * step_per_green);
+    vec4 color = textureLod(color_image, moved * constants.within_to_color.xy + corner_uv, 0.0);
 
     // What the step misses by, as in the middle of a thin diagonal line, is made up in the cell's own hue.
     float green = change + analysis.bilinear.x + offset.x * uphill.x + offset.y * analysis.bilinear.z;

@@ -11,21 +11,23 @@
 #include "source.glsl"
 #include "techniques/common/sharpen.glsl"
 
-vec4 fetch_color(vec2 position) {
-    vec2 uv = clamp(uv_of(position), constants.color_bounds.xy, constants.color_bounds.zw);
-    // Filtering would round a dark texel beside a very bright one.
-    return constants.copies_texels != 0 ? fetch_texel(ivec2(position + 0.5)) : textureLod(color_image, uv, 0.0);
+vec4 fetch_color(vec2 uv) {
+    return textureLod(color_image, clamp(uv, constants.color_bounds.xy, constants.color_bounds.zw), 0.0);
 }
 
 // Roughly even to the eye, at any exposure.
-vec3 fetch_encoded(vec2 position) { return sqrt(displayable(fetch_color(position).rgb)); }
+vec3 fetch_encoded(vec2 uv) { return sqrt(displayable(fetch_color(uv).rgb)); }
 
 vec4 shade(vec2 position) {
-    vec4 color = fetch_color(position);
+    vec2 uv = uv_of(position - kTieBreak);
+    // Filtering would round a dark texel beside a very bright one.
+    vec4 color = constants.copies_texels != 0 ? fetch_texel(ivec2(position + 0.5)) : fetch_color(uv);
     color.rgb = displayable(color.rgb);
     if (kSharpen) {
-        Cross cross = Cross(fetch_encoded(position - vec2(1.0, 0.0)), fetch_encoded(position + vec2(1.0, 0.0)),
-                            fetch_encoded(position - vec2(0.0, 1.0)), fetch_encoded(position + vec2(0.0, 1.0)));
+        vec2 across = vec2(constants.position_to_color.x, 0.0);
+        vec2 down = vec2(0.0, constants.position_to_color.y);
+        Cross cross = Cross(fetch_encoded(uv - across), fetch_encoded(uv + across), fetch_encoded(uv - down),
+                            fetch_encoded(uv + down));
         vec3 encoded = sqrt(color.rgb);
         encoded = sharpen(encoded, encoded - mean_of(cross), cross, constants.sharpness);
         color.rgb = encoded * encoded;

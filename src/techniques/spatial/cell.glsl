@@ -14,6 +14,7 @@ struct Cell {
     vec2 range;       // the least and the most green of the four texels
     vec3 hue;         // their mean colour, over its brightest channel
     float damping;    // a squared slope
+    vec2 to_green;    // the scale and offset from the units of the polynomials and the range
 };
 
 // Four texels that the cell's two mirrors exchange, split by how each part behaves in those mirrors. Weights for the
@@ -157,5 +158,5 @@ Cell analyse_cell(vec2 cell) {
 
     return Cell(vec4(inner.sum, inner.x, inner.y, inner.twist) * vec4(0.25, 0.5, 0.5, 1.0) * unit,
                 vec4(correction) * unit, range, mean * (1.0 / level),
-                squared(kLeastSlope) * squared(level));
+                squared(kLeastSlope) * squared(level), vec2(1.0, 0.0));
 }

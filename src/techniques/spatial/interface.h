@@ -7,8 +7,10 @@
 #include "techniques/common/per_pixel.h"
 
 // The cells that a work group of the compute form analyses. Its pixels span one fewer each way, as they start anywhere.
-const int kTileColumns = 17;
-const int kTileRows = 15;
+const int kTileColumns = 9;
+const int kTileRows = 14;
+const int kTileThreads = 128;
+const int kTileThreadRows = 16;
 
 // Texels. Added to positions, so that a pixel right on a texel does not fall in either cell as rounding takes it.
 const float kTieBreak = 1.0F / 512.0F;

@@ -27,6 +27,7 @@ constexpr std::array<Pass, 4> kPasses = [] {
     auto [copy_draw, copy_dispatch] =
         per_pixel_passes("copy", shaders::kSpatialVertex, shaders::kSpatialFullSizeFragment,
                          shaders::kSpatialFullSizeCompute, kBindings);
+    dispatch.group_size = {kTileThreads / kTileThreadRows, kTileThreadRows};
     draw.condition = dispatch.condition = unless<&Variant::full_size>;
     copy_draw.condition = copy_dispatch.condition = when<&Variant::full_size>;
     return std::array{draw, dispatch, copy_draw, copy_dispatch};

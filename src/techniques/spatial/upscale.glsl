@@ -25,7 +25,7 @@ vec4 resolve_pixel(Cell analysis, vec2 cell, vec2 within) {
 
     // What the step misses by, as in the middle of a thin diagonal line, is made up in the cell's own hue.
     float green = change + analysis.bilinear.x + offset.x * uphill.x + offset.y * analysis.bilinear.z;
-    green = min(max(green, analysis.range.x), analysis.range.y);
+    green = min(max(green, analysis.range.x), analysis.range.y) * analysis.to_green.x + analysis.to_green.y;
     return vec4(displayable(color.rgb + (green - color.g) * analysis.hue), shown_alpha(color.a));
 }
 

@@ -12,7 +12,6 @@ from train.weights import Layout, Start, Weights
 TRUST_STEPS = 31.0
 KEEP_STEPS = 64.0
 DRIFT_STEPS = 15.0
-SINGLE_PASS_UNITS = 6
 
 LAYOUT = Layout(
     feature_scales=(5, 5, 5, 10, 10, 1, 1, 1, 4, 2),
@@ -58,15 +57,15 @@ class Evidence(NamedTuple):
     on_screen: Tensor
 
 
-def judge(seen: Evidence, weights: Weights, unit_count: int | None = None) -> Verdict:
+def judge(seen: Evidence, weights: Weights, lean: bool = False) -> Verdict:
     tuning, (unrest, last_drift) = weights.tuning, seen.state.split(1, dim=1)
     brighter_by, contrast = green(seen.color - seen.history), seen.block_color - seen.color
-    vote = (brighter_by + green(contrast) * tuning["drift_block_share"]) * tuning["drift_sensitivity"]
+    vote = (brighter_by + green(contrast) * (1 if lean else tuning["drift_block_share"])) * tuning["drift_sensitivity"]
     drift = (last_drift - 0.5) * tuning["drift_memory"] + vote.clamp(-0.5, 0.5) * tuning["drift_limit"]
     drift = drift.clamp(-0.5, 0.5)
     features = [
         brighter_by.abs(),
-        brighter_by,
+        torch.zeros_like(brighter_by) if lean else brighter_by,
         green(contrast).abs(),
         family.hue_distance(seen.block_color - seen.history),
         family.hue_distance(contrast),
@@ -75,7 +74,7 @@ def judge(seen: Evidence, weights: Weights, unit_count: int | None = None) -> Ve
         drift.abs(),
         seen.reactive,
     ]
-    outputs = family.run_network(features, weights, unit_count)
+    outputs = family.run_network(features, weights, LAYOUT.hidden_units - lean)
     rejection, gain, reach, unrest = family.saturate_output(outputs).split(1, dim=1)
     state = torch.cat([1 + (unrest - 1) * seen.on_screen, 0.5 + drift * seen.on_screen], dim=1)
     return Verdict(rejection.square(), gain.square(), reach.square(), drift, state, outputs[:, 2:3])
@@ -128,8 +127,7 @@ def upscale(frame: Frame, memory: Memory, weights: Weights) -> Result:
 
 def upscale_in_one_pass(frame: Frame, memory: Memory, weights: Weights) -> Result:
     tuning, pixels = weights.tuning, family.locate_pixels(frame, memory.history)
-    corner = (pixels.nearest + pixels.from_sample).floor()
-    motion = family.dilated_motion(frame, corner, pixels.centre)
+    motion = family.dilated_motion(frame, pixels.nearest + family.block_side(frame).clamp(max=0), pixels.centre)
     previous_pixel = pixels.centre + motion - frame.previous_window.pixel_origin
 
     fraction = motion - motion.round()
@@ -139,18 +137,17 @@ def upscale_in_one_pass(frame: Frame, memory: Memory, weights: Weights) -> Resul
     history = main + (main - counter) * tuning["history_sharpening"]
     seen = Evidence(
         family.fetch_sample(family.fetch_color(frame), frame, pixels.nearest),
-        family.fetch_color(frame, corner + 0.5),
+        family.fetch_color(frame, pixels.nearest + pixels.from_sample),
         torch.where(frame.tone_mapped, history, family.reencode(history.clamp(0, 1), frame)),
         family.fetch(memory.state, pulled),
         motion,
         family.fetch_sample(frame.reactive, frame, pixels.nearest),
         family.was_on_screen(frame, memory.history, previous_pixel),
     )
-    verdict = judge(seen, weights, SINGLE_PASS_UNITS)
+    verdict = judge(seen, weights, lean=True)
 
-    gain, distance = 1 + (verdict.gain - 1) * seen.on_screen, pixels.from_sample.abs().sum(1, keepdim=True)
-    spread = ((tuning["spread_base"] + tuning["spread_per_trust"] * (1 - gain)) * distance).clamp(0, 1)
-    keep = 1 - gain * (1 + tuning["keep_slope"].abs() * (1 - distance))
+    spread, gain = (1 + (value - 1) * seen.on_screen for value in (verdict.rejection, verdict.gain))
+    keep = (1 - gain) * (1 + tuning["keep_slope"] * pixels.from_sample.abs().sum(1, keepdim=True))
     color = seen.color + (seen.block_color - seen.color) * spread
     reach = torch.where(frame.tone_mapped, verdict.reach, family.MOST_REACH * verdict.reach)
     encoded = family.blend(frame, color, seen.history, reach, keep)

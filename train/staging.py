@@ -121,7 +121,7 @@ def draw_stage(tracks: Tracks, footage_color: Tensor) -> Stage:
     # Half of them are only painted on, so that depth is a help and never the only sign.
     prop_lead, card_lead = (dice.log_between(1.2, 8) ** dice.chance(0.5) for _ in range(2))
     closeness = torch.stack([dice.log_between(1e-4, 0.1), prop_lead, card_lead**~glazed], dim=-1)
-    blinks = has_card & dice.chance(0.15)
+    blinks = has_card & dice.chance(0.25)
     card_frames = torch.where(blinks, dice.between(1, 3).long(), event_time)
     staging = Staging(drawn, pan, scroll, event_time, has_card, card_frames, glazed, light_step, haze, closeness)
 
@@ -138,9 +138,10 @@ def draw_stage(tracks: Tracks, footage_color: Tensor) -> Stage:
         color=torch.where(glints, dice.log_between(0.5, 8, 1) * dice.between(0.7, 1, 3), card.color),
         half_size=torch.where(glints, glint_size, card.half_size),
     )
-    specks = (blinks & dice.chance(0.5))[:, None] & ~glints
+    # A frame of NaN comes out as a black speck, and a firefly as a blinding one.
+    specks, speck_gain = (blinks & dice.chance(0.7))[:, None] & ~glints, dice.log_between(10, 10000, 1)
     card = card._replace(
-        color=torch.where(specks, card.color * 1e-3, card.color),
+        color=torch.where(specks, card.color * dice.either(0.4, speck_gain.reciprocal(), speck_gain), card.color),
         half_size=torch.where(specks, dice.between(1, 2, 2), card.half_size),
     )
     backdrop = backdrop._replace(color=torch.where(glints, backdrop.color.clamp(max=1) * 0.1, backdrop.color))

@@ -9,7 +9,7 @@ constexpr std::array kNonFinite{NAN, INFINITY, -INFINITY};
 // Spoils one frame, and expects that no frame shows more than a passing mark.
 void expect_recovery(Player& player, const Alteration& always, const std::function<void(Input&, float)>& spoil) {
     constexpr int kSpoiltFrame = 4;
-    constexpr int kFrames = kSpoiltFrame + 7;
+    constexpr int kFrames = kSpoiltFrame + 11;
     const TestScene scene{.backdrop = smooth, .pan = {0.7F, 0.3F}};
     const ColorImage clean = player.play(scene, kFrames, always).back();
     for (const float value : kNonFinite) {

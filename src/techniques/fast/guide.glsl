@@ -25,13 +25,15 @@ half next_drift(half brighter_by, half drift) {
     return saturate_half(to_half(0.5) * (to_half(1.0) - limit - memory) + drift * memory + vote * limit);
 }
 
-Verdict judge(half3 color, half3 block_color, half3 history, half2 state, vec2 motion, half reactive, int unit_count) {
+// `lean` is a constant. For the single pass, it gives up one feature, one unit and the sample's share in drift.
+Verdict judge(half3 color, half3 block_color, half3 history, half2 state, vec2 motion, half reactive, bool lean) {
     half brighter_by = color.g - history.g;
     half3 block_contrast = block_color - color;
-    half drift = next_drift(brighter_by + block_contrast.g * to_half(weights.drift_block_share), state.y);
+    half mixed_brighter_by = brighter_by + block_contrast.g * to_half(weights.drift_block_share);
+    half drift = next_drift(lean ? block_color.g - history.g : mixed_brighter_by, state.y);
     float speed = abs(motion.x) + abs(motion.y);
     half features[kFeatureCount] = {abs(brighter_by),
-                                    brighter_by,
+                                    lean ? to_half(0.0) : brighter_by,
                                     abs(block_contrast.g),
                                     hue_distance(block_color - history),
                                     hue_distance(block_contrast),
@@ -41,7 +43,7 @@ Verdict judge(half3 color, half3 block_color, half3 history, half2 state, vec2 m
                                     abs(drift - to_half(0.5)),
                                     reactive};
     half4 outputs[kOutputVectors];
-    run_network(features, unit_count, outputs);
+    run_network(features, lean ? kHiddenUnits - 1 : kHiddenUnits, outputs);
     half4 answer = saturate_half(outputs[0]);
     half3 squared = answer.xyz * answer.xyz;  // finer steps near zero, where a converged pixel lives
     return Verdict(squared.x, squared.y, squared.z, answer.w, drift);
@@ -60,7 +62,7 @@ Guide guide_sample(vec2 unclamped_span, Exposure exposure) {
     vec2 pulled_motion = motion + (motion - roundEven(motion)) * weights.history_pull;
     half3 block_color = to_half3(fetch_color(color_image, block, exposure));
     half2 state = fetch_state(previous_place).xy;
-    Verdict verdict = judge(color, block_color, history, state, motion, reactive, kHiddenUnits);
+    Verdict verdict = judge(color, block_color, history, state, motion, reactive, false);
 
     Guide guide;
     bool on_screen = was_on_screen(previous_place);

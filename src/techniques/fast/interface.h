@@ -4,6 +4,8 @@
 #define TEMPORAL_STATE_FORMAT rg8
 #define TEMPORAL_HAS_SINGLE_PASS
 
+const bool kRoundsHistory = false;  // it would cost a tenth of the resolve
+
 const int kFeatureCount = 10;
 const int kHiddenUnits = 7;
 const int kOutputCount = 4;  // rejection, gain, reach and unrest

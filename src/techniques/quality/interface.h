@@ -4,6 +4,8 @@
 #define TEMPORAL_GUIDE_TEXELS 2
 #define TEMPORAL_STATE_FORMAT rgba8
 
+const bool kRoundsHistory = true;
+
 const int kFeatureCount = 17;
 const int kHiddenUnits = 12;
 const int kOutputCount = 8;  // the members of Verdict in guide.glsl

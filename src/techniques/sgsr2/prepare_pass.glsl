@@ -34,12 +34,9 @@ float edge_round(vec2 block) {
     return depth_edge(largest(middle), quarters, vec4(0.25));
 }
 
-// A draw may truncate what it stores, which would darken the whole picture.
-vec3 to_ten_bits(vec3 color) { return roundEven(saturate(color) * 1023.0) / 1023.0; }
-
 void shade(ivec2 texel) {
     vec2 span = saturate(transform(vec2(texel), geometry.texel_to_span));
-    VNR_STORE(samples_target, texel, vec4(to_ten_bits(fetch_color(color_image, span, current_exposure())), 0.0));
+    VNR_STORE(samples_target, texel, vec4(to_ten_bits(saturate(fetch_color(color_image, span, current_exposure()))), 0.0));
 
     vec2 block = span + geometry.block_offset;
     vec2 motion = dilated_motion(saturate(block), transform(span, geometry.span_to_place));

@@ -21,6 +21,9 @@ vec3 encode(vec3 color, Exposure exposure) {
     return kToneMapped ? sqrt(color) : inversesqrt(1.0 + exposure.knee / max(color, 0.0));
 }
 
+// A draw may truncate what it stores, which darkens the picture by half a step each time.
+vec3 to_ten_bits(vec3 encoded) { return roundEven(encoded * 1023.0) / 1023.0; }
+
 vec3 decode(vec3 encoded, Exposure exposure) {
     vec3 squared = encoded * encoded;
     float per_knee = 1.0 / exposure.knee;

@@ -47,7 +47,7 @@ void finish_pixel(ivec2 index, Pixel pixel, Resolved resolved, Exposure exposure
         write_output(index + geometry.output_offset, decode(shown, exposure), alpha);
     }
 #ifdef VNR_FRAGMENT
-    history_target.rgb = resolved.color;
+    history_target.rgb = kRoundsHistory ? to_ten_bits(resolved.color) : resolved.color;
 #else
     imageStore(history_target, index + geometry.history_offset, vec4(resolved.color, 0.0));
 #endif

@@ -1,6 +1,6 @@
 // The constants and bindings of the passes that run a member's own code. Shared by C++ and GLSL.
 //
-// The member's interface.h comes first, with `struct Weights` and these macros:
+// The member's interface.h comes first, with `struct Weights`, kRoundsHistory (see to_ten_bits) and these macros:
 //
 //     TEMPORAL_GUIDE_TEXELS         1 or 2: the RGBA16F texels that a sample hands to the resolve
 //     TEMPORAL_STATE_FORMAT         of what a sample remembers until the next frame

@@ -60,7 +60,7 @@ constexpr OutputFormat kOutputFormats[] = {
     {VK_FORMAT_A8B8G8R8_UNORM_PACK32, 1.0F / 255, false},
     {VK_FORMAT_A8B8G8R8_SRGB_PACK32, 1.0F / 100, false},
     {VK_FORMAT_A2R10G10B10_UNORM_PACK32, 1.0F / 1023, false},
-    {VK_FORMAT_R16G16B16A16_UNORM, 1.0F / 1024, false},
+    {VK_FORMAT_R16G16B16A16_UNORM, 1.0F / 1024, true},
     {VK_FORMAT_R5G6B5_UNORM_PACK16, 1.0F / 31, false},
     {VK_FORMAT_B5G6R5_UNORM_PACK16, 1.0F / 31, false},
 };
@@ -87,7 +87,7 @@ TEST_P(FastBackendTest, AnOutputWithNoGlslNameWorksWhenTheFeatureIsEnabled) {
     const auto run = [&](VkFormat format) {
         return run_with_output(featured.device, {featured.device, featured.vernier.get(), GetParam()}, format);
     };
-    EXPECT_LE(largest_difference(run(VK_FORMAT_R16G16B16A16_UNORM), run(VK_FORMAT_R32G32B32A32_SFLOAT)), 1.0F / 1024);
+    EXPECT_LE(largest_difference(run(VK_FORMAT_A8B8G8R8_UNORM_PACK32), run(VK_FORMAT_R8G8B8A8_UNORM)), 1.0F / 255);
 }
 
 TEST_P(FastBackendTest, EveryDepthFormatGivesTheSamePicture) {

@@ -46,8 +46,8 @@ typedef struct vnr_vk_memory {
 
 /* The host's own GLSL function at the end of the last pass: see "The output hook" in docs/integration.md. */
 typedef struct vnr_vk_output_hook {
-    /* Our passes, compiled with that function. In any order; the context takes those that it needs, and has no use for
-     * them once it is created. None means no hook. */
+    /* Our passes, compiled with that function. In any order; the context takes those that it needs. They are read
+     * while a context is created, and again whenever it is resized. None means no hook. */
     const vnr_spirv* modules;
     uint32_t module_count;
     uint32_t constant_bytes;          /* of the hook's push constants, a multiple of 4 */
@@ -56,7 +56,7 @@ typedef struct vnr_vk_output_hook {
 
 typedef struct vnr_vk_context_desc {
     /* Of the output's view; 0 means R16G16B16A16_SFLOAT. Fragment takes the usual floating-point, UNORM and sRGB
-     * picture formats. Compute takes R16G16B16A16_SFLOAT, R32G32B32A32_SFLOAT, R8G8B8A8_UNORM,
+     * picture formats. Compute takes R16G16B16A16_SFLOAT, R32G32B32A32_SFLOAT, R8G8B8A8_UNORM, R16G16B16A16_UNORM,
      * A2B10G10R10_UNORM_PACK32 and B10G11R11_UFLOAT_PACK32, where the device can store to them. */
     VkFormat output_format;
     uint32_t queue_family_index; /* of the command buffers; compute needs no graphics queue */

@@ -83,7 +83,9 @@ TEST_F(HookTest, ItsResourcesMustBeDeclaredAndLieInItsOwnSet) {
     vnr_vk_output_hook& hook = vk_desc_.output_hook;
     const vnr_vk_output_hook good = hook;
     hook.constant_bytes = 0;
-    EXPECT_TRUE(is_refused_for("constant_bytes"));
+    EXPECT_TRUE(is_refused_for("constant_bytes is 0"));
+    hook.constant_bytes = 4;
+    EXPECT_TRUE(is_refused_for("has 8 bytes of push constants"));
     for (const uint32_t bytes : {6U, VNR_VK_MAX_HOOK_CONSTANT_BYTES + 4U}) {
         hook.constant_bytes = bytes;
         EXPECT_TRUE(refused(create(), VNR_ERROR_VALUE, "constant_bytes"));

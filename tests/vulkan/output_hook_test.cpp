@@ -134,6 +134,12 @@ TEST_P(FastBackendTest, AHookMayBeCompiledByGlslangAlone) {
         {{kResolveByHand, std::size(kResolveByHand)}, {kFusedByHand, std::size(kFusedByHand)}}};
     expect_hooked(
         device_, [&] { return make_view(); }, modules);
+
+    // Its texture is only handed to a function, which nothing has inlined.
+    View view = make_view();
+    view.vk_desc.output_hook = {modules.data(), modules.size(), sizeof(Settings)};
+    EXPECT_EQ(vnr_vk_context_create(vernier_.get(), &view.desc, &view.vk_desc, out(view.context)),
+              VNR_ERROR_OUTPUT_HOOK);
 }
 
 TEST(HalfPrecisionHook, RunsWithFloat16) {

@@ -49,6 +49,16 @@ vnr_result check_module(const vnr_vk_output_hook& hook, uint32_t index) {
     return VNR_OK;
 }
 
+vnr_result check_constants(const vnr_vk_output_hook& hook, Spirv spirv, const Instruction& variable) {
+    const uint32_t block = find_type(spirv, variable.operand(0)).operand(2);
+    const uint64_t bytes = size_of_type(spirv, block);
+    return bytes <= hook.constant_bytes
+               ? VNR_OK
+               : fail(VNR_ERROR_OUTPUT_HOOK,
+                      "The hook has %llu bytes of push constants, but output_hook.constant_bytes is %u.",
+                      static_cast<unsigned long long>(bytes), hook.constant_bytes);
+}
+
 vnr_result check_resources(const vnr_vk_output_hook& hook, const Pass& pass, Spirv spirv) {
     // Each is crossed off once it is seen, so that a binding of the hook's cannot pass for one of ours.
     std::bitset<VNR_FIRST_STORAGE_BINDING + kMaxTargets> ours;
@@ -57,9 +67,8 @@ vnr_result check_resources(const vnr_vk_output_hook& hook, const Pass& pass, Spi
         ours[binding.slot + (binding.writes() ? VNR_FIRST_STORAGE_BINDING : 0)] = true;
     }
     for (const Instruction instruction : Instructions(spirv)) {
-        if (instruction.opcode() == spv::OpVariable && instruction.operand(2) == spv::StorageClassPushConstant &&
-            hook.constant_bytes == 0) {
-            return fail(VNR_ERROR_OUTPUT_HOOK, "The hook has push constants, but output_hook.constant_bytes is 0.");
+        if (instruction.opcode() == spv::OpVariable && instruction.operand(2) == spv::StorageClassPushConstant) {
+            VNR_TRY(check_constants(hook, spirv, instruction));
         }
         if (!instruction.decorates_with(spv::DecorationBinding) || !is_accessed(spirv, instruction.operand(0))) {
             continue;

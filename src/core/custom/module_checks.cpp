@@ -61,12 +61,12 @@ public:
             return found.opcode() == spv::OpSpecConstantComposite &&
                    decoration_of(spirv_, found.operand(1), spv::DecorationBuiltIn) == spv::BuiltInWorkgroupSize;
         };
-        const Instruction mode = find([](const Instruction& found) {
+        const Instruction mode = find_instruction(spirv_, [](const Instruction& found) {
             return found.opcode() == spv::OpExecutionMode && found.operand(1) == spv::ExecutionModeLocalSize;
         });
         size = {mode.operand(2), mode.operand(3)};
         if (std::min(size.width, size.height) == 0 || std::max(size.width, size.height) > kLongestSide ||
-            mode.operand(4) != 1 || find(is_variable_size).opcode() != spv::OpNop) {
+            mode.operand(4) != 1 || find_instruction(spirv_, is_variable_size).opcode() != spv::OpNop) {
             return fail(VNR_ERROR_VALUE, "shader needs a literal LocalSize, with x and y from 1 to %u and z 1.",
                         kLongestSide);
         }
@@ -77,31 +77,13 @@ private:
     [[nodiscard]] bool is_vertex() const { return model_ == spv::ExecutionModelVertex; }
     [[nodiscard]] bool draws() const { return pass_.stage == VNR_STAGE_FRAGMENT; }
 
-    // An OpNop if there is none.
-    template <typename Predicate>
-    [[nodiscard]] Instruction find(const Predicate& suits) const {
-        static constexpr std::array<uint32_t, 1> kNop{spv::OpNop};
-        for (const Instruction instruction : Instructions(spirv_)) {
-            if (suits(instruction)) {
-                return instruction;
-            }
-        }
-        return {kNop};
-    }
-
-    [[nodiscard]] Instruction type(uint32_t id) const {
-        return find([id](const Instruction& found) {
-            return found.opcode() >= spv::OpTypeVoid && found.opcode() <= spv::OpTypePointer && found.operand(0) == id;
-        });
-    }
-
     [[nodiscard]] vnr_result check_entry_point() const {
         constexpr uint32_t kMain = 'm' | 'a' << 8 | 'i' << 16 | 'n' << 24;
         const auto is_main = [&](const Instruction& found) {
             return found.opcode() == spv::OpEntryPoint && found.operand(0) == static_cast<uint32_t>(model_) &&
                    found.operand(2) == kMain && found.operand(3) == 0;
         };
-        if (find(is_main).opcode() == spv::OpNop) {
+        if (find_instruction(spirv_, is_main).opcode() == spv::OpNop) {
             return fail(VNR_ERROR_VALUE, "%s has no %s entry point \"main\".", field_,
                         is_vertex() ? "vertex" : (draws() ? "fragment" : "compute"));
         }
@@ -122,45 +104,8 @@ private:
                           field_, number, VNR_MAX_SPECIALIZATIONS);
     }
 
-    // The bytes up to the end of a type's last member. `depth` stops a damaged module's type that contains itself.
-    [[nodiscard]] uint64_t size_of(uint32_t id, uint32_t depth = 0) const {
-        constexpr uint32_t kDeepest = 16;
-        const Instruction declared = type(id);
-        switch (depth > kDeepest ? spv::OpNop : declared.opcode()) {
-            case spv::OpTypeInt:
-            case spv::OpTypeFloat:
-                return declared.operand(1) / 8;
-            case spv::OpTypeVector:
-            case spv::OpTypeMatrix:
-                return size_of(declared.operand(1), depth + 1) * declared.operand(2);
-            case spv::OpTypeArray: {
-                const Instruction length = find([&](const Instruction& found) {
-                    return found.opcode() == spv::OpConstant && found.operand(1) == declared.operand(2);
-                });
-                return uint64_t{decoration_of(spirv_, id, spv::DecorationArrayStride).value_or(0)} * length.operand(2);
-            }
-            case spv::OpTypeStruct: {
-                const Instruction last = last_member_offset(id);
-                return last.operand(3) + size_of(declared.operand(size_t{1} + last.operand(1)), depth + 1);
-            }
-            default:
-                return 0;
-        }
-    }
-
-    [[nodiscard]] Instruction last_member_offset(uint32_t id) const {
-        Instruction last{};
-        for (const Instruction found : Instructions(spirv_)) {
-            if (found.opcode() == spv::OpMemberDecorate && found.operand(0) == id &&
-                found.operand(2) == spv::DecorationOffset && found.operand(3) >= last.operand(3)) {
-                last = found;
-            }
-        }
-        return last;
-    }
-
     [[nodiscard]] bool is_plain_2d(const Instruction& image) const {
-        return image.opcode() == spv::OpTypeImage && type(image.operand(1)).opcode() == spv::OpTypeFloat &&
+        return image.opcode() == spv::OpTypeImage && find_type(spirv_, image.operand(1)).opcode() == spv::OpTypeFloat &&
                image.operand(2) == spv::Dim2D && image.operand(4) == 0 && image.operand(5) == 0;
     }
 
@@ -191,9 +136,9 @@ private:
         if (const uint32_t set = decoration_of(spirv_, id, spv::DecorationDescriptorSet).value_or(0); set != 0) {
             return fail(VNR_ERROR_VALUE, "%s has binding %u in set %u; all must be in set 0.", field_, *binding, set);
         }
-        const uint32_t pointee = type(variable.operand(0)).operand(2);
+        const uint32_t pointee = find_type(spirv_, variable.operand(0)).operand(2);
         return *binding == VNR_CONSTANTS_BINDING ? check_block(pointee, storage)
-                                                 : check_image(id, *binding, type(pointee));
+                                                 : check_image(id, *binding, find_type(spirv_, pointee));
     }
 
     vnr_result check_location(uint32_t location, uint32_t storage) {
@@ -212,7 +157,7 @@ private:
         if (storage != spv::StorageClassUniform || !decoration_of(spirv_, block, spv::DecorationBlock)) {
             return fail(VNR_ERROR_VALUE, "binding 0 of %s is not a uniform block; images start at binding 1.", field_);
         }
-        const uint64_t bytes = size_of(block);
+        const uint64_t bytes = size_of_type(spirv_, block);
         return bytes <= desc_.constant_bytes
                    ? VNR_OK
                    : fail(VNR_ERROR_SIZE, "the uniform block of %s has %llu bytes, but constant_bytes is %u.", field_,
@@ -226,7 +171,7 @@ private:
             return fail(VNR_ERROR_VALUE, "%s has binding %u, which the pass does not give it.", field_, number);
         }
         if (!stored) {
-            return image.opcode() == spv::OpTypeSampledImage && is_plain_2d(type(image.operand(1)))
+            return image.opcode() == spv::OpTypeSampledImage && is_plain_2d(find_type(spirv_, image.operand(1)))
                        ? VNR_OK
                        : fail(VNR_ERROR_VALUE, "binding %u of shader is not a sampler2D.", number);
         }
@@ -237,10 +182,8 @@ private:
                         wanted.qualifier);
         }
         // The backend changes the output's type, but not the types of parameters.
-        const auto passes_it_on = [&](const Instruction& found) {
-            return found.opcode() == spv::OpFunctionCall && std::ranges::count(found.words.subspan(1), variable) != 0;
-        };
-        return own != nullptr || find(passes_it_on).opcode() == spv::OpNop
+        const auto passes_it_on = [&](const Instruction& found) { return found.passes(variable); };
+        return own != nullptr || find_instruction(spirv_, passes_it_on).opcode() == spv::OpNop
                    ? VNR_OK
                    : fail(VNR_ERROR_VALUE, "shader passes the output to a function; inline it, as spirv-opt -O does.");
     }

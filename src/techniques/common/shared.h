@@ -60,6 +60,12 @@ precision highp int;
 
 #ifdef VNR_HOOK_MARK
 #include "vernier_hook.glsl"
+// Many engines' headers have macros of these names. Ours take over from here.
+#undef saturate
+#undef half
+#undef half2
+#undef half3
+#undef half4
 #endif
 
 #define VNR_SWITCH(id, name, flag) layout(constant_id = id) const bool name = false;

@@ -43,9 +43,11 @@ TEST_F(Pictures, ComeOutAtTheSizeAsked) {
 TEST_F(Pictures, SixteenBitsAndFloatsKeepTheirPrecision) {
     PngSample{kGrey, 16}.write(folder_ / "in.png",
                                [](uint32_t x, uint32_t /*y*/, int /*channel*/) { return 50001 + 4 * x; });
-    report_of("upscale in.png out.png --validate");
-    const auto ramp = decode(folder_ / "out.png");
-    for (uint32_t x = 4; x < 14; ++x) EXPECT_NEAR(ramp.at(x, 5), 50000 + 2 * x, 1) << x;
+    for (const std::string stage : {"fragment", "compute"}) {
+        report_of("upscale in.png out.png --validate --stage " + stage);
+        const auto ramp = decode(folder_ / "out.png");
+        for (uint32_t x = 4; x < 14; ++x) EXPECT_NEAR(ramp.at(x, 5), 50000 + 2 * x, 1) << stage << " at " << x;
+    }
 
     Picture bright = {.pixels = Pixels({4, 4}, Sample::kFloat), .placement = {.canvas = {4, 4}, .size = {4, 4}}};
     std::ranges::fill(bright.pixels.as<float>(), Pixel<float>{1000.1F, 1.0001F, 1e-6F, 1});
@@ -158,7 +160,8 @@ TEST_F(Pictures, WhatCannotBeDoneIsExplained) {
     expect_refusal("upscale in.png out.gif", "must end in .png, .jpg or .exr");
     expect_refusal("upscale in.png out.exr", "OpenEXR is for linear light");
     expect_refusal("upscale clear.png out.jpg", "JPEG cannot hold");
-    expect_refusal("upscale absent.png out.png", "absent.png: the file is missing");
+    expect_refusal("upscale absent.png out.png", "absent.png is missing");
+    expect_refusal("upscale absent out", "absent is missing; give a picture");
     expect_refusal("upscale empty out", "holds neither");
     expect_refusal("upscale . out.png", "must be one too");
     EXPECT_FALSE(fs::exists(folder_ / "out.png"));

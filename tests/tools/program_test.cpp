@@ -85,10 +85,11 @@ TEST_F(Program, ListsEveryUpscaler) {
     ASSERT_EQ(report["upscalers"].size(), vnr_upscaler_count());
     EXPECT_EQ(report["upscalers"][0]["id"], vnr_upscaler_at(0)->id);
     EXPECT_EQ(report["upscalers"][0]["stages"], json({"fragment", "compute"}));
-    EXPECT_THAT(report["upscalers"][0]["forms"], testing::Not(testing::Contains("--still")));
+    EXPECT_THAT(report["upscalers"][0]["forms"], testing::Not(testing::Contains("--camera-motion --still")));
     const auto is_fast = [](const json& upscaler) { return upscaler["id"] == "vernier.fast"; };
     EXPECT_EQ(std::find_if(report["upscalers"].begin(), report["upscalers"].end(), is_fast)->at("forms"),
-              json({"--precision fp16", "--fetch plain", "--passes 1", "--output-pass offscreen", "--still"}));
+              json({"--precision fp16", "--fetch plain", "--passes 1", "--output-pass offscreen",
+                    "--camera-motion --still"}));
     EXPECT_THAT(run("list").output, testing::AllOf(HasSubstr("vernier.bilinear"), HasSubstr("sharpening")));
 }
 

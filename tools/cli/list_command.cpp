@@ -41,7 +41,7 @@ std::vector<std::string> forms_of(const vnr_upscaler& upscaler) {
     if (changes_shaders({.fetch = VNR_FETCH_PLAIN})) forms.emplace_back("--fetch plain");
     if (passes_with({.passes = VNR_PASSES_ONE}).form.single_pass) forms.emplace_back("--passes 1");
     if (passes_with({.output = VNR_OUTPUT_OFF_SCREEN}).form.off_screen) forms.emplace_back("--output-pass offscreen");
-    if (passes_with({}).form.still_camera) forms.emplace_back("--still");
+    if (passes_with({}).form.still_camera) forms.emplace_back("--camera-motion --still");
     return forms;
 }
 

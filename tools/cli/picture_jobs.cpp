@@ -58,7 +58,7 @@ void require_inputs_spared(const PictureJobs& found) {
 
 bool names_pictures(const fs::path& input) {
     if (fs::is_directory(input)) return !fs::exists(input / "sequence.json");
-    return format_named_by(input) || (fs::exists(input) && in_lower_case(input.extension().string()) != ".json");
+    return in_lower_case(input.extension().string()) != ".json";
 }
 
 PictureJobs find_picture_jobs(const fs::path& input, const fs::path& output) {

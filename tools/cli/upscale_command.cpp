@@ -90,7 +90,12 @@ public:
         arguments.flag("--json", json_, kJsonHelp);
     }
 
-    ExitStatus run() override { return names_pictures(input_) ? run_on_pictures() : run_on_sequence(); }
+    ExitStatus run() override {
+        if (!std::filesystem::exists(input_)) {
+            throw std::runtime_error(input_.string() + " is missing; give a picture, a folder of them, or a sequence");
+        }
+        return names_pictures(input_) ? run_on_pictures() : run_on_sequence();
+    }
 
 private:
     [[nodiscard]] const vnr_upscaler& upscaler_or(const char* default_id) const {

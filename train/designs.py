@@ -30,7 +30,23 @@ class Design:
 
 
 DESIGNS = {
-    "fast": Design(fast.LAYOUT, fast.upscale, 2, Priorities()),
-    "fast-single-pass": Design(fast.LAYOUT, fast.upscale_in_one_pass, 2, Priorities(), state_per_pixel=True),
-    "quality": Design(quality.LAYOUT, quality.upscale, 4, Priorities(flicker=8, worst_flicker=200)),
+    "fast": Design(
+        fast.LAYOUT,
+        fast.upscale,
+        2,
+        Priorities(flicker=5.5, worst_flicker=110, halo=3, card_ghost=45, light_lag=55),
+    ),
+    "fast-single-pass": Design(
+        fast.LAYOUT,
+        fast.upscale_in_one_pass,
+        2,
+        Priorities(flicker=3, worst_flicker=50, halo=3, card_ghost=50, light_lag=22, afterglow=20),
+        state_per_pixel=True,
+    ),
+    "quality": Design(
+        quality.LAYOUT,
+        quality.upscale,
+        4,
+        Priorities(flicker=12, worst_flicker=340, halo=4, card_ghost=100, light_lag=80),
+    ),
 }

@@ -77,7 +77,8 @@ def judge(seen: Evidence, weights: Weights, lean: bool = False) -> Verdict:
     outputs = family.run_network(features, weights, LAYOUT.hidden_units - lean)
     rejection, gain, reach, unrest = family.saturate_output(outputs).split(1, dim=1)
     state = torch.cat([1 + (unrest - 1) * seen.on_screen, 0.5 + drift * seen.on_screen], dim=1)
-    return Verdict(rejection.square(), gain.square(), reach.square(), drift, state, outputs[:, 2:3])
+    rejection = rejection if lean else rejection.square()
+    return Verdict(rejection, gain.square(), reach.square(), drift, state, outputs[:, 2:3])
 
 
 def guide_samples(frame: Frame, memory: Memory, weights: Weights) -> tuple[Tensor, Verdict]:

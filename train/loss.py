@@ -38,15 +38,15 @@ BRIGHTEST = 500 / 501
 
 
 class Priorities(NamedTuple):
-    crawl: float = 0.3  # change of the error between frames, beside the error itself
-    flicker: float = 5.0  # the same when nothing moves
-    worst_flicker: float = 90.0  # again, outside the logarithm, where the worst windows count most
+    flicker: float  # change of the error between frames when nothing moves, beside the error itself
+    worst_flicker: float  # again, outside the logarithm, where the worst windows count most
+    halo: float  # how far a pixel lies outside the range of the truth round it
+    card_ghost: float
+    light_lag: float
+    crawl: float = 0.3  # as flicker, in motion
     blotch: float = 1.0  # the error of 4x4 blocks
-    halo: float = 2.0  # how far a pixel lies outside the range of the truth round it
-    afterglow: float = 4.0  # the error of pixels that a spark has just left
+    afterglow: float = 4.0  # the error of pixels that something bright has just left
     ssim: float = 1.5
-    card_ghost: float = 45.0
-    light_lag: float = 22.0
     scroll_lag: float = 6.0
     highlight: float = 0.3  # energy above display white, which bloom sees
     flatness: float = 3.0  # history has no say in a flat colour

@@ -86,7 +86,7 @@ TEST_P(TrainedUpscaler, FollowsATenthMoreOrLessLightWithinSixFrames) {
     expect_light_followed(device_, desc_, smooth, 6, 0.25);
 }
 
-// Where every sample lies on a hard edge the change hides under aliasing, and takes longer. docs/fast.md says so.
+// Where every sample lies on a hard edge the change hides under aliasing, and takes longer. See docs/temporal.md.
 TEST_P(TrainedUpscaler, FollowsATenthMoreOrLessLightAmongHardEdgesWithinTwelveFrames) {
     expect_light_followed(device_, desc_, detailed, 6, 0.4);
     expect_light_followed(device_, desc_, detailed, 12, 0.2);

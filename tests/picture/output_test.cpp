@@ -1,5 +1,6 @@
 // What the last pass adds: sharpening, and the output's alpha.
 #include <glm/geometric.hpp>
+#include <numeric>
 
 #include "picture/picture_test.hpp"
 
@@ -81,6 +82,23 @@ TEST_P(OwnSharpening, PutsNoHaloRoundAnEdge) {
     const auto [peak, sum] = overshoot(1);
     EXPECT_LT(peak, plain_peak + 0.02F);
     EXPECT_LT(sum, 2 * plain_sum + 1);
+}
+
+TEST_P(TrainedUpscaler, SharpeningAddsNoLightToAHighlightInEitherOutputForm) {
+    const Card lamp{.size = {5, 5}, .velocity = {0.3F, 0.2F}, .pattern = flat(glm::vec3(40))};
+    const TestScene scene{.backdrop = smooth, .card = lamp};
+    desc_.options.sharpen = true;
+    for (const auto output : {VNR_OUTPUT_FINAL_BLIT, VNR_OUTPUT_OFF_SCREEN}) {
+        desc_.options.output = output;
+        Player player(device_, desc_);
+        const ColorImage plain = player.play(scene, kFrames).back();
+        const ColorImage sharpened = player.play(scene, kFrames, sharpened_by(1)).back();
+        const auto light = [](const ColorImage& picture) {
+            return std::accumulate(picture.values().begin(), picture.values().end(), 0.0);
+        };
+        EXPECT_GT(largest_difference(sharpened, plain), 2.0F / 255) << output;
+        EXPECT_NEAR(light(sharpened) / light(plain), 1, 0.01) << output;
+    }
 }
 
 TEST_P(Sharpening, KeepsOneBlackPixelOnWhiteAndABlackFrameFiniteAndNotNegative) {

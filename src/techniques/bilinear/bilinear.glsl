@@ -5,7 +5,7 @@
 #include "interface.h"
 
 #ifndef VNR_VERTEX
-const float kLargestHalf = 65504.0;
+#include "techniques/common/ranges.glsl"
 
 mediump vec4 shade(vec2 uv) {
     mediump vec4 color = textureLod(color_image, clamp(uv, constants.color_bounds.xy, constants.color_bounds.zw), 0.0);

@@ -2,8 +2,6 @@
 // HDR colour c is shown as sqrt(c / (c + white)), and held as the negative of that picture, 1 - shown: a half has its
 // fine steps near 0, and it is the highlights that need them.
 
-const float kLargestHalf = 65504.0;
-
 // Beyond this factor either way, a wrong exposure would cost the picture its precision.
 const float kExposureRange = 1024.0;
 

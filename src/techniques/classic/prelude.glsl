@@ -6,7 +6,7 @@
 #include "techniques/classic/mapping.h"
 
 // Built so that NaN gives 0.
-#define saturate(value) clamp(value, 0.0, 1.0)
+#include "techniques/common/ranges.glsl"
 
 float least_of(vec3 values) { return min(min(values.x, values.y), values.z); }
 float most_of(vec3 values) { return max(max(values.x, values.y), values.z); }

@@ -25,7 +25,7 @@ half next_drift(half brighter_by, half drift) {
     return saturate_half(to_half(0.5) * (to_half(1.0) - limit - memory) + drift * memory + vote * limit);
 }
 
-// `lean` is a constant. For the single pass, it gives up one feature, one unit and the sample's share in drift.
+// `lean` is a constant. For the single pass, it gives up a feature, a unit, a square and the sample's share in drift.
 Verdict judge(half3 color, half3 block_color, half3 history, half2 state, vec2 motion, half reactive, bool lean) {
     half brighter_by = color.g - history.g;
     half3 block_contrast = block_color - color;
@@ -46,7 +46,7 @@ Verdict judge(half3 color, half3 block_color, half3 history, half2 state, vec2 m
     run_network(features, lean ? kHiddenUnits - 1 : kHiddenUnits, outputs);
     half4 answer = saturate_half(outputs[0]);
     half3 squared = answer.xyz * answer.xyz;  // finer steps near zero, where a converged pixel lives
-    return Verdict(squared.x, squared.y, squared.z, answer.w, drift);
+    return Verdict(lean ? answer.x : squared.x, squared.y, squared.z, answer.w, drift);
 }
 
 Guide guide_sample(vec2 unclamped_span, Exposure exposure) {

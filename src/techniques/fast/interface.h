@@ -1,4 +1,4 @@
-// Shared by fast.cpp and the shaders. train/model.py is the same algorithm in PyTorch; docs/fast.md explains it.
+// Shared by fast.cpp and the shaders. train/fast.py is the same algorithm in PyTorch; docs/temporal.md explains it.
 
 #define TEMPORAL_GUIDE_TEXELS 1
 #define TEMPORAL_STATE_FORMAT rg8
@@ -12,7 +12,7 @@ const int kOutputCount = 4;  // rejection, gain, reach and unrest
 
 #include "techniques/temporal/network.h"
 
-// The trained numbers, in the order of train/weights.py.
+// The trained numbers, in the order of train/fast.py.
 struct Weights {
     Network network;
     float history_pull;                    // the main history fetch is displaced by this much of the fractional motion,

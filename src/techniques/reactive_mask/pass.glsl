@@ -5,7 +5,7 @@
 #include "interface.h"
 
 #ifndef VNR_VERTEX
-const float kLargestHalf = 65504.0;
+#include "techniques/common/ranges.glsl"
 // As a share of display white. A change among colours this dark is hard to see, and counts for less.
 const float kNearBlack = 1.0 / 128.0;
 

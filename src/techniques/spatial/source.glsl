@@ -1,9 +1,7 @@
 // Reading the host's colour, and what may be written of it. Shaders are built so that clamp() turns NaN into the lower
 // bound.
 
-const float kLargestHalf = 65504.0;
-
-#define saturate(value) clamp(value, 0.0, 1.0)
+#include "techniques/common/ranges.glsl"
 
 vec2 within_picture(vec2 position) { return clamp(position, vec2(0.0), constants.last_position); }
 

@@ -4,8 +4,6 @@
 // Nothing here tests for NaN. Shaders are built so that clamp() turns it into the lower bound, and every value passes
 // through saturate() before it is stored.
 
-const float kLargestHalf = 65504.0;
-
 struct Exposure {
     float knee;        // see knee_of
     float knee_ratio;  // this frame's over the history's, both without pre-exposure

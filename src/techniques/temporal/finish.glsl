@@ -1,7 +1,7 @@
 // What becomes of a resolved pixel: its history, its alpha and, in the final blit, the output.
 
 #include "techniques/common/output.glsl"
-#include "techniques/common/sharpen.glsl"
+#include "techniques/temporal/sharpening.glsl"
 
 // Alpha is blended with colour's weights. Those know nothing of alpha, so it is also held within the range of the
 // samples round it: that follows a change of alpha alone, and keeps flat alpha exact.
@@ -31,8 +31,7 @@ vec3 sharpen_from_history(Resolved resolved, Exposure exposure) {
                         believed_history(resolved, vec2(1.0, 0.0), exposure),
                         believed_history(resolved, vec2(0.0, -1.0), exposure),
                         believed_history(resolved, vec2(0.0, 1.0), exposure));
-    vec3 detail = believed_history(resolved, vec2(0.0), exposure) - mean_of(cross);
-    return sharpen(resolved.color, detail, cross, geometry.sharpness * resolved.trust);
+    return sharpen_encoded(resolved.color, believed_history(resolved, vec2(0.0), exposure), cross, resolved.trust);
 }
 
 // `index` counts from the picture's corner. A draw ignores it.
@@ -46,9 +45,14 @@ void finish_pixel(ivec2 index, Pixel pixel, Resolved resolved, Exposure exposure
         vec3 shown = kSharpen ? sharpen_from_history(resolved, exposure) : resolved.color;
         write_output(index + geometry.output_offset, decode(shown, exposure), alpha);
     }
+    // History's two spare bits tell the output pass how far to sharpen.
+    bool hands_on_trust = kOffScreen && kSharpen;
 #ifdef VNR_FRAGMENT
     history_target.rgb = kRoundsHistory ? to_ten_bits(resolved.color) : resolved.color;
+    if (hands_on_trust) {
+        history_target.a = resolved.trust;
+    }
 #else
-    imageStore(history_target, index + geometry.history_offset, vec4(resolved.color, 0.0));
+    imageStore(history_target, index + geometry.history_offset, vec4(resolved.color, hands_on_trust ? resolved.trust : 0.0));
 #endif
 }

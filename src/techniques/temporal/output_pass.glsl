@@ -7,8 +7,8 @@
 #include "techniques/temporal/shared_pass.glsl"
 
 #include "techniques/common/output.glsl"
-#include "techniques/common/sharpen.glsl"
 #include "techniques/temporal/encoding.glsl"
+#include "techniques/temporal/sharpening.glsl"
 
 // History's last step holds all HDR colour from about 1000 knees up. It stands for the least of that, not infinity.
 const float kBrightestHistory = 1022.5 / 1023.0;
@@ -16,13 +16,14 @@ const float kBrightestHistory = 1022.5 / 1023.0;
 vec3 fetch_resolved(ivec2 pixel) { return texelFetch(resolved_image, pixel + geometry.history_offset, 0).rgb; }
 
 void show(ivec2 pixel, Exposure exposure) {
-    vec3 color = fetch_resolved(pixel);
+    vec4 color_and_trust = texelFetch(resolved_image, pixel + geometry.history_offset, 0);
+    vec3 color = color_and_trust.rgb;
     if (kSharpen) {
         ivec2 before = max(pixel - 1, 0);
         ivec2 after = min(pixel + 1, geometry.display_size - 1);
         Cross cross = Cross(fetch_resolved(ivec2(before.x, pixel.y)), fetch_resolved(ivec2(after.x, pixel.y)),
                             fetch_resolved(ivec2(pixel.x, before.y)), fetch_resolved(ivec2(pixel.x, after.y)));
-        color = sharpen(color, color - mean_of(cross), cross, geometry.sharpness);
+        color = sharpen_encoded(color, color, cross, color_and_trust.a);
     }
     float alpha = kUpscaleAlpha ? texelFetch(alpha_image, pixel + geometry.history_offset, 0).x : 1.0;
     color = kToneMapped ? color : min(color, kBrightestHistory);

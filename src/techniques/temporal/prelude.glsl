@@ -5,7 +5,8 @@
 #include "techniques/common/shared.h"
 #include "techniques/temporal/geometry.h"
 
-#define saturate(value) clamp(value, 0.0, 1.0)
+#include "techniques/common/ranges.glsl"
+
 #define saturate_half(value) clamp(value, to_half(0.0), to_half(1.0))
 
 vec2 transform(vec2 position, vec4 scale_and_offset) { return position * scale_and_offset.xy + scale_and_offset.zw; }

@@ -53,6 +53,11 @@ add_test(NAME Guide.SnippetsComeFromTheExample
          COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -P ${CMAKE_CURRENT_SOURCE_DIR}/snippets_test.cmake)
 set_tests_properties(Guide.SnippetsComeFromTheExample PROPERTIES LABELS cpu)
 
+# Only so that clang-tidy knows how the package test's source is compiled.
+add_library(package_game OBJECT package/game.c)
+target_link_libraries(package_game PRIVATE vernier::vernier)
+vernier_add_output_hook(package_game game_hook hook.glsl UPSCALERS bilinear STAGES fragment)
+
 set(package_modes add_subdirectory)
 if(VERNIER_INSTALL)
   list(APPEND package_modes find_package)

@@ -197,12 +197,7 @@ inline constexpr size_t kMaxConstantBytes = 4096;
 struct Forms {
     bool still_camera = false;
     float single_pass_below = 0.0F;  // the ratio under which VNR_PASSES_AUTO takes the single pass; 0 if there is none
-    bool single_pass_in_compute = false;
-    float full_size_below = 0.0F;      // the ratio under which a frame is full_size; not for one with a single pass
-    bool blit_upscales_alpha = false;  // otherwise upscale_alpha takes the off-screen form
-    // Without independentBlend, the write mask of keep_alpha covers all of a draw's targets. Set this if the final blit
-    // must write the alpha of another; keep_alpha then takes the off-screen form.
-    bool blit_needs_alpha = false;
+    float full_size_below = 0.0F;    // the ratio under which a frame is full_size; not for one with a single pass
 };
 
 // What the output image receives, and so the size of its rectangle.

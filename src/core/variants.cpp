@@ -44,12 +44,6 @@ vnr_options options_for(Product product, const vnr_options& options) {
                              .exposure_image = options.exposure_image && product == Product::kMask};
 }
 
-bool needs_off_screen(const vnr_options& options, const Forms& forms) {
-    return options.output == VNR_OUTPUT_OFF_SCREEN ||
-           (options.alpha == VNR_ALPHA_UPSCALED && !forms.blit_upscales_alpha) ||
-           (options.alpha == VNR_ALPHA_UNTOUCHED && forms.blit_needs_alpha && options.stage == VNR_STAGE_FRAGMENT);
-}
-
 }  // namespace
 
 // What the technique has no use for is dropped, so that a host can change upscaler and nothing else.
@@ -66,8 +60,7 @@ vnr_result Choice::init(const vnr_options& options, const vnr_conventions& conve
 
     const Forms& forms = technique.forms;
     const bool tone_mapped = conventions.color == VNR_COLOR_TONE_MAPPED;
-    const bool has_single_pass =
-        forms.single_pass_below > 0.0F && (used.stage == VNR_STAGE_FRAGMENT || forms.single_pass_in_compute);
+    const bool has_single_pass = forms.single_pass_below > 0.0F;
     options_ = options;
     has_full_size_form_ = forms.full_size_below > 0.0F;
     base_ = {
@@ -84,7 +77,7 @@ vnr_result Choice::init(const vnr_options& options, const vnr_conventions& conve
         .native_half = used.precision == VNR_PRECISION_FP16 && float16,
         .plain_fetch = used.fetch == VNR_FETCH_PLAIN,
         .single_pass = has_single_pass && used.passes == VNR_PASSES_ONE,
-        .off_screen = upscaler.works_in_place && needs_off_screen(used, forms),
+        .off_screen = upscaler.works_in_place && used.output == VNR_OUTPUT_OFF_SCREEN,
     };
     heeded_ = {
         .still_camera = forms.still_camera && !base_.motion_image && used.still_camera == VNR_STILL_CAMERA_DETECTED,

@@ -54,12 +54,6 @@ inline Region source_region(const Frame& frame) {
     return frame.region(frame.variant.tone_mapped ? kHostColor : kEncoded);
 }
 
-constexpr ivec4 rectangle_of(const Region& region) {
-    const ivec2 offset = to_ivec2(region.offset);
-    const ivec2 size = to_ivec2(region.size);
-    return {offset.x, offset.y, size.x, size.y};
-}
-
 inline Mapping plan_mapping(const Frame& frame) {
     const vec2 step = to_vec2(frame.render_size) / to_vec2(frame.display_size);
     const ivec4 source = rectangle_of(source_region(frame));

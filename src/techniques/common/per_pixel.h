@@ -12,10 +12,14 @@ struct PixelGrid {
 };
 
 #ifdef __cplusplus
+constexpr ivec4 rectangle_of(const Region& region) {
+    const ivec2 offset = to_ivec2(region.offset);
+    const ivec2 size = to_ivec2(region.size);
+    return {offset.x, offset.y, size.x, size.y};
+}
+
 inline PixelGrid pixel_grid(const Region& output, vec4 transform) {
-    const ivec2 offset = to_ivec2(output.offset);
-    const ivec2 size = to_ivec2(output.size);
-    return {transform, {offset.x, offset.y, size.x, size.y}, splat(1.0F) / to_vec2(output.size)};
+    return {transform, rectangle_of(output), splat(1.0F) / to_vec2(output.size)};
 }
 
 constexpr std::array<Pass, 2> per_pixel_passes(const char* name, const Shader& vertex, const Shader& fragment,

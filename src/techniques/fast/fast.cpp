@@ -36,10 +36,7 @@ extern constexpr Technique kTechnique{
     .constant_bytes = sizeof(Constants),
     .plan = plan_frame,
     .mip_bias = -1.0F,
-    .forms = {.still_camera = true,
-              .single_pass_below = 1.15F,
-              .single_pass_in_compute = true,
-              .blit_upscales_alpha = true},
+    .forms = {.still_camera = true, .single_pass_below = 1.15F},
 };
 
 }  // namespace vernier::fast

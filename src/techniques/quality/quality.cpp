@@ -30,7 +30,7 @@ extern constexpr Technique kTechnique{
     .constant_bytes = sizeof(Constants),
     .plan = plan_frame,
     .mip_bias = -1.0F,
-    .forms = {.still_camera = true, .blit_upscales_alpha = true},
+    .forms = {.still_camera = true},
 };
 
 }  // namespace vernier::quality

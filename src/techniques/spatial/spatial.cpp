@@ -1,7 +1,6 @@
 // The upscaler that needs nothing but colour: one pass of a small trained filter, with no history.
 #include <algorithm>
 #include <bit>
-#include <cmath>
 
 #include "core/plan.hpp"
 #include "shaders/spatial_full_size_compute.h"
@@ -9,6 +8,7 @@
 #include "shaders/spatial_upscale_compute.h"
 #include "shaders/spatial_upscale_fragment.h"
 #include "shaders/spatial_vertex.h"
+#include "techniques/common/octaves.hpp"
 #include "techniques/common/shared.h"
 #include "techniques/common/transform.hpp"
 
@@ -49,7 +49,7 @@ constexpr WeightTable kTable{
 static_assert(kTable.format_version == 1);
 
 Weights weights_for(const Frame& frame, vec2 ratio) {
-    const float octaves_above_double = 0.5F * std::log2(ratio.x * ratio.y) - 1.0F;
+    const float octaves = octaves_above_double(ratio);
     const float tone_mapped = frame.variant.tone_mapped ? 1.0F : 0.0F;
     Row sum{};
     for (size_t i = 0; i < sum.size(); ++i) {
@@ -61,7 +61,7 @@ Weights weights_for(const Frame& frame, vec2 ratio) {
         const float per_octave =
             sharpened(kTable.per_octave_of_ratio, kTable.sharp_per_octave_of_ratio) +
             tone_mapped * sharpened(kTable.tone_mapped_per_octave, kTable.sharp_tone_mapped_per_octave);
-        sum[i] = at_double + octaves_above_double * per_octave;
+        sum[i] = at_double + octaves * per_octave;
     }
     auto weights = std::bit_cast<Weights>(sum);
     // Leaning to the dark side of an edge suits the eye, but would shrink whatever alpha outlines.

@@ -3,9 +3,9 @@
 
 #include <array>
 #include <bit>
-#include <cmath>
 
 #include "core/frame.hpp"
+#include "techniques/common/octaves.hpp"
 #include "techniques/temporal/paired_halves.hpp"
 
 namespace vernier::temporal {
@@ -23,15 +23,15 @@ struct WeightTable {
 
     [[nodiscard]] Weights weights_for(const Frame& frame) const {
         const vec2 ratio = to_vec2(frame.display_size) / to_vec2(frame.render_size);
-        const float octaves_above_double = 0.5F * std::log2(ratio.x * ratio.y) - 1.0F;
+        const float octaves = octaves_above_double(ratio);
         Row sum = base;
         const auto add = [&sum](const Row& row, float condition) {
             for (size_t i = 0; i < sum.size(); ++i) {
                 sum[i] += row[i] * condition;
             }
         };
-        add(per_octave_of_ratio, octaves_above_double);
-        add(per_octave_squared, octaves_above_double * octaves_above_double);
+        add(per_octave_of_ratio, octaves);
+        add(per_octave_squared, octaves * octaves);
         add(tone_mapped, frame.variant.tone_mapped ? 1.0F : 0.0F);
         add(without_object_motion, frame.variant.motion_image ? 0.0F : 1.0F);
         add(with_reactive_mask, frame.variant.reactive_mask ? 1.0F : 0.0F);

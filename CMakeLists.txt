@@ -1,10 +1,25 @@
 cmake_minimum_required(VERSION 3.22)
 project(vernier VERSION 0.1.0 DESCRIPTION "Real-time upscaling" LANGUAGES C CXX)
 
-option(VERNIER_BUILD_TOOLS "Build the vernier program" ${PROJECT_IS_TOP_LEVEL})
-option(VERNIER_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
-option(VERNIER_BUILD_TESTS "Build the tests (needs the tools)" ${PROJECT_IS_TOP_LEVEL})
+set(VERNIER_BACKENDS all CACHE STRING "The backends to build: all, none, or a list such as vulkan")
+set(VERNIER_TECHNIQUES all CACHE STRING "The techniques to build: all, or a list such as fast,spatial")
+include(cmake/choose_parts.cmake)
+include(src/techniques/registry.cmake)
+set(vernier_technique_names ${vernier_upscalers} ${vernier_helpers})
+list(FILTER vernier_technique_names EXCLUDE REGEX "::")
+set(vernier_is_partial OFF)
+vernier_choose_parts(VERNIER_BACKENDS vernier_backends vulkan)
+vernier_choose_parts(VERNIER_TECHNIQUES vernier_techniques ${vernier_technique_names})
+
+include(CMakeDependentOption)
+# These use every backend and technique.
+cmake_dependent_option(VERNIER_BUILD_TOOLS "Build the vernier program" ${PROJECT_IS_TOP_LEVEL} "NOT vernier_is_partial" OFF)
+cmake_dependent_option(VERNIER_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL} "NOT vernier_is_partial" OFF)
+cmake_dependent_option(VERNIER_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL} "NOT vernier_is_partial" OFF)
 option(VERNIER_INSTALL "Add the library to cmake --install" ${PROJECT_IS_TOP_LEVEL})
+if(vernier_is_partial AND PROJECT_IS_TOP_LEVEL)
+  message(STATUS "Building the library alone: the program, examples and tests need every backend and technique.")
+endif()
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)

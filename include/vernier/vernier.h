@@ -115,7 +115,8 @@ VNR_API const vnr_upscaler* vnr_upscaler_at(uint32_t index);
 /* By id, or by its last word ("fast"). Null if there is none. */
 VNR_API const vnr_upscaler* vnr_upscaler_find(const char* id);
 
-/* Wherever an upscaler is taken, null stands for the default: "vernier.quality". */
+/* Wherever an upscaler is taken, null stands for the default: "vernier.quality". In a build without it, the first that
+ * there is of fast, sgsr2, spatial, fsr1, nis and bilinear. */
 
 /* Display size / render size, on each axis. */
 typedef enum vnr_mode VNR_ENUM {

@@ -1,5 +1,6 @@
 #include "core/registry.hpp"
 
+#include <algorithm>
 #include <atomic>
 #include <string_view>
 
@@ -8,22 +9,28 @@
 
 namespace vernier {
 
-#define VNR_UPSCALER(folder)           \
+#define VNR_TECHNIQUE(folder)          \
     namespace folder {                 \
     extern const Technique kTechnique; \
     }
+#include "helpers.inc"
 #include "upscalers.inc"
-#undef VNR_UPSCALER
+#undef VNR_TECHNIQUE
 
 namespace {
 
+#define VNR_TECHNIQUE(folder) &folder::kTechnique,
 constexpr const Technique* kUpscalers[] = {
-#define VNR_UPSCALER(folder) &folder::kTechnique,
 #include "upscalers.inc"
-#undef VNR_UPSCALER
 };
+// Ends in null, since a build may have none.
+constexpr const Technique* kHelpers[] = {
+#include "helpers.inc"
+    nullptr};
+#undef VNR_TECHNIQUE
 
-constexpr std::string_view kDefaultId = "vernier.quality";
+// The first of these that was built is the default.
+constexpr std::string_view kDefaults[] = {"quality", "fast", "sgsr2", "spatial", "fsr1", "nis"};
 
 // Filled from the front and never emptied, so readers need no lock.
 std::array<std::atomic<const Technique*>, VNR_MAX_CUSTOM_UPSCALERS> added_upscalers{};
@@ -56,6 +63,16 @@ const Technique* find_by_id(std::string_view wanted) {
     });
 }
 
+const Technique* default_upscaler() {
+    for (const std::string_view name : kDefaults) {
+        const Technique* technique = find_by_id(name);
+        if (std::ranges::count(kUpscalers, technique) > 0) {
+            return technique;
+        }
+    }
+    return kUpscalers[0];
+}
+
 }  // namespace
 
 std::span<const Technique* const> built_in_upscalers() { return kUpscalers; }
@@ -74,7 +91,7 @@ vnr_result add_upscaler(const Technique& technique) {
 }
 
 const Technique* technique_of(const vnr_upscaler* upscaler) {
-    return upscaler == nullptr ? find_by_id(kDefaultId)
+    return upscaler == nullptr ? default_upscaler()
                                : find_upscaler([upscaler](const vnr_upscaler& known) { return &known == upscaler; });
 }
 
@@ -83,6 +100,15 @@ vnr_result find_technique(const vnr_upscaler* upscaler, const Technique*& techni
     return technique != nullptr
                ? VNR_OK
                : fail(VNR_ERROR_VALUE, "upscaler is not a pointer from vnr_upscaler_at or vnr_upscaler_find.");
+}
+
+vnr_result find_helper(Product product, const Technique*& technique) {
+    technique = *std::ranges::find_if(
+        kHelpers, [product](const Technique* helper) { return helper == nullptr || helper->product == product; });
+    return technique != nullptr
+               ? VNR_OK
+               : fail(VNR_ERROR_UNSUPPORTED, "This library was built without %s in VERNIER_TECHNIQUES.",
+                      product == Product::kMotion ? "camera_motion" : "reactive_mask");
 }
 
 }  // namespace vernier

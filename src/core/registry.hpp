@@ -1,4 +1,4 @@
-// The techniques that were built in, of which techniques/registry.cmake lists the upscalers, and users' upscalers.
+// The techniques that were built in, which techniques/registry.cmake lists, and users' upscalers.
 #pragma once
 
 #include <span>
@@ -6,14 +6,6 @@
 #include "core/technique.hpp"
 
 namespace vernier {
-
-namespace camera_motion {
-extern const Technique kTechnique;
-}
-
-namespace reactive_mask {
-extern const Technique kTechnique;
-}
 
 std::span<const Technique* const> built_in_upscalers();
 
@@ -25,5 +17,8 @@ const Technique* technique_of(const vnr_upscaler* upscaler);
 
 // The same, with an error for a foreign handle.
 vnr_result find_technique(const vnr_upscaler* upscaler, const Technique*& technique);
+
+// The technique that makes camera motion or a reactive mask. Fails if the build left it out.
+vnr_result find_helper(Product product, const Technique*& technique);
 
 }  // namespace vernier

@@ -10,3 +10,13 @@ set(vernier_upscalers
   fsr1
   nis
 )
+
+# Techniques that make an input and do not upscale.
+set(vernier_helpers camera_motion reactive_mask)
+
+# The folders of shared code that a technique is built with.
+set(vernier_fast_needs temporal)
+set(vernier_quality_needs temporal)
+set(vernier_sgsr2_needs temporal)
+set(vernier_fsr1_needs temporal classic)
+set(vernier_nis_needs temporal classic)

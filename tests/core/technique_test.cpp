@@ -93,8 +93,9 @@ void check_variants(const Technique& technique, vnr_stage stage) {
 
 TEST(Techniques, TablesAreWellFormed) {
     std::vector<const Technique*> all(built_in_upscalers().begin(), built_in_upscalers().end());
-    all.push_back(&camera_motion::kTechnique);
-    all.push_back(&reactive_mask::kTechnique);
+    for (const Product product : {Product::kMotion, Product::kMask}) {
+        EXPECT_EQ(find_helper(product, all.emplace_back()), VNR_OK);
+    }
     for (const Technique* technique : all) {
         SCOPED_TRACE(technique->info.id);
         EXPECT_LE(technique->passes.size(), kMaxPasses);

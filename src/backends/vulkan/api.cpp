@@ -44,6 +44,13 @@ vnr_result create_context(const Device& device, const vnr_context_desc* desc, co
     return create_and_init<Context>(device.callbacks, *context, device, setup);
 }
 
+vnr_result create_helper(const Device& device, const vnr_context_desc* desc, const vnr_vk_context_desc* vk_desc,
+                         Product product, vnr_context** context) {
+    const Technique* helper = nullptr;
+    VNR_TRY(find_helper(product, helper));
+    return create_context(device, desc, vk_desc, helper, context);
+}
+
 vnr_result find_requirements(const Device& device, const vnr_context_desc* desc, const vnr_vk_context_desc* vk_desc,
                              vnr_vk_requirements* requirements) {
     VNR_TRY(require(requirements, "requirements"));
@@ -86,15 +93,15 @@ vnr_result vnr_vk_context_create(const vnr_device* device, const vnr_context_des
 vnr_result vnr_vk_camera_motion_create(const vnr_device* device, const vnr_context_desc* desc,
                                        const vnr_vk_context_desc* vk_desc, vnr_context** context) {
     VNR_TRY(require(device, "device"));
-    return report(device->callbacks, create_context(static_cast<const Device&>(*device), desc, vk_desc,
-                                                    &camera_motion::kTechnique, context));
+    return report(device->callbacks,
+                  create_helper(static_cast<const Device&>(*device), desc, vk_desc, Product::kMotion, context));
 }
 
 vnr_result vnr_vk_reactive_mask_create(const vnr_device* device, const vnr_context_desc* desc,
                                        const vnr_vk_context_desc* vk_desc, vnr_context** context) {
     VNR_TRY(require(device, "device"));
-    return report(device->callbacks, create_context(static_cast<const Device&>(*device), desc, vk_desc,
-                                                    &reactive_mask::kTechnique, context));
+    return report(device->callbacks,
+                  create_helper(static_cast<const Device&>(*device), desc, vk_desc, Product::kMask, context));
 }
 
 vnr_result vnr_vk_context_resize(vnr_context* context, const vnr_context_desc* desc,

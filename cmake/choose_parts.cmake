@@ -1,0 +1,23 @@
+# vernier_choose_parts(OPTION RESULT KNOWN...): the names of KNOWN that the cache variable OPTION asks for.
+# It holds "all", "none", or names between semicolons, commas or spaces. Sets vernier_is_partial if any is left out.
+function(vernier_choose_parts option result)
+  string(TOLOWER "${${option}}" typed)
+  string(REGEX MATCHALL "[^;, ]+" wanted "${typed}")
+  list(TRANSFORM wanted REPLACE "^vernier\\." "")
+  list(JOIN ARGN ", " known)
+  foreach(name IN LISTS wanted)
+    if(NOT name IN_LIST ARGN AND NOT name MATCHES "^(all|none)$")
+      message(FATAL_ERROR "${option} has \"${name}\". It takes \"all\", or any of: ${known}.")
+    endif()
+  endforeach()
+
+  set(chosen "")
+  foreach(name IN LISTS ARGN)
+    if(name IN_LIST wanted OR "all" IN_LIST wanted)
+      list(APPEND chosen ${name})
+    else()
+      set(vernier_is_partial ON PARENT_SCOPE)
+    endif()
+  endforeach()
+  set(${result} ${chosen} PARENT_SCOPE)
+endfunction()

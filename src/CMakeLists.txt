@@ -5,12 +5,14 @@ include(${PROJECT_SOURCE_DIR}/cmake/output_hook.cmake)
 find_path(VERNIER_SPIRV_INCLUDE_DIR spirv/unified1/spirv.hpp HINTS ENV VULKAN_SDK PATH_SUFFIXES include REQUIRED)
 
 add_library(vernier
+  core/backend_context.cpp
   core/camera.cpp
   core/error.cpp
   core/frame.cpp
   core/frame_ring.cpp
   core/handles.cpp
   core/heap.cpp
+  core/image_checks.cpp
   core/jitter.cpp
   core/pass_list.cpp
   core/plan.cpp

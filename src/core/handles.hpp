@@ -4,19 +4,25 @@
 #include "core/technique.hpp"
 #include "vernier/vernier.h"
 
+namespace vernier {
+enum class Backend : uint8_t { kVulkan, kGles };
+}
+
 struct vnr_device {
-    explicit vnr_device(const vnr_callbacks& host_callbacks) : callbacks(host_callbacks) {}
+    vnr_device(vernier::Backend made_by, const vnr_callbacks& host_callbacks)
+        : backend(made_by), callbacks(host_callbacks) {}
     vnr_device(const vnr_device&) = delete;
     vnr_device& operator=(const vnr_device&) = delete;
     virtual ~vnr_device() = default;
 
     [[nodiscard]] virtual bool supports(const vernier::Technique& technique, vnr_stage stage) const = 0;
 
+    const vernier::Backend backend;
     const vnr_callbacks callbacks;
 };
 
 struct vnr_context {
-    explicit vnr_context(const vnr_device& device) : callbacks(device.callbacks) {}
+    explicit vnr_context(const vnr_device& device) : backend(device.backend), callbacks(device.callbacks) {}
     vnr_context(const vnr_context&) = delete;
     vnr_context& operator=(const vnr_context&) = delete;
     virtual ~vnr_context() = default;
@@ -26,5 +32,6 @@ struct vnr_context {
     [[nodiscard]] virtual const vernier::Variant* last_variant() const = 0;
     [[nodiscard]] virtual vnr_memory memory() const = 0;
 
+    const vernier::Backend backend;
     const vnr_callbacks callbacks;
 };

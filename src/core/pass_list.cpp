@@ -44,7 +44,7 @@ vnr_result vnr_list_passes(const vnr_context_desc* desc, const vnr_steady_frame*
     const vnr_steady_frame steady = frame == nullptr ? vnr_steady_frame{} : *frame;
     VNR_TRY(check_reserved(steady, "vnr_steady_frame"));
     Setup setup;
-    VNR_TRY(setup.init(*desc, nullptr, steady.float16));
+    VNR_TRY(setup.init(*desc, nullptr, {.float16 = steady.float16}));
     CheckedFrame checked;
     VNR_TRY(make_steady_frame(setup, steady, checked));
 

@@ -47,12 +47,13 @@ vnr_result complete(vnr_conventions& conventions) {
 
 }  // namespace
 
-vnr_result Setup::init(const vnr_context_desc& desc, const Technique* technique, bool float16) {
+vnr_result Setup::init(const vnr_context_desc& desc, const Technique* technique, const Platform& platform) {
     if (technique == nullptr) {
         VNR_TRY(find_technique(desc.upscaler, technique));
     }
     *this = {};
     technique_ = technique;
+    platform_ = platform;
     timers_ = desc.timers;
     conventions_ = desc.conventions;
     VNR_TRY(check_reserved(desc, "vnr_context_desc"));
@@ -67,10 +68,10 @@ vnr_result Setup::init(const vnr_context_desc& desc, const Technique* technique,
         return fail(VNR_ERROR_VALUE, "other_option_count is %u, more than %d.", desc.other_option_count,
                     VNR_MAX_OTHER_OPTIONS);
     }
-    VNR_TRY(add_choice(desc.options, float16));
+    VNR_TRY(add_choice(desc.options));
     for (uint32_t index = 0; index < desc.other_option_count; ++index) {
         VNR_TRY(require(desc.other_options, "other_options"));
-        VNR_TRY(add_choice(desc.other_options[index], float16));
+        VNR_TRY(add_choice(desc.other_options[index]));
     }
     VNR_TRY(set_sizes(desc));
     find_variants();
@@ -79,8 +80,8 @@ vnr_result Setup::init(const vnr_context_desc& desc, const Technique* technique,
     return VNR_OK;
 }
 
-vnr_result Setup::add_choice(const vnr_options& options, bool float16) {
-    return choices_[choice_count_++].init(options, conventions_, *technique_, float16);
+vnr_result Setup::add_choice(const vnr_options& options) {
+    return choices_[choice_count_++].init(options, conventions_, *technique_, platform_);
 }
 
 // Timeline::check keeps frames within the same bounds.
@@ -187,7 +188,7 @@ bool Setup::needs(const Choice& choice, HostImage image) const {
 
 bool Setup::differs_only_in_size(const Setup& other) const {
     return technique_ == other.technique_ && frames_in_flight_ == other.frames_in_flight_ && timers_ == other.timers_ &&
-           same(conventions_, other.conventions_) &&
+           platform_ == other.platform_ && same(conventions_, other.conventions_) &&
            std::ranges::equal(choices(), other.choices(),
                               [](const Choice& a, const Choice& b) { return same(a.options(), b.options()); });
 }

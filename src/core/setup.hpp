@@ -26,12 +26,13 @@ struct ImageUse {
 
 class Setup {
 public:
-    // A null `technique` means desc.upscaler. `float16` says whether the device has float16_t.
-    vnr_result init(const vnr_context_desc& desc, const Technique* technique = nullptr, bool float16 = false);
+    // A null `technique` means desc.upscaler.
+    vnr_result init(const vnr_context_desc& desc, const Technique* technique = nullptr, const Platform& platform = {});
 
     [[nodiscard]] const Technique& technique() const { return *technique_; }
     [[nodiscard]] const Capacity& capacity() const { return capacity_; }
     [[nodiscard]] const vnr_conventions& conventions() const { return conventions_; }
+    [[nodiscard]] const Platform& platform() const { return platform_; }
     [[nodiscard]] uint32_t frames_in_flight() const { return frames_in_flight_; }
     [[nodiscard]] bool timers() const { return timers_; }
 
@@ -57,7 +58,7 @@ public:
     [[nodiscard]] bool differs_only_in_size(const Setup& other) const;
 
 private:
-    vnr_result add_choice(const vnr_options& options, bool float16);
+    vnr_result add_choice(const vnr_options& options);
     vnr_result set_sizes(const vnr_context_desc& desc);
     void find_variants();
     void note_use(const Pass& pass, const Binding& binding);
@@ -66,6 +67,7 @@ private:
     const Technique* technique_ = nullptr;
     Capacity capacity_;
     vnr_conventions conventions_{};
+    Platform platform_;
     uint32_t frames_in_flight_ = 0;
     bool timers_ = false;
     bool history_follows_output_ = false;

@@ -171,13 +171,24 @@ void read_matrix(std::span<const float, 16> given, std::array<float, 16>& matrix
     }
 }
 
+// Leaves a projection whose clip.z / clip.w is the depth texel.
+void read_projection(const Setup& setup, std::span<const float, 16> given, std::array<float, 16>& projection) {
+    std::array<float, 16> converted{};
+    std::ranges::copy(given, converted.begin());
+    for (size_t z = 2; setup.platform().signed_clip_depth && z < converted.size(); z += 4) {
+        converted[z] = 0.5F * (given[z] + given[z + 1]);
+    }
+    read_matrix(converted, projection);
+}
+
 // `last` is null after a reset. Its camera is zero if it came without matrices.
-vnr_result find_move(const vnr_conventions& conventions, const vnr_frame& given, const CheckedFrame* last,
-                     const Camera& camera, CameraMove& move) {
+vnr_result find_move(const Setup& setup, const vnr_frame& given, const CheckedFrame* last, const Camera& camera,
+                     CameraMove& move) {
+    const vnr_conventions& conventions = setup.conventions();
     VNR_TRY(check_camera(camera, conventions.depth, ""));
     Camera previous = last == nullptr || last->camera == Camera{} ? camera : last->camera;
     read_matrix(given.previous_view, previous.view);
-    read_matrix(given.previous_projection, previous.projection);
+    read_projection(setup, given.previous_projection, previous.projection);
     VNR_TRY(check_camera(previous, conventions.depth, "previous_"));
     move = CameraMove(camera, previous, conventions.y_axis).then(last == nullptr ? CameraMove{} : last->neglected);
     return VNR_OK;
@@ -186,7 +197,7 @@ vnr_result find_move(const vnr_conventions& conventions, const vnr_frame& given,
 vnr_result set_camera(const Setup& setup, const Choice& choice, const vnr_frame& given, const CheckedFrame* last,
                       CheckedFrame& checked) {
     read_matrix(given.view, checked.camera.view);
-    read_matrix(given.projection, checked.camera.projection);
+    read_projection(setup, given.projection, checked.camera.projection);
     if (!setup.needs(choice, kDepthImage)) {
         return VNR_OK;
     }
@@ -197,7 +208,7 @@ vnr_result set_camera(const Setup& setup, const Choice& choice, const vnr_frame&
         return kept ? check_camera(checked.camera, setup.conventions().depth, "") : VNR_OK;
     }
     CameraMove move;
-    VNR_TRY(find_move(setup.conventions(), given, last, checked.camera, move));
+    VNR_TRY(find_move(setup, given, last, checked.camera, move));
     const bool still = last != nullptr && move.is_negligible(frame.display_size);
     frame.variant.still_camera = choice.variant({.still_camera = still}).still_camera;
     if (frame.variant.still_camera) {

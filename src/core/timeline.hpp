@@ -22,7 +22,7 @@ using Placements = std::array<std::optional<Placement>, kHostImageCount>;
 
 struct CheckedFrame {
     Frame frame;
-    Camera camera;         // as the host gave it
+    Camera camera;         // as the host gave it, but with depth from 0 to 1
     CameraMove neglected;  // by the still frames up to this one, so that a slow drift adds up until it counts
 };
 

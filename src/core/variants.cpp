@@ -48,7 +48,7 @@ vnr_options options_for(Product product, const vnr_options& options) {
 
 // What the technique has no use for is dropped, so that a host can change upscaler and nothing else.
 vnr_result Choice::init(const vnr_options& options, const vnr_conventions& conventions, const Technique& technique,
-                        bool float16) {
+                        const Platform& platform) {
     VNR_TRY(check_reserved(options, "options"));
     VNR_TRY(check_enums(options));
     const vnr_options used = options_for(technique.product, options);
@@ -74,10 +74,10 @@ vnr_result Choice::init(const vnr_options& options, const vnr_conventions& conve
         .upscale_alpha = used.alpha == VNR_ALPHA_UPSCALED,
         .keep_alpha = used.alpha == VNR_ALPHA_UNTOUCHED,
         .half_precision = used.precision == VNR_PRECISION_FP16,
-        .native_half = used.precision == VNR_PRECISION_FP16 && float16,
-        .plain_fetch = used.fetch == VNR_FETCH_PLAIN,
+        .native_half = used.precision == VNR_PRECISION_FP16 && platform.float16,
+        .plain_fetch = used.fetch == VNR_FETCH_PLAIN || platform.no_gathers,
         .single_pass = has_single_pass && used.passes == VNR_PASSES_ONE,
-        .off_screen = upscaler.works_in_place && used.output == VNR_OUTPUT_OFF_SCREEN,
+        .off_screen = upscaler.works_in_place && (used.output == VNR_OUTPUT_OFF_SCREEN || platform.lone_output),
     };
     heeded_ = {
         .still_camera = forms.still_camera && !base_.motion_image && used.still_camera == VNR_STILL_CAMERA_DETECTED,

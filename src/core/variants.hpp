@@ -5,6 +5,16 @@
 
 namespace vernier {
 
+// What the device and the graphics API add to the host's options and conventions.
+struct Platform {
+    bool float16 = false;            // shaders may use float16_t
+    bool no_gathers = false;         // every variant fetches plainly
+    bool lone_output = false;        // a draw that writes the output can have no other target: take the off-screen form
+    bool signed_clip_depth = false;  // projections give clip.z / clip.w from -1 to 1, where depth texels have 0 to 1
+
+    bool operator==(const Platform&) const = default;
+};
+
 // What a context learns only from a frame.
 struct Circumstances {
     bool still_camera = false;
@@ -18,7 +28,7 @@ struct Circumstances {
 class Choice {
 public:
     vnr_result init(const vnr_options& options, const vnr_conventions& conventions, const Technique& technique,
-                    bool float16);
+                    const Platform& platform);
 
     // As the host gave them.
     [[nodiscard]] const vnr_options& options() const { return options_; }

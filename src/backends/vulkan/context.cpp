@@ -21,10 +21,10 @@ vnr_result Context::init() {
         VNR_TRY(add_ui_render_passes());
     }
     VNR_TRY(add_pipelines(setup_));
-    VNR_TRY(slots_.create(device_, technique(), std::span(passes_).first(passes.size()), ring_.slot_count()));
+    VNR_TRY(slots_.create(device_, technique(), std::span(passes_).first(passes.size()), ring().slot_count()));
     if (setup_.core.timers()) {
         const uint32_t valid_bits = device_.queue_family(setup_.vulkan.queue_family_index)->timestampValidBits;
-        VNR_TRY(timers_.create(device_, ring_.slot_count(), valid_bits));
+        VNR_TRY(timers_.create(device_, ring().slot_count(), valid_bits));
     }
     return VNR_OK;
 }
@@ -80,7 +80,7 @@ vnr_result Context::replace_images(const ContextSetup& setup) {
 
 vnr_result Context::resize(const vnr_context_desc* desc, const vnr_vk_context_desc* vk_desc) {
     ContextSetup setup;
-    VNR_TRY(setup.init(device_, desc, vk_desc, technique().product == Product::kPicture ? nullptr : &technique()));
+    VNR_TRY(setup.init(device_, desc, vk_desc, helper()));
     if (!setup.core.differs_only_in_size(setup_.core) || !setup.output.same_as(setup_.output) ||
         setup.vulkan.queue_family_index != setup_.vulkan.queue_family_index) {
         return fail(VNR_ERROR_OPTIONS,
@@ -89,35 +89,18 @@ vnr_result Context::resize(const vnr_context_desc* desc, const vnr_vk_context_de
     VNR_TRY(add_pipelines(setup));
     VNR_TRY(replace_images(setup));
     setup_ = setup;
-    for (uint32_t slot = 0; slot < ring_.slot_count(); ++slot) {
+    for (uint32_t slot = 0; slot < ring().slot_count(); ++slot) {
         slots_[slot].framebuffer = {};
     }
-    ring_.free_all_slots();
-    timeline_.forget();
+    restart();
     return VNR_OK;
 }
 
-const Variant* Context::last_variant() const {
-    const Frame* frame = timeline_.last_frame();
-    return frame == nullptr ? nullptr : &frame->variant;
-}
-
 vnr_result Context::read_timings(uint64_t frame_number, vnr_timings& timings) const {
-    if (!setup_.core.timers()) {
-        return fail(VNR_ERROR_OPTIONS, "The context was created without timers.");
-    }
-    const std::optional<FrameRing::Turn> turn = ring_.find(frame_number);
-    if (!turn) {
-        return fail(VNR_ERROR_NOT_READY, "The context holds no finished frame for that frame_number.");
-    }
-    vnr_timings read{.frame_number = turn->frame_number};
-    const Variant& variant = slots_[turn->slot].variant;
-    for (const Pass& pass : technique().passes) {
-        if (pass.runs_in(variant)) {
-            read.passes[read.pass_count++].name = pass.name;
-        }
-    }
-    VNR_TRY(timers_.read(turn->slot, read));
+    vnr_timings read;
+    uint32_t slot = 0;
+    VNR_TRY(name_timings(frame_number, slot, read));
+    VNR_TRY(timers_.read(slot, read));
     timings = read;
     return VNR_OK;
 }

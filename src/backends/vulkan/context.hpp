@@ -7,15 +7,16 @@
 #include "backends/vulkan/frame_slots.hpp"
 #include "backends/vulkan/own_images.hpp"
 #include "backends/vulkan/timers.hpp"
-#include "core/frame_ring.hpp"
-#include "core/timeline.hpp"
+#include "core/backend_context.hpp"
 
 namespace vernier::vulkan {
 
-class Context final : public vnr_context {
+class Context final : public BackendContext {
 public:
+    static constexpr Backend kBackend = Backend::kVulkan;
+
     Context(const Device& device, const ContextSetup& setup)
-        : vnr_context(device), device_(device), setup_(setup), ring_(setup.core.frames_in_flight()) {}
+        : BackendContext(device, setup.core), device_(device), setup_(setup) {}
     vnr_result init();
 
     vnr_result resize(const vnr_context_desc* desc, const vnr_vk_context_desc* vk_desc);
@@ -23,13 +24,11 @@ public:
 
     [[nodiscard]] VkRenderPass ui_render_pass(uint32_t index) const { return render_passes_.with_ui(index); }
     vnr_result read_timings(uint64_t frame_number, vnr_timings& timings) const override;
-    [[nodiscard]] const Variant* last_variant() const override;
     [[nodiscard]] vnr_memory memory() const override;
 
 private:
     class Recording;
 
-    [[nodiscard]] const Technique& technique() const { return setup_.core.technique(); }
     vnr_result add_ui_render_passes();
     vnr_result add_pipelines(const ContextSetup& setup);
     vnr_result replace_images(const ContextSetup& setup);
@@ -44,9 +43,6 @@ private:
     OwnImages images_;
     FrameSlots slots_;
     Timers timers_;
-    FrameRing ring_;
-    Timeline timeline_;
-    uint32_t parity_ = 0;
 };
 
 }  // namespace vernier::vulkan

@@ -27,7 +27,7 @@ vnr_result check_queue(const Device& device, const Setup& setup, uint32_t index)
     return VNR_OK;
 }
 
-vnr_result choose_output_format(Product product, VkFormat wanted, const FormatInfo*& format) {
+vnr_result choose_output_format(const Device& device, Product product, VkFormat wanted, const FormatInfo*& format) {
     if (product == Product::kMotion) {
         format = find_format(VK_FORMAT_R16G16_SFLOAT);
         return VNR_OK;
@@ -42,17 +42,14 @@ vnr_result choose_output_format(Product product, VkFormat wanted, const FormatIn
                           "output_format is VkFormat %d; a mask is R8_UNORM, R16_SFLOAT or R32_SFLOAT.", wanted);
     }
     format = find_format(wanted == VK_FORMAT_UNDEFINED ? VK_FORMAT_R16G16B16A16_SFLOAT : wanted);
-    return format != nullptr && format->serves_as(kOutputImage)
+    return format != nullptr && device.support(*format).serves_as(kOutputImage)
                ? VNR_OK
                : fail(VNR_ERROR_FORMAT, "output_format is VkFormat %d, which is not a picture format.", wanted);
 }
 
-vnr_result check_output_format(const Device& device, const Setup& setup, const FormatInfo& format) {
-    const ImageUse& use = setup.host_use(kOutputImage);
-    if (const char* ability = device.missing_ability(format, use)) {
-        return fail(VNR_ERROR_FORMAT, "output_format is %s, which the device cannot %s.", format.name, ability);
-    }
-    if (!use.stored || format.storage != spv::ImageFormatUnknown) {
+vnr_result check_output(const Device& device, const Setup& setup, const FormatInfo& format) {
+    VNR_TRY(check_output_format(setup, device.support(format)));
+    if (!setup.host_use(kOutputImage).stored || format.storage != spv::ImageFormatUnknown) {
         return VNR_OK;
     }
     if (device.enabled_features().shaderStorageImageWriteWithoutFormat == VK_FALSE) {
@@ -76,7 +73,7 @@ vnr_result check_output_format(const Device& device, const Setup& setup, const F
 vnr_result ContextSetup::init(const Device& device, const vnr_context_desc* desc, const vnr_vk_context_desc* vk_desc,
                               const Technique* technique) {
     VNR_TRY(require(desc, "desc"));
-    VNR_TRY(core.init(*desc, technique, device.has_float16()));
+    VNR_TRY(core.init(*desc, technique, {.float16 = device.has_float16()}));
     vulkan = vk_desc == nullptr ? vnr_vk_context_desc{} : *vk_desc;
     VNR_TRY(check_reserved(vulkan, "vnr_vk_context_desc"));
 
@@ -88,8 +85,8 @@ vnr_result ContextSetup::init(const Device& device, const vnr_context_desc* desc
     if (output.ui_subpass && !core.has_stage(VNR_STAGE_FRAGMENT)) {
         return fail(VNR_ERROR_UNSUPPORTED, "ui_subpass needs options with VNR_STAGE_FRAGMENT.");
     }
-    VNR_TRY(choose_output_format(core.technique().product, vulkan.output_format, output.format));
-    VNR_TRY(check_output_format(device, core, *output.format));
+    VNR_TRY(choose_output_format(device, core.technique().product, vulkan.output_format, output.format));
+    VNR_TRY(check_output(device, core, *output.format));
     output.hook = vulkan.output_hook;
     return check_hook(output.hook, core);
 }

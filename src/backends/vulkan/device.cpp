@@ -33,41 +33,21 @@ bool Device::supports(const Technique& technique, vnr_stage stage) const {
 }
 
 vnr_result Device::check_support(const Setup& setup) const {
-    const char* id = setup.technique().info.id;
     for (const ImageUse& use : setup.own_images()) {
-        const FormatInfo& format = *find_format(to_vulkan(use.image->format));
-        if (const char* ability = missing_ability(format, use)) {
-            return fail(VNR_ERROR_UNSUPPORTED, "With this options.stage, %s needs a device that can %s %s.", id,
-                        ability, format.name);
-        }
+        VNR_TRY(check_own_format(setup, use, support(*find_format(to_vulkan(use.image->format)))));
     }
-    for (const Pass& pass : setup.technique().passes) {
-        const vnr_size group = pass.group_size;
-        const bool allowed = group.width * group.height <= limits().maxComputeWorkGroupInvocations &&
-                             fits(group, {limits().maxComputeWorkGroupSize[0], limits().maxComputeWorkGroupSize[1]});
-        if (setup.may_run(pass) && !allowed) {
-            return fail(VNR_ERROR_UNSUPPORTED, "With this options.stage, %s needs work groups of %ux%u threads.", id,
-                        group.width, group.height);
-        }
-    }
-    return VNR_OK;
+    return check_work_groups(setup, {limits().maxComputeWorkGroupSize[0], limits().maxComputeWorkGroupSize[1]},
+                             limits().maxComputeWorkGroupInvocations);
 }
 
-const char* Device::missing_ability(const FormatInfo& format, const ImageUse& use) const {
+FormatSupport Device::support(const FormatInfo& format) const {
     const VkFormatFeatureFlags features = format_features_[static_cast<size_t>(&format - kFormats.data())];
-    if (use.sampled && (features & VK_FORMAT_FEATURE_SAMPLED_IMAGE_BIT) == 0) {
-        return "sample";
-    }
-    if (use.filtered && (features & VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT) == 0) {
-        return "filter";
-    }
-    if (use.drawn && (features & VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BIT) == 0) {
-        return "draw to";
-    }
-    if (use.stored && (features & VK_FORMAT_FEATURE_STORAGE_IMAGE_BIT) == 0) {
-        return "store to";
-    }
-    return nullptr;
+    return {format.name,
+            format.roles,
+            {.sampled = (features & VK_FORMAT_FEATURE_SAMPLED_IMAGE_BIT) != 0,
+             .filtered = (features & VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT) != 0,
+             .drawn = (features & VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BIT) != 0,
+             .stored = (features & VK_FORMAT_FEATURE_STORAGE_IMAGE_BIT) != 0}};
 }
 
 vnr_size Device::largest_image(const ImageUse& use) const {

@@ -6,20 +6,21 @@
 #include "backends/vulkan/formats.hpp"
 #include "backends/vulkan/functions.hpp"
 #include "core/handles.hpp"
-#include "core/setup.hpp"
+#include "core/image_checks.hpp"
 
 namespace vernier::vulkan {
 
 class Device final : public vnr_device {
 public:
-    explicit Device(const vnr_vk_device_desc& desc) : vnr_device(desc.callbacks), desc_(desc) {}
+    static constexpr Backend kBackend = Backend::kVulkan;
+
+    explicit Device(const vnr_vk_device_desc& desc) : vnr_device(kBackend, desc.callbacks), desc_(desc) {}
     vnr_result init();
 
     [[nodiscard]] bool supports(const Technique& technique, vnr_stage stage) const override;
     // Whether the technique's own images and work groups suit the device.
     vnr_result check_support(const Setup& setup) const;
-    // Null, or what the device cannot do with the format, as a verb.
-    [[nodiscard]] const char* missing_ability(const FormatInfo& format, const ImageUse& use) const;
+    [[nodiscard]] FormatSupport support(const FormatInfo& format) const;
     [[nodiscard]] vnr_size largest_image(const ImageUse& use) const;
     // Null if there is no such family.
     [[nodiscard]] const VkQueueFamilyProperties* queue_family(uint32_t index) const;

@@ -16,8 +16,6 @@ struct FormatInfo {
     uint32_t roles;  // a bit for each HostImage that the format can serve as
     VkImageAspectFlags aspects = VK_IMAGE_ASPECT_COLOR_BIT;
     spv::ImageFormat storage = spv::ImageFormatUnknown;  // as a compute shader names it
-
-    [[nodiscard]] bool serves_as(HostImage image) const { return (roles >> image & 1U) != 0; }
 };
 
 inline constexpr size_t kFormatCount = 30;

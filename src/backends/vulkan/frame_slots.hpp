@@ -13,7 +13,6 @@ struct FrameSlot {
     std::byte* constants = nullptr;                             // mapped and coherent
     std::array<VkDescriptorSet, kMaxPasses> descriptor_sets{};  // indexed like the technique's passes
     OwnedFramebuffer framebuffer;                               // of the draw that writes the host's output
-    Variant variant;
 };
 
 class FrameSlots {

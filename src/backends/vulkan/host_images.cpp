@@ -7,20 +7,6 @@ namespace {
 
 vnr_vk_state with_default(const vnr_vk_state& state) { return state.stages == 0 ? any_work(state.layout) : state; }
 
-vnr_result check_format(const Device& device, const char* name, const FormatInfo* format, VkFormat given,
-                        const ImageUse& use, HostImage role) {
-    if (format == nullptr) {
-        return fail(VNR_ERROR_FORMAT, "%s.format is VkFormat %d, which Vernier does not take.", name, given);
-    }
-    if (!format->serves_as(role)) {
-        return fail(VNR_ERROR_FORMAT, "%s.format is %s, which cannot hold %s.", name, format->name, name);
-    }
-    if (const char* ability = device.missing_ability(*format, use)) {
-        return fail(VNR_ERROR_FORMAT, "%s.format is %s, which the device cannot %s.", name, format->name, ability);
-    }
-    return VNR_OK;
-}
-
 vnr_result check_layouts(const char* name, const vnr_vk_image& given, HostImage role) {
     if (given.before.layout == VK_IMAGE_LAYOUT_UNDEFINED && role != kOutputImage) {
         return fail(VNR_ERROR_LAYOUT, "%s.before.layout is UNDEFINED, which would discard the image.", name);
@@ -60,7 +46,11 @@ vnr_result HostImages::init(const Device& device, const Setup& setup, VkFormat o
         }
         const FormatInfo* format = find_format(given.format);
         if (role != kOutputImage) {
-            VNR_TRY(check_format(device, spec->name, format, given.format, setup.host_use(role), role));
+            if (format == nullptr) {
+                return fail(VNR_ERROR_FORMAT, "%s.format is VkFormat %d, which Vernier does not take.", spec->name,
+                            given.format);
+            }
+            VNR_TRY(check_input_format(setup, role, device.support(*format)));
         } else if (given.format != output_format) {
             return fail(VNR_ERROR_FORMAT, "output.format is not the context's output_format, %s.",
                         find_format(output_format)->name);
@@ -88,13 +78,10 @@ vnr_result HostImages::add(HostImage role, const vnr_vk_image& given, VkImageAsp
             other.range.baseArrayLayer != given.array_layer) {
             continue;
         }
-        const char* name = kHostImages[role]->name;
-        const char* other_name = kHostImages[earlier.first_alias]->name;
-        if (role == kOutputImage && earlier.first_alias != kColorImage) {
-            return fail(VNR_ERROR_UNSUPPORTED, "output is the same image as %s.", other_name);
-        }
+        VNR_TRY(check_alias(earlier.first_alias, role));
         if (other.state.layout != given.before.layout || earlier.after.layout != entry.after.layout) {
-            return fail(VNR_ERROR_LAYOUT, "%s and %s are one image, but their layouts differ.", other_name, name);
+            return fail(VNR_ERROR_LAYOUT, "%s and %s are one image, but their layouts differ.",
+                        kHostImages[earlier.first_alias]->name, kHostImages[role]->name);
         }
         entry.first_alias = earlier.first_alias;
         placement.is_color_image = earlier.first_alias == kColorImage;

@@ -26,23 +26,12 @@ void name_image(const Device& device, VkImage image, const char* name) {
 }  // namespace
 
 vnr_result OwnImages::create(const Device& device, const Setup& setup) {
-    for (const ImageUse& use : setup.own_images()) {
-        const vnr_size size = setup.capacity().size_of(*use.image);
-        const vnr_size limit = device.largest_image(use);
-        if (!fits(size, limit)) {
-            return fail(VNR_ERROR_SIZE,
-                        "display_size and max_output_offset need a %ux%u image; the device allows %ux%u.", size.width,
-                        size.height, limit.width, limit.height);
-        }
-        VNR_TRY(add_copy(device, use, size));
-        if (use.image->lifetime == Lifetime::kPingPong) {
-            VNR_TRY(add_copy(device, use, size));
-        }
-    }
-    return VNR_OK;
+    return copies_.create(device, setup, [&](Copy& copy, const ImageUse& use, vnr_size size) {
+        return create_copy(device, copy, use, size);
+    });
 }
 
-vnr_result OwnImages::add_copy(const Device& device, const ImageUse& use, vnr_size size) {
+vnr_result OwnImages::create_copy(const Device& device, Copy& copy, const ImageUse& use, vnr_size size) {
     const VkImageCreateInfo info{.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
                                  .imageType = VK_IMAGE_TYPE_2D,
                                  .format = to_vulkan(use.image->format),
@@ -52,8 +41,6 @@ vnr_result OwnImages::add_copy(const Device& device, const ImageUse& use, vnr_si
                                  .samples = VK_SAMPLE_COUNT_1_BIT,
                                  .tiling = VK_IMAGE_TILING_OPTIMAL,
                                  .usage = usage_flags(use)};
-    Copy& copy = copies_[copy_count_++];
-    copy.spec = use.image;
     VNR_TRY(copy.image.create(device, info, "create an image"));
     copy.tracked.image = copy.image.get();
     name_image(device, copy.image.get(), use.image->name);
@@ -82,7 +69,7 @@ vnr_result OwnImages::bind_block(const Device& device, Block& block, vnr_vk_memo
         VNR_TRY(allocate_memory(device, block.needs, 0, block.memory));
         supplied = {.memory = block.memory.get()};
     }
-    for (Copy& copy : copies()) {
+    for (Copy& copy : copies_.all()) {
         if (&block_of(*copy.spec) != &block) {
             continue;
         }
@@ -100,19 +87,13 @@ vnr_result OwnImages::bind_block(const Device& device, Block& block, vnr_vk_memo
 }
 
 BoundImage OwnImages::find(const Binding& binding, uint32_t parity) {
-    for (size_t index = 0; index < copy_count_; ++index) {
-        if (copies_[index].spec == binding.image) {
-            const bool second = binding.image->lifetime == Lifetime::kPingPong && (parity != 0) != binding.previous;
-            Copy& copy = copies_[index + (second ? 1 : 0)];
-            return {&copy.tracked, copy.view.get()};
-        }
-    }
-    return {};
+    Copy* copy = copies_.find(binding, parity);
+    return copy == nullptr ? BoundImage{} : BoundImage{&copy->tracked, copy->view.get()};
 }
 
 void OwnImages::begin_frame(bool reset) {
     const bool scratch_is_shared = scratch_.memory.get() == VK_NULL_HANDLE;
-    for (Copy& copy : copies()) {
+    for (Copy& copy : copies_.all()) {
         if (reset || (scratch_is_shared && copy.spec->lifetime == Lifetime::kScratch)) {
             copy.tracked.state = any_work(VK_IMAGE_LAYOUT_UNDEFINED);
         }

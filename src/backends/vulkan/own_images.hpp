@@ -1,10 +1,9 @@
 // A context's history and scratch images, packed into one block of memory for each kind.
 #pragma once
 
-#include <array>
-
 #include "backends/vulkan/barriers.hpp"
 #include "backends/vulkan/owned.hpp"
+#include "core/own_copies.hpp"
 
 namespace vernier::vulkan {
 
@@ -23,7 +22,6 @@ public:
     [[nodiscard]] const VkMemoryRequirements& persistent_needs() const { return persistent_.needs; }
     [[nodiscard]] const VkMemoryRequirements& scratch_needs() const { return scratch_.needs; }
 
-    // `parity` alternates from frame to frame, and says which copy of a ping-pong image is the current one.
     BoundImage find(const Binding& binding, uint32_t parity);
 
     // Stops trusting the recorded state of images that others may have written, or whose last frame may never have run.
@@ -44,14 +42,12 @@ private:
     };
 
     Block& block_of(const Image& spec) { return spec.lifetime == Lifetime::kScratch ? scratch_ : persistent_; }
-    std::span<Copy> copies() { return {copies_.data(), copy_count_}; }
-    vnr_result add_copy(const Device& device, const ImageUse& use, vnr_size size);
+    vnr_result create_copy(const Device& device, Copy& copy, const ImageUse& use, vnr_size size);
     vnr_result bind_block(const Device& device, Block& block, vnr_vk_memory supplied, const char* field);
 
     Block persistent_;
     Block scratch_;
-    std::array<Copy, 2 * kMaxOwnImages> copies_;  // the two of a ping-pong image are neighbours
-    size_t copy_count_ = 0;
+    OwnCopies<Copy> copies_;
 };
 
 }  // namespace vernier::vulkan

@@ -54,19 +54,6 @@ Descriptor descriptor_of(const Pass& pass, const Binding& binding) {
     return {};
 }
 
-PipelineKey::PipelineKey(const Pass& pass, const Variant& variant, uint32_t used_switches)
-    : shader(pass.shader->module(variant).data()),
-      vertex_shader(vertex_module(pass, variant).data()),
-      keeps_alpha(variant.keep_alpha && pass.writes(kHostOutput, variant)) {
-    const Specializations constants(variant);
-    for (uint32_t id = 0; id < constants.count; ++id) {
-        switches |= constants.values[id] << id & used_switches;
-    }
-    for (const Binding& binding : pass.bindings) {
-        absent_targets |= binding.writes() && !binding.applies_in(variant) ? 1U << binding.slot : 0U;
-    }
-}
-
 Pipeline* PassPipelines::find(const Variant& variant) const {
     return pipelines_.find(
         [&](const Pipeline& known) { return known.key == PipelineKey(*pass_, variant, known.used_switches); });

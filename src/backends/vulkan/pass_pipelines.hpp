@@ -4,6 +4,7 @@
 #include <array>
 
 #include "backends/vulkan/render_passes.hpp"
+#include "core/pipeline_key.hpp"
 
 namespace vernier::vulkan {
 
@@ -31,18 +32,6 @@ Descriptor descriptor_of(const Pass& pass, const Binding& binding);
 inline VkShaderStageFlagBits shader_stage_of(const Pass& pass) {
     return pass.stage == VNR_STAGE_FRAGMENT ? VK_SHADER_STAGE_FRAGMENT_BIT : VK_SHADER_STAGE_COMPUTE_BIT;
 }
-
-// All that a pass's pipeline takes from a variant. Variants with equal keys share it.
-struct PipelineKey {
-    PipelineKey(const Pass& pass, const Variant& variant, uint32_t used_switches);
-    bool operator==(const PipelineKey&) const = default;
-
-    const uint32_t* shader;  // the library's own modules
-    const uint32_t* vertex_shader;
-    uint32_t switches = 0;        // a bit for each constant_id that is used and true
-    uint32_t absent_targets = 0;  // a bit for each target number
-    bool keeps_alpha;
-};
 
 struct Pipeline {
     uint32_t used_switches;

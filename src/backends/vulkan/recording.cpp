@@ -33,16 +33,6 @@ private:
     VkCommandBuffer commands_;
 };
 
-// A clear would clamp the sentinel, and every still pixel would seem to have moved by the format's largest value.
-vnr_result check_sentinel(VkFormat format, float sentinel) {
-    const bool normalized = format == VK_FORMAT_R16G16_SNORM || format == VK_FORMAT_R16G16B16A16_SNORM;
-    if (normalized && sentinel > 1.0F) {
-        return fail(VNR_ERROR_FORMAT, "motion.format is %s, which cannot hold conventions.motion_sentinel (%g).",
-                    find_format(format)->name, sentinel);
-    }
-    return VNR_OK;
-}
-
 // What can be checked only once the frame's variant is known.
 vnr_result check_for_variant(const ContextSetup& setup, const Frame& frame, const vnr_vk_frame& vk_frame) {
     const Variant& variant = frame.variant;
@@ -53,8 +43,9 @@ vnr_result check_for_variant(const ContextSetup& setup, const Frame& frame, cons
         return fail(VNR_ERROR_LAYOUT,
                     "output.before.layout is UNDEFINED, which would discard the alpha that options.alpha keeps.");
     }
-    if (variant.camera_motion && variant.motion_image && setup.core.host_use(kMotionImage).any()) {
-        return check_sentinel(vk_frame.motion.format, frame.motion_sentinel);
+    const VkFormat motion = vk_frame.motion.format;
+    if (motion == VK_FORMAT_R16G16_SNORM || motion == VK_FORMAT_R16G16B16A16_SNORM) {
+        return check_sentinel_fits_snorm(setup.core, frame, find_format(motion)->name);
     }
     return VNR_OK;
 }
@@ -89,7 +80,6 @@ public:
     }
 
     void record_commands() {
-        slot_.variant = frame_.variant;
         std::memcpy(slot_.constants, plan_.constants().data(), plan_.constants().size());
         context_.images_.begin_frame(frame_.reset);
 
@@ -112,14 +102,14 @@ private:
             return {};
         }
         return binding.image->lifetime == Lifetime::kHost ? host_images_.find(binding.image->host)
-                                                          : context_.images_.find(binding, context_.parity_);
+                                                          : context_.images_.find(binding, context_.parity());
     }
 
     Pipeline& pipeline_of(size_t pass) { return *context_.passes_[pass].find(frame_.variant); }
 
     OwnedFramebuffer& framebuffer_of(size_t pass) {
         return passes_[pass].writes(kHostOutput, frame_.variant) ? slot_.framebuffer
-                                                                 : pipeline_of(pass).framebuffers[context_.parity_];
+                                                                 : pipeline_of(pass).framebuffers[context_.parity()];
     }
 
     vnr_result create_framebuffer(size_t pass) {
@@ -275,19 +265,17 @@ vnr_result Context::record(const vnr_frame& frame, const vnr_vk_frame& vk_frame)
     HostImages host_images;
     VNR_TRY(host_images.init(device_, setup_.core, setup_.output.format->format, vk_frame));
     CheckedFrame checked;
-    VNR_TRY(timeline_.check(setup_.core, frame, host_images.placements(), checked));
+    VNR_TRY(timeline().check(setup_.core, frame, host_images.placements(), checked));
     VNR_TRY(check_for_variant(setup_, checked.frame, vk_frame));
     VNR_TRY(check_hook_frame(setup_.output.hook, vk_frame));
     FrameRing::Turn turn;
-    VNR_TRY(ring_.next(frame, turn));
+    VNR_TRY(ring().next(frame, turn));
 
     Recording recording(*this, checked, vk_frame, host_images, turn.slot);
     VNR_TRY(recording.create_framebuffers());
     recording.record_commands();
 
-    ring_.take(turn);
-    timeline_.advance(checked);
-    parity_ ^= 1U;
+    advance(turn, checked);
     return VNR_OK;
 }
 

@@ -1,12 +1,13 @@
 #include "backends/vulkan/timers.hpp"
 
+#include "core/backend_context.hpp"
 #include "core/error.hpp"
 
 namespace vernier::vulkan {
 
 vnr_result Timers::create(const Device& device, uint32_t slot_count, uint32_t valid_bits) {
     device_ = &device;
-    valid_mask_ = ~uint64_t{0} >> (64 - valid_bits);
+    valid_bits_ = valid_bits;
     const VkQueryPoolCreateInfo info{.sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
                                      .queryType = VK_QUERY_TYPE_TIMESTAMP,
                                      .queryCount = slot_count * kQueriesPerSlot};
@@ -28,7 +29,7 @@ void Timers::end_pass(VkCommandBuffer commands) {
 }
 
 vnr_result Timers::read(uint32_t slot, vnr_timings& timings) const {
-    std::array<uint64_t, kQueriesPerSlot> ticks{};
+    Timestamps ticks{};
     const VkResult result = device_->vk().vkGetQueryPoolResults(device_->handle(), pool_.get(), slot * kQueriesPerSlot,
                                                                 timings.pass_count + 1, sizeof(ticks), ticks.data(),
                                                                 sizeof(uint64_t), VK_QUERY_RESULT_64_BIT);
@@ -36,13 +37,7 @@ vnr_result Timers::read(uint32_t slot, vnr_timings& timings) const {
         return fail(VNR_ERROR_NOT_READY, "The GPU has not finished the frame with that frame_number.");
     }
     VNR_TRY(check_call(result, "read timestamps"));
-
-    const float milliseconds_per_tick = device_->limits().timestampPeriod * 1e-6F;
-    for (uint32_t pass = 0; pass < timings.pass_count; ++pass) {
-        const uint64_t elapsed = (ticks[pass + 1] - ticks[pass]) & valid_mask_;  // the counter may wrap
-        timings.passes[pass].milliseconds = static_cast<float>(elapsed) * milliseconds_per_tick;
-        timings.total_milliseconds += timings.passes[pass].milliseconds;
-    }
+    set_times(ticks, valid_bits_, device_->limits().timestampPeriod, timings);
     return VNR_OK;
 }
 

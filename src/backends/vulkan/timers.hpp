@@ -21,7 +21,7 @@ private:
 
     const Device* device_ = nullptr;
     OwnedQueryPool pool_;
-    uint64_t valid_mask_ = 0;
+    uint32_t valid_bits_ = 0;
     uint32_t next_query_ = 0;
 };
 

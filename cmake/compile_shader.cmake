@@ -26,6 +26,7 @@ list(REMOVE_ITEM defines "")
 list(TRANSFORM defines PREPEND -D OUTPUT_VARIABLE flags)
 list(APPEND flags -S ${glslang_stage} -I${INCLUDE})
 include(${CMAKE_CURRENT_LIST_DIR}/compile_modules.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/shader_texts.cmake)
 
 # The mark is a digest of the text, so any change to the shader makes the library refuse modules of the old one.
 set(mark 0)
@@ -50,15 +51,67 @@ foreach(word IN LISTS words)
   string(APPEND symbol ${initial}${rest})
 endforeach()
 
-string(REPLACE "static const" "inline constexpr" arrays "${arrays}")
-list(JOIN modules_gather ", " gather)
-list(JOIN modules_plain ", " plain)
+# Adds a file, deflated, to `arrays`, and the function that unpacks it to `codes_of_LANGUAGE`.
+function(embed language file array)
+  file(ARCHIVE_CREATE OUTPUT ${file}.gz PATHS ${file} FORMAT raw COMPRESSION GZip COMPRESSION_LEVEL 9)
+  file(READ ${file}.gz bytes OFFSET 10 HEX) # after gzip's header
+  file(SIZE ${file} size)
+  string(REGEX REPLACE "(..)" "\\\\x\\1" bytes ${bytes})
+  string(REPEAT "...." 20 line)
+  string(REGEX REPLACE "(${line})" "\\1\"\n\"" bytes ${bytes})
+  set(arrays "${arrays}inline constexpr char ${array}[] =\n\"${bytes}\";\n" PARENT_SCOPE)
+  set(codes_of_${language} "${codes_of_${language}}unpacked<${array}, ${size}>, " PARENT_SCOPE)
+endfunction()
+
+# Embeds one form in each language that is wanted and has it. The others get a null in its place.
+macro(embed_form precision fetch)
+  set(form ${STEM}.${precision}.${fetch})
+  file(REMOVE ${form}.spv)
+  foreach(language IN LISTS all_languages)
+    if(${language} IN_LIST languages AND ${precision} IN_LIST precisions AND ${precision} IN_LIST precisions_of_${language})
+      if(NOT EXISTS ${form}.spv)
+        compile_module(${precision} ${fetch} ${form}.spv)
+      endif()
+      cmake_language(CALL write_${language} ${form}.spv ${form}.${language})
+      embed(${language} ${form}.${language} ${name}_${precision}_${fetch}_${language})
+    else()
+      string(APPEND codes_of_${language} "nullptr, ")
+    endif()
+  endforeach()
+endmacro()
+
+if(LANGUAGES STREQUAL bare)
+  compile_module(fp32 gather ${STEM}.spv --strip-debug)
+  read_words(${STEM}.spv words)
+  set(arrays "inline constexpr uint32_t ${name}_words[] = {\n${words}};\n")
+  set(fields ".bare_module = ${name}_words")
+else()
+  set(all_languages spirv essl hlsl msl) # in the order of Language in core/technique.hpp
+  string(REPLACE "," ";" languages "${LANGUAGES}")
+  set(switches 0)
+  if(NOT languages)
+    compile_module(fp32 gather ${STEM}.spv) # for its depfile
+  endif()
+  foreach(fetch IN LISTS fetches)
+    foreach(precision IN ITEMS fp32 mediump float16)
+      embed_form(${precision} ${fetch})
+    endforeach()
+  endforeach()
+  list(TRANSFORM all_languages REPLACE ".+" "{\${codes_of_\\0}}" OUTPUT_VARIABLE codes)
+  list(JOIN codes ",\n" codes)
+  string(CONFIGURE "${codes}" codes)
+  string(REPLACE TRUE true has_forms ".has_half = ${HALF_PRECISION}, .has_plain_fetch = ${PLAIN_FETCH}")
+  string(REPLACE FALSE false has_forms ${has_forms})
+  set(fields "${has_forms}, .switches = ${switches}, .codes = {{\n${codes}}}")
+endif()
+
 file(WRITE ${STEM}.h "// Generated from GLSL by compile_shader.cmake.
 #pragma once
+#include \"core/embedded.hpp\"
 #include \"core/technique.hpp\"
 // NOLINTBEGIN
 namespace vernier::shaders {
-${arrays}inline constexpr Shader ${symbol}{\"${name}\", ${mark}, {{{${gather}}, {${plain}}}}};
+${arrays}inline constexpr Shader ${symbol}{.name = \"${name}\", .hook_mark = ${mark}, ${fields}};
 }
 // NOLINTEND
 ")

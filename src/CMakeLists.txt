@@ -7,9 +7,11 @@ find_path(VERNIER_SPIRV_INCLUDE_DIR spirv/unified1/spirv.hpp HINTS ENV VULKAN_SD
 add_library(vernier
   core/backend_context.cpp
   core/camera.cpp
+  core/embedded.cpp
   core/error.cpp
   core/frame.cpp
   core/frame_ring.cpp
+  core/glsl_text.cpp
   core/handles.cpp
   core/heap.cpp
   core/image_checks.cpp
@@ -19,6 +21,7 @@ add_library(vernier
   core/registry.cpp
   core/resolution.cpp
   core/setup.cpp
+  core/shader_text.cpp
   core/spirv.cpp
   core/timeline.cpp
   core/variants.cpp)

@@ -6,6 +6,7 @@
 #include "core/heap.hpp"
 #include "core/plan.hpp"
 #include "core/registry.hpp"
+#include "shaders/custom_display_vertex.h"
 #include "shaders/custom_uv_vertex.h"
 #include "shaders/custom_vertex.h"
 
@@ -46,7 +47,7 @@ struct KeptShader {
         VNR_TRY(words.create(kProcessHeap, spirv.word_count));
         std::ranges::copy(words_of(spirv), &words[0]);
         shader.name = name;
-        shader.modules[0][0] = {&words[0], spirv.word_count};
+        shader.bare_module = {&words[0], spirv.word_count};
         return VNR_OK;
     }
 };
@@ -60,7 +61,7 @@ struct KeptPass {
 };
 
 vnr_vec2 to_public(vec2 value) { return {value.x, value.y}; }
-vnr_region to_public(const Region& region) { return {region.offset, region.size, region.image_size}; }
+vnr_region to_public(const Region& region) { return {region.offset, region.stored_size(), region.image_size}; }
 
 vnr_custom_frame to_public(const Frame& frame, const vnr_region* regions, const vnr_region* previous_regions) {
     const auto& [x, y, w] = frame.reprojection;
@@ -128,6 +129,14 @@ private:
         return number < VNR_IMAGE_OWN ? *kPublicHostImages[number] : images_[number - VNR_IMAGE_OWN];
     }
 
+    [[nodiscard]] const Shader& uv_vertex_shader(const vnr_custom_pass& given) const {
+        const bool rotates = std::ranges::any_of(bindings_of(given), [this](const vnr_binding& binding) {
+            const Image& bound = image(binding.image);
+            return binding.access == VNR_ACCESS_TARGET && (&bound == &kHostOutput || bound.size == SizeRule::kOutput);
+        });
+        return rotates ? shaders::kCustomDisplayVertex : shaders::kCustomUvVertex;
+    }
+
     vnr_result keep_pass(const vnr_custom_pass& given, const ShaderFacts& facts, KeptPass& kept, Pass& pass) const {
         pass.name = kept.name.keep(given.name);
         pass.stage = given.stage;
@@ -138,7 +147,7 @@ private:
             pass.vertex_shader = &kept.vertex_shader.shader;
             VNR_TRY(kept.vertex_shader.keep(given.vertex_shader, pass.name));
         } else if (given.stage == VNR_STAGE_FRAGMENT) {
-            pass.vertex_shader = facts.has_inputs ? &shaders::kCustomUvVertex : &shaders::kCustomVertex;
+            pass.vertex_shader = facts.has_inputs ? &uv_vertex_shader(given) : &shaders::kCustomVertex;
         }
         std::ranges::transform(bindings_of(given), kept.bindings.begin(), [this](const vnr_binding& binding) {
             const Image& bound = image(binding.image);

@@ -42,12 +42,15 @@
 #define VNR_CONSTANTS(Type) static_assert(sizeof(Type) % 16 == 0, "std140 rounds a struct up to 16 bytes");
 #define VNR_BINDINGS_BEGIN(table) inline constexpr Binding table[] = {
 #define VNR_BINDINGS_END };
-#define VNR_SAMPLED(slot, precise_to, name, source, filtering) {slot, &(source), Access::filtering},
-#define VNR_PREVIOUS(slot, precise_to, name, source, filtering) {slot, &(source), Access::filtering, true},
-#define VNR_TARGET(slot, precise_to, name, source, format) {slot, &(source), Access::kTarget, false, Format::format},
-#define VNR_OUTPUT(slot, precise_to, name) {slot, &kHostOutput, Access::kTarget},
+#define VNR_SAMPLED(slot, precise_to, name, source, filtering) \
+    {slot, &(source), Access::filtering, false, Format::host_format, nullptr, #name},
+#define VNR_PREVIOUS(slot, precise_to, name, source, filtering) \
+    {slot, &(source), Access::filtering, true, Format::host_format, nullptr, #name},
+#define VNR_TARGET(slot, precise_to, name, source, format) \
+    {slot, &(source), Access::kTarget, false, Format::format, nullptr, #name},
+#define VNR_OUTPUT(slot, precise_to, name) VNR_TARGET(slot, precise_to, name, kHostOutput, host_format)
 #define VNR_BLIT_OUTPUT(slot, precise_to, name) \
-    {slot, &kHostOutput, Access::kTarget, false, Format::host_format, unless<&Variant::off_screen>},
+    {slot, &kHostOutput, Access::kTarget, false, Format::host_format, unless<&Variant::off_screen>, #name},
 
 #else
 

@@ -27,10 +27,11 @@ vnr_result register_scale2x(void) {
                                   .shader = {kShader, sizeof kShader / sizeof kShader[0]},
                                   .bindings = bindings,
                                   .binding_count = 2};
-    const vnr_custom_upscaler desc = {.info = {.id = "example.scale2x", .name = "Scale2x", .keeps_alpha = true},
-                                      .passes = &pass,
-                                      .pass_count = 1,
-                                      .constant_bytes = sizeof(Constants),
-                                      .plan = plan};
+    const vnr_custom_upscaler desc = {
+        .info = {.id = "example.scale2x", .name = "Scale2x", .keeps_alpha = true, .can_rotate = true},
+        .passes = &pass,
+        .pass_count = 1,
+        .constant_bytes = sizeof(Constants),
+        .plan = plan};
     return vnr_upscaler_register(&desc, NULL);
 }

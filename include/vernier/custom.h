@@ -34,7 +34,11 @@ typedef enum vnr_switch VNR_ENUM {
     VNR_SWITCH_EXPOSURE_IMAGE = 5,
     VNR_SWITCH_UPSCALE_ALPHA = 6, /* otherwise write alpha 1 */
     VNR_SWITCH_KEEP_ALPHA = 7,    /* a dispatch must write back the output's alpha; a draw is masked */
-    VNR_SWITCH_SHARPEN = 11
+    VNR_SWITCH_SHARPEN = 11,
+    /* With info.can_rotate: the output and the display-size images hold the picture turned clockwise by the sum of
+     * these. Regions and viewports are as stored; the default vertex shader's uv and the work groups are upright. */
+    VNR_SWITCH_QUARTER_TURN = 13,
+    VNR_SWITCH_HALF_TURN = 14
 } vnr_switch;
 
 /* The host's images. Motion, reactive and exposure are there only if their switch is on; otherwise their binding holds

@@ -106,6 +106,7 @@ typedef struct vnr_upscaler {
     bool keeps_alpha;     /* takes VNR_ALPHA_UNTOUCHED */
     bool works_in_place;  /* has an off-screen form, in which the output may be the colour image */
     bool meters_exposure; /* otherwise a missing exposure counts as 1 */
+    bool can_rotate;      /* writes a pre-rotated output */
     vnr_reactive reactive_mask;
 } vnr_upscaler;
 

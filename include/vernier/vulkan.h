@@ -66,7 +66,11 @@ typedef struct vnr_vk_context_desc {
      * included. Vernier's first use waits for all earlier commands; later users wait for Vernier as for any alias. */
     vnr_vk_memory scratch_memory;
     vnr_vk_output_hook output_hook;
-    uint32_t reserved[8];
+    /* The swapchain's preTransform: 0, the identity or a rotation. Inputs, matrices and display_size stay upright, and
+     * the last pass turns the picture. The output's size and offset, max_output_offset, the hook's `pixel` and the UI
+     * count the image as it is stored. A rotation needs an upscaler with can_rotate. */
+    VkSurfaceTransformFlagBitsKHR pre_transform;
+    uint32_t reserved[7];
 } vnr_vk_context_desc;
 
 /* An image's layout, and the work that uses it. stages 0 means any work at all: always right, but on a tiled GPU the
@@ -101,20 +105,20 @@ VNR_API vnr_result vnr_vk_context_create(const vnr_device* device, const vnr_con
 /* A context that does not upscale: from `depth` and the matrices it writes the camera's motion to `output`, an
  * R16G16_SFLOAT image, in desc->conventions. Draw moving objects over it, and it serves as VNR_MOTION_IMAGE or for
  * motion blur. The output needs COLOR_ATTACHMENT usage for the fragment stage, STORAGE for compute. desc->upscaler,
- * vk_desc->output_format and all options but the stage are ignored. */
+ * vk_desc->output_format, pre_transform and all options but the stage are ignored. */
 VNR_API vnr_result vnr_vk_camera_motion_create(const vnr_device* device, const vnr_context_desc* desc,
                                                const vnr_vk_context_desc* vk_desc, vnr_context** context);
 
 /* A context that does not upscale: from `color` and `opaque_color` it writes a reactive mask to `output`, at render
  * size. Without `opaque_color` the mask is zero. vk_desc->output_format may be R8_UNORM (the default), R16_SFLOAT or
  * R32_SFLOAT, with usage as for camera motion. Frames need only their sizes and, for HDR, the exposure, where 0
- * means 1. desc->upscaler and all options but the stage and exposure_image are ignored. */
+ * means 1. desc->upscaler, pre_transform and all options but the stage and exposure_image are ignored. */
 VNR_API vnr_result vnr_vk_reactive_mask_create(const vnr_device* device, const vnr_context_desc* desc,
                                                const vnr_vk_context_desc* vk_desc, vnr_context** context);
 
-/* Takes new sizes, max_output_offset and memory; all else in the descriptors must be as it was. Drops the history.
- * Keeps the UI render passes and the pipelines, and adds those of forms that only the new sizes reach. Only when the
- * context could be destroyed: no frame is in flight. */
+/* Takes new sizes, max_output_offset, pre_transform and memory; all else in the descriptors must be as it was. Drops
+ * the history. Keeps the UI render passes and the pipelines, and adds those of a new rotation and of forms that only
+ * the new sizes reach. Only when the context could be destroyed: no frame is in flight. */
 VNR_API vnr_result vnr_vk_context_resize(vnr_context* context, const vnr_context_desc* desc,
                                          const vnr_vk_context_desc* vk_desc);
 

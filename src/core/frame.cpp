@@ -13,14 +13,16 @@ vnr_size size_without_output(const Image& image, vnr_size render_size) {
 
 Region own_region(const Frame& frame, const Image& image, const Variant& variant, vnr_size render_size) {
     const vnr_size image_size = frame.capacity.size_of(image);
-    return image.follows_output(variant.single_pass) ? Region{frame.history_offset, frame.display_size, image_size}
-                                                     : Region{{}, size_without_output(image, render_size), image_size};
+    return image.follows_output(variant.single_pass)
+               ? Region{frame.history_offset, frame.display_size, image_size, frame.capacity.rotation}
+               : Region{{}, size_without_output(image, render_size), image_size};
 }
 
 }  // namespace
 
 vnr_size Capacity::size_of(const Image& own_image) const {
-    const vnr_size output{display_size.width + history_offset.x, display_size.height + history_offset.y};
+    const vnr_size stored = rotation.swap(display_size);
+    const vnr_size output{stored.width + history_offset.x, stored.height + history_offset.y};
     if (own_image.size == SizeRule::kOutput) {
         return output;
     }

@@ -23,6 +23,7 @@ struct Capacity {
     vnr_size render_size{};
     vnr_size display_size{};
     vnr_offset history_offset{};
+    Rotation rotation{};       // of the output, and of the images that follow it
     bool single_pass = false;  // some frame may run it
 
     [[nodiscard]] vnr_size size_of(const Image& own_image) const;

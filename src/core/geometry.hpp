@@ -24,18 +24,43 @@ constexpr vnr_size tile_count(vnr_size size, vnr_size tile) {
 // texture unit's 8-bit fraction past the centre, since a NaN in the padding can spoil a fetch even at weight zero.
 inline constexpr float kFetchInset = 0.5F + 1.0F / 256.0F;
 
+// How far clockwise an image holds the picture turned. That is a mirroring, and for a quarter a swap of the axes after
+// it.
+struct Rotation {
+    bool quarter = false;
+    bool half = false;
+
+    bool operator==(const Rotation&) const = default;
+
+    // -1 on each axis of the upright picture that is mirrored.
+    [[nodiscard]] constexpr vec2 signs() const { return {half ? -1.0F : 1.0F, half != quarter ? -1.0F : 1.0F}; }
+    [[nodiscard]] constexpr vnr_size swap(vnr_size size) const {
+        return quarter ? vnr_size{size.height, size.width} : size;
+    }
+    [[nodiscard]] constexpr vnr_offset swap(vnr_offset offset) const {
+        return quarter ? vnr_offset{offset.y, offset.x} : offset;
+    }
+};
+
 // The rectangle in use within an image, in texels.
 struct Region {
     vnr_offset offset{};
-    vnr_size size{};
+    vnr_size size{};  // of the upright picture
     vnr_size image_size{};
+    Rotation rotation{};
 
-    // image uv = rectangle uv * xy + zw.
+    // What it covers of the image.
+    [[nodiscard]] constexpr vnr_size stored_size() const { return rotation.swap(size); }
+
+    // image uv = rectangle uv * xy + zw. After a quarter turn, that has its axes yet to be swapped.
     [[nodiscard]] constexpr vec4 uv_transform() const {
-        return join(to_vec2(size) / to_vec2(image_size), to_vec2(offset) / to_vec2(image_size));
+        const vec2 whole = to_vec2(rotation.swap(image_size));
+        const vec2 mirrored = (splat(1.0F) - rotation.signs()) * splat(0.5F);
+        return join(rotation.signs() * to_vec2(size) / whole,
+                    (to_vec2(rotation.swap(offset)) + mirrored * to_vec2(size)) / whole);
     }
 
-    // The least (xy) and greatest (zw) image uv that lie kFetchInset inside the rectangle.
+    // The least (xy) and greatest (zw) image uv that lie kFetchInset inside an unrotated rectangle.
     [[nodiscard]] constexpr vec4 uv_bounds() const {
         const vec2 inset{size.width > 1 ? kFetchInset : 0.5F, size.height > 1 ? kFetchInset : 0.5F};
         return join((to_vec2(offset) + inset) / to_vec2(image_size),

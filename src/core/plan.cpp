@@ -14,7 +14,7 @@ Plan::Plan(const Technique& technique, const Frame& frame) : technique_(&techniq
         });
         const Region region = frame.region(*target->image);
         if (pass.stage == VNR_STAGE_FRAGMENT) {
-            set_viewport(pass, region.offset, region.size);
+            set_viewport(pass, region.offset, region.stored_size());
         } else {
             set_group_count(pass, tile_count(region.size, {pass.group_size.width,
                                                            pass.group_size.height * pass.rows_per_invocation}));

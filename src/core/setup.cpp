@@ -54,6 +54,7 @@ vnr_result Setup::init(const vnr_context_desc& desc, const Technique* technique,
     *this = {};
     technique_ = technique;
     platform_ = platform;
+    capacity_.rotation = platform.rotation;
     timers_ = desc.timers;
     conventions_ = desc.conventions;
     VNR_TRY(check_reserved(desc, "vnr_context_desc"));
@@ -75,6 +76,11 @@ vnr_result Setup::init(const vnr_context_desc& desc, const Technique* technique,
     }
     VNR_TRY(set_sizes(desc));
     find_variants();
+    if (capacity_.rotation.quarter && capacity_.single_pass &&
+        !std::ranges::all_of(variants(), &Variant::single_pass)) {
+        std::ranges::for_each(choices_, &Choice::set_turns_and_changes_passes);
+        find_variants();
+    }
     find_uses();
     capacity_.history_offset = history_follows_output_ ? desc.max_output_offset : vnr_offset{};
     return VNR_OK;
@@ -150,7 +156,8 @@ vnr_result Setup::set_sizes(const vnr_context_desc& desc) {
     VNR_TRY(check_ratio(capacity_.render_size, "max_render_size", capacity_.display_size));
 
     const vnr_offset offset = desc.max_output_offset;
-    if (offset.x > VNR_MAX_SIZE - desc.display_size.width || offset.y > VNR_MAX_SIZE - desc.display_size.height) {
+    const vnr_size stored = capacity_.rotation.swap(desc.display_size);
+    if (offset.x > VNR_MAX_SIZE - stored.width || offset.y > VNR_MAX_SIZE - stored.height) {
         return fail(VNR_ERROR_SIZE, "max_output_offset (%u, %u) plus display_size is more than VNR_MAX_SIZE.", offset.x,
                     offset.y);
     }
@@ -187,8 +194,10 @@ bool Setup::needs(const Choice& choice, HostImage image) const {
 }
 
 bool Setup::differs_only_in_size(const Setup& other) const {
+    Platform turned = platform_;
+    turned.rotation = other.platform_.rotation;
     return technique_ == other.technique_ && frames_in_flight_ == other.frames_in_flight_ && timers_ == other.timers_ &&
-           platform_ == other.platform_ && same(conventions_, other.conventions_) &&
+           turned == other.platform_ && same(conventions_, other.conventions_) &&
            std::ranges::equal(choices(), other.choices(),
                               [](const Choice& a, const Choice& b) { return same(a.options(), b.options()); });
 }

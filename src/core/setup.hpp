@@ -54,7 +54,7 @@ public:
     // Whether the history lies where the output rectangle does, because a draw writes both.
     [[nodiscard]] bool history_follows_output() const { return history_follows_output_; }
 
-    // Whether the two differ in nothing else.
+    // Whether the two differ in nothing but sizes and rotation.
     [[nodiscard]] bool differs_only_in_size(const Setup& other) const;
 
 private:

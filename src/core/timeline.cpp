@@ -33,13 +33,14 @@ vnr_size rectangle_size(const Setup& setup, const Frame& frame, HostImage image)
 
 vnr_result check_region(const Region& region, const char* name) {
     const vnr_size image = region.image_size;
-    if (fits(region.size, image) && region.offset.x <= image.width - region.size.width &&
-        region.offset.y <= image.height - region.size.height) {
+    const vnr_size size = region.stored_size();
+    if (fits(size, image) && region.offset.x <= image.width - size.width &&
+        region.offset.y <= image.height - size.height) {
         return VNR_OK;
     }
-    return fail(VNR_ERROR_RECTANGLE, "%s.size is %ux%u, too small for a %ux%u rectangle at %s.offset (%u, %u).", name,
-                image.width, image.height, region.size.width, region.size.height, name, region.offset.x,
-                region.offset.y);
+    return fail(VNR_ERROR_RECTANGLE, "%s.size is %ux%u, too small for a %ux%u%s rectangle at %s.offset (%u, %u).", name,
+                image.width, image.height, size.width, size.height, region.rotation.quarter ? " rotated" : "", name,
+                region.offset.x, region.offset.y);
 }
 
 bool declares(const vnr_options& options, const Image& image) {
@@ -61,6 +62,7 @@ vnr_result set_regions(const Setup& setup, const Choice& choice, const Placement
         const vnr_size size = rectangle_size(setup, frame, image->host);
         Region& region = frame.host_regions[image->host];
         region = placement ? Region{placement->offset, size, placement->image_size} : Region{{}, size, size};
+        region.rotation = image == &kHostOutput ? frame.capacity.rotation : Rotation{};
         VNR_TRY(check_region(region, image->name));
     }
     frame.has_opaque_color = placements[kOpaqueColorImage].has_value();

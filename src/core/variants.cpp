@@ -57,6 +57,10 @@ vnr_result Choice::init(const vnr_options& options, const vnr_conventions& conve
     if (std::ranges::count(technique.passes, used.stage, &Pass::stage) == 0) {
         return fail(VNR_ERROR_UNSUPPORTED, "options.stage asks for passes that %s does not have.", upscaler.id);
     }
+    if (platform.rotation != Rotation{} && !upscaler.can_rotate) {
+        return fail(VNR_ERROR_UNSUPPORTED, "pre_transform asks for a rotated output, which %s does not give.",
+                    upscaler.id);
+    }
 
     const Forms& forms = technique.forms;
     const bool tone_mapped = conventions.color == VNR_COLOR_TONE_MAPPED;
@@ -73,6 +77,8 @@ vnr_result Choice::init(const vnr_options& options, const vnr_conventions& conve
         .exposure_image = used.exposure_image && !tone_mapped,
         .upscale_alpha = used.alpha == VNR_ALPHA_UPSCALED,
         .keep_alpha = used.alpha == VNR_ALPHA_UNTOUCHED,
+        .quarter_turn = platform.rotation.quarter,
+        .half_turn = platform.rotation.half,
         .half_precision = used.precision == VNR_PRECISION_FP16,
         .native_half = used.precision == VNR_PRECISION_FP16 && platform.float16,
         .plain_fetch = used.fetch == VNR_FETCH_PLAIN || platform.no_gathers,

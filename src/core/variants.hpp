@@ -1,6 +1,7 @@
 // From the host's options, and what each frame is like, to the Variant that a technique runs.
 #pragma once
 
+#include "core/geometry.hpp"
 #include "core/technique.hpp"
 
 namespace vernier {
@@ -11,6 +12,7 @@ struct Platform {
     bool no_gathers = false;         // every variant fetches plainly
     bool lone_output = false;        // a draw that writes the output can have no other target: take the off-screen form
     bool signed_clip_depth = false;  // projections give clip.z / clip.w from -1 to 1, where depth texels have 0 to 1
+    Rotation rotation;               // of an upscaler's output; a resize may change it
 
     bool operator==(const Platform&) const = default;
 };
@@ -35,6 +37,7 @@ public:
     // In no special circumstances.
     [[nodiscard]] const Variant& base() const { return base_; }
     [[nodiscard]] Variant variant(const Circumstances& circumstances) const;
+    void set_turns_and_changes_passes() { base_.turns_and_changes_passes = true; }
 
 private:
     vnr_options options_{};

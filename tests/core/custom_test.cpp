@@ -42,6 +42,12 @@ TEST_F(ApiTest, AUsersUpscalerOutlivesItsDescriptionAndAllocatesNothingPerFrame)
     EXPECT_EQ(std::pair(allocations_, spy_.heap_allocations), allocations);
 }
 
+TEST_F(ApiTest, AUsersUpscalerIsRotatedOnlyIfItSaysThatItCanBe) {
+    desc_.upscaler = Averager().add();
+    vk_desc_.pre_transform = VK_SURFACE_TRANSFORM_ROTATE_180_BIT_KHR;
+    EXPECT_TRUE(refused(create(), VNR_ERROR_UNSUPPORTED, "pre_transform"));
+}
+
 TEST_F(ApiTest, AUsersUpscalerIsUnsupportedInAStageThatItLacksOrWithTooLargeAGroup) {
     Averager drawing;
     drawing.desc.pass_count = 2;

@@ -111,6 +111,17 @@ void watch(Tag /*function*/, Arguments... arguments) {
         spy->pipeline_caches.push_back(std::get<1>(all));
     } else if constexpr (kName == "vkCmdBeginDebugUtilsLabelEXT") {
         spy->labels.emplace_back(std::get<1>(all)->pLabelName);
+    } else if constexpr (kName == "vkCreateRenderPass") {
+        const VkRenderPassCreateInfo& info = *std::get<1>(all);
+        spy->render_passes[*std::get<3>(all)].assign(info.pAttachments, info.pAttachments + info.attachmentCount);
+    } else if constexpr (kName == "vkCmdBeginRenderPass") {
+        spy->draws.push_back({spy->render_passes[std::get<1>(all)->renderPass], std::get<1>(all)->renderArea});
+    } else if constexpr (kName == "vkCmdSetViewport") {
+        const VkViewport& viewport = *std::get<3>(all);
+        spy->draws.back().viewport = {{static_cast<int32_t>(viewport.x), static_cast<int32_t>(viewport.y)},
+                                      {static_cast<uint32_t>(viewport.width), static_cast<uint32_t>(viewport.height)}};
+    } else if constexpr (kName == "vkCmdSetScissor") {
+        spy->draws.back().scissor = *std::get<3>(all);
     } else if constexpr (kName == "vkCmdPipelineBarrier") {
         spy->barrier_stages |= std::get<1>(all) | std::get<2>(all);
         spy->barriers.insert(spy->barriers.end(), std::get<9>(all), std::get<9>(all) + std::get<8>(all));

@@ -2,6 +2,7 @@
 // calls itself, so that the whole API can be tested with no GPU. Only one may exist at a time.
 #pragma once
 
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -17,6 +18,12 @@ public:
     static constexpr uint32_t kComputeFamily = 1;
     static constexpr uint32_t kMaxImageSize = 8192;
     static constexpr uint32_t kMaxFramebufferSize = 4096;
+
+    // One render pass as it was recorded.
+    struct Draw {
+        std::vector<VkAttachmentDescription> targets;
+        VkRect2D render_area{}, viewport{}, scissor{};
+    };
 
     explicit VulkanSpy(PFN_vkGetInstanceProcAddr real_driver = nullptr);
     ~VulkanSpy();
@@ -34,6 +41,8 @@ public:
     std::vector<VkImageMemoryBarrier> barriers;
     VkPipelineStageFlags barrier_stages = 0;
     std::vector<VkPipelineCache> pipeline_caches;
+    std::map<VkRenderPass, std::vector<VkAttachmentDescription>> render_passes;
+    std::vector<Draw> draws;
     int live_objects = 0;
     size_t heap_allocations = 0;  // by operator new, other than within a Vulkan call
 

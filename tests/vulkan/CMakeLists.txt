@@ -3,7 +3,8 @@ find_package(Threads REQUIRED)
 
 add_executable(vulkan_tests
   bilinear_test.cpp camera_motion_test.cpp custom_test.cpp formats_test.cpp forms_test.cpp lifetime_test.cpp
-  output_hook_test.cpp reactive_mask_test.cpp render_graph_test.cpp view.cpp)
+  output_hook_test.cpp reactive_mask_test.cpp render_graph_test.cpp
+  rotation_test.cpp view.cpp)
 target_link_libraries(vulkan_tests PRIVATE glm::glm Threads::Threads vernier_averager vernier_vulkan_spy vernier_gpu_test)
 vernier_add_output_hook(vulkan_tests every_hook ../core/hook.glsl)
 vernier_add_output_hook(vulkan_tests half_hook ../core/hook.glsl UPSCALERS fast STAGES fragment HALF_PRECISION)

@@ -23,6 +23,12 @@ struct Settings {
 constexpr std::array<float, 4> kOverlay{0.25F, 0.5F, 0.75F, 1.0F};
 constexpr vnr_offset kOffset{3, 5};
 
+// The rectangle that a view's picture covers in its output.
+vnr_size stored_size(const View& view) {
+    const bool turned = view.vk_desc.pre_transform == VK_SURFACE_TRANSFORM_ROTATE_90_BIT_KHR;
+    return turned ? vnr_size{kDisplaySize.height, kDisplaySize.width} : kDisplaySize;
+}
+
 // The hook's descriptor set, with a texture of one texel.
 class Overlay {
 public:
@@ -81,8 +87,9 @@ std::vector<float> run(const gpu::Device& device, View view, std::span<const vnr
                                     overlay.layout};
     }
     view.create();
-    view.output.emplace(device, gpu::ImageDesc{view.vk_desc.output_format, kDisplaySize.width + kOffset.x,
-                                               kDisplaySize.height + kOffset.y, view.requirements().output.usage});
+    const vnr_size size = stored_size(view);
+    view.output.emplace(device, gpu::ImageDesc{view.vk_desc.output_format, size.width + kOffset.x,
+                                               size.height + kOffset.y, view.requirements().output.usage});
     for (uint32_t index = 0; index < 3; ++index) {
         const Settings settings{static_cast<float>(index), 0.125F};
         view.step(index, [&](vnr_frame&, vnr_vk_frame& images) {
@@ -98,10 +105,11 @@ void expect_hooked(const gpu::Device& device, const std::function<View()>& make_
                    std::span<const vnr_spirv> modules) {
     const std::vector<float> plain = run(device, make_view(), {});
     const std::vector<float> hooked = run(device, make_view(), modules);
-    for (uint32_t y = kOffset.y; y < kOffset.y + kDisplaySize.height; ++y) {
-        for (uint32_t x = kOffset.x; x < kOffset.x + kDisplaySize.width; ++x) {
+    const vnr_size size = stored_size(make_view());
+    for (uint32_t y = kOffset.y; y < kOffset.y + size.height; ++y) {
+        for (uint32_t x = kOffset.x; x < kOffset.x + size.width; ++x) {
             const std::array<float, 3> pixel{static_cast<float>(x), static_cast<float>(y), 0};
-            const size_t first = size_t{4} * (y * (kOffset.x + kDisplaySize.width) + x);
+            const size_t first = size_t{4} * (y * (kOffset.x + size.width) + x);
             for (size_t channel = 0; channel < 3; ++channel) {
                 const float expected = 2 * plain[first + channel] + kOverlay[channel] + 0.125F * pixel[channel];
                 ASSERT_NEAR(hooked[first + channel], expected, 0.02F) << x << ", " << y;
@@ -127,6 +135,15 @@ TEST_P(FastBackendTest, AHookRunsInTheSinglePassAndOffScreen) {
         };
         expect_hooked(device_, make, every_hook);
     }
+}
+
+TEST_P(FastBackendTest, AHookIsToldThePixelOfARotatedImageAsItIsStored) {
+    const auto make = [&] {
+        View view = make_view();
+        view.vk_desc.pre_transform = VK_SURFACE_TRANSFORM_ROTATE_90_BIT_KHR;
+        return view;
+    };
+    expect_hooked(device_, make, every_hook);
 }
 
 TEST_P(FastBackendTest, AHookMayBeCompiledByGlslangAlone) {

@@ -45,13 +45,19 @@ TEST_F(PixelArtTest, JoinsADiagonalAndLeavesALonePixelSquare) {
             small[index] == '#' ? kInk : kPaper;
     }
     view.color.upload(std::as_bytes(std::span(texels)), kReadOnly);
-    view.step(0, [&](vnr_frame& /*frame*/, vnr_vk_frame& images) { images.color.offset = kOffset; });
+    const auto draw = [&] {
+        view.step(0, [&](vnr_frame& /*frame*/, vnr_vk_frame& images) { images.color.offset = kOffset; });
+        std::string drawn;
+        for (const uint32_t texel : view.output->read_back_as<uint32_t>(VK_IMAGE_LAYOUT_GENERAL)) {
+            drawn += texel == kInk ? '#' : (texel == kPaper ? '.' : '?');
+        }
+        return drawn;
+    };
+    EXPECT_EQ(draw(), large);
 
-    std::string drawn;
-    for (const uint32_t texel : view.output->read_back_as<uint32_t>(VK_IMAGE_LAYOUT_GENERAL)) {
-        drawn += texel == kInk ? '#' : (texel == kPaper ? '.' : '?');
-    }
-    EXPECT_EQ(drawn, large);
+    view.vk_desc.pre_transform = VK_SURFACE_TRANSFORM_ROTATE_180_BIT_KHR;
+    view.create();
+    EXPECT_EQ(draw(), std::string(large.rbegin(), large.rend()));
 }
 
 }  // namespace

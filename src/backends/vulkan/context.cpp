@@ -83,8 +83,9 @@ vnr_result Context::resize(const vnr_context_desc* desc, const vnr_vk_context_de
     VNR_TRY(setup.init(device_, desc, vk_desc, helper()));
     if (!setup.core.differs_only_in_size(setup_.core) || !setup.output.same_as(setup_.output) ||
         setup.vulkan.queue_family_index != setup_.vulkan.queue_family_index) {
-        return fail(VNR_ERROR_OPTIONS,
-                    "A resize may change only display_size, max_render_size, max_output_offset and the memory.");
+        return fail(
+            VNR_ERROR_OPTIONS,
+            "A resize may change only display_size, max_render_size, max_output_offset, pre_transform and the memory.");
     }
     VNR_TRY(add_pipelines(setup));
     VNR_TRY(replace_images(setup));

@@ -27,6 +27,17 @@ vnr_result check_queue(const Device& device, const Setup& setup, uint32_t index)
     return VNR_OK;
 }
 
+vnr_result read_rotation(VkSurfaceTransformFlagBitsKHR transform, Rotation& rotation) {
+    const bool three_quarters = transform == VK_SURFACE_TRANSFORM_ROTATE_270_BIT_KHR;
+    rotation = {.quarter = three_quarters || transform == VK_SURFACE_TRANSFORM_ROTATE_90_BIT_KHR,
+                .half = three_quarters || transform == VK_SURFACE_TRANSFORM_ROTATE_180_BIT_KHR};
+    if (rotation == Rotation{} && transform != 0 && transform != VK_SURFACE_TRANSFORM_IDENTITY_BIT_KHR) {
+        return fail(VNR_ERROR_UNSUPPORTED, "pre_transform is 0x%x; Vernier takes the identity, or one rotation.",
+                    static_cast<unsigned>(transform));
+    }
+    return VNR_OK;
+}
+
 vnr_result choose_output_format(const Device& device, Product product, VkFormat wanted, const FormatInfo*& format) {
     if (product == Product::kMotion) {
         format = find_format(VK_FORMAT_R16G16_SFLOAT);
@@ -73,12 +84,16 @@ vnr_result check_output(const Device& device, const Setup& setup, const FormatIn
 vnr_result ContextSetup::init(const Device& device, const vnr_context_desc* desc, const vnr_vk_context_desc* vk_desc,
                               const Technique* technique) {
     VNR_TRY(require(desc, "desc"));
-    VNR_TRY(core.init(*desc, technique, {.float16 = device.has_float16()}));
     vulkan = vk_desc == nullptr ? vnr_vk_context_desc{} : *vk_desc;
     VNR_TRY(check_reserved(vulkan, "vnr_vk_context_desc"));
+    Platform platform{.float16 = device.has_float16()};
+    if (technique == nullptr) {  // what a helper writes is an input, and so upright
+        VNR_TRY(read_rotation(vulkan.pre_transform, platform.rotation));
+    }
+    VNR_TRY(core.init(*desc, technique, platform));
 
-    VNR_TRY(check_size(desc->display_size, "display_size", device.largest_image(core.host_use(kOutputImage)),
-                       "the device allows"));
+    VNR_TRY(check_size(desc->display_size, "display_size",
+                       platform.rotation.swap(device.largest_image(core.host_use(kOutputImage))), "the device allows"));
     VNR_TRY(device.check_support(core));
     VNR_TRY(check_queue(device, core, vulkan.queue_family_index));
     output.ui_subpass = vulkan.ui_subpass;

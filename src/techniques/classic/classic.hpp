@@ -47,7 +47,8 @@ constexpr vnr_upscaler describe(const char* id, const char* name) {
             .has_quality_modes = true,
             .upscales_alpha = true,
             .can_sharpen = true,
-            .keeps_alpha = true};
+            .keeps_alpha = true,
+            .can_rotate = true};
 }
 
 inline Region source_region(const Frame& frame) {

@@ -4,6 +4,7 @@
 
 #include "techniques/common/shared.h"
 #include "techniques/classic/mapping.h"
+#include "techniques/common/rotation.glsl"
 
 // Built so that NaN gives 0.
 #include "techniques/common/ranges.glsl"

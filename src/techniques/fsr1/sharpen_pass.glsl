@@ -30,9 +30,9 @@ ivec4 target_rectangle() { return constants.mapping.output_rectangle; }
 
 void fill(ivec2 pixel, ivec2 texel) {
     ivec4 rectangle = constants.upsampled_rectangle;
-    ivec2 here = pixel + rectangle.xy;
+    ivec2 here = rotated_pixel(pixel, rectangle.zw) + rectangle.xy;
     ivec2 before = max(here - 1, rectangle.xy);
-    ivec2 after = min(here + 1, rectangle.xy + rectangle.zw - 1);
+    ivec2 after = min(here + 1, rectangle.xy + swap_if_turned(rectangle.zw) - 1);
     vec4 color = fetch_upsampled(here.x, here.y);
     Cross cross = Cross(fetch_upsampled(before.x, here.y).rgb, fetch_upsampled(after.x, here.y).rgb,
                         fetch_upsampled(here.x, before.y).rgb, fetch_upsampled(here.x, after.y).rgb);
@@ -42,4 +42,5 @@ void fill(ivec2 pixel, ivec2 texel) {
     write_output(texel, decode(limit_overshoot(sharpened, color.rgb)), color.a);
 }
 
+#define CLASSIC_ROTATES
 #include "techniques/classic/each_texel.glsl"

@@ -142,4 +142,5 @@ void fill(ivec2 pixel, ivec2 texel) {
 
 #endif
 
+#define CLASSIC_ROTATES
 #include "techniques/classic/each_texel.glsl"

@@ -166,4 +166,5 @@ void fill(ivec2 pixel, ivec2 texel) {
     write_output(texel, decode(limit_overshoot(corrected, color.rgb)), saturate(color.a));
 }
 
+#define CLASSIC_ROTATES
 #include "techniques/classic/each_texel.glsl"

@@ -102,6 +102,7 @@ layout(location = 0) in vec4 where;
 void shade(ivec2 pixel) {
 #ifdef VNR_COMPUTE
     vec4 where = position_and_place(vec2(pixel));
+    pixel = rotated_pixel(pixel, geometry.display_size);
 #endif
     Exposure exposure = current_exposure();
     vec3 color = resolve(where.xy, where.zw, exposure);

@@ -9,4 +9,4 @@
 
 layout(location = 0) out vec4 where;
 
-void main() { where = position_and_place(place_full_screen_vertex() * vec2(geometry.display_size) - 0.5); }
+void main() { where = position_and_place(upright_uv(place_full_screen_vertex()) * vec2(geometry.display_size) - 0.5); }

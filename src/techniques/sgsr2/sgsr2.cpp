@@ -81,6 +81,7 @@ constexpr Technique technique(const char* id, const char* name, vnr_reactive mas
                      .keeps_alpha = true,
                      .works_in_place = true,
                      .meters_exposure = true,
+                     .can_rotate = true,
                      .reactive_mask = mask},
             .passes = passes,
             .constant_bytes = sizeof(Constants),

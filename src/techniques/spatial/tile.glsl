@@ -1,5 +1,7 @@
 // The compute form. A work group analyses each cell under its pixels once, and then resolves the pixels.
 
+#include "techniques/common/rotation.glsl"
+
 layout(local_size_x = kTileThreads / kTileThreadRows, local_size_y = kTileThreadRows) in;
 
 const int kTileCells = kTileColumns * kTileRows;
@@ -65,7 +67,8 @@ void resolve_along_row(ivec2 pixel, int end, vec2 first_cell) {
     }
     [[unroll]] for (int i = 0; i < kPixelsAtOnce; ++i) {
         if (i == 0 || pixel.x + i * kStride < end) {
-            VNR_STORE_OUTPUT(output_target, pixel + ivec2(i * kStride, 0) + constants.grid.rectangle.xy, colors[i]);
+            ivec2 rotated = rotated_pixel(pixel + ivec2(i * kStride, 0), constants.grid.rectangle.zw);
+            VNR_STORE_OUTPUT(output_target, rotated + constants.grid.rectangle.xy, colors[i]);
         }
     }
 }

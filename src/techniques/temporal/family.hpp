@@ -76,6 +76,7 @@ constexpr vnr_upscaler member_info(const char* id, const char* name) {
             .keeps_alpha = true,
             .works_in_place = true,
             .meters_exposure = true,
+            .can_rotate = true,
             .reactive_mask = VNR_REACTIVE_COVERAGE};
 }
 

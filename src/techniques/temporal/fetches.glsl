@@ -2,11 +2,18 @@
 
 // Still encoded for the last frame's exposure: see reencode. `image` is history_image or alpha_image.
 half3 fetch_history(VNR_MEDIUMP sampler2D image, vec2 place) {
-    return to_half3(textureLod(image, transform(saturate(place), geometry.place_to_history), 0.0).rgb);
+    vec2 uv = transform(saturate(place), geometry.place_to_history);
+    return to_half3(textureLod(image, swap_if_turned(uv), 0.0).rgb);
 }
 
 half4 fetch_state(vec2 place) {
-    return to_half4(textureLod(state_image, transform(saturate(place), geometry.place_to_state), 0.0));
+    vec2 uv = transform(saturate(place), geometry.place_to_state);
+#ifdef TEMPORAL_HAS_SINGLE_PASS
+    // The single pass leaves its state rotated. Most contexts never change form, and need not ask which ran last.
+    bool swaps = kTurnsAndChangesPasses ? geometry.after_single_pass != 0 : kQuarterTurn && kSinglePass;
+    uv = swaps ? uv.yx : uv;
+#endif
+    return to_half4(textureLod(state_image, uv, 0.0));
 }
 
 vec4 fetch_span(sampler2D image, vec2 span, vec4 span_to_image) {

@@ -34,7 +34,7 @@ vec3 sharpen_from_history(Resolved resolved, Exposure exposure) {
     return sharpen_encoded(resolved.color, believed_history(resolved, vec2(0.0), exposure), cross, resolved.trust);
 }
 
-// `index` counts from the picture's corner. A draw ignores it.
+// `index` counts from the corner of the rotated rectangle. A draw ignores it.
 void finish_pixel(ivec2 index, Pixel pixel, Resolved resolved, Exposure exposure) {
     float alpha = 1.0;
     if (kUpscaleAlpha) {

@@ -38,7 +38,7 @@ void resolve_in_tile(ivec2 index, vec2 first_sample, Exposure exposure) {
         uvec2 halves = tile_guides[in_tile.y][in_tile.x][i];
         guide[i] = vec4(unpackHalf2x16(halves.x), unpackHalf2x16(halves.y));
     }
-    finish_pixel(index, pixel, resolve_pixel(pixel, guide, exposure), exposure);
+    finish_pixel(rotated_pixel(index, geometry.display_size), pixel, resolve_pixel(pixel, guide, exposure), exposure);
 }
 
 // Brings a position past the end of a row of cells into a later row. A row holds at least half of kCellsAtOnce.

@@ -83,6 +83,7 @@ Geometry plan_geometry(const Frame& frame, const Image& state) {
         .pre_exposure = frame.pre_exposure,
         .sharpness = frame.sharpness,
         .reset = frame.reset ? 1 : 0,
+        .after_single_pass = frame.previous_variant.single_pass ? 1 : 0,
     };
 }
 

@@ -49,6 +49,7 @@ struct Geometry {
     float pre_exposure;
     float sharpness;
     int reset;
+    int after_single_pass;  // the last frame ran it
 };
 
 // HDR colour c is held as sqrt(c / (c + knee)). The knee lies this far above display white, which keeps highlights.

@@ -15,12 +15,13 @@ const float kBrightestHistory = 1022.5 / 1023.0;
 
 vec3 fetch_resolved(ivec2 pixel) { return texelFetch(resolved_image, pixel + geometry.history_offset, 0).rgb; }
 
+// History is rotated as the output is, and `pixel` counts within both.
 void show(ivec2 pixel, Exposure exposure) {
     vec4 color_and_trust = texelFetch(resolved_image, pixel + geometry.history_offset, 0);
     vec3 color = color_and_trust.rgb;
     if (kSharpen) {
         ivec2 before = max(pixel - 1, 0);
-        ivec2 after = min(pixel + 1, geometry.display_size - 1);
+        ivec2 after = min(pixel + 1, swap_if_turned(geometry.display_size) - 1);
         Cross cross = Cross(fetch_resolved(ivec2(before.x, pixel.y)), fetch_resolved(ivec2(after.x, pixel.y)),
                             fetch_resolved(ivec2(pixel.x, before.y)), fetch_resolved(ivec2(pixel.x, after.y)));
         color = sharpen_encoded(color, color, cross, color_and_trust.a);
@@ -44,7 +45,7 @@ void main() {
     for (int row = 0; row < kPixelsPerThread; ++row) {
         ivec2 pixel = first + ivec2(gl_LocalInvocationID.xy) + ivec2(0, row * kTileHeight);
         if (all(lessThan(pixel, geometry.display_size))) {
-            show(pixel, exposure);
+            show(rotated_pixel(pixel, geometry.display_size), exposure);
         }
     }
 }

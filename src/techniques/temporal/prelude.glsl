@@ -6,6 +6,7 @@
 #include "techniques/temporal/geometry.h"
 
 #include "techniques/common/ranges.glsl"
+#include "techniques/common/rotation.glsl"
 
 #define saturate_half(value) clamp(value, to_half(0.0), to_half(1.0))
 

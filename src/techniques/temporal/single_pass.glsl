@@ -18,7 +18,7 @@ layout(local_size_x = kTileWidth, local_size_y = kTileHeight) in;
 void main() {
     ivec2 index = ivec2(gl_GlobalInvocationID.xy);
     if (all(lessThan(index, geometry.display_size))) {
-        resolve_and_store(index, pixel_at(index));
+        resolve_and_store(rotated_pixel(index, geometry.display_size), pixel_at(index));
     }
 }
 

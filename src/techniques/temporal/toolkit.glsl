@@ -33,7 +33,7 @@ half3 fetch_still_history(Pixel pixel) { return to_half3(textureLod(still_histor
 Pixel pixel_at(ivec2 index) {
     vec2 position = transform(vec2(index), geometry.pixel_to_sample);
     vec2 place = transform(vec2(index), geometry.pixel_to_place);
-    return Pixel(position, roundEven(position), place, transform(place, geometry.place_to_history));
+    return Pixel(position, roundEven(position), place, swap_if_turned(transform(place, geometry.place_to_history)));
 }
 
 #if defined(VNR_FRAGMENT) && !defined(TEMPORAL_GUIDE_PASS)

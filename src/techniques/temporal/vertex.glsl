@@ -19,9 +19,9 @@ layout(location = 0) out vec4 position_and_place;
 layout(location = 1) out vec2 history_uv;
 
 void main() {
-    vec2 pixel = place_full_screen_vertex() * vec2(geometry.display_size) - 0.5;
+    vec2 pixel = upright_uv(place_full_screen_vertex()) * vec2(geometry.display_size) - 0.5;
     position_and_place = vec4(transform(pixel, geometry.pixel_to_sample), transform(pixel, geometry.pixel_to_place));
-    history_uv = transform(position_and_place.zw, geometry.place_to_history);
+    history_uv = swap_if_turned(transform(position_and_place.zw, geometry.place_to_history));
 }
 
 #else

@@ -8,7 +8,7 @@ include(src/techniques/registry.cmake)
 set(vernier_technique_names ${vernier_upscalers} ${vernier_helpers})
 list(FILTER vernier_technique_names EXCLUDE REGEX "::")
 set(vernier_is_partial OFF)
-vernier_choose_parts(VERNIER_BACKENDS vernier_backends vulkan)
+vernier_choose_parts(VERNIER_BACKENDS vernier_backends vulkan gles)
 vernier_choose_parts(VERNIER_TECHNIQUES vernier_techniques ${vernier_technique_names})
 
 include(CMakeDependentOption)

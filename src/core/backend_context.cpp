@@ -39,6 +39,15 @@ vnr_result BackendContext::name_timings(uint64_t frame_number, uint32_t& slot, v
     return VNR_OK;
 }
 
+vnr_result check_hook_constants(uint32_t constant_bytes, const void* constants) {
+    if (constant_bytes != 0) {
+        return require(constants, "hook_constants");
+    }
+    return constants == nullptr
+               ? VNR_OK
+               : fail(VNR_ERROR_OUTPUT_HOOK, "hook_constants is set, but output_hook.constant_bytes is 0.");
+}
+
 void set_times(const Timestamps& ticks, uint32_t valid_bits, float nanoseconds_per_tick, vnr_timings& timings) {
     const uint64_t valid_mask = ~uint64_t{0} >> (64 - valid_bits);
     for (uint32_t pass = 0; pass < timings.pass_count; ++pass) {

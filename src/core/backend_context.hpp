@@ -44,6 +44,9 @@ private:
     std::array<Variant, kMaxFramesInFlight + 1> slot_variants_{};
 };
 
+// A frame's hook_constants, against the size that the context's output hook declares.
+vnr_result check_hook_constants(uint32_t constant_bytes, const void* constants);
+
 // A timer's count before a frame's first pass, and after each.
 using Timestamps = std::array<uint64_t, VNR_MAX_PASSES + 1>;
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <new>
 #include <utility>
@@ -12,6 +13,10 @@
 namespace vernier {
 
 inline constexpr size_t kHeapAlignment = 16;
+
+constexpr uint64_t round_up(uint64_t bytes, uint64_t alignment) {
+    return (bytes + alignment - 1) / alignment * alignment;
+}
 
 vnr_result check_callbacks(const vnr_callbacks& callbacks);
 

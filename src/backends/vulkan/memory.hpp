@@ -2,10 +2,9 @@
 #pragma once
 
 #include "backends/vulkan/owned.hpp"
+#include "core/heap.hpp"
 
 namespace vernier::vulkan {
-
-constexpr VkDeviceSize round_up(VkDeviceSize value, VkDeviceSize step) { return (value + step - 1) / step * step; }
 
 // Takes a device-local type if one has room, else any with the `required` properties.
 vnr_result allocate_memory(const Device& device, const VkMemoryRequirements& needs, VkMemoryPropertyFlags required,

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <bitset>
 
+#include "core/backend_context.hpp"
 #include "core/error.hpp"
 #include "core/registry.hpp"
 #include "core/spirv.hpp"
@@ -143,11 +144,7 @@ Spirv find_hook_module(const vnr_vk_output_hook& hook, const Shader& shader, con
 }
 
 vnr_result check_hook_frame(const vnr_vk_output_hook& hook, const vnr_vk_frame& frame) {
-    if (hook.constant_bytes != 0) {
-        VNR_TRY(require(frame.hook_constants, "hook_constants"));
-    } else if (frame.hook_constants != nullptr) {
-        return fail(VNR_ERROR_OUTPUT_HOOK, "hook_constants is set, but output_hook.constant_bytes is 0.");
-    }
+    VNR_TRY(check_hook_constants(hook.constant_bytes, frame.hook_constants));
     if (hook.set_layout != VK_NULL_HANDLE && frame.hook_set == VK_NULL_HANDLE) {
         return require(nullptr, "hook_set");
     }

@@ -28,6 +28,9 @@ target_link_libraries(vernier_example_game PUBLIC vernier::vernier vernier_gpu g
 vernier_add_output_hook(vernier_example_game finish_hook vulkan/finish.glsl UPSCALERS fast bilinear STAGES fragment)
 embed_shaders(vernier_example_game vulkan/scene.vert vulkan/scene.frag vulkan/ui.vert vulkan/ui.frag)
 
+add_subdirectory(gles)
+add_subdirectory(pass_list)
+
 add_executable(vernier_example vulkan/main.cpp)
 target_link_libraries(vernier_example PRIVATE vernier_example_game)
 

@@ -147,8 +147,8 @@ typedef struct vnr_gl_frame {
      * VNR_OUTPUT_OFF_SCREEN or the render size is the context's display size. Compute on OpenGL ES needs a texture made
      * with glTexStorage2D. With output_to_framebuffer, give only the framebuffer's size and the offset. */
     vnr_gl_image output;
-    /* With output_to_framebuffer: 0 for the default one, or one of the host's that holds none of the inputs. Its first
-     * draw buffer is written; depth and stencil are left alone. */
+    /* With output_to_framebuffer: 0 for the default one, or one of the host's that holds none of the inputs and
+     * whose only draw buffer is GL_COLOR_ATTACHMENT0. Depth and stencil are left alone. */
     uint32_t framebuffer;
     /* After compute, the glMemoryBarrier bits for the host's next use of the output. 0 means all: always right. */
     uint32_t output_barriers;

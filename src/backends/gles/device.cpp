@@ -94,7 +94,7 @@ const FormatInfo& Device::own_format(const Setup& setup, const Image& image) con
 }
 
 uint32_t Device::glsl_version(vnr_stage stage) const {
-    constexpr uint32_t kLatestNeeded = 430;
+    constexpr uint32_t kLatestNeeded = 450;
     if (stage == VNR_STAGE_FRAGMENT && !may_use(VNR_GL_GATHER)) {
         return driver_.has(kDesktop) ? 330 : 300;
     }

@@ -9,6 +9,7 @@
 #include <stdexcept>
 #include <vector>
 
+#include "vernier/dynamic_resolution.h"
 #include "vernier/vernier.h"
 
 namespace vernier {
@@ -16,11 +17,13 @@ namespace vernier {
 struct Destroy {
     void operator()(vnr_device* device) const noexcept { vnr_device_destroy(device); }
     void operator()(vnr_context* context) const noexcept { vnr_context_destroy(context); }
+    void operator()(vnr_controller* controller) const noexcept { vnr_controller_destroy(controller); }
 };
 
 // Declare a device before its contexts, so that it outlives them.
 using UniqueDevice = std::unique_ptr<vnr_device, Destroy>;
 using UniqueContext = std::unique_ptr<vnr_context, Destroy>;
+using UniqueController = std::unique_ptr<vnr_controller, Destroy>;
 
 // Hands a newly created handle to its owner at the end of the statement. If the call failed, the owner keeps what it
 // had.

@@ -35,13 +35,6 @@ function(write_essl module file)
   endforeach()
   cross_compile(${module} --vulkan-semantics --version 450 --relax-nan-checks ${renames})
 
-  string(REGEX MATCHALL "constant_id = [0-9]+" ids "${text}")
-  foreach(id IN LISTS ids)
-    string(REPLACE "constant_id = " "" id ${id})
-    math(EXPR switches "${switches} | (1 << ${id})")
-  endforeach()
-  set(switches ${switches} PARENT_SCOPE)
-
   edit("#[^\n]*\n| *SPIRV_CROSS_(UNROLL|LOOP|FLATTEN|BRANCH)\n" "")
   edit("layout\\(constant_id = [0-9]+\\) const bool ([A-Za-z]+) = false" "const bool \\1 = VNR_SWITCH(\\1)")
   edit("layout\\(set[^)]*\\) uniform [a-z ]*image2D" "VNR_STORAGE")

@@ -12,11 +12,11 @@ find_program(VERNIER_SPIRV_OPT NAMES spirv-opt HINTS ENV VULKAN_SDK PATH_SUFFIXE
 
 # Each backend brings its own language. These are embedded besides, for the pass list.
 set(default_languages all)
-if(vernier_is_partial)
+if(vernier_is_partial AND vernier_backends)
   set(default_languages none)
 endif()
 set(VERNIER_EXPORTED_LANGUAGES "" CACHE STRING
-    "Shaders for the pass list: all, none, or a list of spirv, essl, hlsl and msl. Empty is none in a partial build, else all")
+    "Shaders for the pass list: all, none, or a list of spirv, essl, hlsl and msl. Empty is all, but none in a partial build with a backend")
 if(NOT VERNIER_EXPORTED_LANGUAGES)
   set(VERNIER_EXPORTED_LANGUAGES ${default_languages})
 endif()

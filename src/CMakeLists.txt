@@ -9,6 +9,7 @@ add_library(vernier
   core/camera.cpp
   core/embedded.cpp
   core/error.cpp
+  core/fitted_spirv.cpp
   core/frame.cpp
   core/frame_ring.cpp
   core/glsl_text.cpp
@@ -16,7 +17,10 @@ add_library(vernier
   core/heap.cpp
   core/image_checks.cpp
   core/jitter.cpp
-  core/pass_list.cpp
+  core/pass_list/api.cpp
+  core/pass_list/list_context.cpp
+  core/pass_list/list_setup.cpp
+  core/pass_list/pipelines.cpp
   core/plan.cpp
   core/registry.cpp
   core/resolution.cpp
@@ -38,6 +42,12 @@ set_target_properties(vernier PROPERTIES
   VERSION ${PROJECT_VERSION}
   SOVERSION ${PROJECT_VERSION_MAJOR}
   DEFINE_SYMBOL VNR_BUILDING_SHARED)
+if(WIN32 AND BUILD_SHARED_LIBS) # vernier.dll, whichever compiler makes it
+  set_target_properties(vernier PROPERTIES PREFIX "")
+endif()
+if(MSVC) # which is standard C++ only on request
+  target_compile_options(vernier PRIVATE /permissive- /utf-8 /Zc:externConstexpr /Zc:preprocessor)
+endif()
 
 foreach(backend IN LISTS vernier_backends)
   include(backends/${backend}/backend.cmake)

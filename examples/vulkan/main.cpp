@@ -1,10 +1,9 @@
 // Runs the example's game for a moment with no window, prints the upscaler's GPU time and saves the last frame.
 #include <array>
-#include <exception>
-#include <fstream>
 #include <iostream>
 
 #include "gpu/commands.hpp"
+#include "program.hpp"
 #include "upscaling.hpp"
 
 namespace example {
@@ -14,17 +13,6 @@ constexpr vnr_size kDisplaySize{640, 360};
 constexpr uint32_t kFrameCount = 32;
 // `screen` stands in for a swapchain image, for which this would be VK_IMAGE_LAYOUT_PRESENT_SRC_KHR.
 constexpr VkImageLayout kPresentLayout = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL;
-
-void save_ppm(const gpu::Image& screen, const char* path) {
-    std::ofstream file;
-    file.exceptions(std::ios::failbit | std::ios::badbit);
-    file.open(path, std::ios::binary);
-    file << "P6 " << kDisplaySize.width << ' ' << kDisplaySize.height << " 255\n";
-    for (const std::array<char, 4>& rgba : screen.read_back_as<std::array<char, 4>>(kPresentLayout)) {
-        file.write(rgba.data(), 3);
-    }
-    file.close();
-}
 
 void run(const char* picture_path) {
     const gpu::Device device;
@@ -48,24 +36,10 @@ void run(const char* picture_path) {
             std::cout << timings.passes[pass].name << ": " << timings.passes[pass].milliseconds << " ms\n";
         }
     }
-    save_ppm(screen, picture_path);
+    save_ppm(screen, kPresentLayout, picture_path);
 }
 
 }  // namespace
 }  // namespace example
 
-int main(int argc, char** argv) {
-    if (argc != 2) {
-        std::cerr << "usage: vernier_example OUTPUT.ppm\n";
-        return 2;
-    }
-    try {
-        example::run(argv[1]);
-    } catch (const std::ios::failure&) {
-        std::cerr << "Cannot write " << argv[1] << ".\n";
-        return 2;
-    } catch (const std::exception& error) {
-        std::cerr << error.what() << '\n';
-        return 2;
-    }
-}
+int main(int argc, char** argv) { return example::run_program(argc, argv, example::run); }

@@ -11,6 +11,7 @@
 #ifndef VERNIER_CUSTOM_H
 #define VERNIER_CUSTOM_H
 
+#include "vernier/pass_list.h" /* for vnr_image and vnr_format */
 #include "vernier/vernier.h"
 
 #ifdef __cplusplus
@@ -41,30 +42,6 @@ typedef enum vnr_switch VNR_ENUM {
     VNR_SWITCH_HALF_TURN = 14
 } vnr_switch;
 
-/* The host's images. Motion, reactive and exposure are there only if their switch is on; otherwise their binding holds
- * some other image. */
-typedef enum vnr_image VNR_ENUM {
-    VNR_IMAGE_COLOR = 0,
-    VNR_IMAGE_DEPTH,
-    VNR_IMAGE_MOTION,
-    VNR_IMAGE_REACTIVE,
-    VNR_IMAGE_EXPOSURE,
-    VNR_IMAGE_OUTPUT,
-    VNR_IMAGE_OWN /* VNR_IMAGE_OWN + n is vnr_custom_upscaler.images[n] */
-} vnr_image;
-
-typedef enum vnr_format VNR_ENUM {
-    VNR_FORMAT_R8 = 1,
-    VNR_FORMAT_RG8,
-    VNR_FORMAT_RGBA8,
-    VNR_FORMAT_RGB10_A2,
-    VNR_FORMAT_R16F,
-    VNR_FORMAT_RG16F,
-    VNR_FORMAT_RGBA16F,
-    VNR_FORMAT_R32F,
-    VNR_FORMAT_RGBA32F
-} vnr_format;
-
 typedef enum vnr_sizing VNR_ENUM { VNR_SIZING_RENDER = 0, VNR_SIZING_DISPLAY, VNR_SIZING_FIXED } vnr_sizing;
 
 /* An image that each context holds for the upscaler. */
@@ -84,8 +61,10 @@ typedef enum vnr_access VNR_ENUM {
 } vnr_access;
 
 typedef struct vnr_binding {
-    uint32_t slot;  /* a sampled image's binding, or a target's number; those count from 0 without gaps */
-    uint32_t image; /* a vnr_image */
+    uint32_t slot; /* a sampled image's binding, or a target's number; those count from 0 without gaps */
+    /* A vnr_image; VNR_IMAGE_OWN + n is images[n]. Motion, reactive and exposure are there only if their switch is on;
+     * otherwise their binding holds some other image. */
+    uint32_t image;
     vnr_access access;
     bool previous; /* samples what the last frame wrote to a history image, which after a reset is anything */
     uint32_t reserved[2];
@@ -133,7 +112,7 @@ typedef struct vnr_custom_frame {
 
 /* Fills `constants`, which is constant_bytes of zeros aligned to 16. work[n] belongs to passes[n], and arrives set to
  * cover its first target: a draw's viewport size in pixels, which may be made smaller, or a dispatch's work groups, up
- * to 65535 on each axis. Runs within vnr_vk_record and vnr_list_passes, on any number of threads at once, and must not
+ * to 65535 on each axis. Runs while a frame is recorded or listed, on any number of threads at once, and must not
  * throw or call Vernier. The pointers are valid only during the call. */
 typedef void (*vnr_planner)(void* user, const vnr_custom_frame* frame, void* constants, vnr_size* work);
 

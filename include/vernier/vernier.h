@@ -386,36 +386,6 @@ typedef struct vnr_spirv {
     size_t word_count;
 } vnr_spirv;
 
-typedef struct vnr_pass {
-    const char* name; /* valid for ever, as are the shaders */
-    vnr_stage stage;
-    vnr_spirv shader;        /* fragment or compute; a compute shader is the one for an RGBA16F output */
-    vnr_spirv vertex_shader; /* empty for compute */
-    uint32_t specializations[VNR_MAX_SPECIALIZATIONS]; /* indexed by constant_id; a shader may use only some */
-    uint32_t specialization_count;
-    vnr_size invocations; /* fragments, or threads: work groups * their size */
-    uint32_t reserved[8];
-} vnr_pass;
-
-typedef struct vnr_pass_list {
-    uint32_t pass_count;
-    vnr_pass passes[VNR_MAX_PASSES];
-    vnr_form form;
-} vnr_pass_list;
-
-/* What a context would otherwise learn from its frames and its device. */
-typedef struct vnr_steady_frame {
-    bool still_camera; /* the camera has not moved */
-    bool no_exposure;  /* vnr_frame.exposure is 0 */
-    bool float16;      /* the device has float16_t, for VNR_PRECISION_FP16 */
-    float sharpness;
-    uint32_t reserved[8];
-} vnr_steady_frame;
-
-/* The passes of a steady frame from max_render_size to display_size with desc->options. Needs no device. A null
- * `frame` means a zeroed one. */
-VNR_API vnr_result vnr_list_passes(const vnr_context_desc* desc, const vnr_steady_frame* frame, vnr_pass_list* list);
-
 #ifdef __cplusplus
 }
 #endif

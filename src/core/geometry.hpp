@@ -62,9 +62,15 @@ struct Region {
 
     // The least (xy) and greatest (zw) image uv that lie kFetchInset inside an unrotated rectangle.
     [[nodiscard]] constexpr vec4 uv_bounds() const {
-        const vec2 inset{size.width > 1 ? kFetchInset : 0.5F, size.height > 1 ? kFetchInset : 0.5F};
-        return join((to_vec2(offset) + inset) / to_vec2(image_size),
-                    (to_vec2(offset) + to_vec2(size) - inset) / to_vec2(image_size));
+        // One texel has no inside. At the image's edge, a uv of 0 at least clamps both taps to it.
+        const auto bounds = [](uint32_t start, uint32_t length, uint32_t whole) {
+            const float inset = length > 1 ? kFetchInset : 0.5F;
+            const vec2 texels{static_cast<float>(start) + inset, static_cast<float>(start + length) - inset};
+            return start == 0 && length == 1 ? vec2{} : texels / splat(static_cast<float>(whole));
+        };
+        const vec2 x = bounds(offset.x, size.width, image_size.width);
+        const vec2 y = bounds(offset.y, size.height, image_size.height);
+        return {x.x, y.x, x.y, y.y};
     }
 };
 

@@ -7,14 +7,21 @@
 namespace vernier {
 namespace {
 
-constexpr uint32_t kFirstDesktopVersion = 330;
-
 // Before ES 3.2 and OpenGL 4.0. Only dispatches need `precise`, for which ES 3.1 has an extension.
 constexpr std::string_view kWithoutPrecise = R"(#if __VERSION__ == 310 && defined(GL_EXT_gpu_shader5)
 #extension GL_EXT_gpu_shader5 : enable
 #else
 #define precise
 #define fma(a, b, c) ((a) * (b) + (c))
+#endif
+)";
+
+// Storage formats beyond ES 3.1's few, and mix() of integers before OpenGL 4.5.
+constexpr std::string_view kExtensionsForDispatches = R"(#ifdef GL_NV_image_formats
+#extension GL_NV_image_formats : enable
+#endif
+#ifdef GL_EXT_shader_integer_mix
+#extension GL_EXT_shader_integer_mix : enable
 #endif
 )";
 
@@ -67,13 +74,6 @@ vec4 vnr_linear_KIND(highp usampler2D image, vec2 uv, float level) {
 )";
 
 const char* kind_of(Format format) { return format >= Format::r32f ? "floats" : "halves"; }
-
-const char* qualifier_of(Format format) {
-    constexpr std::array kByFormat{"rgba16f", "r8",    "rg8",     "rgba8", "rgb10_a2",
-                                   "r16f",    "rg16f", "rgba16f", "r32f",  "rgba32f"};
-    static_assert(kByFormat.size() == static_cast<size_t>(Format::rgba32f) + 1);
-    return kByFormat[static_cast<size_t>(format)];
-}
 
 bool is_packed(const Binding& binding, const Variant& variant, const Packing& packing) {
     return packing.packs(binding.image->format) && binding.applies_in(variant);
@@ -140,6 +140,13 @@ void fit_storage_target(const Pass& pass, const Binding& target, const Variant& 
 
 }  // namespace
 
+const char* qualifier_of(Format format) {
+    constexpr std::array kByFormat{"rgba16f", "r8",    "rg8",     "rgba8", "rgb10_a2",
+                                   "r16f",    "rg16f", "rgba16f", "r32f",  "rgba32f"};
+    static_assert(kByFormat.size() == static_cast<size_t>(Format::rgba32f) + 1);
+    return kByFormat[static_cast<size_t>(format)];
+}
+
 uint32_t image_unit(const Pass& pass, const Variant& variant, const Binding& target) {
     return static_cast<uint32_t>(std::count_if(pass.bindings.data(), &target, [&](const Binding& binding) {
         return binding.writes() && binding.applies_in(variant);
@@ -150,8 +157,9 @@ void write_glsl(std::string_view body, const Pass& pass, bool vertex_stage, cons
                 const Dialect& dialect, Source& source) {
     const bool dispatches = pass.stage == VNR_STAGE_COMPUTE;
     const Packing packing = dispatches || vertex_stage ? Packing{} : dialect.packing;
-    source.append(Phrase("#version %u %s\n", dialect.version, dialect.version < kFirstDesktopVersion ? "es" : "core"));
-    source.append(dialect.version < 320 || dialect.version == kFirstDesktopVersion ? kWithoutPrecise : "");
+    source.append(Phrase("#version %u %s\n", dialect.version, is_es(dialect.version) ? "es" : "core"));
+    source.append(dialect.version < 320 || dialect.version == 330 ? kWithoutPrecise : "");
+    source.append(dispatches ? kExtensionsForDispatches : "");
     source.append(kPrecisions);
     source.append(dispatches ? kForAbsentImages : "");
     if (std::ranges::any_of(pass.bindings, [&](const Binding& any) { return is_packed(any, variant, packing); })) {

@@ -5,7 +5,7 @@
 #include "vernier/vernier.h"
 
 namespace vernier {
-enum class Backend : uint8_t { kVulkan, kGles };
+enum class Backend : uint8_t { kVulkan, kGles, kPassList };
 }
 
 struct vnr_device {
@@ -22,7 +22,9 @@ struct vnr_device {
 };
 
 struct vnr_context {
-    explicit vnr_context(const vnr_device& device) : backend(device.backend), callbacks(device.callbacks) {}
+    vnr_context(vernier::Backend made_by, const vnr_callbacks& host_callbacks)
+        : backend(made_by), callbacks(host_callbacks) {}
+    explicit vnr_context(const vnr_device& device) : vnr_context(device.backend, device.callbacks) {}
     vnr_context(const vnr_context&) = delete;
     vnr_context& operator=(const vnr_context&) = delete;
     virtual ~vnr_context() = default;

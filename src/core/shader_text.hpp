@@ -34,6 +34,11 @@ struct Dialect {
     std::array<const char*, kMaxTargets> storage_formats{};
 };
 
+constexpr bool is_es(uint32_t glsl_version) { return glsl_version < 330; }
+
+// As GLSL spells it. For the host's format, what a shader declares: rgba16f.
+const char* qualifier_of(Format format);
+
 // Where a GLSL dispatch has a target: those that the variant has take the image units from 0, in the table's order.
 uint32_t image_unit(const Pass& pass, const Variant& variant, const Binding& target);
 

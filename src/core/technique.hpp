@@ -156,7 +156,7 @@ struct Shader {
     uint32_t hook_mark = 0;  // identifies the source that hosts compile their output hook into; 0 if there is none
     bool has_half = false;
     bool has_plain_fetch = false;
-    uint32_t switches = 0;  // a bit for each constant_id that its GLSL text uses
+    uint32_t switches = 0;  // a bit for each constant_id that any of `codes` uses
     // By Language; then with gathers and without, by Precision. Null where the build embeds none.
     std::array<std::array<Unpacker, 2 * kPrecisions>, 4> codes{};
     Spirv bare_module;  // in place of `codes`, for a shader that is not the library's own

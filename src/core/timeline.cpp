@@ -20,17 +20,6 @@ vnr_result set_sizes(const Setup& setup, const vnr_frame& given, Frame& frame) {
     return check_ratio(frame.render_size, "render_size", frame.display_size);
 }
 
-vnr_size rectangle_size(const Setup& setup, const Frame& frame, HostImage image) {
-    const Product product = setup.technique().product;
-    if (image == kMotionImage || (image == kOutputImage && product == Product::kMotion)) {
-        return setup.conventions().motion_at_display_size ? frame.display_size : frame.render_size;
-    }
-    if (image == kExposureImage) {
-        return {1, 1};
-    }
-    return image == kOutputImage && product == Product::kPicture ? frame.display_size : frame.render_size;
-}
-
 vnr_result check_region(const Region& region, const char* name) {
     const vnr_size image = region.image_size;
     const vnr_size size = region.stored_size();
@@ -240,6 +229,17 @@ vnr_result set_variant(const Setup& setup, const Choice& choice, const vnr_frame
 }
 
 }  // namespace
+
+vnr_size rectangle_size(const Setup& setup, const Frame& frame, HostImage image) {
+    const Product product = setup.technique().product;
+    if (image == kMotionImage || (image == kOutputImage && product == Product::kMotion)) {
+        return setup.conventions().motion_at_display_size ? frame.display_size : frame.render_size;
+    }
+    if (image == kExposureImage) {
+        return {1, 1};
+    }
+    return image == kOutputImage && product == Product::kPicture ? frame.display_size : frame.render_size;
+}
 
 vnr_result Timeline::check(const Setup& setup, const vnr_frame& given, const Placements& placements,
                            CheckedFrame& checked) const {

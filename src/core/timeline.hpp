@@ -26,6 +26,9 @@ struct CheckedFrame {
     CameraMove neglected;  // by the still frames up to this one, so that a slow drift adds up until it counts
 };
 
+// What a frame uses of one of the host's images.
+vnr_size rectangle_size(const Setup& setup, const Frame& frame, HostImage image);
+
 class Timeline {
 public:
     // Changes nothing, so that a frame that is refused, here or by the backend, leaves the history as it was.

@@ -87,7 +87,7 @@ vnr_result Choice::init(const vnr_options& options, const vnr_conventions& conve
     };
     heeded_ = {
         .still_camera = forms.still_camera && !base_.motion_image && used.still_camera == VNR_STILL_CAMERA_DETECTED,
-        .near_native = has_single_pass && used.passes == VNR_PASSES_AUTO,
+        .near_native = has_single_pass && used.passes == VNR_PASSES_AUTO && !platform.equal_targets,
         .in_place = upscaler.works_in_place,
         .sharpened = used.sharpen,
         .no_exposure = upscaler.meters_exposure && !tone_mapped && !used.exposure_image,

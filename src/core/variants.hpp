@@ -12,6 +12,7 @@ struct Platform {
     bool no_gathers = false;         // every variant fetches plainly
     bool lone_output = false;        // a draw that writes the output can have no other target: take the off-screen form
     bool signed_clip_depth = false;  // projections give clip.z / clip.w from -1 to 1, where depth texels have 0 to 1
+    bool equal_targets = false;      // the targets of a draw must have one size, which the single pass's state spoils
     Rotation rotation;               // of an upscaler's output; a resize may change it
 
     bool operator==(const Platform&) const = default;

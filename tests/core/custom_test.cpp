@@ -5,6 +5,7 @@
 
 #include "core/api_test.hpp"
 #include "core/averager.hpp"
+#include "core/steady_list.hpp"
 
 namespace vernier::tests {
 namespace {
@@ -74,17 +75,17 @@ TEST(Custom, ThePlannerSetsTheWorkWithinWhatIsValid) {
             *static_cast<vnr_size*>(user);
     };
     vnr_context_desc desc{.upscaler = averager.add(), .display_size = {40, 20}, .max_render_size = {20, 10}};
-    const auto invocations = [&](vnr_stage stage) {
+    const auto work = [&](vnr_stage stage, vnr_size vnr_pass::*kind) {
         desc.options.stage = stage;
-        vnr_pass_list list{};
-        check(vnr_list_passes(&desc, nullptr, &list));
-        EXPECT_EQ(list.pass_count, 2U);
-        EXPECT_STREQ(list.passes[1].name, "show");
-        return std::array{list.passes[0].invocations.width, list.passes[0].invocations.height,
-                          list.passes[1].invocations.width, list.passes[1].invocations.height};
+        const SteadyList steady(desc);
+        EXPECT_EQ(steady.list.pass_count, 2U);
+        EXPECT_STREQ(steady.last_pipeline().name, "show");
+        const vnr_size blend = steady.list.passes[0].*kind;
+        const vnr_size show = steady.list.passes[1].*kind;
+        return std::array{blend.width, blend.height, show.width, show.height};
     };
-    EXPECT_EQ(invocations(VNR_STAGE_FRAGMENT), (std::array{20U, 10U, 3U, 20U}));
-    EXPECT_EQ(invocations(VNR_STAGE_COMPUTE), (std::array{24U, 12U, 24U, 4 * 65535U}));
+    EXPECT_EQ(work(VNR_STAGE_FRAGMENT, &vnr_pass::viewport_size), (std::array{20U, 10U, 3U, 20U}));
+    EXPECT_EQ(work(VNR_STAGE_COMPUTE, &vnr_pass::group_count), (std::array{3U, 3U, 3U, 65535U}));
 }
 
 TEST(Custom, EachFaultIsNamedAndNothingIsRegistered) {
@@ -104,7 +105,7 @@ TEST(Custom, EachFaultIsNamedAndNothingIsRegistered) {
         {"\"mean\" has format 0", [](A& a) { a.mean.format = {}; }},
         {"fixed_size is 0x0", [](A& a) { a.mean.sizing = VNR_SIZING_FIXED; }},
         {"`previous` is only for", [](A& a) { a.mean.history = false; }},
-        {"a binding's image is 7", [](A& a) { ++a.show_bindings[0].image; }},
+        {"a binding's image is 8", [](A& a) { ++a.show_bindings[0].image; }},
         {"a sampled image's slot is 0", [](A& a) { a.show_bindings[0].slot = 0; }},
         {"two sampled images have slot 1", [](A& a) { a.blend_bindings[1].slot = 1; }},
         {"without gaps", [](A& a) { a.show_bindings[1].slot = 1; }},
@@ -113,6 +114,7 @@ TEST(Custom, EachFaultIsNamedAndNothingIsRegistered) {
              a.blend_bindings[1] = {1, VNR_IMAGE_OUTPUT, VNR_ACCESS_TARGET};
          }},
         {"\"show\": it has no target", [](A& a) { a.passes[1].binding_count = 1; }},
+        {"the opaque colour", [](A& a) { a.show_bindings[0].image = VNR_IMAGE_OPAQUE_COLOR; }},
         {"samples neither", [](A& a) { a.show_bindings[0].image = VNR_IMAGE_MOTION; }},
         {"can only be a target", [](A& a) { a.show_bindings[0].image = VNR_IMAGE_OUTPUT; }},
         {"\"mean\", which it also writes", [](A& a) { a.blend_bindings[1].previous = false; }},
@@ -176,12 +178,10 @@ TEST(Custom, ThePublicSwitchesAreThoseThatShadersGet) {
     const auto switched_on = [&](vnr_conventions conventions, vnr_options options) {
         const vnr_context_desc desc{
             .upscaler = upscaler, .display_size = {8, 8}, .conventions = conventions, .options = options};
-        const vnr_steady_frame steady{.sharpness = options.sharpen ? 1.0F : 0.0F};
-        vnr_pass_list list{};
-        check(vnr_list_passes(&desc, &steady, &list));
+        const uint32_t switches = SteadyList(desc, {.sharpness = options.sharpen ? 1.0F : 0.0F}).list.switches;
         std::vector<int> ids;
         for (int id = 0; id < VNR_MAX_SPECIALIZATIONS; ++id) {
-            if (list.passes[0].specializations[id] != 0) {
+            if ((switches >> id & 1U) != 0) {
                 ids.push_back(id);
             }
         }

@@ -233,7 +233,7 @@ TEST_F(ApiTest, NullPointersAreRefused) {
     vnr_context* unused = nullptr;
     vnr_memory memory{};
     vnr_timings timings{};
-    vnr_pass_list list{};
+    vnr_form form{};
     for (const vnr_result result : {
              vnr_vk_device_create(nullptr, out(device_)),
              vnr_vk_device_create(&device_desc_, nullptr),
@@ -242,7 +242,7 @@ TEST_F(ApiTest, NullPointersAreRefused) {
              vnr_vk_context_create(device_.get(), &desc_, nullptr, nullptr),
              vnr_vk_camera_motion_create(nullptr, &desc_, nullptr, &unused),
              vnr_vk_reactive_mask_create(nullptr, &desc_, nullptr, &unused),
-             vnr_context_form(nullptr, &list.form),
+             vnr_context_form(nullptr, &form),
              vnr_context_form(context_.get(), nullptr),
              vnr_vk_context_requirements(device_.get(), &desc_, nullptr, nullptr),
              vnr_vk_context_resize(nullptr, &desc_, nullptr),
@@ -254,8 +254,6 @@ TEST_F(ApiTest, NullPointersAreRefused) {
              vnr_context_memory(context_.get(), nullptr),
              vnr_context_timings(nullptr, 0, &timings),
              vnr_context_timings(context_.get(), 0, nullptr),
-             vnr_list_passes(nullptr, nullptr, &list),
-             vnr_list_passes(&desc_, nullptr, nullptr),
          }) {
         EXPECT_EQ(result, VNR_ERROR_NULL);
     }

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "core/api_test.hpp"
+#include "core/steady_list.hpp"
 
 namespace vernier::tests {
 namespace {
@@ -35,11 +36,7 @@ protected:
         return spell(form);
     }
 
-    vnr_pass_list list(const vnr_steady_frame& frame) {
-        vnr_pass_list passes{};
-        check(vnr_list_passes(&desc_, &frame, &passes));
-        return passes;
-    }
+    vnr_pass_list list(const vnr_steady_frame& frame) { return SteadyList(desc_, frame).list; }
 };
 
 TEST_F(FormsTest, AContextFollowsItsFramesAndSaysWhatItRan) {
@@ -197,12 +194,11 @@ TEST_F(FormsTest, ThePassListShowsEachFormWithItsOwnModules) {
     EXPECT_EQ(spell(list({.still_camera = true}).form), "c");
     EXPECT_EQ(spell(list({.no_exposure = true, .sharpness = 1}).form), "sm");
     EXPECT_GT(list({.no_exposure = true}).pass_count, list({}).pass_count);
-    EXPECT_FALSE(
-        std::ranges::equal(list({}).passes[0].specializations, list({.still_camera = true}).passes[0].specializations));
+    EXPECT_NE(list({}).passes[0].pipeline, list({.still_camera = true}).passes[0].pipeline);
 
-    const auto guide = [&](bool float16) { return list({.float16 = float16}).passes[0].shader.words; };
+    const auto guide = [&](bool float16) { return SteadyList(desc_, {}, {.float16 = float16}).pipeline_of(0).key; };
     EXPECT_EQ(guide(true), guide(false));
-    std::set<const uint32_t*> modules{guide(false)};
+    std::set<uint64_t> modules{guide(false)};
     desc_.options.precision = VNR_PRECISION_FP16;
     modules.insert({guide(false), guide(true)});
     desc_.options.fetch = VNR_FETCH_PLAIN;

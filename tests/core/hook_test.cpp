@@ -5,6 +5,7 @@
 #include <spirv/unified1/spirv.hpp>
 
 #include "core/api_test.hpp"
+#include "core/steady_list.hpp"
 #include "fast_hook.h"
 
 namespace vernier::tests {
@@ -55,9 +56,8 @@ TEST_F(HookTest, AModuleOfAnotherVersionOrWithoutTheHookIsRefused) {
         }
     });
     EXPECT_TRUE(is_refused_for("this version"));
-    vnr_pass_list list{};
-    check(vnr_list_passes(&desc_, nullptr, &list));
-    modules_[0] = list.passes[list.pass_count - 1].shader;
+    const SteadyList steady(desc_);
+    modules_[0] = spirv_of(steady.last_pipeline().shader);
     EXPECT_TRUE(is_refused_for("modules[0] was not compiled from a hook source"));
 }
 

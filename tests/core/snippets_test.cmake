@@ -1,14 +1,15 @@
 # Every C, C++ or GLSL block of the guides must be in an example, word for word but for indentation.
 cmake_minimum_required(VERSION 3.22)
 
-file(GLOB sources ${SOURCE}/examples/vulkan/* ${SOURCE}/examples/gles/* ${SOURCE}/examples/pixel_art/*)
+file(GLOB sources ${SOURCE}/examples/vulkan/* ${SOURCE}/examples/gles/* ${SOURCE}/examples/pass_list/*
+                  ${SOURCE}/examples/pixel_art/*)
 foreach(source IN LISTS sources)
   file(READ ${source} text)
   string(APPEND example "${text}")
 endforeach()
 string(REGEX REPLACE "[ \t\r\n]+" " " example "${example}")
 
-foreach(page IN ITEMS integration opengl)
+foreach(page IN ITEMS integration opengl pass-list)
   file(READ ${SOURCE}/docs/${page}.md text)
   string(APPEND guide "${text}")
 endforeach()

@@ -112,39 +112,5 @@ TEST(Techniques, TablesAreWellFormed) {
     }
 }
 
-class PassListTest : public testing::TestWithParam<Form> {};
-
-TEST_P(PassListTest, ListsSpirvAndTheSwitchesOfTheDescriptor) {
-    const vnr_context_desc desc{.upscaler = GetParam().upscaler,
-                                .display_size = {1920, 1080},
-                                .max_render_size = {960, 540},
-                                .conventions = {.color = VNR_COLOR_TONE_MAPPED},
-                                .options = {.stage = GetParam().stage, .motion = VNR_MOTION_IMAGE}};
-    vnr_pass_list list{};
-    check(vnr_list_passes(&desc, nullptr, &list));
-    ASSERT_GE(list.pass_count, 1U);
-    constexpr uint32_t kSpirvMagic = 0x07230203;
-    for (const vnr_pass& pass : std::span(list.passes, list.pass_count)) {
-        EXPECT_EQ(pass.stage, GetParam().stage);
-        EXPECT_EQ(pass.shader.words[0], kSpirvMagic);
-        EXPECT_EQ(std::vector(pass.specializations, pass.specializations + 4), (std::vector<uint32_t>{1, 0, 0, 1}));
-    }
-    if (GetParam().stage == VNR_STAGE_FRAGMENT) {
-        const vnr_size last = list.passes[list.pass_count - 1].invocations;
-        EXPECT_EQ(last.width * last.height, 1920U * 1080U);
-    }
-}
-
-INSTANTIATE_TEST_SUITE_P(Every, PassListTest, every_form(), testing::PrintToStringParamName());
-
-TEST(PassList, CountsTheThreadsOfWholeGroups) {
-    const vnr_context_desc desc{
-        .upscaler = vnr_upscaler_find("bilinear"), .display_size = {17, 33}, .options = {.stage = VNR_STAGE_COMPUTE}};
-    vnr_pass_list list{};
-    check(vnr_list_passes(&desc, nullptr, &list));
-    EXPECT_EQ(list.passes[0].invocations.width, 32U);
-    EXPECT_EQ(list.passes[0].invocations.height, 16U);
-}
-
 }  // namespace
 }  // namespace vernier::tests

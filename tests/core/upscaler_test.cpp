@@ -7,7 +7,7 @@
 #include <string>
 #include <thread>
 
-#include "vernier/vernier.hpp"
+#include "core/steady_list.hpp"
 
 namespace vernier::tests {
 namespace {
@@ -32,7 +32,7 @@ TEST(Version, IsTheHeadersAndTheProjects) {
 TEST(Errors, HaveNamesAndEachThreadHasItsOwnMessage) {
     EXPECT_STREQ(vnr_result_name(vnr_result{4}), "VNR_ERROR_SIZE");
     EXPECT_STREQ(vnr_result_name(vnr_result{-1}), "an unknown vnr_result");
-    EXPECT_EQ(vnr_list_passes(nullptr, nullptr, nullptr), VNR_ERROR_NULL);
+    EXPECT_EQ(vnr_list_context_create(nullptr, nullptr, nullptr), VNR_ERROR_NULL);
     std::thread([] { EXPECT_EQ(vnr_jitter_projection(nullptr, {}, {}, VNR_Y_UP), VNR_ERROR_NULL); }).join();
     EXPECT_STREQ(vnr_error_message(), "desc is null.");
 }
@@ -74,10 +74,10 @@ TEST(Resolution, AContextTakesEverySuggestedSize) {
     for (uint32_t width = 1; width < 40; ++width) {
         for (int mode = 0; mode <= VNR_MODE_CUSTOM; ++mode) {
             const vnr_size display{width, 719};
-            const vnr_context_desc desc{.display_size = display,
+            const vnr_context_desc desc{.upscaler = vnr_upscaler_find("bilinear"),
+                                        .display_size = display,
                                         .max_render_size = resolution(display, vnr_mode{mode}).min};
-            vnr_pass_list list{};
-            ASSERT_EQ(vnr_list_passes(&desc, nullptr, &list), VNR_OK) << vnr_error_message();
+            ASSERT_NO_THROW(SteadyList{desc}) << vnr_error_message();
         }
     }
 }

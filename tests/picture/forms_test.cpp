@@ -1,4 +1,5 @@
 // The forms of an upscaler differ in cost, and make the same picture.
+#include "core/steady_list.hpp"
 #include "picture/picture_test.hpp"
 
 namespace vernier::tests {
@@ -10,10 +11,7 @@ constexpr double kFormTolerance = 0.1;  // dB
 vnr_form steady_form(const Form& form, vnr_options options) {
     options.stage = form.stage;
     const vnr_context_desc desc{.upscaler = form.upscaler, .display_size = {96, 64}, .options = options};
-    const vnr_steady_frame frame{.still_camera = true};
-    vnr_pass_list list{};
-    check(vnr_list_passes(&desc, &frame, &list));
-    return list.form;
+    return SteadyList(desc, {.still_camera = true}).list.form;
 }
 
 // The stages of upscalers that choose this form by themselves, at ratio 1 with a still camera.

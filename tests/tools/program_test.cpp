@@ -262,6 +262,44 @@ TEST_F(Program, ExportsValidShadersWithTheirConstantsFixed) {
     }
 }
 
+TEST_F(Program, ExportsEachLanguageAndLeavesNoStaleShader) {
+    write_file(folder_ / "out/mine.frag.glsl", "a user's own");
+    for (const auto& [options, part] : {std::pair{"--target essl --auto-exposure", "#version 300 es"},
+                                        {"--target essl --glsl-version 430 --stage compute", "#version 430 core"},
+                                        {"--target hlsl --precision fp16", "min16float"},
+                                        {"--target msl --precision fp16 --passes 1", " half "}}) {
+        std::set<fs::path> expected = {"mine.frag.glsl", "passes.json"};
+        const json report = report_of(std::string("shaders out --upscaler fast ") + options);
+        for (const json& pass : report["passes"]) {
+            EXPECT_THAT(contents_of(folder_ / "out" / pass["shader"].get<std::string>()), HasSubstr(part));
+            expected.insert({pass["shader"].get<std::string>(), pass.value("vertex_shader", "passes.json")});
+        }
+        std::set<fs::path> found;
+        for (const fs::directory_entry& entry : fs::directory_iterator(folder_ / "out")) {
+            found.insert(entry.path().filename());
+        }
+        EXPECT_EQ(found, expected) << options;
+        const size_t output = report["passes"].back()["targets"].back()["image"];
+        EXPECT_EQ(report["images"][output]["name"], "output");
+    }
+}
+
+TEST_F(Program, ExportsNothingOverAnotherFileOrForOptionsThatClash) {
+    write_file(folder_ / "theirs/passes.json", R"({"passes": []})");
+    expect_refusal("shaders theirs", "was not written by `vernier shaders`");
+    EXPECT_EQ(contents_of(folder_ / "theirs/passes.json"), R"({"passes": []})");
+
+    write_file(folder_ / "kept", "outside the folder");
+    write_file(folder_ / "out/passes.json", R"({"pass_list_version": 1, "passes": [{"shader": "../kept"}]})");
+    report_of("shaders out");
+    EXPECT_TRUE(fs::exists(folder_ / "kept"));
+
+    expect_refusal("shaders new --target hlsl --glsl-version 310", "needs --target essl");
+    expect_refusal("shaders new --target msl --precision fp16 --mediump", "real halves");
+    expect_refusal("shaders new --target essl --glsl-version 300 --stage compute", "needs 310");
+    EXPECT_FALSE(fs::exists(folder_ / "new"));
+}
+
 TEST_F(Program, ExportsOtherShadersForOtherOptions) {
     const auto exported = [&](const std::string& options) {
         const json passes = report_of("shaders out --upscaler fast " + options)["passes"];

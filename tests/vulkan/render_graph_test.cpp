@@ -1,6 +1,7 @@
 // What a render graph relies on: layouts, barriers, its own memory and queues, timers, labels and the pipeline cache.
 #include <algorithm>
 
+#include "core/steady_list.hpp"
 #include "vulkan/view.hpp"
 
 namespace vernier::tests {
@@ -228,15 +229,14 @@ TEST_P(BackendTest, EachPassIsTimedAndLabelled) {
     view.run(1);
     vnr_timings timings{};
     check(vnr_context_timings(view.context.get(), 1, &timings));
-    vnr_pass_list list{};
-    check(vnr_list_passes(&view.desc, nullptr, &list));
-    ASSERT_EQ(timings.pass_count, list.pass_count);
+    const SteadyList steady(view.desc);
+    ASSERT_EQ(timings.pass_count, steady.list.pass_count);
 
     std::vector<std::string> labels{GetParam().upscaler->id};
-    for (uint32_t pass = 0; pass < list.pass_count; ++pass) {
-        EXPECT_STREQ(timings.passes[pass].name, list.passes[pass].name);
+    for (uint32_t pass = 0; pass < timings.pass_count; ++pass) {
+        EXPECT_STREQ(timings.passes[pass].name, steady.pipeline_of(pass).name);
         EXPECT_GT(timings.passes[pass].milliseconds, 0.0F);
-        labels.emplace_back(list.passes[pass].name);
+        labels.emplace_back(steady.pipeline_of(pass).name);
     }
     ASSERT_TRUE(device_.has_debug_utils());
     EXPECT_EQ(spy_.labels, labels);

@@ -24,17 +24,28 @@ void add_device_support(ListReport& report) {
 
 // An upscaler accepts the option of a form that it lacks, so only its list of passes tells.
 std::vector<std::string> forms_of(const vnr_upscaler& upscaler) {
+    struct Passes {
+        vnr_form form;
+        std::vector<uint64_t> keys;
+    };
     const auto passes_with = [&](const vnr_options& options) {
         const vnr_context_desc desc = {
             .upscaler = &upscaler, .display_size = {2, 2}, .max_render_size = {1, 1}, .options = options};
         const vnr_steady_frame frame = {.still_camera = true};
+        UniqueContext context;
+        vnr_list_resources resources{};
         vnr_pass_list list{};
-        check(vnr_list_passes(&desc, &frame, &list));
-        return list;
+        check(vnr_list_context_create(&desc, nullptr, out(context)));
+        check(vnr_list_context_resources(context.get(), &resources));
+        check(vnr_list_steady_frame(context.get(), &frame, &list));
+        Passes passes = {list.form};
+        for (const vnr_pass& pass : std::span(list.passes, list.pass_count)) {
+            passes.keys.push_back(resources.pipelines[pass.pipeline].key);
+        }
+        return passes;
     };
     const auto changes_shaders = [&](const vnr_options& options) {
-        const auto module_of = [](const vnr_pass& pass) { return pass.shader.words; };
-        return !std::ranges::equal(passes_with(options).passes, passes_with({}).passes, {}, module_of, module_of);
+        return passes_with(options).keys != passes_with({}).keys;
     };
     std::vector<std::string> forms;
     if (changes_shaders({.precision = VNR_PRECISION_FP16})) forms.emplace_back("--precision fp16");

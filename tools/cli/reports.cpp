@@ -42,6 +42,35 @@ Json describe(const vnr_form& form) {
     return json;
 }
 
+Json describe(const vnr_pass& pass, const vnr_list_pipeline& pipeline, const ShadersReport::Files& files) {
+    Json json = {{"name", pipeline.name},
+                 {"key", fmt::format("{:016x}", pipeline.key)},
+                 {"entry_point", pipeline.shader.entry_point},
+                 {"shader", files.shader}};
+    const auto area = [](vnr_size size) { return size_t{size.width} * size.height; };
+    if (pipeline.stage == VNR_STAGE_FRAGMENT) {
+        json["vertex_shader"] = files.vertex_shader;
+        json["viewport"] = {pass.viewport_size.width, pass.viewport_size.height};
+    } else {
+        json["group_size"] = {pipeline.group_size.width, pipeline.group_size.height};
+        json["group_count"] = {pass.group_count.width, pass.group_count.height};
+    }
+    json["invocations"] = area(pass.viewport_size) + area(pass.group_count) * area(pipeline.group_size);
+    for (size_t index = 0; index < pipeline.input_count; ++index) {
+        const vnr_list_input& input = pipeline.inputs[index];
+        json["inputs"].push_back(
+            {{"name", input.name}, {"slot", input.slot}, {"linear", input.linear}, {"image", pass.inputs[index]}});
+    }
+    for (size_t index = 0; index < pipeline.target_count; ++index) {
+        const vnr_list_target& target = pipeline.targets[index];
+        json["targets"].push_back({{"name", target.name},
+                                   {"slot", target.slot},
+                                   {"keeps_alpha", target.keeps_alpha},
+                                   {"image", pass.targets[index]}});
+    }
+    return json;
+}
+
 }  // namespace
 
 std::string to_string(const vnr_form& form) {
@@ -122,14 +151,39 @@ std::string to_json(const BenchReport& report) {
 }
 
 std::string to_json(const ShadersReport& report) {
+    constexpr std::array kFormats = {"host", "r8",    "rg8",     "rgba8", "rgb10_a2",
+                                     "r16f", "rg16f", "rgba16f", "r32f",  "rgba32f"};
     Json json = describe(report.context, report.choice);
-    json["form"] = describe(report.form);
-    for (const ShadersReport::Pass& pass : report.passes) {
-        Json entry = {{"name", pass.name}, {"shader", pass.shader}, {"invocations", pass.invocations}};
-        if (!pass.vertex_shader.empty()) entry["vertex_shader"] = pass.vertex_shader;
-        json["passes"].push_back(std::move(entry));
+    json["target"] = report.target;
+    json["pass_list_version"] = VNR_PASS_LIST_VERSION;
+    json["form"] = describe(report.list.form);
+    json["constant_bytes"] = report.resources.constant_bytes;
+    for (const vnr_list_image& image : std::span(report.resources.images, report.resources.image_count)) {
+        json["images"].push_back({{"name", image.name},
+                                  {"format", kFormats.at(image.format)},
+                                  {"size", {image.size.width, image.size.height}},
+                                  {"persistent", image.persistent}});
+    }
+    for (size_t index = 0; index < report.files.size(); ++index) {
+        const vnr_pass& pass = report.list.passes[index];
+        json["passes"].push_back(describe(pass, report.resources.pipelines[pass.pipeline], report.files[index]));
     }
     return to_text(json);
+}
+
+std::optional<std::vector<std::string>> shader_files_of_report(std::istream& json) {
+    try {
+        const Json report = Json::parse(json);
+        if (!report.contains("pass_list_version")) return std::nullopt;
+        std::vector<std::string> names;
+        for (const Json& pass : report.at("passes")) {
+            names.push_back(pass.at("shader"));
+            if (pass.contains("vertex_shader")) names.push_back(pass.at("vertex_shader"));
+        }
+        return names;
+    } catch (const Json::exception&) {
+        return std::nullopt;
+    }
 }
 
 }  // namespace vernier::tools

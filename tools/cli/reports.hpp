@@ -3,13 +3,14 @@
 
 #include <array>
 #include <filesystem>
+#include <iosfwd>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "runner/benchmark.hpp"
 #include "sequence/image.hpp"
-#include "vernier/vernier.h"
+#include "vernier/pass_list.h"
 
 namespace vernier::tools {
 
@@ -89,17 +90,20 @@ struct BenchReport {
 };
 
 struct ShadersReport {
-    struct Pass {
-        std::string name;
-        std::string shader;         // A file's name.
+    struct Files {
+        std::string shader;
         std::string vertex_shader;  // Empty for compute.
-        size_t invocations = 0;
     };
     vnr_context_desc context;
     ShaderChoice choice;
-    vnr_form form{};
-    std::vector<Pass> passes;
+    std::string target;
+    vnr_list_resources resources{};
+    vnr_pass_list list{};
+    std::vector<Files> files;  // One for each pass.
 };
+
+// The files that a ShadersReport's JSON names, or nothing if it is no such report.
+std::optional<std::vector<std::string>> shader_files_of_report(std::istream& json);
 
 // Each ends with a newline.
 std::string to_json(const ListReport& report);

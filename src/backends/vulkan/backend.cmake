@@ -9,7 +9,6 @@ target_sources(vernier PRIVATE
   backends/vulkan/context.cpp
   backends/vulkan/context_setup.cpp
   backends/vulkan/device.cpp
-  backends/vulkan/fitted_module.cpp
   backends/vulkan/formats.cpp
   backends/vulkan/frame_slots.cpp
   backends/vulkan/functions.cpp

@@ -2,9 +2,9 @@
 
 #include <utility>
 
-#include "backends/vulkan/fitted_module.hpp"
 #include "backends/vulkan/output_hook.hpp"
 #include "core/error.hpp"
+#include "core/fitted_spirv.hpp"
 #include "core/plan.hpp"
 #include "techniques/common/shared.h"
 
@@ -15,14 +15,18 @@ Spirv vertex_module(const Pass& pass, const Variant& variant) {
     return pass.vertex_shader == nullptr ? Spirv{} : pass.vertex_shader->module(variant);
 }
 
-Fitting fitting_of(const Pass& pass, const Variant& variant, const PipelineKey& key, const FormatInfo& output_format) {
-    Fitting fitting{.stage = pass.stage, .absent_targets = key.absent_targets};
-    if (pass.stage == VNR_STAGE_COMPUTE && pass.writes(kHostOutput, variant)) {
-        fitting.output_target = TargetFormats(pass, variant, output_format.format).output;
-        fitting.output_format = output_format.storage;
-        fitting.reads_output = key.keeps_alpha;
-    }
-    return fitting;
+vnr_result create_module(const Device& device, Spirv spirv, OwnedShaderModule& shader_module) {
+    const VkShaderModuleCreateInfo info{
+        .sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, .codeSize = spirv.size_bytes(), .pCode = spirv.data()};
+    return shader_module.create(device, info, "create a shader module");
+}
+
+vnr_result create_fitted_module(const Device& device, Spirv spirv, const Fitting& fitting,
+                                OwnedShaderModule& shader_module) {
+    HeapArray<uint32_t> room;
+    Spirv fitted;
+    VNR_TRY(fit_spirv(spirv, fitting, device.callbacks, room, fitted));
+    return create_module(device, fitted, shader_module);
 }
 
 VkPipelineShaderStageCreateInfo stage_info(VkShaderStageFlagBits stage, const OwnedShaderModule& shader_module,
@@ -79,7 +83,7 @@ vnr_result PassPipelines::add(const Device& device, const Variant& variant, cons
     OwnedShaderModule shader;
     OwnedShaderModule vertex_shader;
     VNR_TRY(create_fitted_module(device, hooked ? find_hook_module(output.hook, *pass.shader, variant) : own_module,
-                                 fitting_of(pass, variant, pipeline.key, *output.format), shader));
+                                 fitting_of(pass, variant, output.format->storage), shader));
     if (draws) {
         VNR_TRY(create_module(device, vertex_module(pass, variant), vertex_shader));
         VNR_TRY(render_passes.add(device, TargetFormats(pass, variant, output.format->format), output.ui_subpass,

@@ -15,7 +15,6 @@ namespace {
 
 static_assert(VNR_MAX_CUSTOM_IMAGES <= kMaxOwnImages && VNR_MAX_CUSTOM_CONSTANT_BYTES <= kMaxConstantBytes &&
               VNR_MAX_CUSTOM_TARGETS <= kMaxTargets && VNR_MAX_PASSES <= kMaxPasses);
-static_assert(VNR_FORMAT_R8 == static_cast<int>(Format::r8) && VNR_FORMAT_RGBA32F == static_cast<int>(Format::rgba32f));
 static_assert(VNR_ACCESS_LINEAR == static_cast<int>(Access::kLinear) &&
               VNR_ACCESS_TARGET == static_cast<int>(Access::kTarget));
 
@@ -23,9 +22,7 @@ constexpr vnr_callbacks kProcessHeap{};
 constexpr uint32_t kMostGroups = 65535;     // that every device takes, on each axis
 constexpr uint32_t kBlockGranularity = 16;  // std140 rounds a block up to this, and a backend needs one to bind
 
-// By vnr_image and by vnr_sizing.
-constexpr std::array<const Image*, VNR_IMAGE_OWN> kPublicHostImages{&kHostColor,    &kHostDepth,    &kHostMotion,
-                                                                    &kHostReactive, &kHostExposure, &kHostOutput};
+// By vnr_sizing.
 constexpr std::array kSizeRules{SizeRule::kRender, SizeRule::kOutput, SizeRule::kFixed};
 
 class Name {
@@ -126,7 +123,7 @@ public:
 
 private:
     [[nodiscard]] const Image& image(uint32_t number) const {
-        return number < VNR_IMAGE_OWN ? *kPublicHostImages[number] : images_[number - VNR_IMAGE_OWN];
+        return number < VNR_IMAGE_OWN ? *kHostImages[number] : images_[number - VNR_IMAGE_OWN];
     }
 
     [[nodiscard]] const Shader& uv_vertex_shader(const vnr_custom_pass& given) const {

@@ -3,10 +3,11 @@
 
 #include <optional>
 
-#include "backends/vulkan/owned.hpp"
+#include "core/heap.hpp"
+#include "core/plan.hpp"
 #include "core/spirv.hpp"
 
-namespace vernier::vulkan {
+namespace vernier {
 
 struct Fitting {
     vnr_stage stage = VNR_STAGE_FRAGMENT;
@@ -16,10 +17,15 @@ struct Fitting {
     std::optional<uint32_t> output_target;
     spv::ImageFormat output_format = spv::ImageFormatRgba16f;
     bool reads_output = false;
+
+    const Specializations* switches = nullptr;  // to make plain constants of; null leaves them to the pipeline
 };
 
-vnr_result create_module(const Device& device, Spirv spirv, OwnedShaderModule& shader_module);
-vnr_result create_fitted_module(const Device& device, Spirv spirv, const Fitting& fitting,
-                                OwnedShaderModule& shader_module);
+// For a pass's fragment or compute shader.
+Fitting fitting_of(const Pass& pass, const Variant& variant, spv::ImageFormat output_format);
 
-}  // namespace vernier::vulkan
+// `fitted` lies in `room`.
+vnr_result fit_spirv(Spirv spirv, const Fitting& fitting, const vnr_callbacks& callbacks, HeapArray<uint32_t>& room,
+                     Spirv& fitted);
+
+}  // namespace vernier

@@ -1,12 +1,12 @@
-#include "backends/vulkan/fitted_module.hpp"
+#include "core/fitted_spirv.hpp"
 
 #include <algorithm>
 #include <initializer_list>
 
-#include "core/heap.hpp"
+#include "core/pipeline_key.hpp"
 #include "techniques/common/shared.h"
 
-namespace vernier::vulkan {
+namespace vernier {
 namespace {
 
 // What an id stands for.
@@ -16,12 +16,14 @@ enum class Role : uint8_t {
     kDropped,         // a pointer into one, or its loaded image
     kOutputVariable,
     kOutputImage,  // loaded from that variable
+    kSwitchOff,    // a specialization constant that is to be a plain one
+    kSwitchOn,
 };
 
 class Fitter {
 public:
-    Fitter(Spirv source, const Fitting& fitting)
-        : source_(source), fitting_(fitting), id_bound_(source[kSpirvIdBoundWord]) {}
+    Fitter(Spirv source, const Fitting& fitting, HeapArray<uint32_t>& words)
+        : source_(source), fitting_(fitting), id_bound_(source[kSpirvIdBoundWord]), words_(words) {}
 
     vnr_result run(const vnr_callbacks& callbacks) {
         VNR_TRY(roles_.create(callbacks, size_t{id_bound_} + 1));
@@ -40,6 +42,7 @@ public:
 private:
     Role& role(uint32_t id) { return roles_[std::min(id, id_bound_)]; }
     bool is_absent(uint32_t id) { return role(id) == Role::kAbsentVariable || role(id) == Role::kDropped; }
+    bool is_switch(uint32_t id) { return role(id) == Role::kSwitchOff || role(id) == Role::kSwitchOn; }
     [[nodiscard]] bool draws() const { return fitting_.stage == VNR_STAGE_FRAGMENT; }
     [[nodiscard]] bool changes_format() const { return fitting_.output_format != spv::ImageFormatRgba16f; }
     [[nodiscard]] uint32_t new_image_type() const { return id_bound_; }
@@ -63,6 +66,10 @@ private:
         const uint32_t from = instruction.operand(2);
         if (opcode == spv::OpTypeFloat && instruction.operand(1) == 32) {
             float_type_ = instruction.operand(0);
+        } else if (instruction.decorates_with(spv::DecorationSpecId) && fitting_.switches != nullptr &&
+                   instruction.operand(2) < fitting_.switches->count) {
+            const bool on = fitting_.switches->values[instruction.operand(2)] != 0;
+            role(instruction.operand(0)) = on ? Role::kSwitchOn : Role::kSwitchOff;
         } else if (opcode == spv::OpVariable) {
             const uint32_t target = target_number(result, from).value_or(kMaxTargets);
             if (target == fitting_.output_target) {
@@ -126,7 +133,8 @@ private:
                 return is_absent(instruction.operand(0));
             case spv::OpName:
             case spv::OpDecorate:
-                return role(instruction.operand(0)) == Role::kDropped;
+                return role(instruction.operand(0)) == Role::kDropped ||
+                       (instruction.decorates_with(spv::DecorationSpecId) && is_switch(instruction.operand(0)));
             case spv::OpAccessChain:
             case spv::OpLoad:
                 return role(instruction.operand(1)) == Role::kDropped;
@@ -142,6 +150,9 @@ private:
         const bool reads = opcode == spv::OpLoad || opcode == spv::OpImageRead;
         if (opcode == spv::OpEntryPoint) {
             write_entry_point(instruction);
+        } else if ((opcode == spv::OpSpecConstantFalse || opcode == spv::OpSpecConstantTrue) && is_switch(result)) {
+            put(role(result) == Role::kSwitchOn ? spv::OpConstantTrue : spv::OpConstantFalse,
+                {instruction.operand(0), result});
         } else if (reads && (is_absent(from) || (role(from) == Role::kOutputImage && !fitting_.reads_output))) {
             put(spv::OpUndef, {instruction.operand(0), result});
         } else if (opcode == spv::OpVariable && role(result) == Role::kOutputVariable && changes_format()) {
@@ -188,24 +199,30 @@ private:
     uint32_t id_bound_;
     uint32_t float_type_ = 0;
     HeapArray<Role> roles_;  // by id, with one more for any id out of bounds
-    HeapArray<uint32_t> words_;
+    HeapArray<uint32_t>& words_;
     size_t size_ = 0;
     bool has_room_ = false;
 };
 
 }  // namespace
 
-vnr_result create_module(const Device& device, Spirv spirv, OwnedShaderModule& shader_module) {
-    const VkShaderModuleCreateInfo info{
-        .sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, .codeSize = spirv.size_bytes(), .pCode = spirv.data()};
-    return shader_module.create(device, info, "create a shader module");
+Fitting fitting_of(const Pass& pass, const Variant& variant, spv::ImageFormat output_format) {
+    const PipelineKey key(pass, variant, 0);
+    Fitting fitting{.stage = pass.stage, .absent_targets = key.absent_targets};
+    if (pass.stage == VNR_STAGE_COMPUTE && pass.writes(kHostOutput, variant)) {
+        fitting.output_target = std::ranges::find(pass.bindings, &kHostOutput, &Binding::image)->slot;
+        fitting.output_format = output_format;
+        fitting.reads_output = key.keeps_alpha;
+    }
+    return fitting;
 }
 
-vnr_result create_fitted_module(const Device& device, Spirv spirv, const Fitting& fitting,
-                                OwnedShaderModule& shader_module) {
-    Fitter fitter(spirv, fitting);
-    VNR_TRY(fitter.run(device.callbacks));
-    return create_module(device, fitter.result(), shader_module);
+vnr_result fit_spirv(Spirv spirv, const Fitting& fitting, const vnr_callbacks& callbacks, HeapArray<uint32_t>& room,
+                     Spirv& fitted) {
+    Fitter fitter(spirv, fitting, room);
+    VNR_TRY(fitter.run(callbacks));
+    fitted = fitter.result();
+    return VNR_OK;
 }
 
-}  // namespace vernier::vulkan
+}  // namespace vernier

@@ -144,7 +144,7 @@ typedef struct vnr_gl_frame {
     vnr_gl_image exposure;     /* if options.exposure_image: 1x1, in red, at offset 0 */
     vnr_gl_image opaque_color; /* for a reactive mask context: `color` before transparent drawing */
     /* Display size. With an upscaler that works_in_place it may be the colour texture, if the options say
-     * VNR_OUTPUT_OFF_SCREEN or the render size is the context's display size. Compute on OpenGL ES needs a texture made
+     * VNR_OUTPUT_OFF_SCREEN or the render size is the context's display size. Compute needs a texture made
      * with glTexStorage2D. With output_to_framebuffer, give only the framebuffer's size and the offset. */
     vnr_gl_image output;
     /* With output_to_framebuffer: 0 for the default one, or one of the host's that holds none of the inputs and

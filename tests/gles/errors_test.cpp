@@ -180,7 +180,7 @@ TEST_F(ErrorsTest, TexturesAndFramebuffersAreComparedWithWhatGlKnows) {
     EXPECT_TRUE(refused(view.record(), VNR_ERROR_GRAPHICS_API, "cannot draw to framebuffer"));
     view.gl_frame.output = make_texture(GL_RGBA8, View::kDisplay);
     EXPECT_TRUE(refused(view.record(), VNR_ERROR_UNUSED_IMAGE, "output.texture"));
-    if (!view.has(VNR_GL_COMPUTE) || is_desktop()) {
+    if (!view.has(VNR_GL_COMPUTE)) {
         return;
     }
     view.gl_desc.output_to_framebuffer = false;

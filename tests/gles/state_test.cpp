@@ -139,8 +139,9 @@ private:
 };
 
 TEST_F(StateTest, TheHostsStateNeitherChangesThePictureNorIsChanged) {
-    const bool latest = View().has(VNR_GL_COMPUTE);
-    for (const vnr_stage stage : {VNR_STAGE_FRAGMENT, latest ? VNR_STAGE_COMPUTE : VNR_STAGE_FRAGMENT}) {
+    const bool computes = View().has(VNR_GL_COMPUTE);
+    const bool latest = computes && GLAD_GL_ES_VERSION_3_2 != 0;
+    for (const vnr_stage stage : {VNR_STAGE_FRAGMENT, computes ? VNR_STAGE_COMPUTE : VNR_STAGE_FRAGMENT}) {
         open_context();
         View calm;
         View view;

@@ -11,7 +11,7 @@
 #define VNR_GL_CORE_FUNCTIONS(X) \
     X(GETERROR, GetError) X(GETSTRING, GetString) X(GETSTRINGI, GetStringi) X(GETINTEGERV, GetIntegerv) \
     X(GETINTEGERI_V, GetIntegeri_v) X(GETINTEGER64I_V, GetInteger64i_v) X(GETFLOATV, GetFloatv) \
-    X(GETBOOLEANV, GetBooleanv) X(ENABLE, Enable) X(DISABLE, Disable) X(ISENABLED, IsEnabled) \
+    X(ENABLE, Enable) X(DISABLE, Disable) X(ISENABLED, IsEnabled) \
     X(VIEWPORT, Viewport) X(SCISSOR, Scissor) X(COLORMASK, ColorMask) X(DRAWARRAYS, DrawArrays) \
     X(GENTEXTURES, GenTextures) X(DELETETEXTURES, DeleteTextures) X(ISTEXTURE, IsTexture) \
     X(ACTIVETEXTURE, ActiveTexture) X(BINDTEXTURE, BindTexture) X(TEXSTORAGE2D, TexStorage2D) \
@@ -36,7 +36,7 @@
     X(INVALIDATEFRAMEBUFFER, InvalidateFramebuffer) X(INVALIDATESUBFRAMEBUFFER, InvalidateSubFramebuffer)
 #define VNR_GL_BINARY_FUNCTIONS(X) \
     X(PROGRAMPARAMETERI, ProgramParameteri) X(GETPROGRAMBINARY, GetProgramBinary) X(PROGRAMBINARY, ProgramBinary)
-#define VNR_GL_LEVEL_FUNCTIONS(X) X(GETTEXLEVELPARAMETERIV, GetTexLevelParameteriv) X(GETBOOLEANI_V, GetBooleani_v)
+#define VNR_GL_LEVEL_FUNCTIONS(X) X(GETTEXLEVELPARAMETERIV, GetTexLevelParameteriv)
 #define VNR_GL_COMPUTE_FUNCTIONS(X) \
     X(DISPATCHCOMPUTE, DispatchCompute) X(BINDIMAGETEXTURE, BindImageTexture) X(MEMORYBARRIER, MemoryBarrier)
 #define VNR_GL_PER_TARGET_FUNCTIONS(X) \

@@ -16,6 +16,7 @@ vnr_result verify_size(const Functions& gl, const char* name, vnr_size given) {
                       width, height);
 }
 
+// OpenGL ES refuses any other. Desktop GL drops the stores to one that its own filters leave incomplete.
 vnr_result verify_immutable(const Functions& gl) {
     GLint immutable = GL_FALSE;
     gl.glGetTexParameteriv(GL_TEXTURE_2D, GL_TEXTURE_IMMUTABLE_FORMAT, &immutable);
@@ -98,7 +99,7 @@ vnr_result HostImages::verify(const Device& device, vnr_stage stage) const {
         if (gl.glGetTexLevelParameteriv != nullptr) {
             VNR_TRY(verify_size(gl, spec->name, given.size));
         }
-        if (spec == &kHostOutput && stage == VNR_STAGE_COMPUTE && !device.driver().has(kDesktop)) {
+        if (spec == &kHostOutput && stage == VNR_STAGE_COMPUTE) {
             VNR_TRY(verify_immutable(gl));
         }
     }

@@ -36,7 +36,7 @@ constexpr Switch kSwitches[] = {{GL_CULL_FACE},
                                 {GL_CLIP_DISTANCE7_EXT, kClipDistances}};
 
 // Where each target has its own blending and mask, the calls without an index would overwrite those of all.
-bool is_per_target(const Functions& gl) { return gl.glColorMaski != nullptr && gl.glGetBooleani_v != nullptr; }
+bool is_per_target(const Functions& gl) { return gl.glColorMaski != nullptr; }
 bool is_per_viewport(const Functions& gl) { return gl.glViewportIndexedf != nullptr && gl.glEnablei != nullptr; }
 uint32_t separate_targets(const Functions& gl) { return is_per_target(gl) ? kTargetCount : 1; }
 
@@ -50,11 +50,12 @@ void set_switch(const Functions& gl, GLenum name, bool on, bool indexed, GLuint 
     }
 }
 
-void set_mask(const Functions& gl, GLuint target, const std::array<GLboolean, 4>& mask) {
+void set_mask(const Functions& gl, GLuint target, const std::array<GLint, 4>& mask) {
+    const auto on = [&](size_t channel) { return static_cast<GLboolean>(mask[channel]); };
     if (is_per_target(gl)) {
-        gl.glColorMaski(target, mask[0], mask[1], mask[2], mask[3]);
+        gl.glColorMaski(target, on(0), on(1), on(2), on(3));
     } else {
-        gl.glColorMask(mask[0], mask[1], mask[2], mask[3]);
+        gl.glColorMask(on(0), on(1), on(2), on(3));
     }
 }
 
@@ -122,7 +123,7 @@ void DrawState::set_rectangles(const Functions& gl, const std::array<GLfloat, 4>
 
 void DrawState::set_alpha_written(const Functions& gl, bool written) {
     for (GLuint target = 0; target < separate_targets(gl); ++target) {
-        set_mask(gl, target, {GL_TRUE, GL_TRUE, GL_TRUE, static_cast<GLboolean>(written)});
+        set_mask(gl, target, {GL_TRUE, GL_TRUE, GL_TRUE, written ? GL_TRUE : GL_FALSE});
     }
 }
 
@@ -160,9 +161,9 @@ void SavedState::save_draws() {
         Draws{DrawState::read(driver_), gl.integer(GL_DRAW_FRAMEBUFFER_BINDING), gl.integer(GL_VERTEX_ARRAY_BINDING)});
     gl.glGetFloatv(GL_VIEWPORT, draws.viewport.data());
     gl.glGetIntegerv(GL_SCISSOR_BOX, draws.scissor.data());
-    gl.glGetBooleanv(GL_COLOR_WRITEMASK, draws.masks[0].data());
+    gl.glGetIntegerv(GL_COLOR_WRITEMASK, draws.masks[0].data());
     for (GLuint target = 1; target < separate_targets(gl); ++target) {
-        gl.glGetBooleani_v(GL_COLOR_WRITEMASK, target, draws.masks[target].data());
+        gl.glGetIntegeri_v(GL_COLOR_WRITEMASK, target, draws.masks[target].data());
     }
 }
 

@@ -65,7 +65,7 @@ private:
         GLint framebuffer, vertex_array;
         std::array<GLfloat, 4> viewport;
         std::array<GLint, 4> scissor;
-        std::array<std::array<GLboolean, 4>, kTargetCount> masks;
+        std::array<std::array<GLint, 4>, kTargetCount> masks;
     };
 
     void save_draws();

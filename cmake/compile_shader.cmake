@@ -51,10 +51,27 @@ foreach(word IN LISTS words)
   string(APPEND symbol ${initial}${rest})
 endforeach()
 
-# Adds a file, deflated, to `arrays`, and the function that unpacks it to `codes_of_LANGUAGE`.
+# A file as a bare LZMA stream, in hexadecimal. CMake writes only .xz, so this takes the one chunk of its one block.
+function(compress file result)
+  file(ARCHIVE_CREATE OUTPUT ${file}.xz PATHS ${file} FORMAT raw COMPRESSION XZ COMPRESSION_LEVEL 6)
+  file(READ ${file}.xz header_words OFFSET 12 LIMIT 1 HEX) # of the block, which follows the file's header
+  math(EXPR chunk "12 + (0x${header_words} + 1) * 4")
+  file(READ ${file}.xz chunk_header OFFSET ${chunk} LIMIT 6 HEX)
+  # Its kind and size unpacked, its size packed, and the parameters that core/embedded.cpp assumes.
+  file(SIZE ${file} size)
+  math(EXPR kind_and_size "0xe00000 + ${size} - 1" OUTPUT_FORMAT HEXADECIMAL)
+  if(NOT "0x${chunk_header}" MATCHES "^${kind_and_size}(....)5d$")
+    message(FATAL_ERROR "${file} does not compress to one chunk of under 64 KiB, which is also MSVC's longest string.")
+  endif()
+  math(EXPR start "${chunk} + 6")
+  math(EXPR length "0x${CMAKE_MATCH_1} + 1")
+  file(READ ${file}.xz bytes OFFSET ${start} LIMIT ${length} HEX)
+  set(${result} ${bytes} PARENT_SCOPE)
+endfunction()
+
+# Adds a file, compressed, to `arrays`, and the function that unpacks it to `codes_of_LANGUAGE`.
 function(embed language file array)
-  file(ARCHIVE_CREATE OUTPUT ${file}.gz PATHS ${file} FORMAT raw COMPRESSION GZip COMPRESSION_LEVEL 9)
-  file(READ ${file}.gz bytes OFFSET 10 HEX) # after gzip's header
+  compress(${file} bytes)
   file(SIZE ${file} size)
   string(REGEX REPLACE "(..)" "\\\\x\\1" bytes ${bytes})
   string(REPEAT "...." 20 line)

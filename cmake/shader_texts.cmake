@@ -19,7 +19,7 @@ function(edit pattern replacement)
 endfunction()
 
 function(write_spirv module file)
-  execute_process(COMMAND ${SPIRV_OPT} --target-env=vulkan1.1 --strip-debug ${module} -o ${file}
+  execute_process(COMMAND ${SPIRV_OPT} --target-env=vulkan1.1 --strip-debug --compact-ids ${module} -o ${file}
                   COMMAND_ERROR_IS_FATAL ANY)
 endfunction()
 

@@ -1,4 +1,4 @@
-// Shaders are embedded deflated, at under a third of their size. Each is unpacked when it is first asked for.
+// Shaders are embedded compressed, at about a fifth of their size. Each is unpacked when it is first asked for.
 #pragma once
 
 #include <array>
@@ -8,15 +8,15 @@
 
 namespace vernier {
 
-// A stream of RFC 1951 that the build made, so nothing is checked. Returns the bytes written.
-size_t inflate(const char* stream, char* room);
+// Fills `room` from an LZMA stream that the build made, so nothing is checked.
+std::string_view decompress(const char* stream, char* room, size_t bytes);
 
 // The room is static, so the result lasts for ever and needs no heap. Untouched, it takes no memory.
 template <const char* kStream, size_t kBytes>
 std::string_view unpacked() {
     static std::array<uint32_t, kBytes / sizeof(uint32_t) + 1> room;
-    static const size_t size = inflate(kStream, reinterpret_cast<char*>(room.data()));
-    return {reinterpret_cast<const char*>(room.data()), size};
+    static const std::string_view whole = decompress(kStream, reinterpret_cast<char*>(room.data()), kBytes);
+    return whole;
 }
 
 }  // namespace vernier

@@ -130,12 +130,12 @@ TEST_P(Classic, SharpensToneMappedColorBetweenRectanglesInLargerImages) {
     for_each_pixel(kHalfSize, [&](uint32_t x, uint32_t y) {
         std::copy_n(&color.at(x, y), 4, &padded.at(x + kOffset.x, y + kOffset.y));
     });
-    const HostImage output(device_, VK_FORMAT_R16G16B16A16_SFLOAT, {110, 70}, output_usage(desc_.options.stage));
+    const HostImage output(device_, Format::kRgba16f, {110, 70}, output_use(desc_));
     desc_.max_output_offset = {9, 6};
     Player player(device_, desc_);
     Input input = input_of(color, 1);
     input.images.color = padded;
-    input.edit = [&](vnr_vk_frame& frame) {
+    input.edit = [&](FrameTextures& frame) {
         frame.color.offset = kOffset;
         frame.output = output.describe(kOffset);
     };

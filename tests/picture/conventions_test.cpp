@@ -151,19 +151,19 @@ TEST_P(TemporalUpscaler, ReadsEveryDepthFormatOfTheDevice) {
     desc_.options.motion = VNR_MOTION_CAMERA;
     Player player(device_, desc_);
     const ColorImage expected = player.play(busy_scene(), kFrames).back();
-    for (const auto& format : {std::pair{VK_FORMAT_D16_UNORM, 16},
-                               {VK_FORMAT_D24_UNORM_S8_UINT, 24},
-                               {VK_FORMAT_D32_SFLOAT, 0},
-                               {VK_FORMAT_D32_SFLOAT_S8_UINT, 0}}) {
-        if (!device_.supports(format.first, VK_FORMAT_FEATURE_SAMPLED_IMAGE_BIT)) {
+    for (const auto& format : {std::pair{Format::kDepth16, 16},
+                               {Format::kDepth24Stencil8, 24},
+                               {Format::kDepth32f, 0},
+                               {Format::kDepth32fStencil8, 0}}) {
+        if (!device_.has(format.first)) {
             continue;
         }
         const HostImage depth(device_, format.first, {48, 32});
         const Clip clip = player.play(busy_scene(), kFrames, [&](Input& input, int /*frame*/) {
             depth.upload(encode_depth(input.images.depth, format.second));
-            input.edit = [&](vnr_vk_frame& frame) { frame.depth = depth.describe(); };
+            input.edit = [&](FrameTextures& frame) { frame.depth = depth.describe(); };
         });
-        EXPECT_GT(psnr(clip.back(), expected), kSameDecibels) << "format " << format.first;
+        EXPECT_GT(psnr(clip.back(), expected), kSameDecibels) << "format " << static_cast<int>(format.first);
     }
 }
 
@@ -180,7 +180,7 @@ TEST_P(EveryUpscaler, APreExposureThatChangesEveryFrameOnlyScalesThePicture) {
 
 TEST_P(EveryUpscaler, ExposureAsANumberOrAnImageMakesUpForTheScaleOfTheScene) {
     const ColorImage expected = Player(device_, desc_).play(busy_scene(), kFrames).back();
-    const HostImage image(device_, VK_FORMAT_R32_SFLOAT, {1, 1});
+    const HostImage image(device_, Format::kR32f, {1, 1});
     for (const bool in_image : {false, true}) {
         desc_.options.exposure_image = in_image;
         Player player(device_, desc_);

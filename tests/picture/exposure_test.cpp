@@ -12,7 +12,7 @@ INSTANTIATE_TEST_SUITE_P(, Metering, testing::ValuesIn(forms_where(&vnr_upscaler
 
 TEST_P(TemporalUpscaler, AJumpOfExposureGivesNoFlashAndASmallOneKeepsTheHistory) {
     const TestScene scene;
-    const HostImage image(device_, VK_FORMAT_R32_SFLOAT, {1, 1});
+    const HostImage image(device_, Format::kR32f, {1, 1});
     for (const bool in_image : {false, true}) {
         desc_.options.exposure_image = in_image;
         Player player(device_, desc_);

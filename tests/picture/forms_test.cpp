@@ -30,12 +30,22 @@ class SinglePass : public EveryUpscaler {};
 INSTANTIATE_TEST_SUITE_P(, SinglePass, testing::ValuesIn(forms_that_choose(&vnr_form::single_pass, {})),
                          testing::PrintToStringParamName());
 
-// Beside the usual device, where fp16 is mediump, one on which it is float16_t.
+// Beside the usual device, where fp16 is mediump, Vulkan may offer one on which it is float16_t.
 class HalfPrecision : public EveryUpscaler {
 protected:
-    tools::gpu::Device float16_device_{
-        {.prefer_shader_float16 = true,
-         .on_validation_message = [](std::string_view message) { ADD_FAILURE() << message; }}};
+    HalfPrecision() {
+        if (on_vulkan()) {
+            tools::DeviceOptions options = test_device_options();
+            options.prefer_float16 = true;
+            float16_device_ = tools::open_device(options);
+        }
+        if (float16_device_ && float16_device_->properties().float16) {
+            devices_.push_back(float16_device_.get());
+        }
+    }
+
+    std::unique_ptr<Device> float16_device_;
+    std::vector<Device*> devices_{&device_};
 };
 INSTANTIATE_TEST_SUITE_P(, HalfPrecision, testing::ValuesIn(forms_where([](const vnr_upscaler& upscaler) {
                              return !is_rival(upscaler);
@@ -87,11 +97,12 @@ TEST_P(TemporalUpscaler, AtRatioOneTheOutputMayBeTheInput) {
     desc_.options.output = VNR_OUTPUT_OFF_SCREEN;
     Player player(device_, desc_);
     const ColorImage expected = player.play(scene, kFrames).back();
-    const HostImage image(device_, VK_FORMAT_R16G16B16A16_SFLOAT, scene.display,
-                          VK_IMAGE_USAGE_SAMPLED_BIT | output_usage(desc_.options.stage));
+    tools::TextureUse use = output_use(desc_);
+    use.input = true;
+    const HostImage image(device_, Format::kRgba16f, scene.display, use);
     player.play(scene, kFrames, [&](Input& input, int /*frame*/) {
         image.upload(input.images.color.bytes());
-        input.edit = [&](vnr_vk_frame& frame) { frame.color = frame.output = image.describe(); };
+        input.edit = [&](FrameTextures& frame) { frame.color = frame.output = image.describe(); };
     });
     EXPECT_TRUE(image.picture() == expected);
 }
@@ -99,10 +110,10 @@ TEST_P(TemporalUpscaler, AtRatioOneTheOutputMayBeTheInput) {
 TEST_P(HalfPrecision, ScoresAsFullPrecisionDoesAndKeepsBrightPatchesBesideBlack) {
     Player full(device_, desc_);
     desc_.options.precision = VNR_PRECISION_FP16;
-    for (const tools::gpu::Device* device : {&device_, &float16_device_}) {
+    for (Device* device : devices_) {
         Player half(*device, desc_);
         for (const float ratio : kRatios) {
-            SCOPED_TRACE(testing::Message() << "float16_t " << device->has_shader_float16() << ", ratio " << ratio);
+            SCOPED_TRACE(testing::Message() << "float16_t " << device->properties().float16 << ", ratio " << ratio);
             const TestScene busy = at_ratio(busy_scene(), ratio);
             EXPECT_NEAR(score(half.play(busy, kFrames), busy), score(full.play(busy, kFrames), busy), kFormTolerance);
             for (const float radiance : {200.0F, 1000.0F, 65504.0F}) {
@@ -130,7 +141,7 @@ TEST_P(HalfPrecision, RunsWithEveryOtherOptionAtOnce) {
                          .output = float16 ? VNR_OUTPUT_OFF_SCREEN : VNR_OUTPUT_FINAL_BLIT,
                          .reactive_mask = true,
                          .sharpen = upscaler.can_sharpen};
-        Player player(float16 ? float16_device_ : device_, desc_);
+        Player player(float16 ? *devices_.back() : device_, desc_);
         for (const float ratio : kRatios) {
             const Clip clip = player.play(at_ratio(scene, ratio), 3, [&](Input& input, int /*frame*/) {
                 input.images.reactive = tools::MaskImage(input.images.color.size(), 0.5F);

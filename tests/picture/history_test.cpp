@@ -33,8 +33,7 @@ void expect_no_trace(Player& player, TestScene scene, int removed_on) {
     EXPECT_LT(remnant(picture, with_card, without_card) - blur, 0.05) << "pan " << scene.pan.x;
 }
 
-void expect_no_trace(const tools::gpu::Device& device, const vnr_context_desc& desc, const Pattern& backdrop,
-                     const Pattern& card) {
+void expect_no_trace(Device& device, const vnr_context_desc& desc, const Pattern& backdrop, const Pattern& card) {
     for (const vnr_context_desc& form : with_and_without_object_motion(desc)) {
         SCOPED_TRACE(testing::Message() << "vnr_motion " << form.options.motion);
         Player player(device, form);
@@ -65,8 +64,8 @@ TEST_P(TrainedUpscaler, AWireHeldForSixtyFramesIsGoneInThree) {
 }
 
 // `frames` after light changes by a tenth, at most `share` of the change is still missing.
-void expect_light_followed(const tools::gpu::Device& device, const vnr_context_desc& desc, const Pattern& backdrop,
-                           int frames, double share) {
+void expect_light_followed(Device& device, const vnr_context_desc& desc, const Pattern& backdrop, int frames,
+                           double share) {
     for (const vnr_context_desc& form : with_and_without_object_motion(desc)) {
         Player player(device, form);
         const auto lit = [&](float gain, int from) {
@@ -138,6 +137,9 @@ TEST_P(EveryUpscaler, GivesTheSameBytesInANewContextAndAfterAReset) {
 }
 
 TEST_P(EveryUpscaler, GivesTheSamePictureWhenFramesSwitchToTheOtherStage) {
+    if (!has_compute()) {
+        GTEST_SKIP() << "OpenGL ES 3.0 has one stage";
+    }
     constexpr int kFrames = 16;
     vnr_options other = desc_.options;
     other.stage = other.stage == VNR_STAGE_COMPUTE ? VNR_STAGE_FRAGMENT : VNR_STAGE_COMPUTE;

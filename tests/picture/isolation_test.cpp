@@ -1,5 +1,7 @@
 // A picture depends on its own context's inputs, and on nothing else that is on the device.
 #include "picture/picture_test.hpp"
+#include "runner/describe.hpp"
+#include "runner/vulkan_device.hpp"
 
 namespace vernier::tests {
 namespace {
@@ -47,62 +49,69 @@ private:
     vnr_vk_memory memory_{};
 };
 
-// A context that records into the test's own command buffer.
+// A context whose frames wait in the device's batch until the test asks for a picture.
 class View {
 public:
-    View(const gpu::Device& device, const vnr_device& vernier, const vnr_context_desc& desc,
-         const vnr_vk_context_desc& vk_desc)
-        : context_(vernier, desc, vk_desc),
-          inputs_(device, context_.requirements),
-          output_(device, VK_FORMAT_R16G16B16A16_SFLOAT, {desc.display_size.width, desc.display_size.height},
-                  output_usage(desc.options.stage)) {}
+    View(Device& device, const vnr_context_desc& desc, std::unique_ptr<tools::Context> context)
+        : desc_(desc),
+          context_(std::move(context)),
+          inputs_(device),
+          output_(device, Format::kRgba16f, tools::from_api(desc.display_size), output_use(desc)) {}
+    View(Device& device, const vnr_context_desc& desc)
+        : View(device, desc, device.create_context(desc, Format::kRgba16f)) {}
 
-    void record(VkCommandBuffer commands, const Input& input) {
-        inputs_.upload(commands, input.images);
-        const vnr_vk_frame frame = inputs_.frame(commands, output_.describe());
-        check(vnr_vk_record(context_.handle.get(), &input.frame, &frame));
+    void record(const Input& input) {
+        inputs_.upload(input.images, desc_, input.frame);
+        FrameTextures textures = inputs_.textures();
+        textures.output = output_.describe();
+        context_->record(input.frame, textures);
     }
 
     [[nodiscard]] ColorImage picture() const { return output_.picture(); }
 
 private:
-    tools::GpuContext context_;
-    tools::GpuInputs inputs_;
+    vnr_context_desc desc_;
+    std::unique_ptr<tools::Context> context_;
+    tools::InputTextures inputs_;
     HostImage output_;
 };
 
 TEST_P(EveryUpscaler, StartsCleanFromPoisonedMemoryWithoutAReset) {
     const Clip expected = Player(device_, desc_).play(busy_scene(), kFrames);
-    const UniqueDevice vernier = tools::create_vernier_device(device_);
-    vnr_vk_context_desc vk_desc{.queue_family_index = device_.graphics_queue().family};
+    const auto expect_clean_start = [&](View view) {
+        for (int frame = 0; frame < kFrames; ++frame) {
+            Input input = busy_scene().input(frame, desc_);
+            input.frame.reset = false;
+            view.record(input);
+            EXPECT_TRUE(view.picture() == expected[frame]) << frame;
+        }
+    };
+    auto* vulkan = dynamic_cast<tools::VulkanDevice*>(&device_);
+    if (vulkan == nullptr) {
+        // OpenGL takes no memory of the host's. The most that a test can do is to leave some for the driver to reuse.
+        Player(device_, desc_).play({.backdrop = flat({NAN, 60000, -1})}, 2);
+        expect_clean_start({device_, desc_});
+        return;
+    }
+    vnr_vk_context_desc vk_desc{.queue_family_index = vulkan->gpu().graphics_queue().family};
     vnr_vk_requirements needs{};
-    check(vnr_vk_context_requirements(vernier.get(), &desc_, &vk_desc, &needs));
-    const PoisonedMemory persistent(device_, needs.persistent_memory);
-    const PoisonedMemory scratch(device_, needs.scratch_memory);
+    check(vnr_vk_context_requirements(device_.handle(), &desc_, &vk_desc, &needs));
+    const PoisonedMemory persistent(vulkan->gpu(), needs.persistent_memory);
+    const PoisonedMemory scratch(vulkan->gpu(), needs.scratch_memory);
     vk_desc.persistent_memory = persistent.get();
     vk_desc.scratch_memory = scratch.get();
-
-    View view(device_, *vernier, desc_, vk_desc);
-    for (int frame = 0; frame < kFrames; ++frame) {
-        Input input = busy_scene().input(frame, desc_);
-        input.frame.reset = false;
-        gpu::run_once(device_, [&](VkCommandBuffer commands) { view.record(commands, input); });
-        EXPECT_TRUE(view.picture() == expected[frame]) << frame;
-    }
+    expect_clean_start({device_, desc_, vulkan->create_context(desc_, vk_desc)});
 }
 
 TEST_P(EveryUpscaler, TwoContextsInOneCommandBufferEachEqualTheirSoloRun) {
     const TestScene left_scene = busy_scene();
     const TestScene right_scene{.ratio = [](int /*frame*/) { return 1.5F; }, .pan = {-1.2F, 0.3F}};
-    const UniqueDevice vernier = tools::create_vernier_device(device_);
-    const vnr_vk_context_desc vk_desc{.queue_family_index = device_.graphics_queue().family};
-    View left(device_, *vernier, desc_, vk_desc);
-    View right(device_, *vernier, desc_, vk_desc);
+    View left(device_, desc_);
+    View right(device_, desc_);
     for (int frame = 0; frame < kFrames; ++frame) {
-        gpu::run_once(device_, [&](VkCommandBuffer commands) {
-            left.record(commands, left_scene.input(frame, desc_));
-            right.record(commands, right_scene.input(frame, desc_));
-        });
+        left.record(left_scene.input(frame, desc_));
+        right.record(right_scene.input(frame, desc_));
+        device_.finish();
     }
     Player solo(device_, desc_);
     EXPECT_TRUE(left.picture() == solo.play(left_scene, kFrames).back());

@@ -163,11 +163,11 @@ TEST_P(UntouchedAlpha, KeepsWhatTheOutputHeldAndChangesNoColor) {
     ColorImage prefilled(scene.display);
     for_each_pixel(scene.display,
                    [&](uint32_t x, uint32_t y) { prefilled.at(x, y, 3) = static_cast<float>(x * 7 + y * 3) / 1024; });
-    const HostImage output(device_, VK_FORMAT_R16G16B16A16_SFLOAT, scene.display, output_usage(desc_.options.stage));
+    const HostImage output(device_, Format::kRgba16f, scene.display, output_use(desc_));
     output.upload(prefilled.bytes());
     desc_.options.alpha = VNR_ALPHA_UNTOUCHED;
     Player(device_, desc_).play(scene, kFrames, [&](Input& input, int /*frame*/) {
-        input.edit = [&](vnr_vk_frame& frame) { frame.output = output.describe(); };
+        input.edit = [&](FrameTextures& frame) { frame.output = output.describe(); };
     });
     const ColorImage picture = output.picture();
     EXPECT_LT(largest_difference(picture, expected), 1.0F / 255);

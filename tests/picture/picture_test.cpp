@@ -33,7 +33,7 @@ std::vector<Form> forms_where(const std::function<bool(const vnr_upscaler&)>& te
         if (test(*upscaler) && upscaler != vnr_upscaler_find("sgsr2-3pass")) {
             found.push_back({upscaler, VNR_STAGE_FRAGMENT});
         }
-        if (test(*upscaler)) {
+        if (test(*upscaler) && has_compute()) {
             found.push_back({upscaler, VNR_STAGE_COMPUTE});
         }
     }
@@ -51,7 +51,7 @@ std::ostream& operator<<(std::ostream& stream, const Form& form) {
     return stream << name.substr(name.rfind('.') + 1) << (form.stage == VNR_STAGE_COMPUTE ? "_compute" : "_fragment");
 }
 
-Player::Player(const tools::gpu::Device& device, const vnr_context_desc& desc, VkFormat output_format)
+Player::Player(Device& device, const vnr_context_desc& desc, Format output_format)
     : desc_(desc), runner_(device, desc, output_format) {}
 
 ColorImage Player::step(const Input& input) { return runner_.run(input.frame, input.images, input.edit); }
@@ -68,34 +68,13 @@ Clip Player::play(const TestScene& scene, int frames, const Alteration& alter) {
     return clip;
 }
 
-HostImage::HostImage(const tools::gpu::Device& device, VkFormat format, Size size, VkImageUsageFlags usage)
-    : image_(device, {format, size.width, size.height, usage}) {
-    upload(std::vector<std::byte>(image_.byte_size()));
-}
-
-ColorImage HostImage::picture() const {
-    ColorImage result({image_.desc().width, image_.desc().height});
-    std::ranges::copy(read_back().bytes(), result.bytes().begin());
-    return result;
-}
-
-vnr_vk_image HostImage::describe(vnr_offset offset) const {
-    return {.image = image_.handle(),
-            .view = image_.view(),
-            .format = image_.desc().format,
-            .size = {image_.desc().width, image_.desc().height},
-            .offset = offset,
-            .before = {.layout = kLayout}};
-}
-
-VkImageUsageFlags output_usage(vnr_stage stage) {
-    return stage == VNR_STAGE_COMPUTE ? VK_IMAGE_USAGE_STORAGE_BIT : VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT;
-}
+HostImage::HostImage(Device& device, Format format, Size size, tools::TextureUse use)
+    : texture_(device.create_texture({format, size, use})) {}
 
 void move_exposure_to(const HostImage& image, Input& input) {
     image.upload(std::as_bytes(std::span(&input.frame.exposure, 1)));
     input.frame.exposure = 0;
-    input.edit = [&image](vnr_vk_frame& frame) { frame.exposure = image.describe(); };
+    input.edit = [&image](FrameTextures& frame) { frame.exposure = image.describe(); };
 }
 
 vnr_result result_of(const std::function<void()>& attempt) {

@@ -1,13 +1,15 @@
 // Runs test scenes through upscalers, and measures the pictures.
 #pragma once
 
+#include <gtest/gtest.h>
+
 #include <algorithm>
 #include <cmath>
 #include <ostream>
 
+#include "picture/test_device.hpp"
 #include "picture/test_scene.hpp"
 #include "runner/upscale_runner.hpp"
-#include "support/gpu_test.hpp"
 
 namespace vernier::tests {
 
@@ -19,15 +21,18 @@ struct Form {
 std::ostream& operator<<(std::ostream& stream, const Form& form);
 
 // Both stages of each registered upscaler that passes the test. sgsr2-3pass, whose draws are much like sgsr2's, comes
-// as compute alone.
+// as compute alone. OpenGL ES 3.0 gets the fragment stages.
 std::vector<Form> forms_where(const std::function<bool(const vnr_upscaler&)>& test);
 
 // Our implementation of another maker's algorithm. It owes the library's contract, but not our picture quality.
 bool is_rival(const vnr_upscaler& upscaler);
 
 // Runs for every registered upscaler in both stages.
-class EveryUpscaler : public GpuTest, public testing::WithParamInterface<Form> {
+class EveryUpscaler : public testing::TestWithParam<Form> {
+    const std::unique_ptr<Device> owned_device_ = tools::open_device(test_device_options());
+
 protected:
+    Device& device_ = *owned_device_;
     // HDR colour, reversed infinite depth, y up and a motion image, at the size of the default test scene.
     vnr_context_desc desc_{.upscaler = GetParam().upscaler,
                            .display_size = {96, 64},
@@ -50,14 +55,14 @@ class TemporalUpscaler : public EveryUpscaler {};
 // The same without the rivals, for the quality that we promise of our own.
 class TrainedUpscaler : public EveryUpscaler {};
 
+using ByteImage = tools::Image<uint8_t, 4>;
 using Clip = std::vector<ColorImage>;
 using Alteration = std::function<void(Input& input, int frame)>;
 
 // One context. Each clip begins with a reset, so several may share it.
 class Player {
 public:
-    Player(const tools::gpu::Device& device, const vnr_context_desc& desc,
-           VkFormat output_format = VK_FORMAT_R16G16B16A16_SFLOAT);
+    Player(Device& device, const vnr_context_desc& desc, Format output_format = Format::kRgba16f);
 
     ColorImage step(const Input& input);
     Clip play(const TestScene& scene, int frames, const Alteration& alter = {});
@@ -72,23 +77,29 @@ private:
 // An image of the test's own, in a format or of a size that the runner would not choose.
 class HostImage {
 public:
-    HostImage(const tools::gpu::Device& device, VkFormat format, Size size,
-              VkImageUsageFlags usage = VK_IMAGE_USAGE_SAMPLED_BIT);
+    HostImage(Device& device, Format format, Size size, tools::TextureUse use = tools::kInput);
 
-    void upload(std::span<const std::byte> texels) const { image_.upload(texels, kLayout); }
-    [[nodiscard]] tools::gpu::Buffer read_back() const { return image_.read_back(kLayout); }
-    // Of an R16G16B16A16_SFLOAT image.
-    [[nodiscard]] ColorImage picture() const;
-    [[nodiscard]] vnr_vk_image describe(vnr_offset offset = {}) const;
+    void upload(std::span<const std::byte> texels) const { texture_->upload(texels); }
+    // Of Format::kRgba16f.
+    [[nodiscard]] ColorImage picture() const { return read_back<ColorImage>(); }
+    // Of the 8-bit formats.
+    [[nodiscard]] ByteImage codes() const { return read_back<ByteImage>(); }
+    [[nodiscard]] FrameTextures::Rectangle describe(vnr_offset offset = {}) const { return {texture_.get(), offset}; }
 
 private:
-    static constexpr VkImageLayout kLayout = VK_IMAGE_LAYOUT_GENERAL;
-    tools::gpu::Image image_;
+    template <typename Image>
+    [[nodiscard]] Image read_back() const {
+        Image image(texture_->desc().size);
+        texture_->read_back(image.bytes());
+        return image;
+    }
+
+    std::unique_ptr<tools::Texture> texture_;
 };
 
-VkImageUsageFlags output_usage(vnr_stage stage);
+using tools::output_use;
 
-// Moves each frame's exposure into `image`, a 1x1 R32_SFLOAT, for a context with the exposure_image option.
+// Moves each frame's exposure into `image`, a 1x1 Format::kR32f, for a context with the exposure_image option.
 void move_exposure_to(const HostImage& image, Input& input);
 
 // The id of the error that `attempt` ends with, or VNR_OK.

@@ -26,7 +26,7 @@ Alteration pad_inputs(bool with_offsets, const std::function<float()>& padding) 
         input.images.color = padded(input.images.color, offsets[0], padding);
         input.images.depth = padded(input.images.depth, offsets[1], padding);
         input.images.motion = padded(input.images.motion, offsets[2], padding);
-        input.edit = [=](vnr_vk_frame& frame) {
+        input.edit = [=](FrameTextures& frame) {
             frame.color.offset = offsets[0];
             frame.depth.offset = offsets[1];
             frame.motion.offset = offsets[2];
@@ -64,7 +64,7 @@ TEST_P(EveryUpscaler, RefusesImpossibleSizesAndCarriesOn) {
     });
     EXPECT_TRUE(disturbed == undisturbed);
 
-    desc_.display_size.width = device_.properties().limits.maxImageDimension2D + 1;
+    desc_.display_size.width = device_.properties().largest_side + 1;
     EXPECT_EQ(result_of([&] { return Player(device_, desc_); }), VNR_ERROR_SIZE);
 }
 
@@ -95,11 +95,11 @@ TEST_P(EveryUpscaler, WritesTheOutputRectangleAndNothingElse) {
         padded(Player(device_, desc_).play(scene, kFrames).back(), kOffset, [] { return kUntouched; });
 
     const ColorImage blank(expected.size(), kUntouched);
-    const HostImage output(device_, VK_FORMAT_R16G16B16A16_SFLOAT, blank.size(), output_usage(desc_.options.stage));
+    const HostImage output(device_, Format::kRgba16f, blank.size(), output_use(desc_));
     output.upload(blank.bytes());
     desc_.max_output_offset = kOffset;
     Player(device_, desc_).play(scene, kFrames, [&](Input& input, int /*frame*/) {
-        input.edit = [&](vnr_vk_frame& frame) { frame.output = output.describe(kOffset); };
+        input.edit = [&](FrameTextures& frame) { frame.output = output.describe(kOffset); };
     });
     const ColorImage whole = output.picture();
     EXPECT_LT(largest_difference(whole, expected), 1.0F / 255);

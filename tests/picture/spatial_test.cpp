@@ -192,7 +192,8 @@ TEST_P(Spatial, CopiesWhenTheDisplayShrinksToTheRenderSize) {
 
 TEST_P(Spatial, PlainFetchesAndTheOtherStageGiveTheSamePictureUpToTheBorders) {
     vnr_context_desc other = desc_;
-    other.options.stage = desc_.options.stage == VNR_STAGE_COMPUTE ? VNR_STAGE_FRAGMENT : VNR_STAGE_COMPUTE;
+    other.options.stage =
+        desc_.options.stage == VNR_STAGE_FRAGMENT && has_compute() ? VNR_STAGE_COMPUTE : VNR_STAGE_FRAGMENT;
     other.options.fetch = VNR_FETCH_PLAIN;
     Player player(device_, desc_);
     Player other_player(device_, other);

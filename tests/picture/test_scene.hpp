@@ -7,12 +7,15 @@
 #include <glm/vec3.hpp>
 #include <optional>
 
+#include "runner/device.hpp"
 #include "sequence/sequence.hpp"
-#include "vernier/vulkan.h"
 
 namespace vernier::tests {
 
 using tools::ColorImage;
+using tools::Device;
+using tools::Format;
+using tools::FrameTextures;
 using tools::Size;
 
 using Pattern = std::function<glm::vec3(glm::vec2 position, int frame)>;
@@ -35,7 +38,7 @@ struct Card {
 struct Input {
     vnr_frame frame{};
     tools::FrameImages images;
-    std::function<void(vnr_vk_frame&)> edit;
+    std::function<void(FrameTextures&)> edit;
 };
 
 struct TestScene {

@@ -53,7 +53,7 @@ TEST_P(TemporalUpscaler, RecoversFromNonFiniteMotion) {
 TEST_P(TemporalUpscaler, RecoversFromANonFiniteExposureImage) {
     desc_.options.exposure_image = true;
     Player player(device_, desc_);
-    const HostImage exposure(device_, VK_FORMAT_R32_SFLOAT, {1, 1});
+    const HostImage exposure(device_, Format::kR32f, {1, 1});
     const auto use_image = [&](Input& input, int /*frame*/) { move_exposure_to(exposure, input); };
     expect_recovery(player, use_image, [](Input& input, float value) { input.frame.exposure = value; });
 }
@@ -83,7 +83,7 @@ TEST_P(EveryUpscaler, NeverGoesBelowBlack) {
 TEST_P(EveryUpscaler, IsAsBrightAsItsInputAtAnyExposure) {
     const TestScene scene{.backdrop = smooth};
     const ColorImage truth = scene.truth(0);
-    const HostImage image(device_, VK_FORMAT_R32_SFLOAT, {1, 1});
+    const HostImage image(device_, Format::kR32f, {1, 1});
     for (const bool in_image : {false, true}) {
         desc_.options.exposure_image = in_image;
         Player player(device_, desc_);
@@ -109,34 +109,33 @@ uint8_t bar_code(uint32_t x, uint32_t y, uint32_t channel) {
 
 TEST_P(EveryUpscaler, KeepsFlatColorsThroughUnormAndSrgbViews) {
     desc_.conventions.color = VNR_COLOR_TONE_MAPPED;
-    tools::Image<uint8_t, 4> bars({48, 32});
+    ByteImage bars({48, 32});
     for_each_pixel(bars.size(), [&](uint32_t x, uint32_t y) {
         for (uint32_t channel = 0; channel < 3; ++channel) {
             bars.at(x, y, channel) = bar_code(x, y, channel);
         }
     });
-    for (const VkFormat format : {VK_FORMAT_R8G8B8A8_UNORM, VK_FORMAT_R8G8B8A8_SRGB}) {
-        if (format == VK_FORMAT_R8G8B8A8_SRGB && desc_.options.stage == VNR_STAGE_COMPUTE) {
+    for (const Format format : {Format::kRgba8, Format::kRgba8Srgb}) {
+        if (format == Format::kRgba8Srgb && desc_.options.stage == VNR_STAGE_COMPUTE) {
             EXPECT_EQ(result_of([&] { return Player(device_, desc_, format); }), VNR_ERROR_FORMAT);
             continue;
         }
         const HostImage color(device_, format, bars.size());
-        const HostImage output(device_, format, {96, 64}, output_usage(desc_.options.stage));
+        const HostImage output(device_, format, {96, 64}, output_use(desc_));
         color.upload(bars.bytes());
         Player(device_, desc_, format).play({}, 24, [&](Input& input, int /*frame*/) {
-            input.edit = [&](vnr_vk_frame& frame) {
+            input.edit = [&](FrameTextures& frame) {
                 frame.color = color.describe();
                 frame.output = output.describe();
             };
         });
-        const tools::gpu::Buffer result = output.read_back();
+        const ByteImage result = output.codes();
         for_each_pixel({8, 2}, [&](uint32_t column, uint32_t row) {
             const uint32_t x = 12 * column + 6;
             const uint32_t y = 32 * row + 16;
             for (uint32_t channel = 0; channel < 3; ++channel) {
-                EXPECT_NEAR(std::to_integer<int>(result.bytes()[4 * (96 * y + x) + channel]),
-                            bar_code(x / 2, y / 2, channel), 1)
-                    << "format " << format;
+                EXPECT_NEAR(result.at(x, y, channel), bar_code(x / 2, y / 2, channel), 1)
+                    << (format == Format::kRgba8 ? "UNORM" : "sRGB");
             }
         });
     }
@@ -144,14 +143,15 @@ TEST_P(EveryUpscaler, KeepsFlatColorsThroughUnormAndSrgbViews) {
 
 TEST_P(EveryUpscaler, WritesOpaqueAlphaWhateverTheImagesHeld) {
     const TestScene scene = busy_scene();
-    const HostImage output(device_, VK_FORMAT_R8G8B8A8_UNORM, scene.display, output_usage(desc_.options.stage));
-    Player(device_, desc_, VK_FORMAT_R8G8B8A8_UNORM).play(scene, 2, [&](Input& input, int /*frame*/) {
+    const HostImage output(device_, Format::kRgba8, scene.display, output_use(desc_));
+    output.upload(ByteImage(scene.display).bytes());
+    Player(device_, desc_, Format::kRgba8).play(scene, 2, [&](Input& input, int /*frame*/) {
         for_each_pixel(input.images.color.size(), [&](uint32_t x, uint32_t y) { input.images.color.at(x, y, 3) = 0; });
-        input.edit = [&](vnr_vk_frame& frame) { frame.output = output.describe(); };
+        input.edit = [&](FrameTextures& frame) { frame.output = output.describe(); };
     });
-    const tools::gpu::Buffer result = output.read_back();
+    const ByteImage result = output.codes();
     for (size_t pixel = 0; pixel < scene.display.area(); ++pixel) {
-        ASSERT_EQ(result.bytes()[4 * pixel + 3], std::byte{255}) << pixel;
+        ASSERT_EQ(result.values()[4 * pixel + 3], 255) << pixel;
     }
 }
 

@@ -212,6 +212,16 @@ TEST_F(Program, ComparesResultsAndWritesAPage) {
     expect_refusal("compare in in/color", "is 32x18, not 64x36");
 }
 
+TEST_F(Program, UpscalesASequenceAlikeOnEveryBackend) {
+    const auto score = [&](const std::string& options) {
+        report_of("upscale in out --validate --upscaler fast " + options);
+        return report_of("compare in out --no-html")["results"][0]["psnr"].get<double>();
+    };
+    const double on_vulkan = score("");
+    EXPECT_NEAR(score("--backend gl --stage compute"), on_vulkan, 0.1);
+    EXPECT_NEAR(score("--backend gles --es30 --no-float-targets"), on_vulkan, 0.1);
+}
+
 TEST_F(Program, TimesEveryUpscalerInBothStages) {
     const json results = report_of("bench --display 100x50 --scale 3 --seconds 0 --validate")["results"];
     ASSERT_EQ(results.size(), 2 * vnr_upscaler_count());

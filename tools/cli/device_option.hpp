@@ -3,19 +3,27 @@
 #include <functional>
 
 #include "cli/command.hpp"
-#include "gpu/device.hpp"
+#include "runner/device.hpp"
 
 namespace vernier::tools {
 
-// Opens the Vulkan device for a command, under the validation layers if --validate asks for them.
+// The options that choose a command's backend, and what it may use.
 class DeviceOption {
 public:
     void declare(Arguments& arguments);
+    // Adds --validate.
+    void declare_with_validation(Arguments& arguments);
+
+    // Throws if the options contradict each other.
+    [[nodiscard]] DeviceOptions options(bool prefer_float16 = false) const;
 
     // Prints each validation message, and returns kFoundSomething if there was any.
-    ExitStatus with_device(bool prefer_float16, const std::function<void(const gpu::Device&)>& work) const;
+    ExitStatus with_device(DeviceOptions options, const std::function<void(Device&)>& work) const;
 
 private:
+    std::string backend_ = "vulkan";
+    bool es30_ = false;
+    bool no_float_targets_ = false;
     bool validate_ = false;
 };
 

@@ -4,20 +4,22 @@
 #include <algorithm>
 
 #include "cli/commands.hpp"
+#include "cli/device_option.hpp"
 #include "cli/reports.hpp"
 #include "cli/variant.hpp"
-#include "runner/gpu_frame.hpp"
 
 namespace vernier::tools {
 namespace {
 
-void add_device_support(ListReport& report) {
-    const gpu::Device device;
-    const UniqueDevice vernier_device = create_vernier_device(device);
-    report.device = device.name();
-    for (auto& [upscaler, stages, forms] : report.upscalers) {
+void add_device_support(ListReport& report, const Device& device) {
+    report.device = device.properties();
+    for (auto& [upscaler, stages, forms, refusals] : report.upscalers) {
         for (const vnr_stage stage : {VNR_STAGE_FRAGMENT, VNR_STAGE_COMPUTE}) {
-            if (vnr_upscaler_supported(upscaler, vernier_device.get(), stage)) stages.emplace_back(name_of(stage));
+            if (vnr_upscaler_supported(upscaler, device.handle(), stage)) {
+                stages.emplace_back(name_of(stage));
+            } else {
+                refusals.push_back(fmt::format("{}: {}", name_of(stage), vnr_error_message()));
+            }
         }
     }
 }
@@ -73,25 +75,30 @@ void print_table(const ListReport& report) {
     const auto print_row = [](const char* title, const std::vector<std::string>& names) {
         fmt::print("  {:<14}{}\n", title, names.empty() ? "-" : fmt::to_string(fmt::join(names, ", ")));
     };
-    fmt::print("Device: {}\n", report.device.value_or("none"));
-    for (const auto& [upscaler, stages, forms] : report.upscalers) {
+    fmt::print("Device: {}\n", report.device ? to_string(*report.device) : "none");
+    for (const auto& [upscaler, stages, forms, refusals] : report.upscalers) {
         fmt::print("\n{}: {}, {}\n", upscaler->id, upscaler->name, upscaler->temporal ? "temporal" : "spatial");
         print_row("has", abilities_of(*upscaler));
         print_row("forms", forms);
         print_row("runs here as", stages);
+        for (const std::string& refusal : refusals) print_row("not as", {refusal});
     }
 }
 
 class ListCommand : public Command {
 public:
-    void declare(Arguments& arguments) override { arguments.flag("--json", json_, kJsonHelp); }
+    void declare(Arguments& arguments) override {
+        device_.declare(arguments);
+        arguments.flag("--json", json_, kJsonHelp);
+    }
 
     ExitStatus run() override {
+        const DeviceOptions options = device_.options();
         ListReport report;
         for (const vnr_upscaler* upscaler : upscalers())
             report.upscalers.push_back({.upscaler = upscaler, .forms = forms_of(*upscaler)});
         try {
-            add_device_support(report);
+            add_device_support(report, *open_device(options));
         } catch (const std::runtime_error& error) {
             fmt::print(stderr, "vernier: {}\n", error.what());  // The list is of use without a device, too.
         }
@@ -104,6 +111,7 @@ public:
     }
 
 private:
+    DeviceOption device_;
     bool json_ = false;
 };
 

@@ -36,6 +36,8 @@ Json describe(const vnr_context_desc& context, const ShaderChoice& choice) {
             {"render_size", {context.max_render_size.width, context.max_render_size.height}}};
 }
 
+Json describe(const Device::Properties& device) { return {{"device", device.name}, {"api", device.api}}; }
+
 Json describe(const vnr_form& form) {
     Json json;
     for (const FormFlag& flag : kFormFlags) json[flag.key] = form.*flag.flag;
@@ -81,11 +83,13 @@ std::string to_string(const vnr_form& form) {
     return names.empty() ? "standard" : fmt::to_string(fmt::join(names, ", "));
 }
 
+std::string to_string(const Device::Properties& device) { return device.name + ", " + device.api; }
+
 size_t UpscaleReport::frames_with(const FormFlag& flag) const { return std::ranges::count(forms, true, flag.flag); }
 
 std::string to_json(const ListReport& report) {
-    Json json = {{"device", report.device ? Json(*report.device) : Json()}};
-    for (const auto& [upscaler, stages, forms] : report.upscalers) {
+    Json json = report.device ? describe(*report.device) : Json{{"device", nullptr}, {"api", nullptr}};
+    for (const auto& [upscaler, stages, forms, refusals] : report.upscalers) {
         json["upscalers"].push_back({{"id", upscaler->id},
                                      {"name", upscaler->name},
                                      {"temporal", upscaler->temporal},
@@ -97,27 +101,26 @@ std::string to_json(const ListReport& report) {
                                      {"works_in_place", upscaler->works_in_place},
                                      {"meters_exposure", upscaler->meters_exposure},
                                      {"forms", forms},
-                                     {"stages", stages}});
+                                     {"stages", stages},
+                                     {"unsupported", refusals}});
     }
     return to_text(json);
 }
 
 std::string to_json(const UpscaleReport& report) {
     Json json = describe(report.context, report.choice);
-    json.update({{"device", report.device},
-                 {"output", report.output.string()},
-                 {"frames", report.forms.size()},
-                 {"seconds", report.seconds}});
+    json.update(describe(report.device));
+    json.update({{"output", report.output.string()}, {"frames", report.forms.size()}, {"seconds", report.seconds}});
     for (const FormFlag& flag : kFormFlags) json["frames_in_form"][flag.key] = report.frames_with(flag);
     return to_text(json);
 }
 
 std::string to_json(const PicturesReport& report) {
-    Json json = {{"upscaler", report.upscaler},
-                 {"device", report.device},
+    Json json = describe(report.device);
+    json.update({{"upscaler", report.upscaler},
                  {"skipped", report.skipped},
                  {"contexts", report.contexts},
-                 {"seconds", report.seconds}};
+                 {"seconds", report.seconds}});
     for (const PicturesReport::Entry& picture : report.pictures) {
         Json entry = {{"input", picture.input.string()}};
         if (picture.error) {
@@ -134,14 +137,19 @@ std::string to_json(const PicturesReport& report) {
 }
 
 std::string to_json(const BenchReport& report) {
-    Json json = {{"device", report.device}, {"queue", report.queue}, {"still", report.still}};
+    Json json = describe(report.device);
+    json.update(
+        {{"queue", report.queue}, {"still", report.still}, {"default_framebuffer", report.default_framebuffer}});
     for (const auto& [context, result] : report.entries) {
         Json entry = describe(context, report.choice);
         entry.update({{"form", describe(result.form)},
                       {"frames", result.frames},
                       {"gpu_ms", result.gpu_ms},
+                      {"interval_ms", result.interval_ms},
                       {"record_us", result.record_us},
                       {"create_ms", result.create_ms},
+                      {"warm_create_ms", result.warm_create_ms},
+                      {"first_frame_ms", result.first_frame_ms},
                       {"memory_bytes", result.memory.total_bytes}});
         for (const auto& [name, milliseconds] : result.pass_ms)
             entry["passes"].push_back({{"name", name}, {"gpu_ms", milliseconds}});

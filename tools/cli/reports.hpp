@@ -33,6 +33,9 @@ inline constexpr std::array<FormFlag, 5> kFormFlags = {{
 // "single pass, sharpened", or "standard" with no flag set.
 std::string to_string(const vnr_form& form);
 
+// "llvmpipe (LLVM 15.0.6, 256 bits), Vulkan 1.3"
+std::string to_string(const Device::Properties& device);
+
 // What selects the shaders, beside a context's descriptor.
 struct ShaderChoice {
     float sharpness = 0;
@@ -42,15 +45,16 @@ struct ShaderChoice {
 struct ListReport {
     struct Entry {
         const vnr_upscaler* upscaler;
-        std::vector<std::string> stages;  // Those that the device can run.
-        std::vector<std::string> forms;   // As the options that select them.
+        std::vector<std::string> stages;    // Those that the device can run.
+        std::vector<std::string> forms;     // As the options that select them.
+        std::vector<std::string> refusals;  // Why it cannot run the other stages.
     };
-    std::optional<std::string> device;
+    std::optional<Device::Properties> device;
     std::vector<Entry> upscalers;
 };
 
 struct UpscaleReport {
-    std::string device;
+    Device::Properties device;
     vnr_context_desc context;
     ShaderChoice choice;
     std::filesystem::path output;
@@ -70,7 +74,7 @@ struct PicturesReport {
         std::optional<std::string> error;
     };
     std::string upscaler;
-    std::string device;
+    Device::Properties device;
     std::vector<Entry> pictures;
     size_t skipped = 0;
     size_t contexts = 0;
@@ -82,9 +86,10 @@ struct BenchReport {
         vnr_context_desc context;
         BenchmarkResult result;
     };
-    std::string device;
+    Device::Properties device;
     std::string queue;
     bool still = false;
+    bool default_framebuffer = false;
     ShaderChoice choice;
     std::vector<Entry> entries;
 };

@@ -86,7 +86,7 @@ public:
                          "For pictures: how many times larger; by default 2");
         arguments.size("--size", enlargement_.size, "For pictures: the result's size, in place of --scale");
         variant_.declare(arguments);
-        device_.declare(arguments);
+        device_.declare_with_validation(arguments);
         arguments.flag("--json", json_, kJsonHelp);
     }
 
@@ -130,9 +130,9 @@ private:
         desc.other_option_count = static_cast<uint32_t>(options.size() - 1);
 
         UpscaleReport report = {.context = desc, .output = output_};
-        const ExitStatus status = device_.with_device(variant_.wants_float16(), [&](const gpu::Device& device) {
-            report.device = device.name();
-            report.choice = {variant_.sharpness, device.has_shader_float16()};
+        const ExitStatus status = device_.with_device(device_.options(variant_.wants_float16()), [&](Device& device) {
+            report.device = device.properties();
+            report.choice = {variant_.sharpness, report.device.float16};
             report.forms = upscale(device, desc, sequence);
         });
         report.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
@@ -140,14 +140,15 @@ private:
             fmt::print("{}", to_json(report));
         } else {
             fmt::print("Upscaled {} frames to {} with {} on {} in {:.1f} s: {}\n", report.forms.size(),
-                       to_string(sequence.display_size), upscaler.id, report.device, report.seconds, output_.string());
+                       to_string(sequence.display_size), upscaler.id, to_string(report.device), report.seconds,
+                       output_.string());
             print_forms(report);
         }
         return status;
     }
 
     // While the GPU works on one frame, other threads read later ones and write earlier ones. Returns each one's form.
-    [[nodiscard]] std::vector<vnr_form> upscale(const gpu::Device& device, const vnr_context_desc& desc,
+    [[nodiscard]] std::vector<vnr_form> upscale(Device& device, const vnr_context_desc& desc,
                                                 const Sequence& sequence) const {
         const auto read = [&](size_t index) {
             FrameImages images = read_frame_images(sequence, index);

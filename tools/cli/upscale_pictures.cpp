@@ -116,7 +116,8 @@ private:
 
 void print_summary(const PicturesReport& report, const PictureRequest& request, size_t failed) {
     const size_t done = report.pictures.size() - failed;
-    const std::string how = fmt::format("with {} on {} in {:.1f} s", report.upscaler, report.device, report.seconds);
+    const std::string how =
+        fmt::format("with {} on {} in {:.1f} s", report.upscaler, to_string(report.device), report.seconds);
     if (std::filesystem::is_directory(request.input)) {
         fmt::print("Upscaled {} of {} pictures {}: {}\n", done, report.pictures.size(), how, request.output.string());
         if (report.skipped > 0) fmt::print("  other files and folders skipped: {}\n", report.skipped);
@@ -136,9 +137,9 @@ ExitStatus upscale_pictures(const PictureRequest& request, const DeviceOption& d
 
     PicturesReport report = {.upscaler = request.upscaler.id, .skipped = found.skipped};
     const ExitStatus status =
-        device_option.with_device(request.variant.wants_float16(), [&](const gpu::Device& device) {
+        device_option.with_device(device_option.options(request.variant.wants_float16()), [&](Device& device) {
             PictureRunner runner(device, desc, request.variant.sharpness);
-            report.device = device.name();
+            report.device = device.properties();
             report.pictures = Batch(request, runner).run(found);
             report.contexts = runner.context_count();
         });

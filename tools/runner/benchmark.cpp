@@ -4,10 +4,9 @@
 #include <chrono>
 #include <thread>
 
-#include "gpu/commands.hpp"
 #include "runner/bench_scene.hpp"
 #include "runner/describe.hpp"
-#include "runner/gpu_frame.hpp"
+#include "runner/input_textures.hpp"
 #include "sequence/task_queue.hpp"
 #include "sequence/tone_map.hpp"
 
@@ -16,13 +15,13 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-constexpr uint32_t kFramesInFlight = 4;
+constexpr uint32_t kFramesInFlight = Device::kBatchesInFlight;
 
 double seconds_since(Clock::time_point start) { return std::chrono::duration<double>(Clock::now() - start).count(); }
 
 struct LoopFrame {
     vnr_frame description;
-    GpuInputs inputs;
+    InputTextures inputs;
 };
 
 struct Sample {
@@ -38,9 +37,8 @@ double median(const std::vector<Sample>& samples, const Figure& figure) {
     return (values[values.size() / 2] + values[(values.size() - 1) / 2]) / 2;
 }
 
-std::vector<LoopFrame> upload_scene(const gpu::Device& device, const vnr_context_desc& desc,
-                                    const BenchmarkSettings& settings, const vnr_vk_requirements& requirements) {
-    const BenchScene scene = {{desc.max_render_size.width, desc.max_render_size.height}, settings.still};
+std::vector<LoopFrame> upload_scene(Device& device, const vnr_context_desc& desc, const BenchmarkSettings& settings) {
+    const BenchScene scene = {from_api(desc.max_render_size), settings.still};
     const float ratio = static_cast<float>(desc.display_size.width) / static_cast<float>(scene.render_size.width);
     const auto jitter = [&](size_t frame) { return vnr_upscaler_jitter(desc.upscaler, frame, ratio).offset; };
     const auto draw = [&](size_t frame) {
@@ -52,90 +50,114 @@ std::vector<LoopFrame> upload_scene(const gpu::Device& device, const vnr_context
     produce_ahead(BenchScene::kFrames, draw, [&](size_t frame, const FrameImages& images) {
         FrameParameters parameters = scene.parameters(frame, jitter(frame));
         parameters.has_exposure = !settings.auto_exposure;
-        loop.push_back({describe_frame(parameters, settings.sharpness), GpuInputs(device, requirements)});
-        gpu::run_once(device, [&](VkCommandBuffer commands) { loop.back().inputs.upload(commands, images); });
+        loop.push_back({describe_frame(parameters, settings.sharpness), InputTextures(device)});
+        loop.back().inputs.upload(images, desc, loop.back().description);
     });
     return loop;
 }
 
-// Plays the loop with kFramesInFlight frames queued.
+// One context at work on the scene's loop.
 class Player {
 public:
-    Player(const gpu::Device& device, const vnr_context_desc& desc, const BenchmarkSettings& settings,
-           const GpuContext& context)
-        : context_(context.handle.get()),
-          stay_awake_(device.properties().deviceType != VK_PHYSICAL_DEVICE_TYPE_CPU),
-          loop_(upload_scene(device, desc, settings, context.requirements)),
-          output_(device, context.requirements, desc) {
-        for (uint32_t slot = 0; slot < kFramesInFlight; ++slot) slots_.emplace_back(device, settings.queue);
+    Player(Device& device, Context& context, const std::vector<LoopFrame>& loop, FrameTextures::Rectangle output)
+        : device_(device), context_(context), loop_(loop), output_(output) {}
+
+    // Returns the seconds until it has ended.
+    double play_one() {
+        const Clock::time_point start = Clock::now();
+        submit_next();
+        finish_oldest();
+        return seconds_since(start);
     }
 
-    // Plays at least kFramesInFlight frames, and waits for the last.
+    // Keeps kFramesInFlight frames queued. Plays at least that many, and waits for the last.
     std::vector<Sample> play(double seconds) {
         const uint64_t first = submitted_ + 1;
         std::vector<Sample> samples;
-        const auto finish_oldest = [&] {
-            gpu::Commands& oldest = slot_of(++completed_);
-            // A game's render thread is awake when it records. One that has just slept takes several times as long.
-            while (stay_awake_ && !oldest.finished()) std::this_thread::yield();
-            oldest.wait();
-            check(vnr_context_timings(context_, completed_, &samples[completed_ - first].timings));
+        const auto time_oldest = [&] {
+            finish_oldest();
+            const vnr_result result =
+                vnr_context_timings(context_.handle(), completed_, &samples[completed_ - first].timings);
+            // OpenGL withholds times that a change of the GPU's clocks has spoilt.
+            if (result != VNR_ERROR_NOT_READY) check(result);
         };
         const Clock::time_point start = Clock::now();
         while (samples.size() < kFramesInFlight || seconds_since(start) < seconds) {
-            if (submitted_ - completed_ == kFramesInFlight) finish_oldest();
+            if (submitted_ - completed_ == kFramesInFlight) time_oldest();
             samples.push_back({.record_seconds = submit_next()});
         }
-        while (completed_ < submitted_) finish_oldest();
+        while (completed_ < submitted_) time_oldest();
+        std::erase_if(samples, [](const Sample& sample) { return sample.timings.pass_count == 0; });
         return samples;
     }
 
 private:
-    gpu::Commands& slot_of(uint64_t frame_number) { return slots_[frame_number % slots_.size()]; }
-
     // Returns the seconds that recording took.
     double submit_next() {
         const LoopFrame& next = loop_[submitted_ % loop_.size()];
         vnr_frame frame = next.description;
         frame.frame_number = ++submitted_;
         frame.completed_frame = completed_;
+        FrameTextures textures = next.inputs.textures();
+        textures.output = output_;
 
-        gpu::Commands& slot = slot_of(submitted_);
-        VkCommandBuffer commands = slot.begin();
-        gpu::full_barrier(commands);  // Or this frame's first timestamp could be taken while the last frame still runs.
-        const vnr_vk_frame vk_frame = next.inputs.frame(commands, output_.describe());
+        device_.barrier();  // Or this frame's first timestamp could be taken while the last frame still runs.
         const Clock::time_point start = Clock::now();
-        check(vnr_vk_record(context_, &frame, &vk_frame));
+        context_.record(frame, textures);
         const double seconds = seconds_since(start);
-        slot.submit();
+        device_.submit();
         return seconds;
     }
 
-    vnr_context* context_;
-    bool stay_awake_;  // not when the CPU is the device
-    std::vector<LoopFrame> loop_;
-    GpuOutput output_;
-    std::vector<gpu::Commands> slots_;
+    void finish_oldest() {
+        // A game's render thread is awake when it records. One that has just slept takes several times as long.
+        while (!device_.properties().is_cpu && !device_.oldest_has_finished()) std::this_thread::yield();
+        device_.wait_for_oldest();
+        ++completed_;
+    }
+
+    Device& device_;
+    Context& context_;
+    const std::vector<LoopFrame>& loop_;
+    FrameTextures::Rectangle output_;
     uint64_t submitted_ = 0;
     uint64_t completed_ = 0;
 };
 
 }  // namespace
 
-BenchmarkResult run_benchmark(const gpu::Device& device, vnr_context_desc desc, const BenchmarkSettings& settings) {
+BenchmarkResult run_benchmark(Device& device, vnr_context_desc desc, const BenchmarkSettings& settings) {
     desc.frames_in_flight = kFramesInFlight;
     desc.timers = true;
-    const UniqueDevice vernier_device = create_vernier_device(device);
-    const Clock::time_point start = Clock::now();
-    const GpuContext context(*vernier_device, desc, {.queue_family_index = settings.queue.family});
-    BenchmarkResult result = {.create_ms = 1e3 * seconds_since(start)};
-    check(vnr_context_memory(context.handle.get(), &result.memory));
+    const auto create_context = [&](double& milliseconds) {
+        const Clock::time_point start = Clock::now();
+        std::unique_ptr<Context> context = device.create_context(desc, settings.output);
+        milliseconds = 1e3 * seconds_since(start);
+        return context;
+    };
+    BenchmarkResult result;
+    device.start_shader_cache();
+    std::unique_ptr<Context> context = create_context(result.create_ms);
+    check(vnr_context_memory(context->handle(), &result.memory));
 
-    Player player(device, desc, settings, context);
+    const std::vector<LoopFrame> loop = upload_scene(device, desc, settings);
+    const std::unique_ptr<Texture> output =
+        device.create_texture({settings.output, from_api(desc.display_size), output_use(desc)});
+    device.finish();
+    Player player(device, *context, loop,
+                  {.texture = output.get(), .overwritten = desc.options.alpha != VNR_ALPHA_UNTOUCHED});
+    result.first_frame_ms = 1e3 * player.play_one();
+    player.play(0);  // The frames after a reset may run other shaders, whose compiling must not use up the warm-up.
     player.play(settings.seconds / 2);
+    const Clock::time_point start = Clock::now();
     const std::vector<Sample> samples = player.play(settings.seconds);
+    if (samples.empty()) throw std::runtime_error(std::string("no frame was timed: ") + vnr_error_message());
+    result.interval_ms = 1e3 * seconds_since(start) / static_cast<double>(samples.size());
+    result.form = context->form();
 
-    check(vnr_context_form(context.handle.get(), &result.form));
+    context.reset();
+    context = create_context(result.warm_create_ms);
+
     result.frames = samples.size();
     result.record_us = 1e6 * median(samples, [](const Sample& sample) { return sample.record_seconds; });
     result.gpu_ms = median(samples, [](const Sample& sample) { return sample.timings.total_milliseconds; });

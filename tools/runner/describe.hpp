@@ -7,6 +7,7 @@
 namespace vernier::tools {
 
 inline vnr_size to_api(Size size) { return {size.width, size.height}; }
+inline Size from_api(vnr_size size) { return {size.width, size.height}; }
 
 // HDR colour, y up in clip space, and motion in render pixels.
 vnr_conventions describe_conventions(const DepthConvention& depth);

@@ -1,74 +1,65 @@
 #include "runner/picture_runner.hpp"
 
-#include <algorithm>
-
 #include "runner/describe.hpp"
 
 namespace vernier::tools {
 namespace {
 
 // By Sample. Never sRGB formats: spatial upscalers are made for colour as it is encoded for the display.
-constexpr std::array kFormats = {VK_FORMAT_R8G8B8A8_UNORM, VK_FORMAT_R16G16B16A16_UNORM, VK_FORMAT_R16G16B16A16_SFLOAT,
-                                 VK_FORMAT_R32G32B32A32_SFLOAT};
+constexpr std::array kFormats = {Format::kRgba8, Format::kRgba16, Format::kRgba16f, Format::kRgba32f};
 
-bool is(const gpu::Image& image, VkFormat format, Size size) {
-    return image.desc().format == format && Size{image.desc().width, image.desc().height} == size;
+bool is(const std::unique_ptr<Texture>& texture, Format format, Size size) {
+    return texture && texture->desc().format == format && texture->desc().size == size;
 }
+
+// This thread's use of the device.
+class Turn {
+public:
+    Turn(std::mutex& mutex, Device& device) : lock_(mutex), device_(device) {}
+    ~Turn() { device_.leave_thread(); }
+
+private:
+    std::lock_guard<std::mutex> lock_;
+    Device& device_;
+};
 
 }  // namespace
 
-PictureRunner::PictureRunner(const gpu::Device& device, const vnr_context_desc& desc, float sharpness)
-    : device_(device),
-      desc_(desc),
-      sharpness_(sharpness),
-      vernier_device_(create_vernier_device(device)),
-      commands_(device) {}
+PictureRunner::PictureRunner(Device& device, const vnr_context_desc& desc, float sharpness)
+    : device_(device), desc_(desc), sharpness_(sharpness) {
+    device.leave_thread();
+}
 
-const GpuContext& PictureRunner::prepare(const Pixels& source, Size size) {
+Context& PictureRunner::prepare(const Pixels& source, Size size) {
     const Sample sample = source.sample();
-    const VkFormat format = kFormats.at(static_cast<size_t>(sample));
-    if (images_ && is(images_->input, format, source.size()) && is(images_->output, format, size)) {
-        return contexts_.at(sample);
+    const Format format = kFormats.at(static_cast<size_t>(sample));
+    if (is(input_, format, source.size()) && is(output_, format, size)) return *contexts_.at(sample);
+    if (!device_.has(format)) {
+        throw std::runtime_error(device_.properties().api + " has no texture format for samples of this many bits");
     }
-    images_.reset();
+    input_.reset();
+    output_.reset();
     desc_.display_size = to_api(size);
     desc_.max_render_size = to_api(source.size());
     desc_.conventions.color = is_linear(sample) ? VNR_COLOR_HDR : VNR_COLOR_TONE_MAPPED;
-    const vnr_vk_context_desc vk_desc = {.output_format = format,
-                                         .queue_family_index = device_.graphics_queue().family};
-    const auto [entry, is_new] = contexts_.try_emplace(sample, *vernier_device_, desc_, vk_desc);
-    const GpuContext& context = entry->second;
-    if (!is_new) check(vnr_vk_context_resize(context.handle.get(), &desc_, &vk_desc));
-
-    const vnr_vk_requirements& needs = context.requirements;
-    images_ = Images{{device_, {format, source.size().width, source.size().height, needs.color.usage}},
-                     {device_, {format, size.width, size.height, needs.output.usage}},
-                     {device_, size.area() * pixel_bytes(sample),
-                      VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT}};
-    return context;
+    if (contexts_.contains(sample)) {
+        contexts_.at(sample)->resize(desc_);
+    } else {
+        contexts_.emplace(sample, device_.create_context(desc_, format));
+    }
+    input_ = device_.create_texture({format, source.size()});
+    output_ = device_.create_texture({format, size, output_use(desc_)});
+    return *contexts_.at(sample);
 }
 
 Pixels PictureRunner::run(const Pixels& source, Size size) {
     Pixels result(size, source.sample());
-    const std::lock_guard lock(turn_);
-    const GpuContext& context = prepare(source, size);
-    const vnr_vk_state read = context.requirements.color.state;
-    const VkImageLayout written = context.requirements.output.state.layout;
-    const Images& images = images_.value();
-
-    std::ranges::copy(source.bytes(), images.transfer.bytes().begin());
-    VkCommandBuffer commands = commands_.begin();
-    images.input.copy_from(commands, images.transfer, read.layout);
-    const vnr_frame frame = {.exposure = 1, .sharpness = sharpness_};
-    const vnr_vk_frame vk_frame = {.command_buffer = commands,
-                                   .color = describe_image(images.input, read, read),
-                                   .output = describe_image(images.output, {}, {.layout = written})};
-    const vnr_result recorded = vnr_vk_record(context.handle.get(), &frame, &vk_frame);
-    if (recorded == VNR_OK) images.output.copy_to(commands, images.transfer, written);
-    commands_.submit();
-    commands_.wait();
-    check(recorded);
-    std::ranges::copy(images.transfer.bytes(), result.bytes().begin());
+    const Turn turn(turn_, device_);
+    Context& context = prepare(source, size);
+    input_->upload(source.bytes());
+    context.record({.exposure = 1, .sharpness = sharpness_},
+                   {.color = {input_.get()}, .output = {.texture = output_.get(), .overwritten = true}});
+    output_->read_back(result.bytes());
     return result;
 }
 

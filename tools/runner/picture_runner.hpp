@@ -3,9 +3,8 @@
 #include <map>
 #include <mutex>
 
-#include "gpu/commands.hpp"
 #include "picture/picture.hpp"
-#include "runner/gpu_frame.hpp"
+#include "runner/device.hpp"
 
 namespace vernier::tools {
 
@@ -14,30 +13,23 @@ namespace vernier::tools {
 class PictureRunner {
 public:
     // The descriptor's sizes and kind of colour are set for each picture.
-    PictureRunner(const gpu::Device& device, const vnr_context_desc& desc, float sharpness);
+    PictureRunner(Device& device, const vnr_context_desc& desc, float sharpness);
 
     Pixels run(const Pixels& source, Size size);
 
     [[nodiscard]] size_t context_count() const { return contexts_.size(); }
 
 private:
-    // Kept while the pictures are alike.
-    struct Images {
-        gpu::Image input;
-        gpu::Image output;
-        gpu::Buffer transfer;  // the way in, then the way out
-    };
+    Context& prepare(const Pixels& source, Size size);
 
-    const GpuContext& prepare(const Pixels& source, Size size);
-
-    const gpu::Device& device_;
+    Device& device_;
     vnr_context_desc desc_;
     float sharpness_;
     std::mutex turn_;
-    UniqueDevice vernier_device_;
-    std::map<Sample, GpuContext> contexts_;
-    std::optional<Images> images_;
-    gpu::Commands commands_;
+    std::map<Sample, std::unique_ptr<Context>> contexts_;
+    // Kept while the pictures are alike.
+    std::unique_ptr<Texture> input_;
+    std::unique_ptr<Texture> output_;
 };
 
 }  // namespace vernier::tools

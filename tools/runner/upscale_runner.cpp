@@ -1,40 +1,32 @@
 #include "runner/upscale_runner.hpp"
 
-#include <algorithm>
+#include "runner/describe.hpp"
 
 namespace vernier::tools {
 
-UpscaleRunner::UpscaleRunner(const gpu::Device& device, const vnr_context_desc& desc, VkFormat output_format)
-    : vernier_device_(create_vernier_device(device)),
-      context_(*vernier_device_, desc,
-               {.output_format = output_format, .queue_family_index = device.graphics_queue().family}),
-      inputs_(device, context_.requirements),
-      output_(device, context_.requirements, desc),
-      read_back_(device, output_.size().area() * 4 * sizeof(Half), VK_BUFFER_USAGE_TRANSFER_DST_BIT),
-      commands_(device) {}
-
-ColorImage UpscaleRunner::run(const vnr_frame& frame, const FrameImages& images,
-                              const std::function<void(vnr_vk_frame&)>& edit) {
-    VkCommandBuffer commands = commands_.begin();
-    inputs_.upload(commands, images);
-    vnr_vk_frame vk_frame = inputs_.frame(commands, output_.describe());
-    if (edit) edit(vk_frame);
-    const bool own_output = vk_frame.output.image == output_.describe().image;
-    const vnr_result recorded = vnr_vk_record(context_.handle.get(), &frame, &vk_frame);
-    if (recorded == VNR_OK && own_output) output_.copy_to(commands, read_back_);
-    commands_.submit();  // Also after a refusal, so that the command buffer is not left recording.
-
-    ColorImage result(own_output ? output_.size() : Size{});
-    commands_.wait();
-    check(recorded);
-    std::ranges::copy(read_back_.bytes().first(result.bytes().size()), result.bytes().begin());
-    return result;
+UpscaleRunner::UpscaleRunner(Device& device, const vnr_context_desc& desc, Format output)
+    : device_(device),
+      desc_(desc),
+      context_(device.create_context(desc, output)),
+      inputs_(device),
+      output_(device.create_texture({Format::kRgba16f, from_api(desc.display_size), output_use(desc)})) {
+    if (keeps_alpha()) output_->upload(ColorImage(output_->desc().size, 1.0F).bytes());
 }
 
-vnr_form UpscaleRunner::form() const {
-    vnr_form form{};
-    check(vnr_context_form(context_.handle.get(), &form));
-    return form;
+ColorImage UpscaleRunner::run(const vnr_frame& frame, const FrameImages& images,
+                              const std::function<void(FrameTextures&)>& edit) {
+    inputs_.upload(images, desc_, frame);
+    FrameTextures textures = inputs_.textures();
+    textures.output = {.texture = output_.get(), .overwritten = !keeps_alpha()};
+    if (edit) edit(textures);
+    context_->record(frame, textures);
+    if (textures.output.texture != output_.get()) {
+        device_.finish();
+        return {};
+    }
+    ColorImage result(output_->desc().size);
+    output_->read_back(result.bytes());
+    return result;
 }
 
 }  // namespace vernier::tools

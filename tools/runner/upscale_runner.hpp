@@ -1,9 +1,6 @@
 #pragma once
 
-#include <functional>
-
-#include "gpu/commands.hpp"
-#include "runner/gpu_frame.hpp"
+#include "runner/input_textures.hpp"
 
 namespace vernier::tools {
 
@@ -11,27 +8,27 @@ namespace vernier::tools {
 // vernier::Error the runner takes further frames.
 class UpscaleRunner {
 public:
-    // Another `output_format` is for callers that bring an output image of their own.
-    UpscaleRunner(const gpu::Device& device, const vnr_context_desc& desc,
-                  VkFormat output_format = VK_FORMAT_R16G16B16A16_SFLOAT);
+    // Another `output` format is for callers that bring an output texture of their own.
+    UpscaleRunner(Device& device, const vnr_context_desc& desc, Format output = Format::kRgba16f);
 
     // `frame` goes to the library as it is. Each image is passed at its own size, which may exceed the rectangle in
-    // use. The result has the context's display size.
-    // `edit` sees the images just before recording: it may set their offsets, add an exposure image, or put in images
-    // of its own. If it replaces the output, the result is empty.
+    // use. The result has the context's display size. With VNR_ALPHA_UNTOUCHED in the descriptor it is opaque.
+    // `edit` sees the textures just before recording: it may set their offsets, add an exposure image, or put in
+    // textures of its own. If it replaces the output, the result is empty.
     ColorImage run(const vnr_frame& frame, const FrameImages& images,
-                   const std::function<void(vnr_vk_frame&)>& edit = {});
+                   const std::function<void(FrameTextures&)>& edit = {});
 
     // Of the frame run last.
-    [[nodiscard]] vnr_form form() const;
+    [[nodiscard]] vnr_form form() const { return context_->form(); }
 
 private:
-    UniqueDevice vernier_device_;
-    GpuContext context_;
-    GpuInputs inputs_;
-    GpuOutput output_;
-    gpu::Buffer read_back_;
-    gpu::Commands commands_;
+    [[nodiscard]] bool keeps_alpha() const { return desc_.options.alpha == VNR_ALPHA_UNTOUCHED; }
+
+    Device& device_;
+    vnr_context_desc desc_;
+    std::unique_ptr<Context> context_;
+    InputTextures inputs_;
+    std::unique_ptr<Texture> output_;
 };
 
 }  // namespace vernier::tools

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "runner/device.hpp"
+#include "sequence/sequence.hpp"
+
+namespace vernier::tools {
+
+// One frame's input images on a device.
+class InputTextures {
+public:
+    explicit InputTextures(Device& device) : device_(&device) {}
+
+    // Images that are empty, or that such a frame never reads, are left out.
+    void upload(const FrameImages& images, const vnr_context_desc& desc, const vnr_frame& frame);
+
+    // With no exposure and no output.
+    [[nodiscard]] FrameTextures textures() const;
+
+private:
+    Device* device_;
+    std::unique_ptr<Texture> color_;
+    std::unique_ptr<Texture> depth_;
+    std::unique_ptr<Texture> motion_;
+    std::unique_ptr<Texture> reactive_;
+};
+
+}  // namespace vernier::tools

@@ -29,7 +29,7 @@ Placements tight_placements(const Setup& setup) {
     Placements placements;
     for (const Image* image : kHostImages) {
         if (setup.needs(setup.choices()[0], image->host)) {
-            placements[image->host] = {.image_size = rectangle_size(setup, largest, image->host)};
+            placements[image->host] = Placement{.image_size = rectangle_size(setup, largest, image->host)};
         }
     }
     return placements;

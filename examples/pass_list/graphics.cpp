@@ -14,8 +14,8 @@ constexpr vk::ImageLayout kGeneral = vk::ImageLayout::eGeneral;
 }  // namespace
 
 std::vector<uint32_t> ShaderCompiler::copy_words(const vnr_code& code, VkShaderStageFlagBits /*stage*/) {
-    const auto* words = static_cast<const uint32_t*>(code.data);
-    return {words, words + code.size / sizeof(uint32_t)};
+    const std::span words(static_cast<const uint32_t*>(code.data), code.size / sizeof(uint32_t));
+    return {words.begin(), words.end()};
 }
 
 VkFormat to_vulkan(vnr_format format) {

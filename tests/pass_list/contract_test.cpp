@@ -106,6 +106,17 @@ TEST_F(List, LoadsTheOutputOnlyToKeepItsAlphaOrItsSurroundings) {
     EXPECT_TRUE(loads());
 }
 
+TEST_F(List, GivesOpenGlEsOnlyFormatsThatItCanStoreTo) {
+    desc_.options.stage = VNR_STAGE_COMPUTE;
+    const auto formats_in = [&](uint32_t glsl_version) {
+        const SteadyList steady(desc_, {}, {.language = VNR_LANGUAGE_ESSL, .glsl_version = glsl_version});
+        const uint32_t* targets = steady.list.passes[0].targets;
+        return std::array{steady.resources.images[targets[0]].format, steady.resources.images[targets[1]].format};
+    };
+    EXPECT_EQ(formats_in(310), (std::array{VNR_FORMAT_RGBA8, VNR_FORMAT_RGBA16F}));
+    EXPECT_EQ(formats_in(430), (std::array{VNR_FORMAT_RG8, VNR_FORMAT_RGB10_A2}));
+}
+
 TEST_F(List, CountsWholeGroups) {
     const SteadyList steady(
         {.upscaler = vnr_upscaler_find("bilinear"), .display_size = {17, 33}, .options = {.stage = VNR_STAGE_COMPUTE}});

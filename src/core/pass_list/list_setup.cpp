@@ -61,7 +61,10 @@ Format ListSetup::format_of(const Image& image) const {
     }
     const bool stored =
         std::ranges::any_of(core.own_images(), [&](const ImageUse& use) { return use.image == &image && use.stored; });
-    return stored && !can_store(image.format) ? Format::rgba16f : image.format;
+    if (!stored || can_store(image.format)) {
+        return image.format;
+    }
+    return image.format < Format::rgba8 ? Format::rgba8 : Format::rgba16f;
 }
 
 vnr_result ListSetup::check_abilities() const {

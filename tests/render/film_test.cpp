@@ -14,8 +14,6 @@ namespace {
 using namespace tools;
 using namespace tools::render;
 
-constexpr float kFrameSeconds = 1.0F / 60;
-
 // Looking down -z from a camera at rest.
 FilmSettings head_on() {
     return {.display_size = {96, 64}, .bloom = 0, .shot = {.azimuth = 0, .orbit_speed = 0, .dolly_speed = 0}};

@@ -1,16 +1,12 @@
 #include "render/film.hpp"
 
-#include <algorithm>
 #include <cmath>
 #include <numbers>
 
 #include "gpu/commands.hpp"
-#include "vernier/vernier.h"
 
 namespace vernier::tools::render {
 namespace {
-
-constexpr float kFrameSeconds = 1.0F / 60;
 
 Size render_size(const FilmSettings& settings) {
     // Rounding up keeps the ratio within the scale, and so within what an upscaler takes.
@@ -26,19 +22,6 @@ glm::vec2 reference_offset(uint32_t sample, uint32_t count) {
     return {from_middle / static_cast<float>(count), std::remainder(from_middle * std::numbers::phi_v<float>, 1.0F)};
 }
 
-Matrix to_matrix(const glm::mat4& source) {
-    Matrix matrix;
-    std::memcpy(matrix.data(), &source, sizeof(matrix));
-    return matrix;
-}
-
-template <typename Picture>
-Picture read_back(const gpu::Image& image) {
-    Picture picture({image.desc().width, image.desc().height});
-    std::memcpy(picture.bytes().data(), image.read_back(kRestingLayout).bytes().data(), picture.bytes().size());
-    return picture;
-}
-
 }  // namespace
 
 Film::Film(const gpu::Device& device, const Scene& scene, const FilmSettings& settings)
@@ -46,37 +29,30 @@ Film::Film(const gpu::Device& device, const Scene& scene, const FilmSettings& se
       scene_(scene),
       settings_(settings),
       renderer_(device, scene),
-      input_targets_(device, render_size(settings)),
-      input_bloom_(device, input_targets_.color, settings.bloom),
+      inputs_(device, render_size(settings), settings.bloom),
       reference_targets_(device, settings.display_size),
       reference_average_(device, reference_targets_.color, settings.reference_samples),
       reference_bloom_(device, reference_targets_.color, settings.bloom) {}
 
-DepthConvention Film::depth_convention() const { return {.reversed = true, .near_plane = moment(0).camera.near_plane}; }
+DepthConvention Film::depth_convention() const {
+    return {.reversed = true, .near_plane = jittered_view(0).now.camera.near_plane};
+}
 
 FrameParameters Film::parameters(uint32_t frame) const {
-    const Camera camera = moment(frame).camera;
-    const vnr_vec2 jitter = vnr_upscaler_jitter(nullptr, frame, ratio()).offset;
-    return {.render_size = input_targets_.size,
-            .jitter = {jitter.x, jitter.y},
-            .reset = frame == 0,
-            .exposure = settings_.shot.exposure,
-            .delta_ms = 1000 * kFrameSeconds,
-            .view = to_matrix(camera.view()),
-            .projection = to_matrix(camera.projection())};
+    FrameParameters parameters = parameters_of(jittered_view(frame), render_size(settings_));
+    parameters.reset = frame == 0;
+    parameters.exposure = settings_.shot.exposure;
+    return parameters;
 }
 
 FrameImages Film::inputs(uint32_t frame) {
-    View view = prepare(frame);
-    const auto jitter = parameters(frame).jitter;
-    view.jitter = {jitter[0], jitter[1]};
-    view.mip_bias = vnr_upscaler_mip_bias(nullptr, ratio());
+    const View view = prepare(frame);
+    LiveFrame drawn;
     gpu::run_once(device_, [&](VkCommandBuffer commands) {
-        renderer_.draw(commands, view, input_targets_);
-        input_bloom_.apply(commands);
+        drawn = inputs_.draw(commands, renderer_, view, render_size(settings_));
     });
-    return {read_back<ColorImage>(input_targets_.color), read_back<DepthImage>(input_targets_.depth),
-            read_back<MotionImage>(input_targets_.motion), read_back<MaskImage>(input_targets_.reactive)};
+    return {read_back<ColorImage>(*drawn.color), read_back<DepthImage>(*drawn.depth),
+            read_back<MotionImage>(*drawn.motion), read_back<MaskImage>(*drawn.reactive)};
 }
 
 ColorImage Film::reference(uint32_t frame) {
@@ -89,27 +65,22 @@ ColorImage Film::reference(uint32_t frame) {
     for (uint32_t sample = 0; sample < count; ++sample) {
         view.jitter = reference_offset(sample, count);
         VkCommandBuffer buffer = commands.begin();
-        renderer_.draw(buffer, view, reference_targets_);
+        renderer_.draw(buffer, view, reference_targets_, settings_.display_size);
         reference_average_.add(buffer, sample);
         commands.submit();
     }
-    gpu::run_once(device_, [&](VkCommandBuffer buffer) { reference_bloom_.apply(buffer); });
+    gpu::run_once(device_, [&](VkCommandBuffer buffer) { reference_bloom_.apply(buffer, settings_.display_size); });
     return read_back<ColorImage>(reference_targets_.color);
 }
 
-Moment Film::moment(uint32_t frame) const {
-    const float time = static_cast<float>(frame) * kFrameSeconds;
-    const float aspect =
-        static_cast<float>(settings_.display_size.width) / static_cast<float>(settings_.display_size.height);
-    return {settings_.shot.start_time + time, settings_.shot.camera(scene_, aspect, time)};
-}
-
-float Film::ratio() const {
-    return static_cast<float>(settings_.display_size.width) / static_cast<float>(input_targets_.size.width);
+View Film::jittered_view(uint32_t frame) const {
+    View view = view_of(scene_, settings_.shot, settings_.display_size, frame);
+    sample_for(nullptr, frame, width_ratio(settings_.display_size, render_size(settings_)), view);
+    return view;
 }
 
 View Film::prepare(uint32_t frame) {
-    const View view{moment(frame), moment(std::max(frame, 1U) - 1), settings_.shot.lighting()};
+    const View view = jittered_view(frame);
     if (prepared_frame_ != frame) {
         gpu::run_once(device_, [&](VkCommandBuffer commands) { renderer_.prepare(commands, view); });
         prepared_frame_ = frame;

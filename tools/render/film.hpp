@@ -3,10 +3,7 @@
 
 #include <optional>
 
-#include "render/filters.hpp"
-#include "render/renderer.hpp"
-#include "render/shot.hpp"
-#include "sequence/sequence.hpp"
+#include "render/live_scene.hpp"
 
 namespace vernier::tools::render {
 
@@ -14,7 +11,7 @@ struct FilmSettings {
     Size display_size{960, 540};
     float scale = 2;  // Display size / render size.
     uint32_t reference_samples = 32;
-    float bloom = 0.05F;  // The share of light that goes into the glow.
+    float bloom = kDefaultBloom;  // The share of light that goes into the glow.
     Shot shot;
 };
 
@@ -31,8 +28,7 @@ public:
     ColorImage reference(uint32_t frame);
 
 private:
-    [[nodiscard]] Moment moment(uint32_t frame) const;
-    [[nodiscard]] float ratio() const;
+    [[nodiscard]] View jittered_view(uint32_t frame) const;
     View prepare(uint32_t frame);
 
     const gpu::Device& device_;
@@ -40,8 +36,7 @@ private:
     FilmSettings settings_;
     Renderer renderer_;
     std::optional<uint32_t> prepared_frame_;
-    Targets input_targets_;
-    Bloom input_bloom_;
+    LiveScene inputs_;
     Targets reference_targets_;
     Average reference_average_;
     Bloom reference_bloom_;

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cmath>
 #include <map>
+#include <optional>
 #include <stdexcept>
 
 #include "render/pipelines.hpp"
@@ -12,10 +13,16 @@
 
 namespace vernier::tools::render {
 
+// The corners that are in use, where that is less than the whole image.
+struct Corners {
+    std::optional<Size> source;
+    std::optional<Size> destination;
+};
+
 // Full-screen draws: destination = weight * source + (1 - coverage) * destination.
 class FilterSteps {
 public:
-    enum class Kernel { kNearest, kBilinear, kBlur };
+    enum class Kernel { kNearest, kBilinear, kBlur, kToneMap };
 
     explicit FilterSteps(const gpu::Device& device) : device_(device), layout_(device) {}
 
@@ -30,9 +37,14 @@ public:
 
     [[nodiscard]] size_t size() const { return steps_.size(); }
 
-    void record(vk::CommandBuffer commands, size_t index) const {
+    void record(vk::CommandBuffer commands, size_t index, const Corners& corners = {}, float exposure = 1) const {
         const Step& step = steps_[index];
-        step.framebuffer.begin(commands);
+        const auto as_vector = [](Size size) { return glm::vec2(size.width, size.height); };
+        const Size drawn = corners.destination.value_or(step.destination_size);
+        const glm::vec2 whole = as_vector(step.source_size);
+        const glm::vec2 used = as_vector(corners.source.value_or(step.source_size));
+        step.framebuffer.begin(commands, drawn);
+        layout_.push(commands, glsl::FilterDraw{used / whole / as_vector(drawn), (used - 0.5F) / whole, exposure});
         commands.bindPipeline(vk::PipelineBindPoint::eGraphics, step.pipeline);
         layout_.bind(commands, 0, step.set);
         commands.draw(3, 1, 0, 0);
@@ -46,33 +58,35 @@ private:
         vk::UniqueSampler sampler;
         gpu::Buffer constants;
         DescriptorSet set;
+        Size source_size;
+        Size destination_size;
     };
 
     void add(const gpu::Image& source, const gpu::Image& destination, Kernel kernel, float weight, float coverage,
              vk::AttachmentLoadOp load) {
         const gpu::ImageDesc& desc = destination.desc();
         const bool blurs = kernel == Kernel::kBlur;
-        vk::UniquePipeline& pipeline = pipelines_[{desc.format, blurs}];
+        const bool tone_maps = kernel == Kernel::kToneMap;
+        vk::UniquePipeline& pipeline = pipelines_[{desc.format, blurs, tone_maps}];
         if (!pipeline) {
             pipeline = layout_.make_pipeline({.formats = {desc.format},
                                               .vertex_shader = shaders::kFilterVert.module(),
                                               .fragment_shader = shaders::kFilterFrag.module(),
-                                              .switches = {blurs},
+                                              .switches = {blurs, tone_maps},
                                               .blends = true});
         }
-        const auto filter = kernel == Kernel::kNearest ? vk::Filter::eNearest : vk::Filter::eLinear;
+        const auto filter = kernel == Kernel::kNearest || tone_maps ? vk::Filter::eNearest : vk::Filter::eLinear;
         const auto clamp = vk::SamplerAddressMode::eClampToEdge;
         auto sampler = vk::Device(device_.handle()).createSamplerUnique({{}, filter, filter, {}, clamp, clamp});
-        gpu::Buffer constants =
-            make_constants(device_, glsl::FilterConstants{1.0F / glm::vec2(desc.width, desc.height), weight, coverage});
+        gpu::Buffer constants = make_constants(device_, glsl::FilterConstants{weight, coverage});
         DescriptorSet set = layout_.make_set(constants, {{*sampler, &source}});
         steps_.push_back({Framebuffer(device_, {&destination}, load), *pipeline, std::move(sampler),
-                          std::move(constants), std::move(set)});
+                          std::move(constants), std::move(set), size_of(source), size_of(destination)});
     }
 
     const gpu::Device& device_;
     Layout layout_;
-    std::map<std::pair<VkFormat, bool>, vk::UniquePipeline> pipelines_;
+    std::map<std::tuple<VkFormat, bool, bool>, vk::UniquePipeline> pipelines_;
     std::vector<Step> steps_;
 };
 
@@ -119,10 +133,26 @@ Bloom::Bloom(const gpu::Device& device, const gpu::Image& picture, float share)
 
 Bloom::~Bloom() = default;
 
-void Bloom::apply(VkCommandBuffer commands) const {
-    for (size_t step = 0; step < steps_->size(); ++step) {
+void Bloom::apply(VkCommandBuffer commands, Size size) const {
+    const size_t last = steps_->size() - 1;
+    steps_->record(commands, 0, {.source = size});
+    for (size_t step = 1; step < last; ++step) {
         steps_->record(commands, step);
     }
+    steps_->record(commands, last, {.destination = size});
+}
+
+ToneMappedCopy::ToneMappedCopy(const gpu::Device& device, const gpu::Image& picture)
+    : copy_(make_color_target(device, picture.desc().format, size_of(picture))),
+      steps_(std::make_unique<FilterSteps>(device)) {
+    steps_->replace(picture, copy_, Kernel::kToneMap);
+}
+
+ToneMappedCopy::~ToneMappedCopy() = default;
+
+const gpu::Image& ToneMappedCopy::make(VkCommandBuffer commands, Size size, float exposure) const {
+    steps_->record(commands, 0, {size, size}, exposure);
+    return copy_;
 }
 
 Average::Average(const gpu::Device& device, const gpu::Image& picture, uint32_t count)

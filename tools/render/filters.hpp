@@ -1,4 +1,4 @@
-// Passes over a finished picture, which they change in place. It is an image from make_color_target().
+// Passes over a finished picture in kRestingLayout. Those that change it in place need one from make_color_target().
 #pragma once
 
 #include <deque>
@@ -17,10 +17,25 @@ public:
     Bloom(const gpu::Device& device, const gpu::Image& picture, float share);
     ~Bloom();
 
-    void apply(VkCommandBuffer commands) const;
+    // To the top left corner.
+    void apply(VkCommandBuffer commands, Size size) const;
 
 private:
     std::deque<gpu::Image> levels_;
+    std::unique_ptr<FilterSteps> steps_;
+};
+
+// A copy of a picture in display range, as an engine that tone-maps before the upscale has it.
+class ToneMappedCopy {
+public:
+    ToneMappedCopy(const gpu::Device& device, const gpu::Image& picture);
+    ~ToneMappedCopy();
+
+    // Of the top left corner.
+    const gpu::Image& make(VkCommandBuffer commands, Size size, float exposure) const;
+
+private:
+    gpu::Image copy_;
     std::unique_ptr<FilterSteps> steps_;
 };
 

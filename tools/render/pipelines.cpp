@@ -6,7 +6,6 @@ namespace vernier::tools::render {
 namespace {
 
 constexpr auto kResting = static_cast<vk::ImageLayout>(kRestingLayout);
-constexpr auto kStages = vk::ShaderStageFlagBits::eVertex | vk::ShaderStageFlagBits::eFragment;
 constexpr size_t kMaxAttachments = 4;
 
 bool is_depth(VkFormat format) { return format == VK_FORMAT_D16_UNORM || format == VK_FORMAT_D32_SFLOAT; }
@@ -46,7 +45,7 @@ vk::UniqueRenderPass make_render_pass(vk::Device device, const std::vector<VkFor
 
 Framebuffer::Framebuffer(const gpu::Device& device, const std::vector<const gpu::Image*>& images,
                          vk::AttachmentLoadOp load)
-    : extent_(images.front()->desc().width, images.front()->desc().height) {
+    : size_(size_of(*images.front())) {
     std::vector<VkFormat> formats;
     std::vector<vk::ImageView> views;
     for (const gpu::Image* image : images) {
@@ -55,15 +54,15 @@ Framebuffer::Framebuffer(const gpu::Device& device, const std::vector<const gpu:
     }
     const vk::Device owner = device.handle();
     pass_ = make_render_pass(owner, formats, load);
-    framebuffer_ = owner.createFramebufferUnique({{}, *pass_, views, extent_.width, extent_.height, 1});
+    framebuffer_ = owner.createFramebufferUnique({{}, *pass_, views, size_.width, size_.height, 1});
 }
 
-void Framebuffer::begin(vk::CommandBuffer commands) const {
+void Framebuffer::begin(vk::CommandBuffer commands, Size size) const {
     const std::array<vk::ClearValue, kMaxAttachments> zeros{};
-    const vk::Rect2D area({}, extent_);
-    const auto height = static_cast<float>(extent_.height);
+    const vk::Rect2D area({}, {size.width, size.height});
+    const auto height = static_cast<float>(size.height);
     commands.beginRenderPass({*pass_, *framebuffer_, area, zeros}, vk::SubpassContents::eInline);
-    commands.setViewport(0, vk::Viewport(0, height, static_cast<float>(extent_.width), -height, 0, 1));
+    commands.setViewport(0, vk::Viewport(0, height, static_cast<float>(size.width), -height, 0, 1));
     commands.setScissor(0, area);
 }
 
@@ -75,7 +74,7 @@ Layout::Layout(const gpu::Device& device) : device_(device.handle()) {
     }};
     set_layout_ = device_.createDescriptorSetLayoutUnique({{}, bindings});
     const std::array sets{*set_layout_, *set_layout_};
-    const vk::PushConstantRange push_constants(kStages, 0, sizeof(glsl::ObjectConstants));
+    const vk::PushConstantRange push_constants(kStages, 0, kPushConstantBytes);
     pipeline_layout_ = device_.createPipelineLayoutUnique({{}, sets, push_constants});
 }
 
@@ -154,10 +153,6 @@ DescriptorSet Layout::make_set(const gpu::Buffer& constants,
 
 void Layout::bind(vk::CommandBuffer commands, uint32_t index, const DescriptorSet& set) const {
     commands.bindDescriptorSets(vk::PipelineBindPoint::eGraphics, *pipeline_layout_, index, set.set, {});
-}
-
-void Layout::push(vk::CommandBuffer commands, const glsl::ObjectConstants& constants) const {
-    commands.pushConstants(*pipeline_layout_, kStages, 0, sizeof(constants), &constants);
 }
 
 }  // namespace vernier::tools::render

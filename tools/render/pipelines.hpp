@@ -1,4 +1,4 @@
-// The Vulkan objects that the renderer's passes are made of. Private to this folder, since it needs Vulkan-Hpp.
+// The Vulkan objects that the renderer's passes are made of. Only source files include it: Vulkan-Hpp is slow.
 // Between passes every image is in kRestingLayout.
 #pragma once
 
@@ -26,12 +26,16 @@ public:
     Framebuffer(const gpu::Device& device, const std::vector<const gpu::Image*>& images, vk::AttachmentLoadOp load);
 
     // Clears, if it does, to zero. Clip-space y points up.
-    void begin(vk::CommandBuffer commands) const;
+    void begin(vk::CommandBuffer commands) const { begin(commands, size_); }
+    // For the top left corner alone.
+    void begin(vk::CommandBuffer commands, Size size) const;
+
+    [[nodiscard]] vk::RenderPass pass() const { return *pass_; }
 
 private:
     vk::UniqueRenderPass pass_;
     vk::UniqueFramebuffer framebuffer_;
-    vk::Extent2D extent_;
+    Size size_;
 };
 
 struct PipelineDesc {
@@ -66,9 +70,16 @@ public:
                                          const std::vector<std::pair<vk::Sampler, const gpu::Image*>>& textures) const;
 
     void bind(vk::CommandBuffer commands, uint32_t index, const DescriptorSet& set) const;
-    void push(vk::CommandBuffer commands, const glsl::ObjectConstants& constants) const;
+    template <typename Constants>
+    void push(vk::CommandBuffer commands, const Constants& constants) const {
+        static_assert(sizeof(Constants) <= kPushConstantBytes);
+        commands.pushConstants(*pipeline_layout_, kStages, 0, sizeof(constants), &constants);
+    }
 
 private:
+    static constexpr uint32_t kPushConstantBytes = 128;
+    static constexpr auto kStages = vk::ShaderStageFlagBits::eVertex | vk::ShaderStageFlagBits::eFragment;
+
     vk::Device device_;
     vk::UniqueDescriptorSetLayout set_layout_;
     vk::UniquePipelineLayout pipeline_layout_;

@@ -117,6 +117,14 @@ gpu::Image make_color_target(const gpu::Device& device, VkFormat format, Size si
             {format, size.width, size.height, VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_SAMPLED_BIT}};
 }
 
+void clear_to_black(VkCommandBuffer commands, const gpu::Image& image) {
+    image.transition(commands, VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL);
+    vk::CommandBuffer(commands).clearColorImage(image.handle(), vk::ImageLayout::eTransferDstOptimal,
+                                                std::array{0.0F, 0.0F, 0.0F, 1.0F},
+                                                vk::ImageSubresourceRange(vk::ImageAspectFlagBits::eColor, 0, 1, 0, 1));
+    image.transition(commands, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, kRestingLayout);
+}
+
 Targets::Targets(const gpu::Device& device, Size pixels)
     : size(pixels),
       color(make_color_target(device, kColorFormat, size)),
@@ -186,9 +194,9 @@ public:
         }
     }
 
-    void draw(vk::CommandBuffer commands, const View& view, const Targets& targets) const {
-        set_frame(commands, view, targets.size);
-        targets.framebuffer->begin(commands);
+    void draw(vk::CommandBuffer commands, const View& view, const Targets& targets, Size size) const {
+        set_frame(commands, view, size);
+        targets.framebuffer->begin(commands, size);
         draw_objects(commands, view, &GpuMaterial::surface_pipeline);
         commands.bindPipeline(vk::PipelineBindPoint::eGraphics, *sky_pipeline_);
         commands.draw(3, 1, 0, 0);
@@ -300,8 +308,8 @@ void Renderer::prepare(VkCommandBuffer commands, const View& view) {
     passes_->place_particles(commands, view.now);
 }
 
-void Renderer::draw(VkCommandBuffer commands, const View& view, const Targets& targets) const {
-    passes_->draw(commands, view, targets);
+void Renderer::draw(VkCommandBuffer commands, const View& view, const Targets& targets, Size size) const {
+    passes_->draw(commands, view, targets, size);
 }
 
 }  // namespace vernier::tools::render

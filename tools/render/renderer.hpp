@@ -30,7 +30,8 @@ public:
 
     // Casts the shadows and places the particles. Needed before draw(), unless only jitter or mip bias have changed.
     void prepare(VkCommandBuffer commands, const View& view);
-    void draw(VkCommandBuffer commands, const View& view, const Targets& targets) const;
+    // Draws into the top left corner of the targets.
+    void draw(VkCommandBuffer commands, const View& view, const Targets& targets, Size size) const;
 
 private:
     class Passes;

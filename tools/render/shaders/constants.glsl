@@ -35,7 +35,13 @@ struct ObjectConstants {
 };
 
 struct FilterConstants {
-    vec2 texel_size;  // Of the destination, in uv.
     float weight;
     float coverage;  // The share of the destination that is replaced.
+};
+
+// Of one draw. Both images may be used only in their top left corner.
+struct FilterDraw {
+    vec2 uv_per_pixel;  // The source's uv for each of the destination's pixels.
+    vec2 last_uv;       // The centre of the last texel in use.
+    float exposure;     // For tone mapping.
 };

@@ -75,7 +75,7 @@ public:
     std::function<bool(vnr_offset)> is_under_ui = [](vnr_offset /*place*/) { return false; };
 
 private:
-    // A mirrored coordinate rounds differently, so a filtered fetch may too. A wrong texel would differ by tens.
+    // A mirrored coordinate rounds differently, and sharpening magnifies that. A wrong texel would differ by tens.
     void compare(std::vector<Texel> expected) const {
         const std::vector picture = upright.output->read_back_as<Texel>(VK_IMAGE_LAYOUT_GENERAL);
         for (uint32_t y = 0; y < kDisplaySize.height; ++y) {
@@ -92,7 +92,7 @@ private:
         for (size_t index = 0; index < got.size(); ++index) {
             worst = std::max(worst, std::abs(std::to_integer<int>(got[index]) - std::to_integer<int>(wanted[index])));
         }
-        EXPECT_LE(worst, 3);
+        EXPECT_LE(worst, 6);
         EXPECT_LT(mean_difference(got, wanted), 0.02);
     }
 

@@ -8,7 +8,13 @@ configure_package_config_file(${CMAKE_CURRENT_LIST_DIR}/vernier-config.cmake.in 
 write_basic_package_version_file(${PROJECT_BINARY_DIR}/vernier-config-version.cmake COMPATIBILITY SameMajorVersion)
 
 install(TARGETS vernier EXPORT vernier COMPONENT library)
-install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/vernier TYPE INCLUDE COMPONENT library)
+set(headers_left_out "")
+foreach(backend IN ITEMS vulkan gles)
+  if(NOT backend IN_LIST vernier_backends)
+    list(APPEND headers_left_out PATTERN ${backend}.h EXCLUDE)
+  endif()
+endforeach()
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/vernier TYPE INCLUDE COMPONENT library ${headers_left_out})
 install(EXPORT vernier NAMESPACE vernier:: FILE vernier-targets.cmake DESTINATION ${package_folder} COMPONENT library)
 install(DIRECTORY $<TARGET_PROPERTY:vernier,VERNIER_HOOK_FOLDER>/ DESTINATION ${hook_folder} COMPONENT library)
 install(FILES ${PROJECT_BINARY_DIR}/vernier-config.cmake ${PROJECT_BINARY_DIR}/vernier-config-version.cmake

@@ -59,6 +59,11 @@ add_library(package_game OBJECT package/game.c)
 target_link_libraries(package_game PRIVATE vernier::vernier)
 vernier_add_output_hook(package_game game_hook hook.glsl UPSCALERS bilinear STAGES fragment)
 
+add_test(NAME Package.AnUnknownTechniqueIsNamed
+         COMMAND ${CMAKE_COMMAND} -S ${PROJECT_SOURCE_DIR} -B misspelt -G ${CMAKE_GENERATOR} -DVERNIER_TECHNIQUES=fast,spacial)
+set_tests_properties(Package.AnUnknownTechniqueIsNamed PROPERTIES
+  LABELS package PASS_REGULAR_EXPRESSION "CMake Error.*VERNIER_TECHNIQUES has \"spacial\".*spatial")
+
 set(package_modes add_subdirectory)
 if(VERNIER_INSTALL)
   list(APPEND package_modes find_package)

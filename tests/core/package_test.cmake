@@ -13,7 +13,9 @@ if(MODE STREQUAL find_package)
   set(options -DCMAKE_PREFIX_PATH=${WORK}/moved)
 else()
   # Shared, so that a function that is not exported, or a dependency on the Vulkan loader, fails the link.
-  set(options -DVERNIER_SOURCE=${SOURCE} -DBUILD_SHARED_LIBS=ON)
+  # Partial, as a game's would be, and with the names as someone might type them.
+  set(options -DVERNIER_SOURCE=${SOURCE} -DBUILD_SHARED_LIBS=ON -DVERNIER_BACKENDS=Vulkan
+              "-DVERNIER_TECHNIQUES=bilinear, vernier.spatial" -DCMAKE_C_FLAGS=-DGAME_IS_PARTIAL)
 endif()
 run(${CMAKE_COMMAND} -S ${CMAKE_CURRENT_LIST_DIR}/package -B ${WORK}/build -G ${GENERATOR} ${options})
 run(${CMAKE_COMMAND} --build ${WORK}/build)

@@ -11,6 +11,20 @@ as_root() {
     if ((EUID == 0)); then "$@"; else sudo "$@"; fi
 }
 
+# Whether a package is installed, or can be.
+is_available() {
+    is_installed "$1" && return
+    command -v apt-get >/dev/null || return
+    refresh_package_lists
+    [[ $(LC_ALL=C apt-cache policy "$1") == *"Candidate: "[0-9]* ]]
+}
+
+# Once for a script and those that it goes on to run.
+refresh_package_lists() {
+    [[ -v VERNIER_LISTS_ARE_FRESH ]] || as_root apt-get update -qq
+    export VERNIER_LISTS_ARE_FRESH=1
+}
+
 # Installs those of the named Debian or Ubuntu packages that are missing.
 install_packages() {
     if ! command -v apt-get >/dev/null; then
@@ -23,6 +37,26 @@ install_packages() {
     done
     ((${#missing[@]} > 0)) || return 0
     echo "Installing ${missing[*]}"
-    as_root apt-get update -qq
+    refresh_package_lists
     as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+die() {
+    echo "$*" >&2
+    exit 1
+}
+
+# What the library alone needs, beside a compiler.
+# shellcheck disable=SC2034
+library_packages=(cmake ninja-build glslang-tools spirv-cross spirv-headers spirv-tools libgles-dev libvulkan-dev)
+
+# usage: build_preset PRESET [OPTION FOR cmake --build...]
+build_preset() {
+    cmake --preset "$1" --log-level=WARNING
+    cmake --build --preset "$@"
+}
+
+# The names that a shared library is to export, sorted.
+public_functions() {
+    cat include/vernier/*.h | grep -oP '^VNR_API [^(]*\Kvnr_\w+(?=\()' | sort
 }

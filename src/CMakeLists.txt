@@ -4,6 +4,9 @@ include(${PROJECT_SOURCE_DIR}/cmake/output_hook.cmake)
 
 find_path(VERNIER_SPIRV_INCLUDE_DIR spirv/unified1/spirv.hpp HINTS ENV VULKAN_SDK PATH_SUFFIXES include REQUIRED)
 
+# The GPU does the work. Unrolling and cloning the code round it would only make the library larger.
+string(REPLACE -O3 -O2 CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
+
 add_library(vernier
   core/backend_context.cpp
   core/camera.cpp

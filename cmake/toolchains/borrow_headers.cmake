@@ -1,0 +1,16 @@
+# vernier_borrow_headers(FOLDER...): lets a cross build find these folders of the build machine's headers, which suit any
+# target. They are copied, since a search of /usr/include would bring in the build machine's C library too.
+macro(vernier_borrow_headers)
+  set(vernier_borrowed ${CMAKE_BINARY_DIR}/borrowed)
+  get_property(vernier_is_probing GLOBAL PROPERTY IN_TRY_COMPILE)
+  foreach(folder IN ITEMS ${ARGN})
+    foreach(prefix IN ITEMS "$ENV{VULKAN_SDK}" /usr/local /usr)
+      if(NOT vernier_is_probing AND IS_DIRECTORY "${prefix}/include/${folder}")
+        file(COPY "${prefix}/include/${folder}" DESTINATION ${vernier_borrowed}/include)
+        break()
+      endif()
+    endforeach()
+  endforeach()
+  list(APPEND CMAKE_FIND_ROOT_PATH ${vernier_borrowed})
+  list(APPEND CMAKE_PREFIX_PATH ${vernier_borrowed})
+endmacro()

@@ -34,6 +34,7 @@ class Lesson(NamedTuple):
     since_event: Tensor  # negative before it, and where there is none
     light_changes: Tensor
     scrolls: Tensor
+    lined: Tensor
     at_rest: Tensor  # nothing moves or scrolls
     slow: Tensor  # something may change, but the picture hardly moves
 
@@ -93,9 +94,8 @@ def make_example(footage: Footage, tracks: Tracks, stage: Stage, track: Tensor, 
     at_rest = tracks.frozen[track] & (staging.pan == 0).all(1) & ~(scrolls & (since_event >= 0))
     at_rest &= (staging.card_frames == staging.event_time) | (since_event < -staging.card_frames)
     slow = (object_motion.abs().sum(1).mean((1, 2)) < SLOW_SPEED) & ~tracks.frozen[track] & (age > 0)
-    lesson = Lesson(
-        wanted.picture, wanted.stale, seen.flat, wanted.flat, age, since_event, light_changes, scrolls, at_rest, slow
-    )
+    pictures = wanted.picture, wanted.stale, seen.flat, wanted.flat
+    lesson = Lesson(*pictures, age, since_event, light_changes, scrolls, staging.lined, at_rest, slow)
     return Example(frame, conditions(frames.display_size / frames.render_size, *options, age), lesson)
 
 

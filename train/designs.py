@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import torch
 
-from train import fast, quality
+from train import fast, quality, quality_single
 from train.family import Frame, Memory, Result
 from train.loss import Priorities
 from train.weights import Layout, Weights
@@ -47,6 +47,13 @@ DESIGNS = {
         quality.LAYOUT,
         quality.upscale,
         4,
-        Priorities(flicker=12, worst_flicker=340, halo=4, card_ghost=100, light_lag=80),
+        Priorities(flicker=12, worst_flicker=340, halo=4, card_ghost=100, light_lag=80, lost_line=8),
+    ),
+    "quality-single-pass": Design(
+        quality_single.LAYOUT,
+        quality_single.upscale,
+        4,
+        Priorities(flicker=4, worst_flicker=80, halo=3, card_ghost=40, light_lag=30, lost_line=3),
+        state_per_pixel=True,
     ),
 }

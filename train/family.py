@@ -143,9 +143,13 @@ def fetch_color(frame: Frame, index: Tensor | None = None) -> Tensor:
     return (torch.where(frame.tone_mapped, color, color / (color + HEADROOM)) + BLACK).sqrt()
 
 
-def reencode(history: Tensor, frame: Frame) -> Tensor:
+def history_gain(history: Tensor, frame: Frame) -> Tensor:
     knee_ratio = 1 / torch.where(frame.tone_mapped, torch.ones_like(frame.exposure_ratio), frame.exposure_ratio)
-    return history * (knee_ratio + (1 - knee_ratio) * history.clamp(0, 1).square()).rsqrt()
+    return (knee_ratio + (1 - knee_ratio) * history.clamp(0, 1).square()).rsqrt()
+
+
+def reencode(history: Tensor, frame: Frame) -> Tensor:
+    return history * history_gain(history, frame)
 
 
 def block_side(frame: Frame) -> Tensor:

@@ -31,6 +31,8 @@ EVENT_FRAME_WEIGHT = 0.15
 REACH_MARGIN = 0.02
 # A ghost's contrast is measured against at least this mean square.
 FAINTEST_CHANGE = 2e-5
+# Beyond this the error is the ground's, and says nothing of the lines on it.
+MOST_LOST_LINE = 2.0
 # How much brighter a pixel must have been for its error to count as afterglow.
 AFTERGLOW_CONTRAST = 0.2
 # The tone-mapped value of a highlight of 500, beyond which they count alike.
@@ -47,6 +49,7 @@ class Priorities(NamedTuple):
     blotch: float = 1.0  # the error of 4x4 blocks
     afterglow: float = 4.0  # the error of pixels that something bright has just left
     ssim: float = 1.5
+    lost_line: float = 0.0  # the error and its change, against the contrast of drawn thin lines
     scroll_lag: float = 6.0
     highlight: float = 0.3  # energy above display white, which bloom sees
     flatness: float = 3.0  # history has no say in a flat colour
@@ -149,7 +152,10 @@ def score_frame(result: Result, lesson: Lesson, tally: Tally, priorities: Tensor
     penalty = weight * (
         priority.ssim * (1 - block_ssim(picture, truth)) + priority.highlight * highlight_error(shown, mapped_truth)
     )
-    penalty = penalty + ghost_penalty(error, to_display(mapped_stale) - truth, lesson, tally, priority)
+    old = to_display(mapped_stale) - truth
+    penalty = penalty + ghost_penalty(error, old, lesson, tally, priority)
+    lost_line = (mean(error.square()) + change) / (mean(old.square()) + ERROR_FLOOR)
+    penalty = penalty + priority.lost_line * weight * lost_line.clamp(max=MOST_LOST_LINE) * lesson.lined
     penalty = penalty + priority.worst_flicker * change * resting + priority.flatness * flat_reach
     bias = torch.where((since < 0)[:, None, None, None], error.detach(), tally.bias_before_event)
     return Score(weight, total, penalty), Tally(error, picture.detach(), bias)

@@ -1,4 +1,4 @@
-"""`quality`. It follows the shaders in src/techniques/quality, which say why each step is there."""
+"""`quality` in two passes. It follows the shaders in src/techniques/quality, which say why each step is there."""
 
 import torch
 from torch import Tensor
@@ -11,10 +11,11 @@ IN_FRONT = 1.02
 DEPTH_OCTAVES = 20.0
 UNCOVERING_OCTAVES = 0.8
 FAR_OFFSET = (3.0, 1.75)  # samples
+AROUND_OFFSET = 0.75  # samples
 FRESH_UNREST, FRESH_CALM = 1.0, 0.3
 
 LAYOUT = Layout(
-    feature_scales=(5, 5, 5, 5, 5, 10, 10, 2, 1, 1, 2, 1, 1, 1, 4, 4, 2),
+    feature_scales=(5, 5, 5, 5, 5, 10, 10, 2, 1, 1, 2, 1, 1, 1, 4, 4, 2, 5, 5),
     hidden_units=12,
     outputs={
         "rejection": Start(0.25, 0.03),
@@ -57,6 +58,32 @@ def find_surface(frame: Frame, index: Tensor, pixel: Tensor) -> tuple[Tensor, Te
     return motion, (1 + torch.maximum(own, neighbour).log2() / DEPTH_OCTAVES).clamp(0, 1)
 
 
+def uncovering(last_level: Tensor, level: Tensor) -> Tensor:
+    return ((last_level - level) * (DEPTH_OCTAVES / UNCOVERING_OCTAVES) + 0.5).clamp(0, 1)
+
+
+def next_drift(
+    brighter_by: Tensor, contrast: Tensor, drift: Tensor, hearsay: Tensor | float, weights: Weights
+) -> Tensor:
+    tuning = weights.tuning
+    vote = (brighter_by + contrast * tuning["drift_block_share"]) * tuning["drift_sensitivity"]
+    remembered = (drift - 0.5) * tuning["drift_memory"] + hearsay
+    return (remembered + vote.clamp(-0.5, 0.5) * tuning["drift_limit"]).clamp(-0.5, 0.5)
+
+
+def unless_fresh(on_screen: Tensor, value: Tensor, fresh: Tensor | float) -> Tensor:
+    return fresh + (value - fresh) * on_screen
+
+
+def next_state(on_screen: Tensor, unrest: Tensor, calm: Tensor, drift: Tensor, level: Tensor) -> Tensor:
+    remembered = zip((unrest, calm, drift + 0.5), (FRESH_UNREST, FRESH_CALM, 0.5), strict=True)
+    return torch.cat([*(unless_fresh(on_screen, value, fresh) for value, fresh in remembered), level], dim=1)
+
+
+def largest_channel(difference: Tensor) -> Tensor:
+    return difference.abs().amax(1, keepdim=True)
+
+
 def guide_samples(frame: Frame, memory: Memory, weights: Weights) -> tuple[Tensor, Tensor, Tensor]:
     """The guide, the state and the unclamped reach."""
     tuning, side = weights.tuning, family.block_side(frame)
@@ -69,15 +96,18 @@ def guide_samples(frame: Frame, memory: Memory, weights: Weights) -> tuple[Tenso
     color = family.fetch_color(frame)
     block, opposite_block = family.fetch_color(frame, index + 0.5 * side), family.fetch_color(frame, index - 0.5 * side)
     history = family.reencode(family.fetch(memory.history, previous_pixel), frame)
+    beside = side * AROUND_OFFSET / frame.window.samples_per_pixel
+    around = family.fetch(memory.history, previous_pixel + beside) + family.fetch(
+        memory.history, previous_pixel - beside
+    )
+    history_around = family.reencode(0.5 * around, frame)
     unrest, calm, last_drift, last_level = family.fetch_state(frame, memory, previous_pixel).split(1, dim=1)
     far_states = [family.fetch_state(frame, memory, previous_pixel + offset) for offset in (far, -far)]
     far_unrest, _, far_drift, _ = (0.5 * (far_states[0] + far_states[1])).split(1, dim=1)
 
     neighbours = 0.5 * (block + opposite_block)
     brighter_by, contrast = green(color - history), neighbours - color
-    vote = (brighter_by + green(contrast) * tuning["drift_block_share"]) * tuning["drift_sensitivity"]
-    remembered = (last_drift - 0.5) * tuning["drift_memory"] + (far_drift - 0.5) * tuning["drift_from_far"]
-    drift = (remembered + vote.clamp(-0.5, 0.5) * tuning["drift_limit"]).clamp(-0.5, 0.5)
+    drift = next_drift(brighter_by, green(contrast), last_drift, (far_drift - 0.5) * tuning["drift_from_far"], weights)
     features = [
         brighter_by.abs(),
         brighter_by,
@@ -88,13 +118,15 @@ def guide_samples(frame: Frame, memory: Memory, weights: Weights) -> tuple[Tenso
         family.hue_distance(contrast),
         green(history),
         *family.speed_features(motion),
-        ((last_level - level) * (DEPTH_OCTAVES / UNCOVERING_OCTAVES) + 0.5).clamp(0, 1),
+        uncovering(last_level, level),
         unrest,
         calm,
         far_unrest,
         drift.abs(),
         (far_drift - 0.5).abs(),
         frame.reactive,
+        largest_channel(history - history_around),
+        largest_channel(neighbours - history_around),
     ]
     outputs = family.run_network(features, weights)
     rejection, gain, reach, unrest = family.saturate_output(outputs[:, :4]).split(1, dim=1)
@@ -102,33 +134,33 @@ def guide_samples(frame: Frame, memory: Memory, weights: Weights) -> tuple[Tenso
     nudge, lobe, heed = outputs[:, 5:].split(1, dim=1)
 
     on_screen = family.was_on_screen(frame, memory.history, previous_pixel)
-
-    def unless_fresh(value: Tensor, fresh: float) -> Tensor:
-        return fresh + (value - fresh) * on_screen
-
     guide = [
         motion,
         lobe,
         drift * heed * tuning["drift_correction"],
-        unless_fresh(rejection.square(), 1),
-        unless_fresh(gain.square(), 1),
+        unless_fresh(on_screen, rejection.square(), 1),
+        unless_fresh(on_screen, gain.square(), 1),
         family.MOST_REACH * reach.square(),
         brighter_by * nudge,
     ]
-    state = [unless_fresh(unrest, FRESH_UNREST), unless_fresh(calm, FRESH_CALM), unless_fresh(drift + 0.5, 0.5), level]
-    return family.as_half(torch.cat(guide, dim=1)), torch.cat(state, dim=1), outputs[:, 2:3]
+    return family.as_half(torch.cat(guide, dim=1)), next_state(on_screen, unrest, calm, drift, level), outputs[:, 2:3]
 
 
-def fetch_cubic(image: Tensor, position: Tensor, between: Tensor, lobe: Tensor, lobe_skew: Tensor) -> Tensor:
+def fetch_arms(image: Tensor, position: Tensor, between: Tensor, ring: int) -> list[Tensor]:
+    """Left, above, right and below."""
+    return [
+        family.fetch(image, arm)
+        for offset in (-ring - between, ring + 1 - between)
+        for arm in (shifted(position, offset[:, :1], 0), shifted(position, 0, offset[:, 1:]))
+    ]
+
+
+def lobes(middle: Tensor, arms: list[Tensor], between: Tensor, lobe: Tensor | float, skew: Tensor) -> Tensor:
     depth = between * (1 - between) * lobe
-    skew = depth * (between - 0.5) * lobe_skew
-    middle = family.fetch(image, position)
-    filtered = middle
-    for offset, weight in ((-1 - between, depth - skew), (2 - between, depth + skew)):
-        across = family.fetch(image, shifted(position, offset[:, :1], 0))
-        down = family.fetch(image, shifted(position, 0, offset[:, 1:]))
-        filtered = filtered + (middle - across) * weight[:, :1] + (middle - down) * weight[:, 1:]
-    return filtered
+    difference = depth * (between - 0.5) * skew
+    shares = torch.cat([depth - difference, depth + difference], dim=1).split(1, dim=1)
+    left, above, right, below = ((middle - arm) * share for arm, share in zip(arms, shares, strict=True))
+    return left + above + right + below
 
 
 def upscale(frame: Frame, memory: Memory, weights: Weights) -> Result:
@@ -138,7 +170,9 @@ def upscale(frame: Frame, memory: Memory, weights: Weights) -> Result:
     motion, (lobe, brightening, rejection, gain, reach, nudge) = guide[:, :2].detach(), guide[:, 2:].split(1, dim=1)
 
     previous_pixel = pixels.centre + motion - frame.previous_window.pixel_origin
-    history = fetch_cubic(memory.history, previous_pixel, motion - motion.floor(), lobe, tuning["lobe_skew"])
+    middle, between = family.fetch(memory.history, previous_pixel), motion - motion.floor()
+    arms = fetch_arms(memory.history, previous_pixel, between, 1)
+    history = middle + lobes(middle, arms, between, lobe, tuning["lobe_skew"])
 
     trust = 1 - rejection
     spread = (tuning["spread_base"] + tuning["spread_per_trust"] * trust).clamp(0, 1)

@@ -1,4 +1,4 @@
-"""Draws into the footage what it seldom shows: objects that vanish, steps of light, flat colour, scrolling textures.
+"""Draws into the footage what it seldom shows: objects that vanish, steps of light, thin lines, scrolling textures.
 
 Everything drawn is a formula, so that it gives both the jittered samples and their exact truth.
 """
@@ -16,6 +16,7 @@ WAVES = 4
 FLAT_DISTANCE = 4.0
 # A scrolling texture is compared with itself this many frames earlier.
 SCROLL_FRAMES = 6
+ENDLESS = 1000.0  # pixels
 REC_709 = (0.2126, 0.7152, 0.0722)
 
 
@@ -38,6 +39,7 @@ class Staging(NamedTuple):
     """A row for each track."""
 
     drawn: Tensor  # the backdrop and the prop hide the footage
+    lined: Tensor  # the prop is thin lines, and nothing happens
     pan: Tensor  # [2]: their motion, in pixels a frame
     scroll: Tensor  # [2]: from the event on, the backdrop's waves move without motion vectors
     event_time: Tensor
@@ -102,12 +104,31 @@ def of_same_brightness(dice: Dice, color: Tensor) -> Tensor:
     return other * dice.either(0.5, luminance(color) / luminance(other), color[:, 1:2] / other[:, 1:2])
 
 
+def draw_lines(dice: Dice, ground: Tensor) -> Layer:
+    """Endless, and often thinner than a sample. Where they nearly follow an axis, the jitter misses long stretches."""
+    angle = dice.between(0, 2).floor() * torch.pi / 2 + dice.either(0.65, dice.between(-0.1, 0.1), dice.between(-1, 1))
+    color = dice.either(0.4, of_same_brightness(dice, ground), ground * dice.log_between(0.1, 10, 1))
+    lines = draw_layer(dice, dice.either(0.3, draw_color(dice), color))
+    return lines._replace(
+        wave_heights=torch.zeros_like(lines.wave_heights),
+        across=torch.stack([angle.cos(), angle.sin()], dim=-1),
+        half_size=torch.stack([dice.log_between(0.3, 1), torch.full_like(angle, ENDLESS)], dim=-1),
+        period=dice.log_between(4, 40),
+    )
+
+
+def either_layer(condition: Tensor, then: Layer, otherwise: Layer) -> Layer:
+    pairs = zip(then, otherwise, strict=True)
+    return Layer(*(torch.where(condition.reshape(-1, *[1] * (a.dim() - 1)), a, b) for a, b in pairs))
+
+
 def draw_stage(tracks: Tracks, footage_color: Tensor) -> Stage:
     """`footage_color` [track, 3] is what each window mostly shows."""
     dice = Dice(len(tracks.length), tracks.length.device)
-    drawn = tracks.frozen & dice.chance(0.42)
+    lined = tracks.frozen & dice.chance(0.14)
+    drawn = lined | tracks.frozen & dice.chance(0.42)
     event_time = (2 * RUN_FRAMES + dice.between(0, 1) * (tracks.length - 3 * RUN_FRAMES).clamp(min=0)).long()
-    event = dice.between(0, 1) + ~tracks.calm  # nothing happens from 0.75 up
+    event = dice.between(0, 1) + (lined | ~tracks.calm)  # nothing happens from 0.75 up
     has_card = event < 0.35
     has_light_step = (event >= 0.35) & (event < 0.6)
     scrolls = (event >= 0.6) & (event < 0.75) & drawn
@@ -115,6 +136,11 @@ def draw_stage(tracks: Tracks, footage_color: Tensor) -> Stage:
     stops = dice.either(0.7, dice.between(0.12, 0.16), dice.between(0.16, 1)) * (dice.chance(0.5) * 2 - 1)
     tinted_stops = stops[:, None] + dice.chance(0.2)[:, None] * dice.between(-0.15, 0.15, 3)
     pan = dice.direction() * (dice.log_between(0.03, 2) * (drawn & dice.chance(0.4) & ~scrolls))[:, None]
+    backdrop = draw_layer(dice, draw_color(dice))
+    lines = draw_lines(dice, backdrop.color)
+    heading = dice.either(0.5, lines.across.flip(-1) * torch.tensor([1, -1], device=dice.device), dice.direction())
+    line_pan = heading * (dice.log_between(0.3, 8) * dice.chance(0.9))[:, None] + dice.between(-0.1, 0.1, 2)
+    pan = torch.where(lined[:, None], line_pan * dice.chance(0.9)[:, None], pan)
     scroll = dice.direction() * (dice.log_between(0.1, 2) * scrolls)[:, None]
     haze = dice.between(0, 1) * (drawn & dice.chance(0.15))
     glazed, light_step = dice.chance(0.25), 2 ** (tinted_stops * has_light_step[:, None])
@@ -123,9 +149,8 @@ def draw_stage(tracks: Tracks, footage_color: Tensor) -> Stage:
     closeness = torch.stack([dice.log_between(1e-4, 0.1), prop_lead, card_lead**~glazed], dim=-1)
     blinks = has_card & dice.chance(0.25)
     card_frames = torch.where(blinks, dice.between(1, 3).long(), event_time)
-    staging = Staging(drawn, pan, scroll, event_time, has_card, card_frames, glazed, light_step, haze, closeness)
+    staging = Staging(drawn, lined, pan, scroll, event_time, has_card, card_frames, glazed, light_step, haze, closeness)
 
-    backdrop = draw_layer(dice, draw_color(dice))
     behind = torch.where(drawn[:, None], backdrop.color, footage_color + 0.001)
     card_color = dice.either(0.4, of_same_brightness(dice, behind), draw_color(dice))
     card = draw_layer(dice, card_color)
@@ -145,7 +170,7 @@ def draw_stage(tracks: Tracks, footage_color: Tensor) -> Stage:
         half_size=torch.where(specks, dice.between(1, 2, 2), card.half_size),
     )
     backdrop = backdrop._replace(color=torch.where(glints, backdrop.color.clamp(max=1) * 0.1, backdrop.color))
-    return Stage(staging, backdrop, draw_layer(dice, draw_color(dice)), card)
+    return Stage(staging, backdrop, either_layer(lined, lines, draw_layer(dice, draw_color(dice))), card)
 
 
 def spread(value: Tensor) -> Tensor:
@@ -181,7 +206,7 @@ def distance_outside(layer: Layer, position: Tensor) -> Tensor:
 
 class Staged(NamedTuple):
     picture: Tensor
-    stale: Tensor  # as if the card had stayed, the light not changed, and the scrolling lagged
+    stale: Tensor  # as if the card had stayed, the light not changed, the scrolling lagged, and the lines were lost
     flat: Tensor  # where the picture is one drawn colour, away from any edge
     on_prop: Tensor
     on_card: Tensor
@@ -194,25 +219,28 @@ def stage_picture(stage: Stage, footage: Tensor, pixel: Tensor, time: Tensor, av
     position = pixel + spread(staging.pan) * since_event
     drawn, has_card = spread(staging.drawn), spread(staging.has_card) & (since_event >= -spread(staging.card_frames))
 
-    def over(below: Tensor, above: Tensor, outside: Tensor, present: Tensor) -> Tensor:
-        coverage = (0.5 - outside).clamp(0, 1) if averaged else outside < 0
+    def over(below: Tensor, above: Tensor, layer: Layer, outside: Tensor, present: Tensor) -> Tensor:
+        most = spread(2 * layer.half_size.amin(1)).clamp(max=1)
+        coverage = torch.minimum((0.5 - outside).clamp(min=0), most) if averaged else outside < 0
         return below + (above - below) * (coverage * present)
 
-    def scene_after(frames: Tensor) -> Tensor:
+    def scene_after(frames: Tensor, has_prop: Tensor) -> Tensor:
         backdrop = paint(stage.backdrop, position + spread(staging.scroll) * frames.clamp(min=0), averaged)
-        return over(torch.where(drawn, backdrop, footage), paint(stage.prop, position, averaged), outside_prop, drawn)
+        prop = paint(stage.prop, position, averaged)
+        return over(torch.where(drawn, backdrop, footage), prop, stage.prop, outside_prop, has_prop)
 
     def is_flat(layer: Layer) -> Tensor:
         return spread(layer.wave_heights.abs().sum((1, 2)) == 0)
 
     outside_prop, outside_card = distance_outside(stage.prop, position), distance_outside(stage.card, position)
-    scene = scene_after(since_event)
+    scene = scene_after(since_event, drawn)
     glaze = luminance(scene) * spread(stage.card.color) / luminance(spread(stage.card.color))
     card = torch.where(spread(staging.glazed), glaze, paint(stage.card, position, averaged))
-    stale = over(scene_after(since_event - SCROLL_FRAMES), card, outside_card, has_card)
+    lined = spread(staging.lined)
+    stale = over(scene_after(since_event - SCROLL_FRAMES, drawn & ~lined), card, stage.card, outside_card, has_card)
     flat = torch.where(outside_prop < 0, is_flat(stage.prop), is_flat(stage.backdrop))
     flat = flat & drawn & (outside_prop.abs() > FLAT_DISTANCE) & (~has_card | (outside_card > FLAT_DISTANCE))
-    picture = torch.where(since_event < 0, stale, scene * spread(staging.light_step))
+    picture = torch.where((since_event < 0) & ~lined, stale, scene * spread(staging.light_step))
     return Staged(picture, stale, flat, drawn & (outside_prop < 0), has_card & (outside_card < 0) & (since_event < 0))
 
 

@@ -19,7 +19,8 @@ ROOT = Path(__file__).parents[2]
 SHIPPED = {
     "fast": ("fast/weights.inc", ["--upscaler", "fast", "--passes", 2]),
     "fast-single-pass": ("fast/single_weights.inc", ["--upscaler", "fast", "--passes", 1]),
-    "quality": ("quality/weights.inc", ["--upscaler", "quality"]),
+    "quality": ("quality/weights.inc", ["--upscaler", "quality", "--passes", 2]),
+    "quality-single-pass": ("quality/single_weights.inc", ["--upscaler", "quality", "--passes", 1]),
 }
 CPU = torch.device("cpu")
 

@@ -25,7 +25,7 @@ static_assert(kTwoPassWeights.format_version == 1 && kSinglePassWeights.format_v
 
 void plan_frame(const Frame& frame, Plan& plan) {
     const WeightTable<Weights>& table = frame.variant.single_pass ? kSinglePassWeights : kTwoPassWeights;
-    plan.set_constants(Constants{plan_geometry(frame, kState), table.weights_for(frame)});
+    plan.set_constants(Constants<Weights>{plan_geometry(frame, kState), table.weights_for(frame)});
 }
 
 }  // namespace
@@ -33,7 +33,7 @@ void plan_frame(const Frame& frame, Plan& plan) {
 extern constexpr Technique kTechnique{
     .info = member_info("vernier.fast", "Vernier Fast"),
     .passes = kPasses,
-    .constant_bytes = sizeof(Constants),
+    .constant_bytes = sizeof(Constants<Weights>),
     .plan = plan_frame,
     .mip_bias = -1.0F,
     .forms = {.still_camera = true, .single_pass_below = 1.15F},

@@ -1,12 +1,9 @@
 // Once per render pixel: finds its motion, and decides how the display pixels nearest to it treat their history.
 
-// What a pixel remembers, each 0 to 1: unrest and calm, which are the network's own, and drift, with 0.5 for none.
-// The fourth channel is its surface's level.
-const vec3 kFreshState = vec3(1.0, 0.3, 0.5);
 // Half samples, towards the block's corner and away from it: where a sample hears of drift and unrest from.
 const vec2 kFarOffset = vec2(6.0, 3.5);
-// The range of the disocclusion feature, in halvings of distance.
-const float kUncoveringOctaves = 0.8;
+// Half samples, on the same line: where history's surroundings are fetched.
+const float kAroundOffset = 1.5;
 
 struct Verdict {
     half rejection;  // takes away the extra weight that history has away from the sample
@@ -22,26 +19,18 @@ struct Verdict {
 struct Evidence {
     half3 color, history;
     half3 block, opposite_block;  // the means of two 2x2 blocks that share only the sample
+    half3 history_around;
     half4 state, far_state;
 };
 
-// A change of light hides under each sample's aliasing, but shows in the average over frames and neighbours.
-// From -0.5 to 0.5.
-half next_drift(half brighter_by, half drift, half far_drift) {
-    half vote = clamp(brighter_by * to_half(weights.drift_sensitivity), to_half(-0.5), to_half(0.5));
-    half remembered = drift * to_half(weights.drift_memory) + far_drift * to_half(weights.drift_from_far);
-    return clamp(remembered + vote * to_half(weights.drift_limit), to_half(-0.5), to_half(0.5));
-}
+half largest_channel(half3 difference) { return max(max(abs(difference.r), abs(difference.g)), abs(difference.b)); }
 
 Verdict judge(Evidence seen, Surface surface, half reactive, out half drift) {
     half brighter_by = seen.color.g - seen.history.g;
     half3 neighbours = (seen.block + seen.opposite_block) * to_half(0.5);
     half3 contrast = neighbours - seen.color;
     half far_drift = seen.far_state.z - to_half(0.5);
-    drift = next_drift(brighter_by + contrast.g * to_half(weights.drift_block_share), seen.state.z - to_half(0.5),
-                       far_drift);
-    // Above a half where something closer has gone, below where it has come.
-    float uncovered = saturate((float(seen.state.w) - surface.level) * (kDepthOctaves / kUncoveringOctaves) + 0.5);
+    drift = next_drift(brighter_by, contrast.g, seen.state, far_drift * to_half(weights.drift_from_far));
     float speed = abs(surface.motion.x) + abs(surface.motion.y);
     half features[kFeatureCount] = {abs(brighter_by),
                                     brighter_by,
@@ -53,13 +42,16 @@ Verdict judge(Evidence seen, Surface surface, half reactive, out half drift) {
                                     seen.history.g,
                                     to_half(saturate(speed / kCreepingSpeed)),
                                     to_half(saturate(speed / kRushingSpeed)),
-                                    to_half(uncovered),
+                                    uncovering(seen.state, surface),
                                     seen.state.x,
                                     seen.state.y,
                                     seen.far_state.x,
                                     abs(drift),
                                     abs(far_drift),
-                                    reactive};
+                                    reactive,
+                                    // A thin line that the jitter missed stands out in history, on an unchanged ground.
+                                    largest_channel(seen.history - seen.history_around),
+                                    largest_channel(neighbours - seen.history_around)};
     half4 outputs[kOutputVectors];
     run_network(features, kHiddenUnits, outputs);
     half4 first = saturate_half(outputs[0]);
@@ -79,6 +71,10 @@ Guide guide_sample(vec2 unclamped_span, Exposure exposure) {
     seen.block = to_half3(fetch_color(color_image, span + geometry.block_offset, exposure));
     seen.opposite_block = to_half3(fetch_color(color_image, span - geometry.block_offset, exposure));
     seen.history = to_half3(reencode(fetch_history(history_image, previous_place), exposure));
+    vec2 beside = geometry.block_offset * kAroundOffset;
+    half3 around = fetch_history(history_image, previous_place + beside) +
+                   fetch_history(history_image, previous_place - beside);
+    seen.history_around = to_half3(reencode(around * to_half(0.5), exposure));
     seen.state = fetch_state(previous_place);
     vec2 far = geometry.block_offset * kFarOffset;
     seen.far_state = (fetch_state(previous_place + far) + fetch_state(previous_place - far)) * to_half(0.5);
@@ -93,7 +89,6 @@ Guide guide_sample(vec2 unclamped_span, Exposure exposure) {
     guide.texels[0] = vec4(surface.motion, verdict.lobe, brightening);
     guide.texels[1] =
         vec4(on_screen ? vec2(verdict.rejection, verdict.gain) : vec2(1.0), kMostReach * verdict.reach, nudge);
-    guide.state =
-        vec4(on_screen ? vec3(verdict.unrest, verdict.calm, drift + to_half(0.5)) : kFreshState, surface.level);
+    guide.state = next_state(on_screen, verdict.unrest, verdict.calm, drift, surface);
     return guide;
 }

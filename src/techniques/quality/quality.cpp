@@ -2,6 +2,8 @@
 #include "shaders/quality_fused_compute.h"
 #include "shaders/quality_guide_fragment.h"
 #include "shaders/quality_resolve_fragment.h"
+#include "shaders/quality_single_compute.h"
+#include "shaders/quality_single_fragment.h"
 #include "techniques/temporal/family.hpp"
 
 namespace vernier::quality {
@@ -13,13 +15,27 @@ using namespace temporal;
 #include "techniques/quality/interface.h"
 #include "techniques/temporal/passes.inc"
 
-constexpr WeightTable<Weights> kWeights{
+namespace two_passes {
+#include "techniques/quality/guide_interface.h"
+constexpr WeightTable<Weights> kTable{
 #include "techniques/quality/weights.inc"
 };
-static_assert(kWeights.format_version == 1);
+}  // namespace two_passes
+
+namespace single_pass {
+#include "techniques/quality/single_interface.h"
+constexpr WeightTable<Weights> kTable{
+#include "techniques/quality/single_weights.inc"
+};
+}  // namespace single_pass
+
+static_assert(two_passes::kTable.format_version == 1 && single_pass::kTable.format_version == 1);
 
 void plan_frame(const Frame& frame, Plan& plan) {
-    plan.set_constants(Constants{plan_geometry(frame, kState), kWeights.weights_for(frame)});
+    const auto plan_with = [&]<typename Weights>(const WeightTable<Weights>& table) {
+        plan.set_constants(Constants<Weights>{plan_geometry(frame, kState), table.weights_for(frame)});
+    };
+    frame.variant.single_pass ? plan_with(single_pass::kTable) : plan_with(two_passes::kTable);
 }
 
 }  // namespace
@@ -27,10 +43,10 @@ void plan_frame(const Frame& frame, Plan& plan) {
 extern constexpr Technique kTechnique{
     .info = member_info("vernier.quality", "Vernier Quality"),
     .passes = kPasses,
-    .constant_bytes = sizeof(Constants),
+    .constant_bytes = std::max(sizeof(Constants<two_passes::Weights>), sizeof(Constants<single_pass::Weights>)),
     .plan = plan_frame,
     .mip_bias = -1.0F,
-    .forms = {.still_camera = true},
+    .forms = {.still_camera = true, .single_pass_below = 1.15F},
 };
 
 }  // namespace vernier::quality

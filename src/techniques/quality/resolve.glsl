@@ -1,24 +1,5 @@
 // Once per display pixel: blends its history with this frame's colour, as the guide of its nearest sample says.
 
-// A cubic filter in five fetches: a bilinear one, and a negative lobe on the next texel beyond it in each direction.
-// `between` is how far `place` lies past a texel's centre, 0 to 1. On a centre the lobes have no weight.
-half3 fetch_cubic(VNR_MEDIUMP sampler2D image, vec2 place, vec2 between, float lobe) {
-    vec2 before = place + (-1.0 - between) * geometry.places_per_pixel;
-    vec2 after = before + 3.0 * geometry.places_per_pixel;
-    half3 middle = fetch_history(image, place);
-    half3 left = fetch_history(image, vec2(before.x, place.y));
-    half3 right = fetch_history(image, vec2(after.x, place.y));
-    half3 above = fetch_history(image, vec2(place.x, before.y));
-    half3 below = fetch_history(image, vec2(place.x, after.y));
-
-    vec2 depth = (between - between * between) * lobe;
-    vec2 skew = depth * (between * weights.lobe_skew - 0.5 * weights.lobe_skew);
-    half2 lobe_before = to_half2(depth - skew);
-    half2 lobe_after = to_half2(depth + skew);
-    half3 lobes = left * lobe_before.x + right * lobe_after.x + above * lobe_before.y + below * lobe_after.y;
-    return middle + (middle * to_half(2.0 * (depth.x + depth.y)) - lobes);
-}
-
 Resolved resolve_pixel(Pixel pixel, vec4 guide[TEMPORAL_GUIDE_TEXELS], Exposure exposure) {
     vec2 motion = kStillCamera ? vec2(0.0) : guide[0].xy;
     float lobe = guide[0].z;

@@ -1,1 +1,1 @@
-vernier_add_temporal_upscaler(quality)
+vernier_add_temporal_upscaler(quality SINGLE_PASS)

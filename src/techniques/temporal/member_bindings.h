@@ -8,6 +8,7 @@
 
 // Shaders read `geometry` and `weights` by those names. The passes that all members share declare only the first.
 #ifdef __cplusplus
+template <typename Weights>
 struct Constants
 #else
 layout(std140, binding = VNR_CONSTANTS_BINDING) uniform ConstantBlock

@@ -48,6 +48,9 @@ set_target_properties(vernier PROPERTIES
 if(WIN32 AND BUILD_SHARED_LIBS) # vernier.dll, whichever compiler makes it
   set_target_properties(vernier PROPERTIES PREFIX "")
 endif()
+if(MINGW) # whose GCC checks formats against an old printf that C++ does not use
+  target_compile_options(vernier PRIVATE -Wno-format)
+endif()
 if(MSVC) # which is standard C++ only on request
   target_compile_options(vernier PRIVATE /permissive- /utf-8 /Zc:externConstexpr /Zc:preprocessor)
 endif()

@@ -7,8 +7,10 @@
 
 #include <memory>
 #include <stdexcept>
+#include <string>
 #include <vector>
 
+#include "vernier/auto.h"
 #include "vernier/dynamic_resolution.h"
 #include "vernier/vernier.h"
 
@@ -18,12 +20,14 @@ struct Destroy {
     void operator()(vnr_device* device) const noexcept { vnr_device_destroy(device); }
     void operator()(vnr_context* context) const noexcept { vnr_context_destroy(context); }
     void operator()(vnr_controller* controller) const noexcept { vnr_controller_destroy(controller); }
+    void operator()(vnr_auto* chooser) const noexcept { vnr_auto_destroy(chooser); }
 };
 
 // Declare a device before its contexts, so that it outlives them.
 using UniqueDevice = std::unique_ptr<vnr_device, Destroy>;
 using UniqueContext = std::unique_ptr<vnr_context, Destroy>;
 using UniqueController = std::unique_ptr<vnr_controller, Destroy>;
+using UniqueAuto = std::unique_ptr<vnr_auto, Destroy>;
 
 // Hands a newly created handle to its owner at the end of the statement. If the call failed, the owner keeps what it
 // had.
@@ -56,6 +60,21 @@ inline std::vector<const vnr_upscaler*> upscalers() {
         all[index] = vnr_upscaler_at(index);
     }
     return all;
+}
+
+inline std::vector<vnr_auto_candidate> candidates(const vnr_auto* chooser) {
+    std::vector<vnr_auto_candidate> all;
+    vnr_auto_candidate next = {};
+    while (vnr_auto_candidate_at(chooser, static_cast<uint32_t>(all.size()), &next)) {
+        all.push_back(next);
+    }
+    return all;
+}
+
+// For vnr_auto_load in a later run. Empty if nothing has been measured.
+inline std::string saved_text(const vnr_auto* chooser) {
+    char text[VNR_AUTO_SAVED_BYTES] = "";
+    return vnr_auto_save(chooser, text) == VNR_OK ? text : "";
 }
 
 #if defined(__cpp_exceptions) || defined(_CPPUNWIND)

@@ -79,7 +79,12 @@ vk::UniqueInstance create_instance(bool debug_utils, bool validation) {
     }
     if (validation) {
         // Newer layers overlook what shaders read and write unless asked, and older headers have no other way to ask.
-        setenv("VK_KHRONOS_VALIDATION_SYNCVAL_SHADER_ACCESSES_HEURISTIC", "1", /*replace=*/0);
+        constexpr const char* kWatchShaders = "VK_KHRONOS_VALIDATION_SYNCVAL_SHADER_ACCESSES_HEURISTIC";
+#ifdef _WIN32
+        _putenv_s(kWatchShaders, "1");
+#else
+        setenv(kWatchShaders, "1", /*replace=*/0);
+#endif
         extensions.push_back(VK_EXT_VALIDATION_FEATURES_EXTENSION_NAME);
         info.setPEnabledLayerNames(kValidationLayer).setPNext(&validation_features);
     }

@@ -30,3 +30,20 @@ function(vernier_test_on driver environment program slice)
       ENVIRONMENT "${environment};GTEST_TOTAL_SHARDS=4;GTEST_SHARD_INDEX=${shard}")
   endforeach()
 endfunction()
+
+# Each upscaler in each stage and form, and for ES 3.0 what 16 bits would spoil.
+set(every_form "OpenGl.GivesVulkansPicture*")
+vernier_test_on(es32 VERNIER_TEST_ON=es32 picture_tests "${every_form}:*.TheEs30Path*/fsr1*")
+vernier_test_on(es30 VERNIER_TEST_ON=es30 picture_tests "${every_form}:*.Stripes*EachAxis*:*.TellsTwoDepths*")
+vernier_test_on(es30-no-float VERNIER_TEST_ON=es30-no-float picture_tests "${every_form}")
+vernier_test_on(gl VERNIER_TEST_ON=gl picture_tests "${every_form}:*.EndsOnTheDefaultFramebuffer*/fast*")
+
+# A second Vulkan driver, which has no float16_t. It is slow to compile.
+find_file(VERNIER_SWIFTSHADER vk_swiftshader_icd.json PATHS /usr/lib/chromium DOC "SwiftShader's driver manifest")
+if(VERNIER_SWIFTSHADER)
+  set(swiftshader "VK_ICD_FILENAMES=${VERNIER_SWIFTSHADER};VK_DRIVER_FILES=${VERNIER_SWIFTSHADER}")
+  vernier_test_on(swiftshader "${swiftshader}" picture_tests "*.NeverGoesBelowBlack/*:*.RunsWithEveryOther*/fast_frag*")
+  vernier_test_on(swiftshader "${swiftshader}" vulkan_tests "*Bilinear*")
+else()
+  message(WARNING "No tests will run on SwiftShader: install chromium-common, or set VERNIER_SWIFTSHADER.")
+endif()

@@ -17,14 +17,14 @@ struct ApiTraits {
     const char* name;
     EGLenum api;
     EGLint renderable;
-    EGLint major;
-    EGLint minor;
+    EGLint least;  // versions are ten times the major and the minor
+    EGLint newest;
 };
 
 // By GlApi.
-constexpr std::array<ApiTraits, 3> kApis = {{{"OpenGL ES 3.0", EGL_OPENGL_ES_API, EGL_OPENGL_ES3_BIT, 3, 0},
-                                             {"OpenGL ES 3.2", EGL_OPENGL_ES_API, EGL_OPENGL_ES3_BIT, 3, 2},
-                                             {"OpenGL 3.3", EGL_OPENGL_API, EGL_OPENGL_BIT, 3, 3}}};
+constexpr std::array<ApiTraits, 3> kApis = {{{"OpenGL ES 3.0", EGL_OPENGL_ES_API, EGL_OPENGL_ES3_BIT, 30, 32},
+                                             {"OpenGL ES 3.2", EGL_OPENGL_ES_API, EGL_OPENGL_ES3_BIT, 32, 32},
+                                             {"OpenGL 3.3", EGL_OPENGL_API, EGL_OPENGL_BIT, 33, 46}}};
 
 const ApiTraits& traits_of(GlApi api) { return kApis.at(static_cast<size_t>(api)); }
 
@@ -55,6 +55,14 @@ EGLConfig choose_rgba8_config(EGLDisplay display, EGLint renderable) {
         if (red_bits == 8) return config;
     }
     return nullptr;
+}
+
+// On desktop OpenGL it has the core profile.
+EGLContext create_context(EGLDisplay display, EGLConfig config, EGLint version, bool debug) {
+    std::vector<EGLint> attributes = {EGL_CONTEXT_MAJOR_VERSION, version / 10, EGL_CONTEXT_MINOR_VERSION, version % 10};
+    if (debug) attributes.insert(attributes.end(), {EGL_CONTEXT_OPENGL_DEBUG, EGL_TRUE});
+    attributes.push_back(EGL_NONE);
+    return eglCreateContext(display, config, EGL_NO_CONTEXT, attributes.data());
 }
 
 std::string gl_string(GLenum name) { return reinterpret_cast<const char*>(glGetString(name)); }
@@ -96,11 +104,10 @@ bool GlContext::open(void* device) {
     config_ = choose_rgba8_config(display_, traits.renderable);
     if (config_ == nullptr || eglBindAPI(traits.api) == EGL_FALSE) return false;
 
-    // A desktop context has the core profile unless it asks for another.
-    std::vector<EGLint> attributes = {EGL_CONTEXT_MAJOR_VERSION, traits.major, EGL_CONTEXT_MINOR_VERSION, traits.minor};
-    if (options_.on_debug_message) attributes.insert(attributes.end(), {EGL_CONTEXT_OPENGL_DEBUG, EGL_TRUE});
-    attributes.push_back(EGL_NONE);
-    context_ = eglCreateContext(display_, config_, EGL_NO_CONTEXT, attributes.data());
+    // NVIDIA gives no more than is asked for.
+    for (EGLint version = traits.newest; context_ == EGL_NO_CONTEXT && version >= traits.least; --version) {
+        context_ = create_context(display_, config_, version, static_cast<bool>(options_.on_debug_message));
+    }
     if (context_ == EGL_NO_CONTEXT) return false;
 
     resize_default_framebuffer(1, 1);

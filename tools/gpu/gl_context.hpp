@@ -10,8 +10,8 @@
 
 namespace vernier::tools::gpu {
 
-// The least that is asked for. A driver may give a later version: see "Tests" in docs/architecture.md for how to make
-// Mesa refuse all that ES 3.0 lacks.
+// The least that will do; a context has the newest version that its driver offers. tests/picture/test_device.cpp shows
+// how to hold Mesa to ES 3.0.
 enum class GlApi : uint8_t { kEs30, kEs32, kDesktop33 };
 
 struct GlOptions {

@@ -56,6 +56,20 @@ std::vector<LoopFrame> upload_scene(Device& device, const vnr_context_desc& desc
     return loop;
 }
 
+// Of a frame that has ended. OpenGL's queries may lag behind its fences, and it withholds for good the times that a
+// change of the GPU's clocks has spoilt: those come back with no passes.
+vnr_timings timings_of(const Context& context, uint64_t frame_number) {
+    constexpr double kPatience = 0.01;  // seconds
+    const Clock::time_point start = Clock::now();
+    vnr_timings timings{};
+    vnr_result result = VNR_OK;
+    do {
+        result = vnr_context_timings(context.handle(), frame_number, &timings);
+    } while (result == VNR_ERROR_NOT_READY && seconds_since(start) < kPatience);
+    if (result != VNR_ERROR_NOT_READY) check(result);
+    return timings;
+}
+
 // One context at work on the scene's loop.
 class Player {
 public:
@@ -76,10 +90,7 @@ public:
         std::vector<Sample> samples;
         const auto time_oldest = [&] {
             finish_oldest();
-            const vnr_result result =
-                vnr_context_timings(context_.handle(), completed_, &samples[completed_ - first].timings);
-            // OpenGL withholds times that a change of the GPU's clocks has spoilt.
-            if (result != VNR_ERROR_NOT_READY) check(result);
+            samples[completed_ - first].timings = timings_of(context_, completed_);
         };
         const Clock::time_point start = Clock::now();
         while (samples.size() < kFramesInFlight || seconds_since(start) < seconds) {
@@ -87,7 +98,6 @@ public:
             samples.push_back({.record_seconds = submit_next()});
         }
         while (completed_ < submitted_) time_oldest();
-        std::erase_if(samples, [](const Sample& sample) { return sample.timings.pass_count == 0; });
         return samples;
     }
 
@@ -150,9 +160,10 @@ BenchmarkResult run_benchmark(Device& device, vnr_context_desc desc, const Bench
     player.play(0);  // The frames after a reset may run other shaders, whose compiling must not use up the warm-up.
     player.play(settings.seconds / 2);
     const Clock::time_point start = Clock::now();
-    const std::vector<Sample> samples = player.play(settings.seconds);
-    if (samples.empty()) throw std::runtime_error(std::string("no frame was timed: ") + vnr_error_message());
+    std::vector<Sample> samples = player.play(settings.seconds);
     result.interval_ms = 1e3 * seconds_since(start) / static_cast<double>(samples.size());
+    std::erase_if(samples, [](const Sample& sample) { return sample.timings.pass_count == 0; });
+    if (samples.empty()) throw std::runtime_error(std::string("no frame was timed: ") + vnr_error_message());
     result.form = context->form();
 
     context.reset();

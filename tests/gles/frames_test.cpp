@@ -1,5 +1,6 @@
 // What is GL's own in the picture: its conventions, framebuffers, lesser devices, the hook and the helpers.
 #include <algorithm>
+#include <cmath>
 #include <glm/vec4.hpp>
 
 #include "gles/view.hpp"
@@ -162,6 +163,32 @@ TEST_F(FramesTest, ComputeGivesThePictureOfDrawsEvenWithFewImageFormatsAndWhenFr
         const auto alternate = [&] { view.frame.options = view.frame.options == nullptr ? &compute : nullptr; };
         EXPECT_LT(mean_difference(view.play(8, alternate), drawn), 0.5) << disabled;
         EXPECT_LT(mean_difference(view.play(8, [&] { view.frame.options = &compute; }), drawn), 0.5) << disabled;
+    }
+}
+
+// Unlike the ten-bit history that it stands for, an RGBA16F one can hold a NaN before its first frame.
+TEST_F(FramesTest, AWidenedHistoryMayStartWithAnything) {
+    if (!View().has(VNR_GL_COMPUTE) || is_desktop()) {
+        GTEST_SKIP() << "Only compute on OpenGL ES needs it.";
+    }
+    for (const char* upscaler : {"fast", "quality", "sgsr2"}) {
+        const auto play = [&](float stale) {
+            static float value = 0;
+            value = stale;
+            Spy::replace(
+                "glTexStorage2D", +[](GLenum target, GLsizei levels, GLenum format, GLsizei width, GLsizei height) {
+                    glTexStorage2D(target, levels, format, width, height);
+                    if (format == GL_RGBA16F) {
+                        glTexSubImage2D(target, 0, 0, 0, width, height, GL_RGBA, GL_FLOAT,
+                                        std::vector(4 * width * height, value).data());
+                    }
+                });
+            View view(upscaler);
+            view.device_desc.disabled_features = VNR_GL_IMAGE_FORMATS;
+            view.desc.options.stage = VNR_STAGE_COMPUTE;
+            return view.play(2);
+        };
+        EXPECT_EQ(mean_difference(play(NAN), play(0)), 0) << upscaler;
     }
 }
 

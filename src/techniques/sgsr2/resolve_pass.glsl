@@ -91,8 +91,9 @@ vec3 resolve(vec2 position, vec2 place, Exposure exposure) {
 
     float weight = history_weight(now, share);
     weight -= max(weight - kClampedHistory, 0.0) * (1.0 - belief);
-    float renewal = geometry.reset != 0 ? 1.0 : saturate(share / max(share + weight, 0.0));
-    return saturate(from_working_space(mix(mix(plausible, history, belief), estimate, renewal)));
+    vec3 blended = mix(mix(plausible, history, belief), estimate, saturate(share / max(share + weight, 0.0)));
+    // A choice, since mix() at 1 may keep a rounding error of stale history.
+    return saturate(from_working_space(geometry.reset != 0 ? estimate : blended));
 }
 
 #ifdef VNR_FRAGMENT

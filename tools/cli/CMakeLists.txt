@@ -4,9 +4,12 @@ find_package(nlohmann_json REQUIRED)
 find_package(SPIRV-Tools REQUIRED)
 find_package(SPIRV-Tools-opt REQUIRED)
 
+add_library(vernier_command_line STATIC command_line.cpp)
+target_compile_definitions(vernier_command_line PRIVATE VERNIER_PROGRAM_VERSION="${PROJECT_VERSION}")
+target_link_libraries(vernier_command_line PUBLIC vernier_sequence PRIVATE CLI11::CLI11 fmt::fmt)
+
 add_executable(vernier_program
   bench_command.cpp
-  command_line.cpp
   compare_command.cpp
   device_option.cpp
   list_command.cpp
@@ -19,9 +22,9 @@ add_executable(vernier_program
   upscale_command.cpp
   upscale_pictures.cpp
   variant.cpp
+  view_command.cpp
 )
 set_target_properties(vernier_program PROPERTIES OUTPUT_NAME vernier)
-set_source_files_properties(command_line.cpp PROPERTIES COMPILE_DEFINITIONS VERNIER_PROGRAM_VERSION="${PROJECT_VERSION}")
 target_link_libraries(vernier_program PRIVATE
-  vernier_metrics vernier_picture vernier_render vernier_runner
-  CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json SPIRV-Tools-opt)
+  vernier_command_line vernier_metrics vernier_picture vernier_render vernier_runner
+  fmt::fmt nlohmann_json::nlohmann_json SPIRV-Tools-opt)

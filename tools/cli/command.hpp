@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
@@ -24,6 +25,7 @@ public:
 
     void flag(const char* name, bool& value, const char* help);
     void path(const char* name, std::filesystem::path& value, const char* help);
+    void optional_path(const char* name, std::filesystem::path& value, const char* help);
     void paths(const char* name, std::vector<std::filesystem::path>& values, const char* help);
     void text(const char* name, std::string& value, const char* help);
     void texts(const char* name, std::vector<std::string>& values, const char* help);  // The option may be repeated.
@@ -50,9 +52,15 @@ struct CommandEntry {
     const char* name;
     const char* summary;
     std::unique_ptr<Command> (*make)();
+    void (*hand_over)(char** argv) = nullptr;  // In place of `make`, for a command that is a program of its own.
 };
 
-// Parses the command line and runs the command that it names.
-ExitStatus run_command_line(int argc, const char* const* argv, const std::vector<CommandEntry>& commands);
+// Parses the command line, runs the command that it names and reports any error. Returns the exit status.
+int run_program(int argc, char** argv, const std::vector<CommandEntry>& commands);
+
+inline constexpr const char* kValidationHelp =
+    "Run under validation layers or debug output; any message gives exit status 1";
+// For --validate: prints each message, and sets `status` to kFoundSomething.
+std::function<void(std::string_view)> print_as_finding(ExitStatus& status);
 
 }  // namespace vernier::tools

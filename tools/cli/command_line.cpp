@@ -2,6 +2,7 @@
 #include <fmt/ranges.h>
 
 #include <CLI/CLI.hpp>
+#include <cerrno>
 #include <charconv>
 
 #include "cli/command.hpp"
@@ -40,12 +41,44 @@ const CLI::Validator& not_empty() {
     return validator;
 }
 
+ExitStatus run_command_line(int argc, char** argv, const std::vector<CommandEntry>& commands) {
+    CLI::App app("Vernier rebuilds a game's full picture from fewer pixels.", "vernier");
+    app.set_version_flag("--version", "vernier " VERNIER_PROGRAM_VERSION);
+    app.require_subcommand(0, 1);
+
+    std::map<const CLI::App*, std::unique_ptr<Command>> by_subcommand;
+    for (const CommandEntry& entry : commands) {
+        CLI::App* subcommand = app.add_subcommand(entry.name, entry.summary);
+        if (entry.hand_over != nullptr) {
+            if (argc > 1 && subcommand->check_name(argv[1])) entry.hand_over(argv);
+            continue;
+        }
+        Arguments arguments(*subcommand);
+        (by_subcommand[subcommand] = entry.make())->declare(arguments);
+    }
+
+    try {
+        app.parse(argc, argv);
+    } catch (const CLI::ParseError& error) {
+        return app.exit(error) == 0 ? ExitStatus::kDone : ExitStatus::kBadInput;
+    }
+    if (app.get_subcommands().empty() || !by_subcommand.contains(app.get_subcommands().front())) {
+        std::cerr << app.help();
+        return ExitStatus::kBadInput;
+    }
+    return by_subcommand.at(app.get_subcommands().front())->run();
+}
+
 }  // namespace
 
 void Arguments::flag(const char* name, bool& value, const char* help) { app_.add_flag(name, value, help); }
 
 void Arguments::path(const char* name, std::filesystem::path& value, const char* help) {
     add(app_, name, value, help)->type_name("PATH")->check(not_empty());
+}
+
+void Arguments::optional_path(const char* name, std::filesystem::path& value, const char* help) {
+    add(app_, name, value, help)->type_name("PATH")->check(not_empty())->required(false);
 }
 
 void Arguments::paths(const char* name, std::vector<std::filesystem::path>& values, const char* help) {
@@ -90,28 +123,23 @@ void Arguments::size(const char* name, Size& value, const char* help) {
         ->default_str(value.area() > 0 ? to_string(value) : "");
 }
 
-ExitStatus run_command_line(int argc, const char* const* argv, const std::vector<CommandEntry>& commands) {
-    CLI::App app("Vernier rebuilds a game's full picture from fewer pixels.", "vernier");
-    app.set_version_flag("--version", "vernier " VERNIER_PROGRAM_VERSION);
-    app.require_subcommand(0, 1);
+std::function<void(std::string_view)> print_as_finding(ExitStatus& status) {
+    return [&status](std::string_view message) {
+        fmt::print(stderr, "vernier: validation: {}\n", message);
+        status = ExitStatus::kFoundSomething;
+    };
+}
 
-    std::map<const CLI::App*, std::unique_ptr<Command>> by_subcommand;
-    for (const CommandEntry& entry : commands) {
-        CLI::App* subcommand = app.add_subcommand(entry.name, entry.summary);
-        Arguments arguments(*subcommand);
-        (by_subcommand[subcommand] = entry.make())->declare(arguments);
-    }
-
+int run_program(int argc, char** argv, const std::vector<CommandEntry>& commands) {
     try {
-        app.parse(argc, argv);
-    } catch (const CLI::ParseError& error) {
-        return app.exit(error) == 0 ? ExitStatus::kDone : ExitStatus::kBadInput;
+        const ExitStatus status = run_command_line(argc, argv, commands);
+        if (std::fflush(stdout) != 0)
+            throw std::system_error(errno, std::generic_category(), "cannot print the report");
+        return static_cast<int>(status);
+    } catch (const std::exception& error) {
+        std::fprintf(stderr, "vernier: %s\n", error.what());
+        return static_cast<int>(ExitStatus::kBadInput);
     }
-    if (app.get_subcommands().empty()) {
-        std::cerr << app.help();
-        return ExitStatus::kBadInput;
-    }
-    return by_subcommand.at(app.get_subcommands().front())->run();
 }
 
 }  // namespace vernier::tools

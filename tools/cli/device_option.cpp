@@ -23,8 +23,7 @@ void DeviceOption::declare(Arguments& arguments) {
 
 void DeviceOption::declare_with_validation(Arguments& arguments) {
     declare(arguments);
-    arguments.flag("--validate", validate_,
-                   "Run under Vulkan's validation layers or OpenGL's debug output; any message gives exit status 1");
+    arguments.flag("--validate", validate_, kValidationHelp);
 }
 
 DeviceOptions DeviceOption::options(bool prefer_float16) const {
@@ -37,12 +36,7 @@ DeviceOptions DeviceOption::options(bool prefer_float16) const {
 
 ExitStatus DeviceOption::with_device(DeviceOptions options, const std::function<void(Device&)>& work) const {
     ExitStatus status = ExitStatus::kDone;
-    if (validate_) {
-        options.on_message = [&status](std::string_view message) {
-            fmt::print(stderr, "vernier: validation: {}\n", message);
-            status = ExitStatus::kFoundSomething;
-        };
-    }
+    if (validate_) options.on_message = print_as_finding(status);
     work(*open_device(options));  // Leaks are reported as this temporary is destroyed.
     return status;
 }

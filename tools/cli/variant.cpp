@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
 #include <span>
 #include <stdexcept>
 
@@ -120,13 +119,7 @@ void SteadyFrame::declare(Arguments& arguments) {
 }
 
 Size SteadyFrame::render_size(const vnr_upscaler& upscaler) const {
-    vnr_resolution range{};
-    check(vnr_upscaler_resolution(&upscaler, to_api(display_size), VNR_MODE_CUSTOM, &range));
-    const auto scaled = [this](uint32_t side) {
-        return static_cast<uint32_t>(std::lround(static_cast<float>(side) / scale));
-    };
-    return {std::clamp(scaled(display_size.width), range.min.width, range.max.width),
-            std::clamp(scaled(display_size.height), range.min.height, range.max.height)};
+    return render_size_at(scale, display_size, &upscaler);
 }
 
 }  // namespace vernier::tools

@@ -41,9 +41,13 @@ VkCommandBuffer Commands::begin() {
     return state_->buffer;
 }
 
-void Commands::submit() {
+void Commands::submit(const Semaphores& semaphores) {
+    const vk::Semaphore wait = semaphores.wait;
+    const vk::Semaphore signal = semaphores.signal;
+    const vk::PipelineStageFlags stages(semaphores.waiting_stages);
     state_->buffer.end();
-    state_->queue.submit(vk::SubmitInfo().setCommandBuffers(state_->buffer), *state_->done);
+    state_->queue.submit(vk::SubmitInfo(wait ? 1 : 0, &wait, &stages, 1, &state_->buffer, signal ? 1 : 0, &signal),
+                         *state_->done);
     state_->pending = true;
 }
 

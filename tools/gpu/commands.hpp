@@ -8,6 +8,12 @@
 
 namespace vernier::tools::gpu {
 
+struct Semaphores {
+    VkSemaphore wait = VK_NULL_HANDLE;
+    VkPipelineStageFlags waiting_stages = 0;
+    VkSemaphore signal = VK_NULL_HANDLE;
+};
+
 // A command buffer that can be recorded and submitted again and again. Keep one per frame in flight.
 class Commands {
 public:
@@ -21,7 +27,7 @@ public:
     // Waits for the last submission, then starts a new recording.
     VkCommandBuffer begin();
     // Ends the recording and submits it, without waiting.
-    void submit();
+    void submit(const Semaphores& semaphores = {});
     void wait();
     [[nodiscard]] bool finished() const;
 

@@ -68,12 +68,11 @@ bool offers_shader_float16(vk::PhysicalDevice device) {
            device.getFeatures2<vk::PhysicalDeviceFeatures2, Features>().get<Features>().shaderFloat16 == VK_TRUE;
 }
 
-vk::UniqueInstance create_instance(bool debug_utils, bool validation) {
+vk::UniqueInstance create_instance(std::vector<const char*> extensions, bool debug_utils, bool validation) {
     const vk::ApplicationInfo application("vernier", 0, nullptr, 0, VK_API_VERSION_1_1);
     const auto synchronisation = vk::ValidationFeatureEnableEXT::eSynchronizationValidation;
     const vk::ValidationFeaturesEXT validation_features(synchronisation);
     vk::InstanceCreateInfo info({}, &application);
-    std::vector<const char*> extensions;
     if (debug_utils || validation) {
         extensions.push_back(VK_EXT_DEBUG_UTILS_EXTENSION_NAME);
     }
@@ -174,12 +173,13 @@ struct Device::State {
         const vk::PhysicalDeviceFeatures features(options.features);
         vk::DeviceCreateInfo info({}, queues, {}, {}, &features);
         const vk::PhysicalDeviceShaderFloat16Int8Features halves(VK_TRUE);
-        const char* const halves_extension = VK_KHR_SHADER_FLOAT16_INT8_EXTENSION_NAME;
+        std::vector<const char*> extensions = options.device_extensions;
         shader_float16 = options.prefer_shader_float16 && offers_shader_float16(physical_device);
         if (shader_float16) {
-            info.setPEnabledExtensionNames(halves_extension).setPNext(&halves);
+            extensions.push_back(VK_KHR_SHADER_FLOAT16_INT8_EXTENSION_NAME);
+            info.setPNext(&halves);
         }
-        device = physical_device.createDeviceUnique(info);
+        device = physical_device.createDeviceUnique(info.setPEnabledExtensionNames(extensions));
         graphics.handle = device->getQueue(graphics.family, 0);
         compute.handle = device->getQueue(compute.family, 0);
     }
@@ -189,7 +189,7 @@ Device::Device(DeviceOptions options) : state_(std::make_unique<State>()) {
     state_->options = std::move(options);
     const bool validation = static_cast<bool>(state_->options.on_validation_message);
     state_->debug_utils = includes(vk::enumerateInstanceExtensionProperties(), VK_EXT_DEBUG_UTILS_EXTENSION_NAME);
-    state_->instance = create_instance(state_->debug_utils, validation);
+    state_->instance = create_instance(state_->options.instance_extensions, state_->debug_utils, validation);
     if (validation) {
         state_->messenger.emplace(*state_->instance, state_->options);
     }

@@ -1,4 +1,4 @@
-// A headless Vulkan 1.1 device for the program and the tests. The headers of this folder use the C handles only, which
+// A Vulkan 1.1 device for the program and the tests. The headers of this folder use the C handles only, which
 // keeps Vulkan-Hpp's compile time away from their users. Failures throw std::runtime_error. Nothing is thread-safe.
 #pragma once
 
@@ -8,6 +8,7 @@
 #include <functional>
 #include <memory>
 #include <string_view>
+#include <vector>
 
 namespace vernier::tools::gpu {
 
@@ -24,6 +25,9 @@ struct DeviceOptions {
     // When set, the validation layer runs with synchronisation validation and reports every warning and error here,
     // up to and including the leaks that it finds while the device is destroyed.
     std::function<void(std::string_view message)> on_validation_message;
+    // For a window. A missing one is an error.
+    std::vector<const char*> instance_extensions;
+    std::vector<const char*> device_extensions;
 };
 
 // Picks a discrete GPU, else an integrated one, else any device. The environment variable VERNIER_DEVICE narrows the

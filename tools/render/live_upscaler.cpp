@@ -1,7 +1,6 @@
 #include "render/live_upscaler.hpp"
 
 #include "gpu/commands.hpp"
-#include "vernier/vulkan.h"
 
 namespace vernier::tools::render {
 namespace {
@@ -37,22 +36,29 @@ gpu::Image make_output(const gpu::Device& device, Size display_size) {
     return image;
 }
 
+vnr_vk_frame describe_images(VkCommandBuffer commands, const vnr_options& options, const LiveFrame& images,
+                             const gpu::Image& output) {
+    return {.command_buffer = commands,
+            .color = at_rest(images.color),
+            .depth = at_rest(images.depth),
+            .motion = at_rest(options.motion != VNR_MOTION_CAMERA ? images.motion : nullptr),
+            .reactive = at_rest(options.reactive_mask ? images.reactive : nullptr),
+            .output = at_rest(&output)};
+}
+
 LiveUpscaler::LiveUpscaler(const gpu::Device& device, const vnr_device& vernier, const vnr_context_desc& desc)
-    : options_(desc.options) {
-    const vnr_vk_context_desc vk_desc = {.queue_family_index = device.graphics_queue().family};
-    check(vnr_vk_context_create(&vernier, &desc, &vk_desc, out(context_)));
+    : vk_desc_{.queue_family_index = device.graphics_queue().family}, options_(desc.options) {
+    check(vnr_vk_context_create(&vernier, &desc, &vk_desc_, out(context_)));
+}
+
+void LiveUpscaler::resize(const vnr_context_desc& desc) const {
+    check(vnr_vk_context_resize(context(), &desc, &vk_desc_));
 }
 
 void LiveUpscaler::record(VkCommandBuffer commands, const vnr_frame& frame, const LiveFrame& images,
                           const gpu::Image& output) const {
-    const vnr_options& options = frame.options != nullptr ? *frame.options : options_;
-    const vnr_vk_frame vk_frame = {.command_buffer = commands,
-                                   .color = at_rest(images.color),
-                                   .depth = at_rest(images.depth),
-                                   .motion = at_rest(options.motion != VNR_MOTION_CAMERA ? images.motion : nullptr),
-                                   .reactive = at_rest(options.reactive_mask ? images.reactive : nullptr),
-                                   .output = at_rest(&output)};
-    check(vnr_vk_record(context_.get(), &frame, &vk_frame));
+    const vnr_vk_frame vk_frame = describe_images(commands, options_, images, output);
+    check(vnr_vk_record(context(), &frame, &vk_frame));
 }
 
 }  // namespace vernier::tools::render

@@ -6,13 +6,10 @@
 #include "render/random.hpp"
 
 namespace vernier::tools::render {
-namespace {
 
 glm::vec3 direction(float azimuth, float elevation) {
     return {std::sin(azimuth) * std::cos(elevation), std::sin(elevation), std::cos(azimuth) * std::cos(elevation)};
 }
-
-}  // namespace
 
 Camera Shot::camera(const Scene& scene, float aspect, float time) const {
     // The dolly swings to and fro, so that a long shot neither leaves the subject nor enters it.

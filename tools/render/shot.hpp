@@ -5,6 +5,9 @@
 
 namespace vernier::tools::render {
 
+// A unit vector. The azimuth counts from +z towards +x.
+glm::vec3 direction(float azimuth, float elevation);
+
 // The camera circles the scene's subject. The defaults are a slow pan at golden hour.
 struct Shot {
     float start_time = 0;        // Of the scene's own motion.

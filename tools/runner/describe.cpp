@@ -1,8 +1,21 @@
 #include "runner/describe.hpp"
 
 #include <algorithm>
+#include <cmath>
+
+#include "vernier/vernier.hpp"
 
 namespace vernier::tools {
+
+Size render_size_at(float ratio, Size display_size, const vnr_upscaler* upscaler) {
+    vnr_resolution range{};
+    check(vnr_upscaler_resolution(upscaler, to_api(display_size), VNR_MODE_CUSTOM, &range));
+    const auto scaled = [ratio](uint32_t side) {
+        return static_cast<uint32_t>(std::lround(static_cast<float>(side) / ratio));
+    };
+    return {std::clamp(scaled(display_size.width), range.min.width, range.max.width),
+            std::clamp(scaled(display_size.height), range.min.height, range.max.height)};
+}
 
 vnr_conventions describe_conventions(const DepthConvention& depth) {
     const vnr_depth finite = depth.reversed ? VNR_DEPTH_REVERSED : VNR_DEPTH_STANDARD;

@@ -55,6 +55,7 @@ if(MSVC) # which is standard C++ only on request
   target_compile_options(vernier PRIVATE /permissive- /utf-8 /Zc:externConstexpr /Zc:preprocessor)
 endif()
 
+include(control/auto/auto.cmake)
 foreach(backend IN LISTS vernier_backends)
   include(backends/${backend}/backend.cmake)
 endforeach()

@@ -22,7 +22,7 @@ endforeach()
 # Each public header must compile alone: the C ones as C99 and as C++11, the C++ one as C++11 without exceptions.
 set(header_sources "")
 foreach(entry IN ITEMS vernier.h:c vernier.h:cpp vulkan.h:c vulkan.h:cpp custom.h:c custom.h:cpp pass_list.h:c pass_list.h:cpp
-                       gles.h:c gles.h:cpp vernier.hpp:cpp)
+                       gles.h:c gles.h:cpp auto.h:c auto.h:cpp vernier.hpp:cpp)
   string(REGEX REPLACE ":.*" "" header ${entry})
   string(REPLACE ":" "." source ${entry})
   file(CONFIGURE OUTPUT alone/${source} CONTENT "#include <vernier/${header}>\n")

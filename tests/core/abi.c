@@ -1,4 +1,5 @@
 /* A struct grows by naming its reserved words. If a size here changes, programs built with older headers break. */
+#include "vernier/auto.h"
 #include "vernier/custom.h"
 #include "vernier/gles.h"
 #include "vernier/vulkan.h"
@@ -13,6 +14,9 @@ SIZE_IS(vnr_frame, 384);
 SIZE_IS(vnr_form, 24);
 SIZE_IS(vnr_timings, 288);
 SIZE_IS(vnr_memory, 48);
+SIZE_IS(vnr_auto_desc, 56);
+SIZE_IS(vnr_auto_candidate, 112);
+SIZE_IS(vnr_auto_pick, 152);
 SIZE_IS(vnr_list_desc, 88);
 SIZE_IS(vnr_list_image, 48);
 SIZE_IS(vnr_list_input, 24);

@@ -4,6 +4,7 @@ target_include_directories(vernier SYSTEM PRIVATE ${VERNIER_GLES_INCLUDE_DIR})
 
 target_sources(vernier PRIVATE
   backends/gles/api.cpp
+  backends/gles/auto.cpp
   backends/gles/context.cpp
   backends/gles/context_setup.cpp
   backends/gles/device.cpp

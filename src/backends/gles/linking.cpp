@@ -4,6 +4,7 @@
 #include <cstdio>
 #include <cstring>
 
+#include "core/digest.hpp"
 #include "core/error.hpp"
 #include "core/heap.hpp"
 
@@ -19,16 +20,6 @@ struct EntryHeader {
     uint64_t checksum;  // some drivers crash on a damaged binary
 };
 
-// FNV-1a, of Fowler, Noll and Vo.
-constexpr uint64_t kEmptyDigest = 0xcbf29ce484222325;
-uint64_t extend(uint64_t digest, std::string_view bytes) {
-    constexpr uint64_t kPrime = 0x100000001b3;
-    for (const char byte : bytes) {
-        digest = (digest ^ static_cast<unsigned char>(byte)) * kPrime;
-    }
-    return digest;
-}
-
 bool is_linked(const Functions& gl, GLuint program) {
     GLint linked = GL_FALSE;
     gl.glGetProgramiv(program, GL_LINK_STATUS, &linked);
@@ -40,14 +31,14 @@ public:
     CacheEntry(const Device& device, const vnr_gl_program_cache& cache, std::span<const StageSource> stages)
         : device_(device), cache_(cache) {
         for (const GLenum name : {GL_VENDOR, GL_RENDERER, GL_VERSION}) {
-            digest_ = extend(digest_, device.driver().string(name));
+            digest_.add(device.driver().string(name));
         }
         for (const StageSource& stage : stages) {
             for (const std::string_view part : stage.parts) {
-                digest_ = extend(digest_, part);
+                digest_.add(part);
             }
         }
-        std::snprintf(key_.data(), key_.size(), "%016" PRIx64, digest_);
+        std::snprintf(key_.data(), key_.size(), "%016" PRIx64, digest_.value());
     }
 
     [[nodiscard]] bool load_into(GLuint program) const {
@@ -87,12 +78,12 @@ public:
 private:
     // It covers the key, so that another key's entry is refused too.
     [[nodiscard]] uint64_t checksum(GLenum format, std::string_view binary) const {
-        return extend(digest_ ^ format, binary);
+        return Digest(digest_).add(format).add(binary).value();
     }
 
     const Device& device_;
     const vnr_gl_program_cache& cache_;
-    uint64_t digest_ = kEmptyDigest;
+    Digest digest_;
     std::array<char, 17> key_{};
 };
 

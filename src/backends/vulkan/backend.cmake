@@ -5,6 +5,7 @@ target_compile_definitions(vernier PRIVATE VK_NO_PROTOTYPES)
 
 target_sources(vernier PRIVATE
   backends/vulkan/api.cpp
+  backends/vulkan/auto.cpp
   backends/vulkan/barriers.cpp
   backends/vulkan/context.cpp
   backends/vulkan/context_setup.cpp

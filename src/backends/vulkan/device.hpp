@@ -32,6 +32,7 @@ public:
     [[nodiscard]] bool has_debug_utils() const { return desc_.debug_utils; }
     [[nodiscard]] bool has_float16() const { return desc_.shader_float16; }
     [[nodiscard]] const VkPhysicalDeviceFeatures& enabled_features() const { return enabled_features_; }
+    [[nodiscard]] const VkPhysicalDeviceProperties& properties() const { return properties_; }
     [[nodiscard]] const VkPhysicalDeviceLimits& limits() const { return properties_.limits; }
     [[nodiscard]] const VkPhysicalDeviceMemoryProperties& memory_properties() const { return memory_properties_; }
 

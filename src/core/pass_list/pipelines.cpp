@@ -1,5 +1,6 @@
 #include "core/pass_list/pipelines.hpp"
 
+#include "core/digest.hpp"
 #include "core/fitted_spirv.hpp"
 #include "techniques/common/shared.h"
 
@@ -37,19 +38,6 @@ vnr_result for_each_pipeline(const Setup& setup, const Visit& visit) {
     }
     return VNR_OK;
 }
-
-// FNV-1a.
-class Digest {
-public:
-    void add(uint32_t number) { value_ = (value_ ^ number) * 0x100000001B3U; }
-    void add(std::string_view bytes) {
-        std::ranges::for_each(bytes, [this](char byte) { add(static_cast<uint8_t>(byte)); });
-    }
-    [[nodiscard]] uint64_t value() const { return value_; }
-
-private:
-    uint64_t value_ = 0xCBF29CE484222325U;
-};
 
 uint64_t key_of(const vnr_list_pipeline& pipeline) {
     Digest digest;

@@ -22,7 +22,7 @@ protected:
         check(create());
         spy_.draws.clear();
         for (uint32_t index = 0; index < 4; ++index) {
-            frame_.view[12] = static_cast<float>(index / 2);
+            frame_.view[12] = index < 2 ? 0.0F : 1.0F;
             frame_.exposure = index < 2 ? 1.0F : 0.0F;
             frame_.sharpness = index >= 2 && desc_.options.sharpen ? 0.5F : 0.0F;
             check(record());

@@ -4,10 +4,16 @@ include(${PROJECT_SOURCE_DIR}/cmake/output_hook.cmake)
 
 find_path(VERNIER_SPIRV_INCLUDE_DIR spirv/unified1/spirv.hpp HINTS ENV VULKAN_SDK PATH_SUFFIXES include REQUIRED)
 
-# The GPU does the work. Unrolling and cloning the code round it would only make the library larger.
-string(REPLACE -O3 -O2 CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
+# The GPU does the work, and planning a frame takes a microsecond or two. So the code round it is made small.
+string(REPLACE -O3 -Os CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 
 add_library(vernier
+  control/controller.cpp
+  control/controller_api.cpp
+  control/controller_options.cpp
+  control/cost_model.cpp
+  control/size_ladder.cpp
+  control/size_search.cpp
   core/backend_context.cpp
   core/camera.cpp
   core/embedded.cpp

@@ -14,16 +14,16 @@ namespace {
 // Indexed by vnr_mode. The custom mode suggests the size of the quality mode.
 constexpr std::array<double, VNR_MODE_CUSTOM + 1> kModeRatios{1.5, 1.0, 1.1, 1.3, 1.7, 2.0, 3.0, 1.5};
 
-// Rounds down, so that a host's own integer division by kMaxRatio is accepted.
-vnr_size smallest_render_size(vnr_size display_size) {
-    return {std::max(display_size.width / kMaxRatio, 1U), std::max(display_size.height / kMaxRatio, 1U)};
-}
-
 uint32_t shrink(uint32_t length, double ratio) {
     return std::max(static_cast<uint32_t>(std::lround(length / ratio)), 1U);
 }
 
 }  // namespace
+
+// Rounds down, so that a host's own integer division by kMaxRatio is accepted.
+vnr_size smallest_render_size(vnr_size display_size) {
+    return {std::max(display_size.width / kMaxRatio, 1U), std::max(display_size.height / kMaxRatio, 1U)};
+}
 
 vnr_result check_size(vnr_size size, const char* field, vnr_size limit, const char* limit_name) {
     if (size.width == 0 || size.height == 0) {

@@ -12,7 +12,7 @@ find_program(GLAD_PROGRAM glad REQUIRED)
 set(glad_dir ${CMAKE_CURRENT_BINARY_DIR}/glad)
 set(glad_sources ${glad_dir}/src/egl.c ${glad_dir}/src/gles2.c)
 set(glad_extensions
-  EGL_EXT_device_enumeration EGL_EXT_platform_base EGL_EXT_platform_device
+  EGL_EXT_device_base EGL_EXT_platform_base EGL_EXT_platform_device
   GL_EXT_disjoint_timer_query GL_EXT_sRGB_write_control GL_EXT_texture_norm16 GL_KHR_debug)
 list(JOIN glad_extensions "," glad_extensions)
 add_custom_command(

@@ -33,7 +33,8 @@ std::vector<EGLDeviceEXT> list_devices() {
         throw std::runtime_error("OpenGL needs EGL, which is not installed (packages libegl1 and libgl1-mesa-dri)");
     }
     EGLint count = 0;
-    if (GLAD_EGL_EXT_platform_device == 0 || eglQueryDevicesEXT(0, nullptr, &count) == EGL_FALSE || count == 0) {
+    const bool has_devices = GLAD_EGL_EXT_device_base != 0 && GLAD_EGL_EXT_platform_device != 0;
+    if (!has_devices || eglQueryDevicesEXT(0, nullptr, &count) == EGL_FALSE || count == 0) {
         throw std::runtime_error("EGL has no driver (libgl1-mesa-dri has one that needs no GPU)");
     }
     std::vector<EGLDeviceEXT> devices(count);

@@ -112,8 +112,10 @@ TEST_P(FastBackendTest, OneContextRunsEveryFormBackToBackWithItsUi) {
 TEST_P(FastBackendTest, HalfPrecisionRunsWithFloat16AndWithNoFeature) {
     const Bytes expected = in_eight_bits(make_view()).run();
     const FeaturedDevice featured({}, true);
-    ASSERT_TRUE(featured.device.has_shader_float16());
     for (const bool float16 : {false, true}) {
+        if (float16 && !featured.device.has_shader_float16()) {
+            GTEST_SKIP() << "The device has no shaderFloat16, so only mediump ran.";
+        }
         View view = in_eight_bits(float16 ? View(featured.device, featured.vernier.get(), GetParam()) : make_view());
         view.desc.options.precision = VNR_PRECISION_FP16;
         view.desc.options.output = VNR_OUTPUT_OFF_SCREEN;  // so that these modules too are fitted to fewer targets

@@ -30,7 +30,7 @@ typedef struct vnr_controller_desc {
     vnr_resolution range;
     /* The share of the budget that is left free, up to 0.5. The controller adds to it for the noise that it sees. */
     float margin;
-    /* A climb starts only when it would gain this share of the pixels, up to 0.5. */
+    /* A climb must leave this share of the time free as well, up to 0.5. Noise adds to it too. */
     float hysteresis;
     float cooldown_seconds; /* no climb for this long after a drop, up to 60 */
     uint32_t alignment;     /* both sides are multiples of this, or the display's own; 0 means 2 */
@@ -66,7 +66,8 @@ VNR_API vnr_result vnr_controller_report(vnr_controller* controller, uint64_t fr
                                          float cpu_milliseconds);
 
 /* 1, the default, is cool; 0 is about to be throttled. Below 0.3 the GPU's budget shrinks, by a quarter at 0. Values
- * outside are clamped, and NaN is ignored: on Android pass 1 - AThermal_getThermalHeadroom(). */
+ * outside are clamped, and NaN is ignored: on Android pass 1 - AThermal_getThermalHeadroom(). It has no effect
+ * with times_include_vsync. */
 VNR_API vnr_result vnr_controller_thermal_headroom(vnr_controller* controller, float headroom);
 
 /* What keeps the size where it is. */
@@ -85,7 +86,8 @@ typedef struct vnr_controller_status {
     vnr_limit limit;
     float budget_milliseconds; /* 1000 / frames_per_second */
     float aim_milliseconds;    /* the GPU time that it steers for */
-    /* GPU time = fixed_milliseconds + milliseconds_per_megapixel * render pixels / 1e6, near the latest size */
+    /* GPU time = fixed_milliseconds + milliseconds_per_megapixel * render pixels / 1e6, near the latest size. Both
+     * are 0 before the first time, and with times_include_vsync. */
     float fixed_milliseconds;
     float milliseconds_per_megapixel;
     uint32_t ignored_times;

@@ -10,12 +10,10 @@ constexpr float kLongestMilliseconds = 10000;
 constexpr double kShortestMilliseconds = 0.001;
 
 constexpr double kNoiseDeviations = 2.2;  // left free below the budget
-constexpr double kMostNoiseRoom = 0.5;
 constexpr double kNoiseToHysteresis = 0.5;
-constexpr double kClimbRate = 0.02;  // of the pixels, for each frame
-constexpr double kFramesBeforeClimb = 4;
-constexpr double kDropShare = 0.5;
-constexpr double kClimbShare = 0.5;
+constexpr double kDropIntoBand = 0.4;  // how far into the hysteresis a drop goes, so that the next is not due at once
+constexpr double kClimbRate = 0.02;    // of the pixels, for each frame
+constexpr double kEvidenceForClimb = 0.5;
 
 constexpr double kWarmHeadroom = 0.3;
 constexpr double kHottestShare = 0.75;  // of the budget
@@ -88,27 +86,31 @@ vnr_size Controller::render_size(uint64_t frame) {
     if (frame != frame_) {
         frame_ = frame;
         if (is_recent(gpu_frame_)) {
-            steer(1);
+            steer();
         }
         frames_[frame % frames_.size()] = {frame, ladder_.size(rung_)};
     }
     return sized(frame).size;
 }
 
-void Controller::steer(double frames) {
+void Controller::steer() {
     const Room room = this->room();
     const double pixels = ladder_.pixels(rung_);
-    cooldown_frames_ = std::max(cooldown_frames_ - frames, 0.0);
+    cooldown_frames_ = std::max(cooldown_frames_ - 1, 0.0);
+    if (cpu_allowance() == 0) {
+        pixels_before_slow_cpu_ = pixels;
+    }
     if (pixels > room.keep) {
         rung_ = ladder_.rung_within(room.drop);
         cooldown_frames_ = options_.cooldown_seconds * options_.frames_per_second;
-        roomy_frames_ = climb_pixels_ = 0;
+        evidence_ = climb_pixels_ = 0;
         return;
     }
 
-    const bool roomy = rung_ < ladder_.top() && ladder_.pixels(rung_ + 1) <= room.start;
-    roomy_frames_ = roomy ? roomy_frames_ + 1 : 0;
-    if (climb_pixels_ == 0 && roomy_frames_ >= kFramesBeforeClimb && cooldown_frames_ == 0) {
+    // Much room is soon believed. A little may be noise, and has to last.
+    const double spare = rung_ < ladder_.top() ? room.climb / ladder_.pixels(rung_ + 1) - 1 : 0;
+    evidence_ = spare > 0 ? evidence_ + spare : 0;
+    if (climb_pixels_ == 0 && evidence_ >= kEvidenceForClimb && cooldown_frames_ == 0) {
         climb_pixels_ = pixels;
     }
     if (climb_pixels_ > 0) {
@@ -125,12 +127,14 @@ bool Controller::is_recent(uint64_t frame) const { return frame != 0 && frame_ -
 double Controller::budget() const { return 1000.0 / options_.frames_per_second; }
 
 double Controller::thermal_share() const {
+    if (options_.times_include_vsync) {  // such times cannot show how much of the budget is used
+        return 1;
+    }
     return kHottestShare + (1 - kHottestShare) * std::min(thermal_headroom_ / kWarmHeadroom, 1.0);
 }
 
 double Controller::aim() const {
-    const double noise_room = std::min(kNoiseDeviations * model_.noise(), kMostNoiseRoom);
-    return budget() * (1 - options_.margin) * thermal_share() * std::exp(-noise_room);
+    return budget() * (1 - options_.margin) * thermal_share() * std::exp(-kNoiseDeviations * model_.noise());
 }
 
 // How long the GPU may take because the CPU does, or 0.
@@ -141,14 +145,18 @@ double Controller::cpu_allowance() const {
 Controller::Room Controller::room() const {
     if (options_.times_include_vsync) {
         const double pixels = search_.pixels();
-        return {pixels, pixels, pixels, pixels};
+        return {pixels, pixels, pixels};
     }
     const auto within = [this](double milliseconds) { return model_.pixels_within(milliseconds, frame_); };
-    const double band = options_.hysteresis + kNoiseToHysteresis * std::min(model_.noise(), kMostNoiseRoom);
-    // A slow CPU is a reason to keep a size, but not to climb: it may catch up at any moment.
+    const double band = options_.hysteresis + kNoiseToHysteresis * model_.noise();
     const double longest = std::max(aim(), cpu_allowance() * thermal_share());
-    return {within(longest), within(longest * (1 - band * kDropShare)), within(aim() * (1 - band * kClimbShare)),
-            within(aim() * (1 - band))};
+    double climb = within(aim() * (1 - band));
+    // A slow CPU is a reason to keep the size that it found, but not to climb past it: it may catch up at any moment.
+    if (cpu_allowance() > 0) {
+        const double beside_cpu = within(aim() * (1 - band) * cpu_milliseconds_ / budget());
+        climb = std::max(climb, std::min(beside_cpu, pixels_before_slow_cpu_));
+    }
+    return {within(longest), within(longest * (1 - band * kDropIntoBand)), climb};
 }
 
 vnr_limit Controller::limit() const {

@@ -32,13 +32,12 @@ private:
     struct Room {
         double keep;   // a size above this drops
         double drop;   // to this
-        double climb;  // a climb ends here
-        double start;  // and starts if there is a rung to gain within this
+        double climb;  // a size below this climbs to it
     };
 
     bool accept(uint64_t frame, float milliseconds, uint64_t& last_frame);
     void learn_cpu(double milliseconds);
-    void steer(double frames);
+    void steer();
 
     [[nodiscard]] const SizedFrame& sized(uint64_t frame) const { return frames_[frame % frames_.size()]; }
     [[nodiscard]] bool is_recent(uint64_t frame) const;
@@ -63,10 +62,11 @@ private:
     SizeSearch search_;
     std::array<double, 2> last_cpu_times_{};
     double cpu_milliseconds_ = 0;
+    double pixels_before_slow_cpu_ = 0;
 
     uint32_t rung_ = 0;
     double cooldown_frames_ = 0;
-    double roomy_frames_ = 0;  // for how long a climb has been possible
+    double evidence_ = 0;      // for a climb: the spare share of pixels, summed over the frames that had any
     double climb_pixels_ = 0;  // how far the climb has come, which may be between rungs; 0 if there is none
 };
 

@@ -8,36 +8,43 @@ namespace {
 
 constexpr double squared(double value) { return value * value; }
 
-// Levels, surprises and noise are logarithms of time, so 0.01 is 1%. A doubt is a standard deviation.
+// Levels, surprises and noise are logarithms of time, so 0.01 is 1%. A doubt is a standard deviation. The rates were
+// chosen by a search in the simulation of tests/control.
 constexpr double kFirstShare = 0.7;
 constexpr double kFirstShareDoubt = 0.25;
 constexpr double kLeastShare = 0.1;
 constexpr double kFirstNoise = 0.03;
 constexpr double kFirstNoiseSamples = 8;
 constexpr double kLeastNoise = 0.003;
-constexpr double kNoiseMemory = 300;  // times
+constexpr double kMostNoise = 0.25;
+constexpr double kNoiseMemory = 500;  // times
+constexpr double kShortNoiseMemory = 40;
+constexpr double kNoiseChange = 2;  // the factor between the two memories at which the long one is out of date
 
-// How fast the truth may change, for each frame.
+// How far the truth may move in one frame.
 constexpr double kLevelWander = 0.0013;
 constexpr double kShareWander = 0.002;
-constexpr double kDriftWander = 2e-05;
+constexpr double kDriftWander = 0.00003;
 constexpr double kDriftKept = 0.98;
 constexpr double kShareBend = 0.1;       // for each e-fold change of size, since no cost is quite linear
 constexpr double kLongestForecast = 32;  // frames
 
 // Surprises that keep one sign mean that the load is moving, and make the filter quicker.
-constexpr double kBiasRate = 0.15;
-constexpr double kChanceBias = 0.4;  // twice the deviation that noise alone gives the bias
+constexpr double kBiasRate = 0.07;
+constexpr double kChanceBias = 0.22;  // what noise alone often gives
 constexpr double kBiasToLevelWander = 0.6;
-constexpr double kBiasToDriftWander = 0.03;
+constexpr double kBiasToDriftWander = 0.055;
 
 constexpr double kOutlierDeviations = 3.5;
 constexpr double kLeastOutlier = 0.04;
-constexpr double kRareOutlierGap = 30;     // times
-constexpr double kShareDoubtOfStep = 0.2;  // for each e-fold step, which may lie in either part of the cost
-constexpr double kShareCaution = 0.6;      // deviations
-constexpr double kLevelCaution = 1;
-constexpr double kLead = 1;
+constexpr double kRareOutlierGap = 30;      // times
+constexpr double kShareDoubtOfStep = 0.35;  // for each e-fold step, which may lie in either part of the cost
+
+// By how many doubts a forecast errs towards fewer pixels.
+constexpr double kDropCaution = 2.5;
+constexpr double kClimbCaution = 1;
+constexpr double kLevelCaution = 0.3;
+constexpr double kLeastTrust = 0.5;  // of the share, however great the doubt
 
 }  // namespace
 
@@ -46,7 +53,7 @@ void CostModel::learn(uint64_t frame, double pixels, double milliseconds) {
     if (frame_ == 0) {
         state_[kShare] = kFirstShare;
         covariance_[kShare][kShare] = squared(kFirstShareDoubt);
-        noise_variance_ = squared(kFirstNoise);
+        noise_variance_ = recent_variance_ = squared(kFirstNoise);
         noise_samples_ = kFirstNoiseSamples;
         times_since_outlier_ = kRareOutlierGap;
         pixels_ = pixels;
@@ -57,7 +64,7 @@ void CostModel::learn(uint64_t frame, double pixels, double milliseconds) {
         const double deviation = std::sqrt(covariance_[kLevel][kLevel] + noise_variance_);
         const double limit = std::max(kOutlierDeviations * deviation, kLeastOutlier);
         // The second frame of a step needs less proof than the first.
-        const bool confirms = surprise * suspect_ > 0 && std::abs(surprise) > limit / 2;
+        const bool confirms = surprise * suspect_ > 0 && std::abs(surprise - suspect_) < limit / 2;
         if (confirms || std::abs(surprise) > limit) {
             take_outlier(surprise, limit);
         } else {
@@ -143,9 +150,12 @@ void CostModel::restart(double level, double variance) {
 }
 
 void CostModel::learn_noise(double surprise) {
-    noise_samples_ = std::min(noise_samples_ + 1, kNoiseMemory);
+    recent_variance_ += (squared(surprise) - recent_variance_) / kShortNoiseMemory;
+    const auto [lesser, greater] = std::minmax(recent_variance_, noise_variance_);
+    const bool changed = greater > squared(kNoiseChange) * lesser;
+    noise_samples_ = std::min(noise_samples_ + 1, changed ? kShortNoiseMemory : kNoiseMemory);
     noise_variance_ += (squared(surprise) - noise_variance_) / noise_samples_;
-    noise_variance_ = std::clamp(noise_variance_, squared(kLeastNoise), 1.0);
+    noise_variance_ = std::clamp(noise_variance_, squared(kLeastNoise), squared(kMostNoise));
 }
 
 double CostModel::fixed_milliseconds() const { return std::exp(state_[kLevel]) * (1 - state_[kShare]); }
@@ -156,12 +166,13 @@ double CostModel::noise() const { return std::sqrt(noise_variance_); }
 
 double CostModel::pixels_within(double milliseconds, uint64_t frame) const {
     const double frames = std::min(static_cast<double>(frame - frame_), kLongestForecast);
-    const double level = state_[kLevel] + std::max(state_[kDrift], 0.0) * frames * kLead +
+    const double level = state_[kLevel] + std::max(state_[kDrift], 0.0) * frames +
                          kLevelCaution * std::sqrt(covariance_[kLevel][kLevel]);
     const double room = milliseconds / std::exp(level) - 1;
     // A drop may save less than expected, and a climb may cost more.
-    const double doubt = std::copysign(kShareCaution * std::sqrt(covariance_[kShare][kShare]), room);
-    return pixels_ * (1 + room / std::clamp(state_[kShare] + doubt, state_[kShare] / 2, 1.0));
+    const double caution = room < 0 ? -kDropCaution : kClimbCaution;
+    const double doubt = caution * std::sqrt(covariance_[kShare][kShare]);
+    return pixels_ * (1 + room / std::clamp(state_[kShare] + doubt, state_[kShare] * kLeastTrust, 1.0));
 }
 
 }  // namespace vernier::control

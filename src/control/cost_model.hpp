@@ -38,6 +38,7 @@ private:
     uint64_t frame_ = 0;
 
     double noise_variance_ = 0;
+    double recent_variance_ = 0;
     double noise_samples_ = 0;
     double bias_ = 0;     // a running mean of the surprises, in standard deviations
     double suspect_ = 0;  // the last surprise, if it was too great to believe alone

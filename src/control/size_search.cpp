@@ -8,9 +8,9 @@ namespace {
 
 // Shares of the pixels.
 constexpr double kGrowth = 0.002;  // for each frame
-constexpr double kMostAhead = 1.6;
-constexpr double kSmallRetreat = 0.86;
-constexpr double kLargeRetreat = 0.5;  // enough for a load that grew by half, a quarter of it fixed
+constexpr double kMostAhead = 10;  // of the size drawn: enough to reach the next of the coarsest steps
+constexpr double kSmallRetreat = 0.82;
+constexpr double kLargeRetreat = 0.45;  // enough for a load that grew by half, a quarter of it fixed
 constexpr double kSameSize = 0.1;
 
 // Counts of frames.
@@ -38,23 +38,23 @@ void SizeSearch::learn(uint64_t frame, double pixels, bool late, uint64_t newest
         if (wait_ > 0) {
             --wait_;
         } else {
-            // Far enough ahead to reach the next of a few coarse steps, but not without end at the largest size.
-            pixels_ = std::min(pixels_ * (1 + kGrowth), pixels * kMostAhead);
+            pixels_ = std::clamp(pixels_ * (1 + kGrowth), pixels, pixels * kMostAhead);
         }
     }
 }
 
 void SizeSearch::retreat(double pixels, bool in_a_row) {
-    if (in_a_row && (wait_ > 0 || pixels_ > 1.1 * pixels)) {  // the size had not grown, so the load has
+    // A size that has just been reached, and failed before, is only a little too large.
+    const bool just_reached = pixels_ < (1 + kSameSize) * pixels;
+    const bool again = std::abs(pixels - failed_pixels_) < kSameSize * pixels;
+    failed_pixels_ = pixels;
+    if (in_a_row && !(again && just_reached)) {  // the load has grown, by no telling how much
         pixels_ = pixels * kLargeRetreat;
         patience_ = wait_ = 0;
-        return;
+    } else {
+        pixels_ = pixels * kSmallRetreat;
+        patience_ = wait_ = again ? std::clamp(2 * patience_, kFirstPatience, kMostPatience) : kFirstPatience;
     }
-    const bool again = std::abs(pixels / failed_pixels_ - 1) < kSameSize;
-    patience_ = again ? std::clamp(2 * patience_, kFirstPatience, kMostPatience) : kFirstPatience;
-    wait_ = patience_;
-    failed_pixels_ = pixels;
-    pixels_ = pixels * kSmallRetreat;
 }
 
 }  // namespace vernier::control

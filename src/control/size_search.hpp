@@ -23,7 +23,6 @@ private:
     uint32_t since_late_ = UINT32_MAX;
     uint32_t patience_ = 0;
     uint32_t wait_ = 0;
-    double settled_pixels_ = 0;
 };
 
 }  // namespace vernier::control

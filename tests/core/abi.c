@@ -1,6 +1,7 @@
 /* A struct grows by naming its reserved words. If a size here changes, programs built with older headers break. */
 #include "vernier/auto.h"
 #include "vernier/custom.h"
+#include "vernier/dynamic_resolution.h"
 #include "vernier/gles.h"
 #include "vernier/vulkan.h"
 
@@ -14,6 +15,8 @@ SIZE_IS(vnr_frame, 384);
 SIZE_IS(vnr_form, 24);
 SIZE_IS(vnr_timings, 288);
 SIZE_IS(vnr_memory, 48);
+SIZE_IS(vnr_controller_desc, 104);
+SIZE_IS(vnr_controller_status, 64);
 SIZE_IS(vnr_auto_desc, 56);
 SIZE_IS(vnr_auto_candidate, 112);
 SIZE_IS(vnr_auto_pick, 152);

@@ -28,6 +28,11 @@ target_link_libraries(vernier_example_game PUBLIC vernier::vernier vernier_gpu g
 vernier_add_output_hook(vernier_example_game finish_hook vulkan/finish.glsl UPSCALERS fast bilinear STAGES fragment)
 embed_shaders(vernier_example_game vulkan/scene.vert vulkan/scene.frag vulkan/ui.vert vulkan/ui.frag)
 
+add_library(vernier_example_auto STATIC auto/auto_upscaling.cpp)
+target_include_directories(vernier_example_auto PUBLIC auto)
+target_include_directories(vernier_example_auto SYSTEM PUBLIC ${VERNIER_VULKAN_INCLUDE_DIR})
+target_link_libraries(vernier_example_auto PUBLIC vernier::vernier)
+
 add_subdirectory(gles)
 add_subdirectory(pass_list)
 

@@ -22,7 +22,8 @@ endforeach()
 # Each public header must compile alone: the C ones as C99 and as C++11, the C++ one as C++11 without exceptions.
 set(header_sources "")
 foreach(entry IN ITEMS vernier.h:c vernier.h:cpp vulkan.h:c vulkan.h:cpp custom.h:c custom.h:cpp pass_list.h:c pass_list.h:cpp
-                       gles.h:c gles.h:cpp auto.h:c auto.h:cpp vernier.hpp:cpp)
+                       gles.h:c gles.h:cpp auto.h:c auto.h:cpp dynamic_resolution.h:c dynamic_resolution.h:cpp
+                       vernier.hpp:cpp)
   string(REGEX REPLACE ":.*" "" header ${entry})
   string(REPLACE ":" "." source ${entry})
   file(CONFIGURE OUTPUT alone/${source} CONTENT "#include <vernier/${header}>\n")
@@ -38,11 +39,12 @@ if(NOT MSVC)
 endif()
 
 add_executable(core_cpu_tests
-  abi.c api_test.cpp errors_test.cpp forms_test.cpp hook_test.cpp resources_test.cpp tiler_test.cpp upscaler_test.cpp)
+  abi.c api_test.cpp auto_rules_test.cpp auto_test.cpp errors_test.cpp forms_test.cpp hook_test.cpp resources_test.cpp
+  tiler_test.cpp upscaler_test.cpp)
 vernier_add_output_hook(core_cpu_tests fast_hook hook.glsl UPSCALERS fast STAGES fragment)
 target_include_directories(core_cpu_tests SYSTEM PRIVATE ${VERNIER_SPIRV_INCLUDE_DIR})
 if(NOT BUILD_SHARED_LIBS) # these reach behind the C API
-  target_sources(core_cpu_tests PRIVATE technique_test.cpp timeline_test.cpp)
+  target_sources(core_cpu_tests PRIVATE auto_search_test.cpp technique_test.cpp timeline_test.cpp)
 endif()
 target_sources(core_cpu_tests PRIVATE custom_test.cpp) # last, since what it registers stays
 target_compile_definitions(core_cpu_tests PRIVATE VERNIER_PROJECT_VERSION="${PROJECT_VERSION}")

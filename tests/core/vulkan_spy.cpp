@@ -52,6 +52,7 @@ void answer(Tag /*function*/, Arguments... arguments) {
 
 void answer(vkGetPhysicalDevicePropertiesTag, VkPhysicalDevice, VkPhysicalDeviceProperties* properties) {
     *properties = {.apiVersion = VK_API_VERSION_1_1,
+                   .driverVersion = spy->driver_version,
                    .limits = {.maxImageDimension2D = VulkanSpy::kMaxImageSize,
                               .maxComputeWorkGroupInvocations = 1024,
                               .maxComputeWorkGroupSize = {128, 128, 64},
@@ -59,6 +60,7 @@ void answer(vkGetPhysicalDevicePropertiesTag, VkPhysicalDevice, VkPhysicalDevice
                               .maxFramebufferWidth = VulkanSpy::kMaxFramebufferSize,
                               .maxFramebufferHeight = VulkanSpy::kMaxFramebufferSize,
                               .timestampPeriod = 1000.0F}};
+    spy->gpu_name.copy(properties->deviceName, sizeof(properties->deviceName) - 1);
 }
 
 void answer(vkGetPhysicalDeviceFormatPropertiesTag, VkPhysicalDevice, VkFormat, VkFormatProperties* properties) {
@@ -90,12 +92,12 @@ void answer(vkMapMemoryTag, VkDevice, VkDeviceMemory, VkDeviceSize, VkDeviceSize
     *data = mapped_memory.data();
 }
 
-// Every pass takes 500 ticks, and the 36-bit counter wraps during the first.
+// A tick is a microsecond, and the 36-bit counter wraps during the first.
 void answer(vkGetQueryPoolResultsTag, VkDevice, VkQueryPool, uint32_t, uint32_t count, size_t, void* data, VkDeviceSize,
             VkQueryResultFlags) {
     constexpr uint64_t kWrap = uint64_t{1} << 36;
     for (uint32_t query = 0; query < count; ++query) {
-        static_cast<uint64_t*>(data)[query] = (kWrap - 100 + 500 * query) % kWrap;
+        static_cast<uint64_t*>(data)[query] = (kWrap - 100 + spy->microseconds_per_pass * query) % kWrap;
     }
 }
 

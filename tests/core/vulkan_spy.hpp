@@ -50,6 +50,9 @@ public:
     int calls_until_failure = -1;                // counts the calls that can fail; negative for none
     VkFormatFeatureFlags withheld_features = 0;  // from every format
     VkQueueFlags withheld_queue_flags = 0;       // from every queue family
+    std::string_view gpu_name = "Made-up GPU";   // this and the next two are the made-up driver's
+    uint32_t driver_version = 1;
+    uint64_t microseconds_per_pass = 500;
     const PFN_vkGetInstanceProcAddr driver;
 };
 

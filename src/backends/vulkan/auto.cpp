@@ -2,6 +2,7 @@
 #include <cinttypes>
 #include <cstdio>
 
+#include "backends/vulkan/barriers.hpp"
 #include "backends/vulkan/context.hpp"
 #include "control/auto/chooser.hpp"
 
@@ -69,7 +70,23 @@ private:
             color.array_layer == output.array_layer) {
             return choosing::refuse_trials_in_place();
         }
-        return static_cast<Context&>(context).record(frame, images_);
+        VNR_TRY(static_cast<Context&>(context).record(frame, images_));
+        if (output.before.layout == VK_IMAGE_LAYOUT_UNDEFINED) {
+            discard_output();
+        }
+        return VNR_OK;
+    }
+
+    // The host's barrier from UNDEFINED may name no access. The validation layer lets that follow another transition,
+    // but not a write.
+    void discard_output() const {
+        const vnr_vk_image& output = images_.output;
+        TrackedImage tracked{output.image,
+                             {VK_IMAGE_ASPECT_COLOR_BIT, output.mip_level, 1, output.array_layer, 1},
+                             any_work(VK_IMAGE_LAYOUT_UNDEFINED)};
+        Barriers barriers;
+        barriers.add(tracked, any_work(VK_IMAGE_LAYOUT_GENERAL));
+        barriers.record(device_, images_.command_buffer);
     }
 
     const Device& device_;

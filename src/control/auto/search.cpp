@@ -7,7 +7,9 @@ namespace vernier::choosing {
 namespace {
 
 // How far out the rules may be on one rung's time, once another's is measured.
-constexpr float kRulesError = 2.0F;
+constexpr float kRulesError = 3.0F;
+// A rung that took this many times what a later race implies was probably timed on a GPU that had been idle.
+constexpr float kSuspiciouslySlow = 2.0F;
 
 }  // namespace
 
@@ -89,10 +91,9 @@ bool Search::choose_rung() {
             return false;
         }
         const float expected = slowness_ * (best != nullptr ? best : &favourite)->estimated_milliseconds;
-        // A rung that was far slower than a later race implies was probably timed on a GPU that had been idle.
         const bool worth_a_race = best == nullptr ? expected <= kRulesError * budget() || favourite.rung == last_resort
                                                   : visits == 1 && expected <= budget() &&
-                                                        best->measured_milliseconds > kRulesError * expected;
+                                                        best->measured_milliseconds > kSuspiciouslySlow * expected;
         if (worth_a_race) {
             enter(favourite.rung);
             return true;

@@ -94,8 +94,8 @@ VNR_API vnr_result vnr_list_auto_pick(const char* gpu_name, const vnr_context_de
 /* ---- Measuring ---- */
 
 /* Call it between frames. In the state VNR_AUTO_UNPREPARED, which comes a few times, it creates the contexts of the
- * next trials, and so compiles. Otherwise it returns at once. On Vulkan any thread will do, while frames go without
- * vnr_vk_auto_record. */
+ * next trials, and so compiles; if that fails, the rules' pick becomes final. Otherwise it only frees those that are
+ * done with. On Vulkan any thread will do, while frames go without vnr_vk_auto_record. */
 VNR_API vnr_result vnr_auto_prepare(vnr_auto* chooser);
 
 /* Call it once a frame, just before vnr_vk_record or vnr_gl_record and with the same structs. They must have what a

@@ -223,7 +223,10 @@ TEST_F(Program, UpscalesASequenceAlikeOnEveryBackend) {
 }
 
 TEST_F(Program, TimesEveryUpscalerInBothStages) {
-    const json results = report_of("bench --display 100x50 --scale 3 --seconds 0 --validate")["results"];
+    const json report =
+        report_of("bench --display 100x50 --scale 3 --seconds 0 --validate --precision fp32 --fetch gather");
+    const json& results = report["results"];
+    EXPECT_EQ(report["auto"]["measured"], true);
     ASSERT_EQ(results.size(), 2 * vnr_upscaler_count());
     for (const json& result : results) {
         EXPECT_EQ(result["render_size"], json({33, 17}));
@@ -231,9 +234,37 @@ TEST_F(Program, TimesEveryUpscalerInBothStages) {
         EXPECT_GT(result["record_us"], 0);
         EXPECT_GT(result["memory_bytes"], 0);
         EXPECT_LE(result["passes"].at(0)["gpu_ms"], result["gpu_ms"]);
+        EXPECT_LT(result.at("over_floor_ms"), result["gpu_ms"]);
     }
     EXPECT_THAT(run("bench --upscaler bilinear --display 64x36 --seconds 0 --still --tone-mapped").output,
                 HasSubstr("32x18 to 64x36, tone-mapped colour, still camera"));
+}
+
+TEST_F(Program, ComparesTheMeasuredPickWithEveryFormOfItsUpscaler) {
+    const std::string bench = "bench --upscaler auto --display 64x36 --seconds 0 --rounds 2 --validate ";
+    const json report = report_of(bench + "--budget 100000 --stage fragment --precision fp32");
+    const json& results = report["results"];
+    ASSERT_EQ(results.size(), 3U);  // both fetches, and the floor
+    EXPECT_EQ(report["auto"]["pick"]["upscaler"], "vernier.quality");
+    const size_t picked = report["auto"]["pick"]["fetch"] == results[0]["fetch"] ? 0 : 1;
+    const double time = results[picked]["gpu_ms"];
+    const double other_time = results[1 - picked]["gpu_ms"];
+    EXPECT_NEAR(report["auto"]["pick_excess_percent"], 100 * (time / std::min(time, other_time) - 1), 1e-6);
+    EXPECT_GT(results[picked].at("trial_ms"), 0);
+    EXPECT_THAT(run(bench + "--budget 0.001 --backend gles --sharpness 1").output,
+                testing::AllOf(HasSubstr("* vernier.bilinear"), HasSubstr("nothing fits")));
+}
+
+TEST_F(Program, UpscalesWithWhatAutoPicks) {
+    EXPECT_THAT(run("list").output, HasSubstr("vernier.auto"));
+    EXPECT_EQ(report_of("upscale in out --upscaler auto")["upscaler"], "vernier.quality");
+    EXPECT_EQ(report_of("upscale in out --upscaler auto --stage compute")["stage"], "compute");
+    EXPECT_EQ(report_of("upscale in out --upscaler vernier.auto --budget 0.001 --sharpness 1")["upscaler"],
+              "vernier.bilinear");
+    EXPECT_EQ(report_of("upscale in/color/0000.exr one.exr --upscaler auto")["upscaler"], "vernier.spatial");
+    expect_refusal("upscale in out --budget 2", "--budget is for --upscaler auto");
+    expect_refusal("bench --upscaler fast --budget 2", "--budget needs --upscaler auto");
+    expect_refusal("shaders out --upscaler auto", "only `upscale` and `bench`");
 }
 
 TEST_F(Program, TimesTheStillFormOnlyWithAStillCamera) {

@@ -9,9 +9,13 @@ target_compile_definitions(vernier_command_line PRIVATE VERNIER_PROGRAM_VERSION=
 target_link_libraries(vernier_command_line PUBLIC vernier_sequence PRIVATE CLI11::CLI11 fmt::fmt)
 
 add_executable(vernier_program
+  auto_option.cpp
   bench_command.cpp
+  bench_table.cpp
   compare_command.cpp
   device_option.cpp
+  hold_command.cpp
+  hold_run.cpp
   list_command.cpp
   main.cpp
   picture_jobs.cpp

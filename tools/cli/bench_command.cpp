@@ -2,50 +2,32 @@
 
 #include <algorithm>
 #include <iterator>
-#include <map>
 
+#include "cli/auto_option.hpp"
+#include "cli/bench_table.hpp"
 #include "cli/commands.hpp"
 #include "cli/device_option.hpp"
 #include "cli/progress.hpp"
 #include "cli/reports.hpp"
-#include "cli/variant.hpp"
 #include "runner/bench_scene.hpp"
 #include "vernier/vernier.hpp"
 
 namespace vernier::tools {
 namespace {
 
-constexpr double kBytesPerMib = 1 << 20;
-
-void print_table(const BenchReport& report) {
-    const vnr_context_desc& first = report.entries.front().context;
-    fmt::print("{}{}{}\n", to_string(report.device), report.queue == "compute" ? ", compute queue" : "",
-               report.default_framebuffer ? ", default framebuffer" : "");
-    fmt::print("{}x{} to {}x{}, {} colour, {} camera, {}, {}, {} fetches\n\n", first.max_render_size.width,
-               first.max_render_size.height, first.display_size.width, first.display_size.height,
-               first.conventions.color == VNR_COLOR_HDR ? "HDR" : "tone-mapped", report.still ? "still" : "moving",
-               first.options.motion == VNR_MOTION_CAMERA ? "motion from depth" : "motion vectors",
-               name_of(first.options.precision), name_of(first.options.fetch));
-    fmt::print("{:<21}{:<9}{:>10}{:>10}{:>11}{:>11}{:>9}{:>14}{:>8}  {}\n", "upscaler", "stage", "GPU ms", "GPU MiB",
-               "record us", "create ms", "warm ms", "1st frame ms", "frames", "form");
-    for (const auto& [context, result] : report.entries) {
-        fmt::print("{:<21}{:<9}{:>10.4f}{:>10.1f}{:>11.1f}{:>11.1f}{:>9.1f}{:>14.1f}{:>8}  {}\n", context.upscaler->id,
-                   name_of(context.options.stage), result.gpu_ms,
-                   static_cast<double>(result.memory.total_bytes) / kBytesPerMib, result.record_us, result.create_ms,
-                   result.warm_create_ms, result.first_frame_ms, result.frames, to_string(result.form));
-        for (const auto& [name, milliseconds] : result.pass_ms) fmt::print("  {:<28}{:>10.4f}\n", name, milliseconds);
-    }
-}
+constexpr Size kDisplayOnCpu = {640, 360};  // At 4K the whole table would take a CPU an hour.
 
 class BenchCommand : public Command {
 public:
     void declare(Arguments& arguments) override {
         arguments.texts("--upscaler", upscaler_ids_,
-                        "An upscaler to time; may be repeated (default: all that take the options)");
-        frame_.declare(arguments);
+                        "An upscaler to time, or auto; may be repeated (default: every form of all, and auto's pick)");
+        declare_budget(arguments, budget_, "The milliseconds that auto may spend on a frame; by default 4");
+        frame_.declare(arguments, "The size of the output; by default 3840x2160, or 640x360 on a CPU");
         variant_.declare(arguments);
         arguments.choice("--queue", queue_, {"graphics", "compute"}, "compute is a queue without graphics");
         arguments.number("--seconds", seconds_, 0.0F, 600.0F, "How long to measure each row");
+        arguments.integer("--rounds", rounds_, 1, 100, "How often to go through the rows; each keeps its best time");
         arguments.flag("--default-framebuffer", default_framebuffer_,
                        "With OpenGL: end on the default framebuffer, which takes a pass of its own");
         device_.declare_with_validation(arguments);
@@ -53,25 +35,20 @@ public:
     }
 
     ExitStatus run() override {
+        if (budget_ > 0 && !chooses()) throw std::runtime_error("--budget needs --upscaler auto, or no --upscaler");
+        settle_stage();
+        const std::vector<const vnr_upscaler*> plain = upscalers_in_one_form();
         BenchReport report = {.queue = queue_,
                               .still = frame_.still,
                               .default_framebuffer = default_framebuffer_,
-                              .entries = entries_to_time()};
+                              .budget_ms = budget_ > 0 ? budget_ : kDefaultBudget};
         const ExitStatus status = device_.with_device(device_options(), [&](Device& device) {
             report.device = device.properties();
             report.choice = {variant_.sharpness, report.device.float16};
-            drop_unsupported(report.entries, device);
-            const BenchmarkSettings settings = {
-                .output = default_framebuffer_ ? Format::kDefaultFramebuffer : Format::kRgba16f,
-                .still = frame_.still,
-                .auto_exposure = variant_.auto_exposure,
-                .sharpness = variant_.sharpness,
-                .seconds = seconds_};
-            Progress progress("Timing", report.entries.size());
-            for (auto& [context, result] : report.entries) {
-                result = run_benchmark(device, context, settings);
-                progress.advance();
+            if (frame_.display_size.area() == 0) {
+                frame_.display_size = report.device.is_cpu ? kDisplayOnCpu : SteadyFrame{}.display_size;
             }
+            fill(report, device, plain);
         });
         if (json_) {
             fmt::print("{}", to_json(report));
@@ -83,41 +60,107 @@ public:
 
 private:
     [[nodiscard]] bool on_compute_queue() const { return queue_ == "compute"; }
+    [[nodiscard]] bool times_all() const { return upscaler_ids_.empty(); }
+    [[nodiscard]] bool chooses() const { return times_all() || std::ranges::any_of(upscaler_ids_, names_auto); }
 
-    [[nodiscard]] std::vector<std::string> stages() const {
+    void settle_stage() {
         if (on_compute_queue() && variant_.stage == "fragment")
             throw std::runtime_error("--stage fragment needs --queue graphics");
         if (default_framebuffer_ && variant_.stage == "compute")
             throw std::runtime_error("--stage compute cannot write the default framebuffer");
-        if (default_framebuffer_) return {"fragment"};
-        if (on_compute_queue()) return {"compute"};
-        if (variant_.stage.empty()) return {"fragment", "compute"};
-        return {variant_.stage};
+        if (on_compute_queue()) variant_.stage = "compute";
+        if (default_framebuffer_) variant_.stage = "fragment";
     }
 
-    [[nodiscard]] std::vector<BenchReport::Entry> entries_to_time() const {
+    // Those that get a row for each stage, unless `auto` brings their forms.
+    [[nodiscard]] std::vector<const vnr_upscaler*> upscalers_in_one_form() const {
         std::vector<const vnr_upscaler*> chosen;
-        for (const std::string& id : upscaler_ids_) chosen.push_back(&find_upscaler(id));
-        if (chosen.empty()) {
+        chosen.reserve(upscaler_ids_.size());
+        for (const std::string& id : upscaler_ids_) {
+            if (!names_auto(id)) chosen.push_back(&find_upscaler(id));
+        }
+        if (times_all()) {
             std::ranges::copy_if(upscalers(), std::back_inserter(chosen),
                                  [this](const vnr_upscaler* upscaler) { return !variant_.beyond(*upscaler); });
         }
-        if (chosen.empty()) throw std::runtime_error("no upscaler takes all of these options");
+        return chosen;
+    }
 
-        std::vector<BenchReport::Entry> entries;
-        Variant variant = variant_;
-        for (const vnr_upscaler* upscaler : chosen) {
-            for (const std::string& stage : stages()) {
-                variant.stage = stage;
-                entries.push_back({variant.context_desc(*upscaler, frame_.display_size, frame_.render_size(*upscaler),
-                                                        BenchScene::kDepth)});
+    // With every row to time, `auto` goes last, so that it leaves no shader in the driver's cache for them.
+    void fill(BenchReport& report, Device& device, const std::vector<const vnr_upscaler*>& plain) const {
+        const Format output = default_framebuffer_ ? Format::kDefaultFramebuffer : Format::kRgba16f;
+        Benchmark benchmark(device, {.output = output,
+                                     .still = frame_.still,
+                                     .auto_exposure = variant_.auto_exposure,
+                                     .sharpness = variant_.sharpness,
+                                     .seconds = seconds_});
+        const AutoQuestion question = auto_question(
+            variant_, frame_.display_size, frame_.render_size(find_upscaler(kDefaultUpscaler)), report.budget_ms);
+        if (chooses()) {
+            report.chosen = times_all() ? pick_by_rules(device, question, output) : benchmark.measure(question);
+            add_candidates(report, question.context);
+        }
+        add_stages(report.entries, device, plain);
+
+        Progress progress("Timing", rounds_ * report.entries.size() + (times_all() ? 1 : 0));
+        for (uint32_t round = 0; round < rounds_; ++round) {
+            for (BenchReport::Entry& entry : report.entries) {
+                const BenchmarkResult result = benchmark.run(entry.context);
+                entry.result = round == 0 ? result : with_best_frames(entry.result, result);
+                progress.advance();
             }
         }
-        return entries;
+        if (times_all()) report.chosen = benchmark.measure(question);
+    }
+
+    // Only the first round shows what a first start costs.
+    static BenchmarkResult with_best_frames(const BenchmarkResult& first, BenchmarkResult later) {
+        later.create_ms = first.create_ms;
+        later.first_frame_ms = first.first_frame_ms;
+        return later.gpu_ms < first.gpu_ms ? later : first;
+    }
+
+    // All of them, or those of the pick's rung and the floor.
+    void add_candidates(BenchReport& report, vnr_context_desc desc) const {
+        for (size_t index = 0; index < report.chosen->candidates.size(); ++index) {
+            const vnr_auto_candidate& candidate = report.chosen->candidates[index];
+            desc.upscaler = candidate.upscaler;
+            desc.options = candidate.options;
+            desc.options.reactive_mask &= candidate.upscaler->reactive_mask != VNR_REACTIVE_NONE;
+            if (times_all() || candidate.rung == report.chosen->pick.choice.rung ||
+                candidate.upscaler == vnr_upscaler_find("bilinear")) {
+                report.entries.push_back({desc, index});
+            }
+        }
+    }
+
+    // The rows that the device cannot run are left out, but an upscaler that was named must have one.
+    void add_stages(std::vector<BenchReport::Entry>& entries, const Device& device,
+                    const std::vector<const vnr_upscaler*>& plain) const {
+        Variant variant = variant_;
+        for (const vnr_upscaler* upscaler : plain) {
+            const auto is_candidate = [&](const BenchReport::Entry& entry) {
+                return entry.candidate && entry.context.upscaler == upscaler;
+            };
+            if (std::ranges::any_of(entries, is_candidate)) continue;
+            const size_t before = entries.size();
+            for (const vnr_stage stage : {VNR_STAGE_FRAGMENT, VNR_STAGE_COMPUTE}) {
+                variant.stage = name_of(stage);
+                const vnr_context_desc desc = variant.context_desc(*upscaler, frame_.display_size,
+                                                                   frame_.render_size(*upscaler), BenchScene::kDepth);
+                if ((variant_.stage.empty() || variant_.stage == variant.stage) &&
+                    vnr_upscaler_supported(upscaler, device.handle(), stage)) {
+                    entries.push_back({desc});
+                }
+            }
+            if (entries.size() == before && !times_all()) {
+                throw std::runtime_error(fmt::format("{}: {}", upscaler->id, vnr_error_message()));
+            }
+        }
     }
 
     [[nodiscard]] DeviceOptions device_options() const {
-        DeviceOptions options = device_.options(variant_.wants_float16());
+        DeviceOptions options = device_.options(variant_.wants_float16(chooses()));
         const bool vulkan = options.backend == Backend::kVulkan;
         if (on_compute_queue() && !vulkan) throw std::runtime_error("--queue compute needs --backend vulkan");
         if (default_framebuffer_ && vulkan)
@@ -126,26 +169,13 @@ private:
         return options;
     }
 
-    // The rows that the device cannot run go, but an upscaler that was named must keep one.
-    void drop_unsupported(std::vector<BenchReport::Entry>& entries, const Device& device) const {
-        std::map<const vnr_upscaler*, std::string> reasons;
-        std::erase_if(entries, [&](const BenchReport::Entry& entry) {
-            if (vnr_upscaler_supported(entry.context.upscaler, device.handle(), entry.context.options.stage))
-                return false;
-            reasons.emplace(entry.context.upscaler, vnr_error_message());
-            return true;
-        });
-        for (const BenchReport::Entry& entry : entries) reasons.erase(entry.context.upscaler);
-        if (entries.empty() || (!upscaler_ids_.empty() && !reasons.empty())) {
-            throw std::runtime_error(fmt::format("{}: {}", reasons.begin()->first->id, reasons.begin()->second));
-        }
-    }
-
     std::vector<std::string> upscaler_ids_;
-    SteadyFrame frame_;
-    Variant variant_ = {.stage = ""};  // Both, unless one is named.
+    float budget_ = 0;
+    SteadyFrame frame_ = {.display_size = {}};
+    Variant variant_;
     std::string queue_ = "graphics";
     float seconds_ = 0.3F;
+    uint32_t rounds_ = 1;
     bool default_framebuffer_ = false;
     DeviceOption device_;
     bool json_ = false;

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "cli/auto_option.hpp"
 #include "cli/commands.hpp"
 #include "cli/device_option.hpp"
 #include "cli/reports.hpp"
@@ -11,7 +12,7 @@
 namespace vernier::tools {
 namespace {
 
-void add_device_support(ListReport& report, const Device& device) {
+void add_device_support(ListReport& report, Device& device) {
     report.device = device.properties();
     for (auto& [upscaler, stages, forms, refusals] : report.upscalers) {
         for (const vnr_stage stage : {VNR_STAGE_FRAGMENT, VNR_STAGE_COMPUTE}) {
@@ -22,6 +23,9 @@ void add_device_support(ListReport& report, const Device& device) {
             }
         }
     }
+    // Every device can draw to RGBA8.
+    const AutoQuestion question = auto_question({}, kUsualDisplay, kUsualRender, kDefaultBudget);
+    report.auto_pick = pick_by_rules(device, question, Format::kRgba8).pick;
 }
 
 // An upscaler accepts the option of a form that it lacks, so only its list of passes tells.
@@ -82,6 +86,13 @@ void print_table(const ListReport& report) {
         print_row("forms", forms);
         print_row("runs here as", stages);
         for (const std::string& refusal : refusals) print_row("not as", {refusal});
+    }
+    fmt::print("\n{}: the best of quality, fast, spatial and bilinear that fits --budget, in its fastest form\n",
+               kAutoId);
+    if (report.auto_pick) {
+        print_row("GPU class", {report.auto_pick->gpu_class});
+        print_row("by the rules", {fmt::format("{} for {} to {} within {} ms", to_string(report.auto_pick->choice),
+                                               to_string(kUsualRender), to_string(kUsualDisplay), kDefaultBudget)});
     }
 }
 

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "cli/variant.hpp"
+#include "cli/auto_option.hpp"
 
 namespace vernier::tools {
 namespace {
@@ -25,7 +25,7 @@ Json describe(const vnr_context_desc& context, const ShaderChoice& choice) {
     return {{"upscaler", context.upscaler->id},
             {"stage", name_of(context.options.stage)},
             {"precision", name_of(context.options.precision)},
-            {"float16", choice.float16},
+            {"float16", choice.float16 && context.options.precision == VNR_PRECISION_FP16},
             {"fetch", name_of(context.options.fetch)},
             {"alpha", name_of(context.options.alpha)},
             {"sharpness", choice.sharpness},
@@ -42,6 +42,28 @@ Json describe(const vnr_form& form) {
     Json json;
     for (const FormFlag& flag : kFormFlags) json[flag.key] = form.*flag.flag;
     return json;
+}
+
+Json describe(const vnr_auto_candidate& candidate) {
+    return {{"upscaler", candidate.upscaler->id},
+            {"stage", name_of(candidate.options.stage)},
+            {"precision", name_of(candidate.options.precision)},
+            {"fetch", name_of(candidate.options.fetch)},
+            {"single_pass", candidate.single_pass},
+            {"estimated_ms", candidate.estimated_milliseconds}};
+}
+
+Json describe(const BenchReport& report, const AutoResult& chosen) {
+    return {{"budget_ms", report.budget_ms},
+            {"gpu_class", chosen.pick.gpu_class},
+            {"by_rules", describe(chosen.by_rules)},
+            {"pick", describe(chosen.pick.choice)},
+            {"measured", chosen.pick.state == VNR_AUTO_MEASURED},
+            {"fits", chosen.pick.fits},
+            {"frames", chosen.frames},
+            {"prepare_ms", chosen.prepare_ms},
+            {"fastest_form", describe(chosen.candidates[*report.fastest_like_pick().candidate])},
+            {"pick_excess_percent", report.pick_excess_percent()}};
 }
 
 Json describe(const vnr_pass& pass, const vnr_list_pipeline& pipeline, const ShadersReport::Files& files) {
@@ -87,6 +109,40 @@ std::string to_string(const Device::Properties& device) { return device.name + "
 
 size_t UpscaleReport::frames_with(const FormFlag& flag) const { return std::ranges::count(forms, true, flag.flag); }
 
+std::optional<double> BenchReport::over_floor_ms(const Entry& entry) const {
+    const auto floor = std::ranges::find_if(entries, [&](const Entry& other) {
+        return other.context.upscaler == vnr_upscaler_find("bilinear") &&
+               other.context.options.stage == entry.context.options.stage;
+    });
+    if (floor == entries.end()) return std::nullopt;
+    return entry.result.gpu_ms - floor->result.gpu_ms;
+}
+
+std::optional<double> BenchReport::trial_ms(const Entry& entry) const {
+    const float measured = entry.candidate ? chosen->candidates[*entry.candidate].measured_milliseconds : 0;
+    return measured > 0 ? std::optional<double>(measured) : std::nullopt;
+}
+
+const BenchReport::Entry* BenchReport::picked() const {
+    const auto found = std::ranges::find_if(entries, [&](const Entry& entry) {
+        return entry.candidate && to_string(chosen->candidates[*entry.candidate]) == to_string(chosen->pick.choice);
+    });
+    return found == entries.end() ? nullptr : &*found;
+}
+
+const BenchReport::Entry& BenchReport::fastest_like_pick() const {
+    const Entry* fastest = picked();
+    for (const Entry& entry : entries) {
+        const bool alike = entry.candidate && chosen->candidates[*entry.candidate].rung == chosen->pick.choice.rung;
+        if (alike && entry.result.gpu_ms < fastest->result.gpu_ms) fastest = &entry;
+    }
+    return *fastest;
+}
+
+double BenchReport::pick_excess_percent() const {
+    return 100 * (picked()->result.gpu_ms / fastest_like_pick().result.gpu_ms - 1);
+}
+
 std::string to_json(const ListReport& report) {
     Json json = report.device ? describe(*report.device) : Json{{"device", nullptr}, {"api", nullptr}};
     for (const auto& [upscaler, stages, forms, refusals] : report.upscalers) {
@@ -103,6 +159,11 @@ std::string to_json(const ListReport& report) {
                                      {"forms", forms},
                                      {"stages", stages},
                                      {"unsupported", refusals}});
+    }
+    json["auto"] = {{"id", kAutoId}};
+    if (report.auto_pick) {
+        json["auto"].update(
+            {{"gpu_class", report.auto_pick->gpu_class}, {"by_rules", describe(report.auto_pick->choice)}});
     }
     return to_text(json);
 }
@@ -140,8 +201,9 @@ std::string to_json(const BenchReport& report) {
     Json json = describe(report.device);
     json.update(
         {{"queue", report.queue}, {"still", report.still}, {"default_framebuffer", report.default_framebuffer}});
-    for (const auto& [context, result] : report.entries) {
-        Json entry = describe(context, report.choice);
+    for (const BenchReport::Entry& row : report.entries) {
+        const BenchmarkResult& result = row.result;
+        Json entry = describe(row.context, report.choice);
         entry.update({{"form", describe(result.form)},
                       {"frames", result.frames},
                       {"gpu_ms", result.gpu_ms},
@@ -151,10 +213,13 @@ std::string to_json(const BenchReport& report) {
                       {"warm_create_ms", result.warm_create_ms},
                       {"first_frame_ms", result.first_frame_ms},
                       {"memory_bytes", result.memory.total_bytes}});
+        if (const std::optional<double> over = report.over_floor_ms(row)) entry["over_floor_ms"] = *over;
+        if (const std::optional<double> trial = report.trial_ms(row)) entry["trial_ms"] = *trial;
         for (const auto& [name, milliseconds] : result.pass_ms)
             entry["passes"].push_back({{"name", name}, {"gpu_ms", milliseconds}});
         json["results"].push_back(std::move(entry));
     }
+    if (report.chosen) json["auto"] = describe(report, *report.chosen);
     return to_text(json);
 }
 

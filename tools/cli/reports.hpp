@@ -51,6 +51,7 @@ struct ListReport {
     };
     std::optional<Device::Properties> device;
     std::vector<Entry> upscalers;
+    std::optional<vnr_auto_pick> auto_pick;  // By the rules, for the usual sizes and the default budget.
 };
 
 struct UpscaleReport {
@@ -84,6 +85,7 @@ struct PicturesReport {
 struct BenchReport {
     struct Entry {
         vnr_context_desc context;
+        std::optional<size_t> candidate;  // Its place in chosen->candidates.
         BenchmarkResult result;
     };
     Device::Properties device;
@@ -92,6 +94,17 @@ struct BenchReport {
     bool default_framebuffer = false;
     ShaderChoice choice;
     std::vector<Entry> entries;
+    float budget_ms = 0;
+    std::optional<AutoResult> chosen;  // With it, every form on the pick's rung has an entry.
+
+    // Over `bilinear` in the same stage, if that has an entry.
+    [[nodiscard]] std::optional<double> over_floor_ms(const Entry& entry) const;
+    // What `auto` measured, if it did.
+    [[nodiscard]] std::optional<double> trial_ms(const Entry& entry) const;
+    [[nodiscard]] const Entry* picked() const;
+    // These two need `chosen`, and go by the entries' times.
+    [[nodiscard]] const Entry& fastest_like_pick() const;
+    [[nodiscard]] double pick_excess_percent() const;
 };
 
 struct ShadersReport {

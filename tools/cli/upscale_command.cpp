@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <chrono>
+#include <limits>
 
+#include "cli/auto_option.hpp"
 #include "cli/commands.hpp"
 #include "cli/device_option.hpp"
 #include "cli/picture_jobs.hpp"
@@ -46,13 +48,21 @@ std::vector<vnr_options> distinct_options(const Sequence& sequence, const vnr_op
     return distinct;
 }
 
-Size largest_render_size(const Sequence& sequence) {
-    Size largest;
+// The smallest and the largest, on each axis.
+std::pair<Size, Size> render_size_range(const Sequence& sequence) {
+    Size smallest = sequence.frames.front().parameters.render_size;
+    Size largest = smallest;
     for (const Frame& frame : sequence.frames) {
-        largest.width = std::max(largest.width, frame.parameters.render_size.width);
-        largest.height = std::max(largest.height, frame.parameters.render_size.height);
+        const Size size = frame.parameters.render_size;
+        smallest = {std::min(smallest.width, size.width), std::min(smallest.height, size.height)};
+        largest = {std::max(largest.width, size.width), std::max(largest.height, size.height)};
     }
-    return largest;
+    return {smallest, largest};
+}
+
+bool is_jittered(const Sequence& sequence) {
+    return std::ranges::any_of(sequence.frames,
+                               [](const Frame& frame) { return frame.parameters.jitter != std::array<float, 2>{}; });
 }
 
 ColorImage upscale_frame(UpscaleRunner& runner, const Sequence& sequence, size_t index, const vnr_options& chosen,
@@ -85,6 +95,8 @@ public:
         arguments.number("--scale", enlargement_.scale, 1.0F, kLargestPictureScale,
                          "For pictures: how many times larger; by default 2");
         arguments.size("--size", enlargement_.size, "For pictures: the result's size, in place of --scale");
+        declare_budget(arguments, budget_,
+                       "With --upscaler auto and a sequence: milliseconds for a frame; by default any");
         variant_.declare(arguments);
         device_.declare_with_validation(arguments);
         arguments.flag("--json", json_, kJsonHelp);
@@ -94,6 +106,9 @@ public:
         if (!std::filesystem::exists(input_)) {
             throw std::runtime_error(input_.string() + " is missing; give a picture, a folder of them, or a sequence");
         }
+        if (budget_ > 0 && (!names_auto(upscaler_id_) || names_pictures(input_))) {
+            throw std::runtime_error("--budget is for --upscaler auto on a sequence");
+        }
         return names_pictures(input_) ? run_on_pictures() : run_on_sequence();
     }
 
@@ -102,26 +117,53 @@ private:
         return find_upscaler(upscaler_id_.empty() ? default_id : upscaler_id_);
     }
 
+    // Puts the pick in place of `auto`. Only a budget makes it measure, so that without one a device gives the same
+    // bytes on every run.
+    ExitStatus choose(Size display_size, std::pair<Size, Size> render_sizes, bool color_only) {
+        constexpr double kWarmUpSeconds = 0.3;
+        const float budget = budget_ > 0 ? budget_ : std::numeric_limits<float>::infinity();
+        AutoQuestion question = auto_question(variant_, display_size, render_sizes.second, budget);
+        question.wishes.min_render_size = to_api(render_sizes.first);
+        question.wishes.color_only = color_only;
+        return device_.with_device(device_.options(variant_.wants_float16(true)), [&](Device& device) {
+            const BenchmarkSettings settings = {
+                .auto_exposure = variant_.auto_exposure, .sharpness = variant_.sharpness, .seconds = kWarmUpSeconds};
+            const vnr_auto_pick pick =
+                (budget_ > 0 ? Benchmark(device, settings).measure(question) : pick_by_rules(device, question)).pick;
+            if (!json_) {
+                fmt::print("{} picks {}{}\n", kAutoId, to_string(pick.choice), pick.fits ? "" : ", as nothing fits");
+            }
+            upscaler_id_ = pick.choice.upscaler->id;
+            variant_.adopt(pick.choice);
+        });
+    }
+
     ExitStatus run_on_pictures() {
         if (enlargement_.scale > 0 && enlargement_.size.area() > 0) {
             throw std::runtime_error("give --scale or --size, not both");
         }
         if (enlargement_.scale == 0) enlargement_.scale = kDefaultPictureScale;
-        return upscale_pictures({input_, output_, upscaler_or(kDefaultPictureUpscaler), enlargement_, variant_, json_},
-                                device_);
+        const ExitStatus chosen =
+            names_auto(upscaler_id_) ? choose(kUsualDisplay, {kUsualRender, kUsualRender}, true) : ExitStatus::kDone;
+        const vnr_upscaler& upscaler = upscaler_or(kDefaultPictureUpscaler);
+        return std::max(chosen, upscale_pictures({input_, output_, upscaler, enlargement_, variant_, json_}, device_));
     }
 
     ExitStatus run_on_sequence() {
         const auto start = std::chrono::steady_clock::now();
-        const vnr_upscaler& upscaler = upscaler_or(kDefaultUpscaler);
         Sequence sequence = read_sequence(input_);
         if (enlargement_.scale > 0 || enlargement_.size.area() > 0) {
             throw std::runtime_error("--scale and --size are for pictures; a sequence has its own display size");
         }
         require_separate_output(sequence, output_);
 
+        const std::pair<Size, Size> render_sizes = render_size_range(sequence);
+        const ExitStatus chosen = names_auto(upscaler_id_)
+                                      ? choose(sequence.display_size, render_sizes, !is_jittered(sequence))
+                                      : ExitStatus::kDone;
+        const vnr_upscaler& upscaler = upscaler_or(kDefaultUpscaler);
         vnr_context_desc desc =
-            variant_.context_desc(upscaler, sequence.display_size, largest_render_size(sequence), sequence.depth);
+            variant_.context_desc(upscaler, sequence.display_size, render_sizes.second, sequence.depth);
         forget_unused_files(sequence, desc.options);
         for (Frame& frame : sequence.frames) frame.parameters.has_exposure &= !variant_.auto_exposure;
         const std::vector<vnr_options> options = distinct_options(sequence, desc.options);
@@ -144,7 +186,7 @@ private:
                        output_.string());
             print_forms(report);
         }
-        return status;
+        return std::max(chosen, status);
     }
 
     // While the GPU works on one frame, other threads read later ones and write earlier ones. Returns each one's form.
@@ -178,6 +220,7 @@ private:
     std::filesystem::path input_;
     std::filesystem::path output_;
     std::string upscaler_id_;
+    float budget_ = 0;
     Enlargement enlargement_;
     Variant variant_;
     DeviceOption device_;

@@ -7,6 +7,7 @@
 #include <span>
 #include <stdexcept>
 
+#include "cli/auto_option.hpp"
 #include "runner/describe.hpp"
 #include "vernier/vernier.hpp"
 
@@ -23,9 +24,10 @@ constexpr std::array kAlphas = {"opaque", "upscaled", "untouched"};
 
 using Words = std::span<const char* const>;
 
+// No word means the default, which is the first.
 template <typename Enumeration>
 Enumeration enumerator(Words words, const std::string& word) {
-    return static_cast<Enumeration>(std::ranges::find(words, word) - words.begin());
+    return static_cast<Enumeration>(word.empty() ? 0 : std::ranges::find(words, word) - words.begin());
 }
 
 void require_possible(const Variant& variant, const vnr_upscaler& upscaler) {
@@ -59,9 +61,10 @@ vnr_options options_of(const Variant& variant, const vnr_upscaler& upscaler) {
 
 const vnr_upscaler& find_upscaler(const std::string& id) {
     if (const vnr_upscaler* found = vnr_upscaler_find(id.c_str())) return *found;
+    if (names_auto(id)) throw std::runtime_error(id + " chooses on a device, so only `upscale` and `bench` take it");
     std::string message = "there is no upscaler \"" + id + "\"; the ids are:";
     for (const vnr_upscaler* upscaler : upscalers()) message.append(" ").append(upscaler->id);
-    throw std::runtime_error(message);
+    throw std::runtime_error(message + " " + kAutoId);
 }
 
 const char* name_of(vnr_stage stage) { return kStages.at(stage); }
@@ -73,11 +76,11 @@ void Variant::declare(Arguments& arguments) {
     const auto choice = [&](const char* name, std::string& value, Words words, const char* help) {
         arguments.choice(name, value, {words.begin(), words.end()}, help);
     };
-    choice("--stage", stage, kStages, "The kind of shader");
-    choice("--precision", precision, kPrecisions, "The arithmetic on colours");
+    choice("--stage", stage, kStages, "The kind of shader; by default fragment");
+    choice("--precision", precision, kPrecisions, "The arithmetic on colours; by default fp32");
     arguments.flag("--mediump", mediump, "Run fp16 as a device without shaderFloat16 does");
-    choice("--fetch", fetch, kFetches, "plain uses no texture gathers");
-    choice("--passes", passes, kPassCounts, "auto takes the single pass near ratio 1");
+    choice("--fetch", fetch, kFetches, "plain uses no texture gathers; by default gather");
+    choice("--passes", passes, kPassCounts, "auto, the default, takes the single pass near ratio 1");
     choice("--output-pass", output_pass, kOutputPasses, "offscreen writes the output in a pass of its own");
     arguments.flag("--no-still", no_still, "Never use the shaders for a still camera");
     arguments.number("--sharpness", sharpness, 0.0F, 1.0F, "How much to sharpen the output");
@@ -89,7 +92,17 @@ void Variant::declare(Arguments& arguments) {
     arguments.flag("--no-reactive", no_reactive, "Ignore the reactive mask");
 }
 
-bool Variant::wants_float16() const { return precision == name_of(VNR_PRECISION_FP16) && !mediump; }
+void Variant::adopt(const vnr_auto_candidate& choice) {
+    stage = name_of(choice.options.stage);
+    precision = name_of(choice.options.precision);
+    fetch = name_of(choice.options.fetch);
+    passes = kPassCounts.at(choice.options.passes);
+    if (!choice.options.sharpen) sharpness = 0;
+}
+
+bool Variant::wants_float16(bool choosing) const {
+    return precision.empty() ? choosing : precision == name_of(VNR_PRECISION_FP16) && !mediump;
+}
 
 std::optional<std::string> Variant::beyond(const vnr_upscaler& upscaler) const {
     if (sharpness > 0 && !upscaler.can_sharpen) return "--sharpness";
@@ -112,8 +125,8 @@ vnr_context_desc Variant::context_desc(const vnr_upscaler& upscaler, Size displa
     return desc;
 }
 
-void SteadyFrame::declare(Arguments& arguments) {
-    arguments.size("--display", display_size, "The size of the output");
+void SteadyFrame::declare(Arguments& arguments, const char* display_help) {
+    arguments.size("--display", display_size, display_help);
     arguments.number("--scale", scale, 1.0F, 3.0F, "Display size over render size");
     arguments.flag("--still", still, "Keep the camera still; with --camera-motion that selects cheaper shaders");
 }

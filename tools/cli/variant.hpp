@@ -6,7 +6,7 @@
 
 #include "cli/command.hpp"
 #include "sequence/sequence.hpp"
-#include "vernier/vernier.h"
+#include "vernier/auto.h"
 
 namespace vernier::tools {
 
@@ -23,10 +23,10 @@ const char* name_of(vnr_fetch fetch);
 const char* name_of(vnr_alpha alpha);
 
 struct Variant {
-    std::string stage = "fragment";
-    std::string precision = "fp32";
-    std::string fetch = "gather";
-    std::string passes = "auto";
+    std::string stage;  // These four are empty unless they were named.
+    std::string precision;
+    std::string fetch;
+    std::string passes;
     std::string output_pass = "blit";
     std::string alpha = "opaque";
     float sharpness = 0;
@@ -39,7 +39,11 @@ struct Variant {
 
     void declare(Arguments& arguments);
 
-    [[nodiscard]] bool wants_float16() const;
+    // Names the form that `auto` chose.
+    void adopt(const vnr_auto_candidate& choice);
+
+    // With `choosing`, also if the precision is left to `auto`.
+    [[nodiscard]] bool wants_float16(bool choosing = false) const;
     // The option that asks for more than the upscaler can do, if any.
     [[nodiscard]] std::optional<std::string> beyond(const vnr_upscaler& upscaler) const;
     // For frames that come with motion vectors and a reactive mask. Throws if the options contradict each other or ask
@@ -54,7 +58,7 @@ struct SteadyFrame {
     float scale = 2.0F;
     bool still = false;
 
-    void declare(Arguments& arguments);
+    void declare(Arguments& arguments, const char* display_help = "The size of the output");
     [[nodiscard]] Size render_size(const vnr_upscaler& upscaler) const;
 };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <chrono>
 #include <thread>
+#include <tuple>
 
 #include "runner/bench_scene.hpp"
 #include "runner/describe.hpp"
@@ -50,7 +51,7 @@ std::vector<LoopFrame> upload_scene(Device& device, const vnr_context_desc& desc
     produce_ahead(BenchScene::kFrames, draw, [&](size_t frame, const FrameImages& images) {
         FrameParameters parameters = scene.parameters(frame, jitter(frame));
         parameters.has_exposure = !settings.auto_exposure;
-        loop.push_back({describe_frame(parameters, settings.sharpness), InputTextures(device)});
+        loop.push_back({describe_frame(parameters, 0), InputTextures(device)});
         loop.back().inputs.upload(images, desc, loop.back().description);
     });
     return loop;
@@ -70,11 +71,38 @@ vnr_timings timings_of(const Context& context, uint64_t frame_number) {
     return timings;
 }
 
+// All that upload_scene's images depend on.
+auto inputs_of(const vnr_context_desc& desc) {
+    return std::tuple(desc.max_render_size.width, desc.max_render_size.height, desc.conventions.color,
+                      desc.upscaler->temporal, desc.upscaler->reactive_mask, desc.options.motion,
+                      desc.options.reactive_mask);
+}
+
+vnr_context_desc with_timers(vnr_context_desc desc) {
+    desc.frames_in_flight = kFramesInFlight;
+    desc.timers = true;
+    return desc;
+}
+
+}  // namespace
+
+struct Benchmark::Scene {
+    decltype(inputs_of({})) inputs;
+    std::vector<LoopFrame> loop;
+};
+
 // One context at work on the scene's loop.
-class Player {
+class Benchmark::Player {
 public:
-    Player(Device& device, Context& context, const std::vector<LoopFrame>& loop, FrameTextures::Rectangle output)
-        : device_(device), context_(context), loop_(loop), output_(output) {}
+    Player(Benchmark& benchmark, Context& context, const vnr_context_desc& desc, const Scene& scene, TextureUse use)
+        : device_(benchmark.device_),
+          context_(context),
+          loop_(scene.loop),
+          sharpness_(desc.options.sharpen ? benchmark.settings_.sharpness : 0),
+          overwrites_(desc.options.alpha != VNR_ALPHA_UNTOUCHED),
+          output_(device_.create_texture({benchmark.settings_.output, from_api(desc.display_size), use})) {
+        device_.finish();
+    }
 
     // Returns the seconds until it has ended.
     double play_one() {
@@ -101,16 +129,29 @@ public:
         return samples;
     }
 
+    // Until the chooser has had all the trials that it is prepared for. Returns the number of frames.
+    size_t play_trials(Chooser& chooser) {
+        const uint64_t before = submitted_;
+        while (chooser.pick().state == VNR_AUTO_MEASURING) {
+            if (submitted_ - completed_ == kFramesInFlight) finish_oldest();
+            submit_next(&chooser);
+        }
+        while (completed_ < submitted_) finish_oldest();
+        return submitted_ - before;
+    }
+
 private:
     // Returns the seconds that recording took.
-    double submit_next() {
+    double submit_next(Chooser* chooser = nullptr) {
         const LoopFrame& next = loop_[submitted_ % loop_.size()];
         vnr_frame frame = next.description;
+        frame.sharpness = sharpness_;
         frame.frame_number = ++submitted_;
         frame.completed_frame = completed_;
         FrameTextures textures = next.inputs.textures();
-        textures.output = output_;
+        textures.output = {.texture = output_.get(), .overwritten = overwrites_};
 
+        if (chooser != nullptr) chooser->record(frame, textures);
         device_.barrier();  // Or this frame's first timestamp could be taken while the last frame still runs.
         const Clock::time_point start = Clock::now();
         context_.record(frame, textures);
@@ -129,38 +170,75 @@ private:
     Device& device_;
     Context& context_;
     const std::vector<LoopFrame>& loop_;
-    FrameTextures::Rectangle output_;
+    float sharpness_;
+    bool overwrites_;
+    std::unique_ptr<Texture> output_;
     uint64_t submitted_ = 0;
     uint64_t completed_ = 0;
 };
 
-}  // namespace
+AutoResult pick_by_rules(Device& device, const AutoQuestion& question, Format output) {
+    const std::unique_ptr<Chooser> chooser = device.create_chooser(question, output);
+    return {candidates(chooser->handle()), chooser->pick().choice, chooser->pick()};
+}
 
-BenchmarkResult run_benchmark(Device& device, vnr_context_desc desc, const BenchmarkSettings& settings) {
-    desc.frames_in_flight = kFramesInFlight;
-    desc.timers = true;
+Benchmark::Benchmark(Device& device, const BenchmarkSettings& settings) : device_(device), settings_(settings) {}
+
+Benchmark::~Benchmark() = default;
+
+const Benchmark::Scene& Benchmark::scene_for(const vnr_context_desc& desc) {
+    if (!scene_ || scene_->inputs != inputs_of(desc)) {
+        scene_.reset();
+        scene_ = std::make_unique<Scene>(Scene{inputs_of(desc), upload_scene(device_, desc, settings_)});
+    }
+    return *scene_;
+}
+
+AutoResult Benchmark::measure(const AutoQuestion& question) {
+    const std::unique_ptr<Chooser> chooser = device_.create_chooser(question, settings_.output);
+    AutoResult result = {.by_rules = chooser->pick().choice};
+    if (!chooser->pick().is_final) {
+        TextureUse use;
+        for (const vnr_auto_candidate& candidate : candidates(chooser->handle())) {
+            (candidate.options.stage == VNR_STAGE_COMPUTE ? use.compute_output : use.fragment_output) = true;
+        }
+        vnr_context_desc desc = with_timers(question.context);
+        desc.upscaler = result.by_rules.upscaler;
+        desc.options = result.by_rules.options;
+        const std::unique_ptr<Context> context = device_.create_context(desc, settings_.output);
+        Player player(*this, *context, desc, scene_for(question.context), use);
+        while (!chooser->pick().is_final) {
+            const Clock::time_point start = Clock::now();
+            check(vnr_auto_prepare(chooser->handle()));
+            result.prepare_ms += 1e3 * seconds_since(start);
+            player.play(settings_.seconds);  // A game's GPU would not have been idle.
+            result.frames += player.play_trials(*chooser);
+        }
+    }
+    result.candidates = candidates(chooser->handle());
+    result.pick = chooser->pick();
+    return result;
+}
+
+BenchmarkResult Benchmark::run(vnr_context_desc desc) {
+    desc = with_timers(desc);
     const auto create_context = [&](double& milliseconds) {
         const Clock::time_point start = Clock::now();
-        std::unique_ptr<Context> context = device.create_context(desc, settings.output);
+        std::unique_ptr<Context> context = device_.create_context(desc, settings_.output);
         milliseconds = 1e3 * seconds_since(start);
         return context;
     };
     BenchmarkResult result;
-    device.start_shader_cache();
+    device_.start_shader_cache();
     std::unique_ptr<Context> context = create_context(result.create_ms);
     check(vnr_context_memory(context->handle(), &result.memory));
 
-    const std::vector<LoopFrame> loop = upload_scene(device, desc, settings);
-    const std::unique_ptr<Texture> output =
-        device.create_texture({settings.output, from_api(desc.display_size), output_use(desc)});
-    device.finish();
-    Player player(device, *context, loop,
-                  {.texture = output.get(), .overwritten = desc.options.alpha != VNR_ALPHA_UNTOUCHED});
+    Player player(*this, *context, desc, scene_for(desc), output_use(desc));
     result.first_frame_ms = 1e3 * player.play_one();
     player.play(0);  // The frames after a reset may run other shaders, whose compiling must not use up the warm-up.
-    player.play(settings.seconds / 2);
+    player.play(settings_.seconds / 2);
     const Clock::time_point start = Clock::now();
-    std::vector<Sample> samples = player.play(settings.seconds);
+    std::vector<Sample> samples = player.play(settings_.seconds);
     result.interval_ms = 1e3 * seconds_since(start) / static_cast<double>(samples.size());
     std::erase_if(samples, [](const Sample& sample) { return sample.timings.pass_count == 0; });
     if (samples.empty()) throw std::runtime_error(std::string("no frame was timed: ") + vnr_error_message());

@@ -31,8 +31,37 @@ struct BenchmarkResult {
     vnr_memory memory{};
 };
 
+struct AutoResult {
+    std::vector<vnr_auto_candidate> candidates;
+    vnr_auto_candidate by_rules{};
+    vnr_auto_pick pick{};
+    size_t frames = 0;      // Those that measuring was spread over.
+    double prepare_ms = 0;  // CPU time between them, most of it compiling.
+};
+
+// Compiles nothing.
+AutoResult pick_by_rules(Device& device, const AutoQuestion& question, Format output = Format::kRgba16f);
+
 // Upscales BenchScene from desc.max_render_size, with frames submitted back to back so that the GPU's clocks stay up.
 // desc.conventions must be those of BenchScene::kDepth, with either kind of colour.
-BenchmarkResult run_benchmark(Device& device, vnr_context_desc desc, const BenchmarkSettings& settings);
+class Benchmark {
+public:
+    Benchmark(Device& device, const BenchmarkSettings& settings);
+    ~Benchmark();
+
+    BenchmarkResult run(vnr_context_desc desc);
+    // As a game would: the rules' pick upscales each frame, after that frame's trials.
+    AutoResult measure(const AutoQuestion& question);
+
+private:
+    struct Scene;
+    class Player;
+
+    const Scene& scene_for(const vnr_context_desc& desc);
+
+    Device& device_;
+    BenchmarkSettings settings_;
+    std::unique_ptr<Scene> scene_;  // The latest, as drawing one can take longer than timing it.
+};
 
 }  // namespace vernier::tools

@@ -11,6 +11,12 @@ vnr_form Context::form() const {
     return form;
 }
 
+vnr_auto_pick Chooser::pick() const {
+    vnr_auto_pick pick{};
+    check(vnr_auto_get_pick(handle(), &pick));
+    return pick;
+}
+
 std::unique_ptr<Device> open_device(const DeviceOptions& options) {
     if (options.backend == Backend::kVulkan) return std::make_unique<VulkanDevice>(options);
     return open_gl_device(options);

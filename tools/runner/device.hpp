@@ -99,6 +99,25 @@ protected:
     UniqueContext handle_;
 };
 
+// A vnr_auto. Its trials take a frame's textures as a Context does.
+class Chooser {
+public:
+    virtual ~Chooser() = default;
+
+    [[nodiscard]] vnr_auto* handle() const { return handle_.get(); }
+    [[nodiscard]] vnr_auto_pick pick() const;
+
+    virtual void record(const vnr_frame& frame, const FrameTextures& textures) = 0;
+
+protected:
+    UniqueAuto handle_;
+};
+
+struct AutoQuestion {
+    vnr_context_desc context;
+    vnr_auto_desc wishes;
+};
+
 // Uploads and frames gather in a batch, and run in order.
 class Device {
 public:
@@ -121,7 +140,8 @@ public:
 
     virtual std::unique_ptr<Texture> create_texture(const TextureDesc& desc) = 0;
     virtual std::unique_ptr<Context> create_context(const vnr_context_desc& desc, Format output) = 0;
-    // Later contexts share a pipeline or program cache, which starts empty. Only while there is no context.
+    virtual std::unique_ptr<Chooser> create_chooser(const AutoQuestion& question, Format output) = 0;
+    // Later contexts share a pipeline or program cache, which starts empty. Only while there is no context or chooser.
     virtual void start_shader_cache() = 0;
 
     // What follows begins only when all earlier work has ended.

@@ -33,15 +33,27 @@ private:
     std::map<std::string, std::vector<std::byte>> programs_;
 };
 
+// The tools' matrices give depth from 0 to 1, and they set all the state that they rely on.
+vnr_gl_context_desc describe(Format output) {
+    return {.output_format = to_gl(output),
+            .output_to_framebuffer = output == Format::kDefaultFramebuffer,
+            .skip_state_restore = true,
+            .clip_depth = VNR_GL_ZERO_TO_ONE};
+}
+
+vnr_gl_frame describe(const FrameTextures& textures) {
+    return {.color = GlTexture::describe(textures.color),
+            .depth = GlTexture::describe(textures.depth),
+            .motion = GlTexture::describe(textures.motion),
+            .reactive = GlTexture::describe(textures.reactive),
+            .exposure = GlTexture::describe(textures.exposure),
+            .output = GlTexture::describe(textures.output)};
+}
+
 class GlUpscalerContext final : public Context {
 public:
-    // The tools' matrices give depth from 0 to 1, and they set all the state that they rely on.
     GlUpscalerContext(const gpu::GlContext& gl, const vnr_device* device, const vnr_context_desc& desc, Format output)
-        : gl_(gl),
-          gl_desc_{.output_format = to_gl(output),
-                   .output_to_framebuffer = output == Format::kDefaultFramebuffer,
-                   .skip_state_restore = true,
-                   .clip_depth = VNR_GL_ZERO_TO_ONE} {
+        : gl_(gl), gl_desc_(describe(output)) {
         gl.make_current();
         check(vnr_gl_context_create(device, &desc, &gl_desc_, out(handle_)));
     }
@@ -53,12 +65,7 @@ public:
     }
 
     void record(const vnr_frame& frame, const FrameTextures& textures) override {
-        const vnr_gl_frame gl_frame = {.color = GlTexture::describe(textures.color),
-                                       .depth = GlTexture::describe(textures.depth),
-                                       .motion = GlTexture::describe(textures.motion),
-                                       .reactive = GlTexture::describe(textures.reactive),
-                                       .exposure = GlTexture::describe(textures.exposure),
-                                       .output = GlTexture::describe(textures.output)};
+        const vnr_gl_frame gl_frame = describe(textures);
         gl_.make_current();
         check(vnr_gl_record(handle(), &frame, &gl_frame));
     }
@@ -66,6 +73,26 @@ public:
 private:
     const gpu::GlContext& gl_;
     vnr_gl_context_desc gl_desc_;
+};
+
+class GlChooser final : public Chooser {
+public:
+    GlChooser(const gpu::GlContext& gl, const vnr_device* device, const AutoQuestion& question, Format output)
+        : gl_(gl) {
+        const vnr_gl_context_desc gl_desc = describe(output);
+        gl.make_current();
+        check(vnr_gl_auto_create(device, &question.context, &gl_desc, &question.wishes, out(handle_)));
+    }
+    ~GlChooser() override { gl_.make_current(); }
+
+    void record(const vnr_frame& frame, const FrameTextures& textures) override {
+        const vnr_gl_frame gl_frame = describe(textures);
+        gl_.make_current();
+        check(vnr_gl_auto_record(handle(), &frame, &gl_frame));
+    }
+
+private:
+    const gpu::GlContext& gl_;
 };
 
 uint32_t disabled_features(const DeviceOptions& options) {
@@ -105,6 +132,10 @@ public:
 
     std::unique_ptr<Context> create_context(const vnr_context_desc& desc, Format output) override {
         return std::make_unique<GlUpscalerContext>(gl_, handle(), desc, output);
+    }
+
+    std::unique_ptr<Chooser> create_chooser(const AutoQuestion& question, Format output) override {
+        return std::make_unique<GlChooser>(gl_, handle(), question, output);
     }
 
     void start_shader_cache() override {

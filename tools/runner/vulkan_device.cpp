@@ -89,6 +89,16 @@ private:
     uint64_t staged_in_ = 0;  // the batch that reads staging_
 };
 
+vnr_vk_frame describe(VulkanDevice& device, const FrameTextures& textures, const vnr_vk_requirements& needs) {
+    return {.command_buffer = device.commands(),
+            .color = VulkanTexture::describe(textures.color, needs.color.state),
+            .depth = VulkanTexture::describe(textures.depth, needs.depth.state),
+            .motion = VulkanTexture::describe(textures.motion, needs.motion.state),
+            .reactive = VulkanTexture::describe(textures.reactive, needs.reactive.state),
+            .exposure = VulkanTexture::describe(textures.exposure, needs.exposure.state),
+            .output = VulkanTexture::describe(textures.output)};
+}
+
 class VulkanContext final : public Context {
 public:
     VulkanContext(VulkanDevice& device, const vnr_context_desc& desc, const vnr_vk_context_desc& vk_desc)
@@ -101,13 +111,7 @@ public:
     void resize(const vnr_context_desc& desc) override { check(vnr_vk_context_resize(handle(), &desc, &vk_desc_)); }
 
     void record(const vnr_frame& frame, const FrameTextures& textures) override {
-        const vnr_vk_frame vk_frame = {.command_buffer = device_.commands(),
-                                       .color = VulkanTexture::describe(textures.color, needs_.color.state),
-                                       .depth = VulkanTexture::describe(textures.depth, needs_.depth.state),
-                                       .motion = VulkanTexture::describe(textures.motion, needs_.motion.state),
-                                       .reactive = VulkanTexture::describe(textures.reactive, needs_.reactive.state),
-                                       .exposure = VulkanTexture::describe(textures.exposure, needs_.exposure.state),
-                                       .output = VulkanTexture::describe(textures.output)};
+        const vnr_vk_frame vk_frame = describe(device_, textures, needs_);
         check(vnr_vk_record(handle(), &frame, &vk_frame));
     }
 
@@ -115,6 +119,23 @@ private:
     VulkanDevice& device_;
     vnr_vk_context_desc vk_desc_;
     vnr_vk_requirements needs_{};
+};
+
+class VulkanChooser final : public Chooser {
+public:
+    VulkanChooser(VulkanDevice& device, const AutoQuestion& question, const vnr_vk_context_desc& vk_desc)
+        : device_(device) {
+        check(vnr_vk_auto_create(device.handle(), &question.context, &vk_desc, &question.wishes, out(handle_)));
+    }
+    ~VulkanChooser() override { device_.finish_quietly(); }
+
+    void record(const vnr_frame& frame, const FrameTextures& textures) override {
+        const vnr_vk_frame vk_frame = describe(device_, textures, {});
+        check(vnr_vk_auto_record(handle(), &frame, &vk_frame));
+    }
+
+private:
+    VulkanDevice& device_;
 };
 
 }  // namespace
@@ -178,6 +199,11 @@ std::unique_ptr<Context> VulkanDevice::create_context(const vnr_context_desc& de
 std::unique_ptr<Context> VulkanDevice::create_context(const vnr_context_desc& desc, vnr_vk_context_desc vk_desc) {
     vk_desc.queue_family_index = queue_.family;
     return std::make_unique<VulkanContext>(*this, desc, vk_desc);
+}
+
+std::unique_ptr<Chooser> VulkanDevice::create_chooser(const AutoQuestion& question, Format output) {
+    const vnr_vk_context_desc vk_desc = {.output_format = to_vulkan(output), .queue_family_index = queue_.family};
+    return std::make_unique<VulkanChooser>(*this, question, vk_desc);
 }
 
 VkCommandBuffer VulkanDevice::commands() {

@@ -28,6 +28,7 @@ public:
     [[nodiscard]] bool has(Format format) const override;
     std::unique_ptr<Texture> create_texture(const TextureDesc& desc) override;
     std::unique_ptr<Context> create_context(const vnr_context_desc& desc, Format output) override;
+    std::unique_ptr<Chooser> create_chooser(const AutoQuestion& question, Format output) override;
     void start_shader_cache() override;
     void barrier() override;
     void submit() override;

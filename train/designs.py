@@ -47,13 +47,13 @@ DESIGNS = {
         quality.LAYOUT,
         quality.upscale,
         4,
-        Priorities(flicker=12, worst_flicker=340, halo=4, card_ghost=100, light_lag=80, lost_line=8),
+        Priorities(flicker=10, worst_flicker=280, halo=4, card_ghost=170, light_lag=95, lost_line=1.5),
     ),
     "quality-single-pass": Design(
         quality_single.LAYOUT,
         quality_single.upscale,
         4,
-        Priorities(flicker=4, worst_flicker=80, halo=3, card_ghost=40, light_lag=30, lost_line=3),
+        Priorities(flicker=4, worst_flicker=80, halo=3, card_ghost=40, light_lag=30, lost_line=2),
         state_per_pixel=True,
     ),
 }

@@ -13,7 +13,7 @@ CORNER_OFFSET = 0.7  # samples
 
 LAYOUT = Layout(
     feature_scales=(5, 5, 5, 5, 4, 10, 10, 2, 1, 1, 2, 1, 1, 4, 2, 10, 5, 8, 5, 5, 4, 4, 4),
-    hidden_units=16,
+    hidden_units=12,
     outputs={
         "gain": Start(0.45, 0.03),
         "reach": Start(0.6, 0.03),

@@ -112,7 +112,7 @@ def draw_lines(dice: Dice, ground: Tensor) -> Layer:
     return lines._replace(
         wave_heights=torch.zeros_like(lines.wave_heights),
         across=torch.stack([angle.cos(), angle.sin()], dim=-1),
-        half_size=torch.stack([dice.log_between(0.3, 1), torch.full_like(angle, ENDLESS)], dim=-1),
+        half_size=torch.stack([dice.log_between(0.38, 1.1), torch.full_like(angle, ENDLESS)], dim=-1),
         period=dice.log_between(4, 40),
     )
 
@@ -155,7 +155,7 @@ def draw_stage(tracks: Tracks, footage_color: Tensor) -> Stage:
     card_color = dice.either(0.4, of_same_brightness(dice, behind), draw_color(dice))
     card = draw_layer(dice, card_color)
     # Bright wires and sparks on a plain, dark ground are what lingers longest, as the jitter often misses them anyway.
-    glints = (has_card & dice.chance(0.3))[:, None]
+    glints = (has_card & dice.chance(0.4))[:, None]
     glint_size = torch.stack(
         [dice.between(0.35, 1.2), dice.either(0.7, dice.between(15, 40), dice.between(1, 3))], dim=-1
     )

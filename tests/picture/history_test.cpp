@@ -54,6 +54,14 @@ TEST_P(TrainedUpscaler, ARemovedObjectThatDiffersInHueAloneIsGoneInThreeFrames) 
     expect_no_trace(device_, desc_, backdrop, flat({0.6F, 0.3F, 0.1F}));
 }
 
+TEST_P(TrainedUpscaler, ARemovedObjectIsGoneInThreeFramesAtRatioOneToo) {
+    Player player(device_, desc_);
+    const auto native = [](int /*frame*/) { return 1.0F; };
+    expect_no_trace(player, {.ratio = native, .card = Card{}}, kSettled);
+    const Card moving{.centre = {30, 36}, .velocity = {1.3F, -0.5F}};
+    expect_no_trace(player, {.ratio = native, .card = moving, .pan = {0.4F, -0.2F}}, kSettled);
+}
+
 TEST_P(TrainedUpscaler, AWireHeldForSixtyFramesIsGoneInThree) {
     const Card wire{.centre = {48.3F, 32}, .size = {0.8F, 50}, .pattern = flat(glm::vec3(1))};
     for (const vnr_context_desc& form : with_and_without_object_motion(desc_)) {

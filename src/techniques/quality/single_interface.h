@@ -2,7 +2,8 @@
 // same algorithm in PyTorch.
 
 const int kFeatureCount = 23;
-const int kHiddenUnits = 16;
+// With 16 the constants pass 2 KiB, which doubles the time on an H100.
+const int kHiddenUnits = 12;
 const int kOutputCount = 8;  // the members of Verdict in single.glsl
 
 #include "techniques/temporal/network.h"

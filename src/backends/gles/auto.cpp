@@ -5,20 +5,17 @@
 namespace vernier::gles {
 namespace {
 
-class Chooser final : public vnr_auto {
+class Chooser final : public choosing::BackendChooser<Context, ContextSetup, Device, vnr_gl_context_desc> {
 public:
-    static constexpr Backend kBackend = Backend::kGles;
-
-    Chooser(const Device& device, const vnr_context_desc* desc, const vnr_gl_context_desc& gl_desc,
-            const vnr_auto_desc* auto_desc)
-        : vnr_auto(device, desc, auto_desc), device_(device), gl_desc_(gl_desc) {}
+    using BackendChooser::BackendChooser;
 
     vnr_result init() {
-        VNR_TRY(device_.check_not_abandoned());
+        const vnr_gl_context_desc& gl_desc = backend_desc();
+        VNR_TRY(device().check_not_abandoned());
         Digest question;
-        question.add(gl_desc_.output_format).add(gl_desc_.output_to_framebuffer);
-        question.add(gl_desc_.output_hook.source != nullptr).add(device_.features());
-        return ask(device_.driver().string(GL_RENDERER), device_.driver().string(GL_VERSION), question);
+        question.add(gl_desc.output_format).add(gl_desc.output_to_framebuffer);
+        question.add(gl_desc.output_hook.source != nullptr).add(device().features());
+        return ask(device().driver().string(GL_RENDERER), device().driver().string(GL_VERSION), question);
     }
 
     vnr_result record(const vnr_frame& frame, const vnr_gl_frame& gl_frame) {
@@ -28,19 +25,6 @@ public:
     }
 
 private:
-    vnr_result check(const vnr_context_desc& desc, Setup& setup) const override {
-        ContextSetup whole;
-        VNR_TRY(whole.init(device_, &desc, &gl_desc_, nullptr));
-        setup = whole.core;
-        return VNR_OK;
-    }
-
-    vnr_result create_context(const vnr_context_desc& desc, vnr_context*& context) const override {
-        ContextSetup setup;
-        VNR_TRY(setup.init(device_, &desc, &gl_desc_, nullptr));
-        return create_and_init<Context>(callbacks, context, device_, setup);
-    }
-
     vnr_result record_trial(vnr_context& context, const vnr_frame& frame) override {
         if (images_.color.texture != 0 && images_.color.texture == images_.output.texture) {
             return choosing::refuse_trials_in_place();
@@ -48,8 +32,6 @@ private:
         return static_cast<Context&>(context).record(frame, images_);
     }
 
-    const Device& device_;
-    vnr_gl_context_desc gl_desc_;
     vnr_gl_frame images_{};
 };
 
@@ -61,7 +43,7 @@ using namespace vernier::gles;
 
 vnr_result vnr_gl_auto_create(const vnr_device* device, const vnr_context_desc* desc,
                               const vnr_gl_context_desc* gl_desc, const vnr_auto_desc* auto_desc, vnr_auto** chooser) {
-    return choosing::create_chooser<Chooser, Device>(device, desc, gl_desc, auto_desc, chooser);
+    return Chooser::create<Chooser>(device, desc, gl_desc, auto_desc, chooser);
 }
 
 vnr_result vnr_gl_auto_record(vnr_auto* chooser, const vnr_frame* frame, const vnr_gl_frame* gl_frame) {

@@ -16,26 +16,22 @@ void isolate(vnr_vk_image& image) {
     image.before = {layout};
 }
 
-class Chooser final : public vnr_auto {
+class Chooser final : public choosing::BackendChooser<Context, ContextSetup, Device, vnr_vk_context_desc> {
 public:
-    static constexpr Backend kBackend = Backend::kVulkan;
-
-    Chooser(const Device& device, const vnr_context_desc* desc, const vnr_vk_context_desc& vk_desc,
-            const vnr_auto_desc* auto_desc)
-        : vnr_auto(device, desc, auto_desc), device_(device), vk_desc_(vk_desc) {
-        vk_desc_.persistent_memory = vk_desc_.scratch_memory = {};
-    }
+    using BackendChooser::BackendChooser;
 
     // Not every driver changes its version with its compiler, but that must change the cache's UUID.
     vnr_result init() {
-        const VkPhysicalDeviceProperties& gpu = device_.properties();
+        vnr_vk_context_desc& vk_desc = backend_desc();
+        vk_desc.persistent_memory = vk_desc.scratch_memory = {};  // which are for the host's context
+        const VkPhysicalDeviceProperties& gpu = device().properties();
         const Digest cache = Digest().add({reinterpret_cast<const char*>(gpu.pipelineCacheUUID), VK_UUID_SIZE});
         choosing::Line driver{};
         std::snprintf(driver.data(), driver.size(), "Vulkan %04x:%04x %08x %016" PRIx64, gpu.vendorID, gpu.deviceID,
                       gpu.driverVersion, cache.value());
         Digest question;
-        question.add(vk_desc_.output_format).add(vk_desc_.queue_family_index).add(vk_desc_.ui_subpass);
-        question.add(vk_desc_.output_hook.module_count != 0).add(device_.has_float16());
+        question.add(vk_desc.output_format).add(vk_desc.queue_family_index).add(vk_desc.ui_subpass);
+        question.add(vk_desc.output_hook.module_count != 0).add(device().has_float16());
         return ask(gpu.deviceName, driver.data(), question);
     }
 
@@ -50,19 +46,6 @@ public:
     }
 
 private:
-    vnr_result check(const vnr_context_desc& desc, Setup& setup) const override {
-        ContextSetup whole;
-        VNR_TRY(whole.init(device_, &desc, &vk_desc_, nullptr));
-        setup = whole.core;
-        return VNR_OK;
-    }
-
-    vnr_result create_context(const vnr_context_desc& desc, vnr_context*& context) const override {
-        ContextSetup setup;
-        VNR_TRY(setup.init(device_, &desc, &vk_desc_, nullptr));
-        return create_and_init<Context>(callbacks, context, device_, setup);
-    }
-
     vnr_result record_trial(vnr_context& context, const vnr_frame& frame) override {
         const vnr_vk_image& color = images_.color;
         const vnr_vk_image& output = images_.output;
@@ -86,11 +69,9 @@ private:
                              any_work(VK_IMAGE_LAYOUT_UNDEFINED)};
         Barriers barriers;
         barriers.add(tracked, any_work(VK_IMAGE_LAYOUT_GENERAL));
-        barriers.record(device_, images_.command_buffer);
+        barriers.record(device(), images_.command_buffer);
     }
 
-    const Device& device_;
-    vnr_vk_context_desc vk_desc_;
     vnr_vk_frame images_{};
 };
 
@@ -102,7 +83,7 @@ using namespace vernier::vulkan;
 
 vnr_result vnr_vk_auto_create(const vnr_device* device, const vnr_context_desc* desc,
                               const vnr_vk_context_desc* vk_desc, const vnr_auto_desc* auto_desc, vnr_auto** chooser) {
-    return choosing::create_chooser<Chooser, Device>(device, desc, vk_desc, auto_desc, chooser);
+    return Chooser::create<Chooser>(device, desc, vk_desc, auto_desc, chooser);
 }
 
 vnr_result vnr_vk_auto_record(vnr_auto* chooser, const vnr_frame* frame, const vnr_vk_frame* vk_frame) {

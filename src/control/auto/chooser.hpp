@@ -72,16 +72,48 @@ private:
 
 namespace vernier::choosing {
 
-// The body of a backend's function that creates a vnr_auto.
-template <typename Chooser, typename Device, typename BackendDesc>
-vnr_result create_chooser(const vnr_device* handle, const vnr_context_desc* desc, const BackendDesc* backend_desc,
-                          const vnr_auto_desc* auto_desc, vnr_auto** chooser) {
-    return with<const Device>(handle, "device", [&](const Device& device) {
-        VNR_TRY(require(chooser, "chooser"));
-        return create_and_init<Chooser>(device.callbacks, *chooser, device, desc,
-                                        backend_desc == nullptr ? BackendDesc{} : *backend_desc, auto_desc);
-    });
-}
+// What the choosers of all backends do alike.
+template <typename Context, typename ContextSetup, typename Device, typename BackendDesc>
+class BackendChooser : public vnr_auto {
+public:
+    static constexpr Backend kBackend = Context::kBackend;
+
+    BackendChooser(const Device& device, const vnr_context_desc* desc, const BackendDesc* backend_desc,
+                   const vnr_auto_desc* auto_desc)
+        : vnr_auto(device, desc, auto_desc),
+          device_(device),
+          backend_desc_(backend_desc == nullptr ? BackendDesc{} : *backend_desc) {}
+
+    template <typename Chooser>
+    static vnr_result create(const vnr_device* handle, const vnr_context_desc* desc, const BackendDesc* backend_desc,
+                             const vnr_auto_desc* auto_desc, vnr_auto** chooser) {
+        return with<const Device>(handle, "device", [&](const Device& device) {
+            VNR_TRY(require(chooser, "chooser"));
+            return create_and_init<Chooser>(device.callbacks, *chooser, device, desc, backend_desc, auto_desc);
+        });
+    }
+
+protected:
+    [[nodiscard]] const Device& device() const { return device_; }
+    [[nodiscard]] BackendDesc& backend_desc() { return backend_desc_; }
+
+private:
+    vnr_result check(const vnr_context_desc& desc, Setup& setup) const final {
+        ContextSetup whole;
+        VNR_TRY(whole.init(device_, &desc, &backend_desc_, nullptr));
+        setup = whole.core;
+        return VNR_OK;
+    }
+
+    vnr_result create_context(const vnr_context_desc& desc, vnr_context*& context) const final {
+        ContextSetup setup;
+        VNR_TRY(setup.init(device_, &desc, &backend_desc_, nullptr));
+        return create_and_init<Context>(callbacks, context, device_, setup);
+    }
+
+    const Device& device_;
+    BackendDesc backend_desc_;
+};
 
 inline vnr_result refuse_trials_in_place() {
     return fail(VNR_ERROR_OPTIONS, "output is the same image as color, which trials would spoil: give them another.");

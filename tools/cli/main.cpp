@@ -11,6 +11,8 @@ int main(int argc, char** argv) {
         {"compare", "Score results against a sequence's references, and write a page of pictures",
          make_compare_command},
         {"bench", "Measure the upscalers' time and memory on this device", make_bench_command},
+        {"hold", "Hold a frame rate with dynamic resolution, on the demo scene under a changing load",
+         make_hold_command},
         {"shaders", "Export an upscaler's shaders", make_shaders_command},
         {"view", kViewSummary, nullptr, start_viewer},
     };

@@ -139,6 +139,15 @@ TEST_F(AutoSearch, StaysWithinFivePercentThroughNoiseHitchesAndLostTimes) {
     EXPECT_LE(misses, 1);
 }
 
+TEST_F(AutoSearch, ARunOfHitchesDoesNotCostAStageItsPlace) {
+    int fragment_trials = 0;
+    truth_ = [&](const Candidate& form) {
+        const bool hitches = form.options.stage == VNR_STAGE_FRAGMENT && ++fragment_trials <= 5;
+        return contrary_time(form) * (hitches ? 4.0F : 1.0F);
+    };
+    EXPECT_EQ(run()->options.stage, VNR_STAGE_FRAGMENT);
+}
+
 TEST_F(AutoSearch, ChangingClocksFavourNoForm) {
     const std::function<float(size_t)> clocks[] = {
         [](size_t trial) { return 1 + 4 * std::pow(0.95F, static_cast<float>(trial)); },  // waking up

@@ -10,6 +10,7 @@ namespace {
 
 constexpr size_t kFewestTimes = 3;  // for a median that one hitch cannot move
 constexpr size_t kRecentTimes = 4;
+constexpr size_t kFewestToBeHopeless = 5;  // hitches come in runs
 constexpr size_t kFewestForConfidence = 7;
 constexpr float kStandardErrors = 2.5F;  // noise alone passes this about one time in a hundred
 
@@ -135,7 +136,7 @@ bool Race::has_lost(uint32_t runner, uint32_t leader) const {
     if (against.count >= kFewestForConfidence) {
         return against.least_median() > (goal_ == Goal::kWinner ? kWorthWaitingFor : kShortlistRatio);
     }
-    return against.count >= kFewestTimes && against.ranked(0) > kHopelessRatio;
+    return against.count >= kFewestToBeHopeless && against.ranked(0) > kHopelessRatio;
 }
 
 bool Race::is_decided(uint32_t leader) const {

@@ -18,7 +18,7 @@ public:
     static constexpr uint32_t kMaxLaps = 48;
 
     enum class Goal : uint8_t {
-        kShortlist,  // those within kShortlistRatio of the fastest
+        kShortlist,  // those that may be within kShortlistRatio of the fastest
         kWinner
     };
 
@@ -38,6 +38,7 @@ public:
 
     // The runner's latest time, or 0.
     [[nodiscard]] float latest(uint32_t runner) const { return latest_[runner]; }
+    [[nodiscard]] bool is_running(uint32_t runner) const { return running_[runner]; }
     // Empty if too few trials were timed.
     [[nodiscard]] std::optional<uint32_t> leader() const;
     // At the clocks of the leader's last laps. 0 if unknown.

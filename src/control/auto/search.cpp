@@ -66,12 +66,13 @@ bool Search::start_final(const vnr_auto_candidate& leader) {
     if (leader.measured_milliseconds > Race::kShortlistRatio * budget() && rung_ != candidates_.cheapest().rung) {
         return false;
     }
-    const auto heat = runners_;
-    const std::span heat_runners(heat.data(), runner_count_);
+    auto shortlist = runners_;
+    for (uint32_t runner = 0; runner < kMaxForms; ++runner) {
+        shortlist[runner] = race_.is_running(runner) ? shortlist[runner] : nullptr;
+    }
     select([&](const vnr_auto_candidate& candidate) {
-        return std::ranges::any_of(heat_runners, [&](const vnr_auto_candidate* runner) {
-            return share_context(*runner, candidate) && runner->measured_milliseconds > 0 &&
-                   runner->measured_milliseconds <= Race::kShortlistRatio * leader.measured_milliseconds;
+        return std::ranges::any_of(shortlist, [&](const vnr_auto_candidate* kept) {
+            return kept != nullptr && share_context(*kept, candidate);
         });
     });
     start_race(Race::Goal::kWinner);

@@ -15,7 +15,7 @@
 namespace vernier::tools {
 namespace {
 
-constexpr Size kDisplayOnCpu = {640, 360};  // At 4K the whole table would take a CPU an hour.
+constexpr Size kDisplayOnCpu = {640, 360};  // At 4K a CPU takes about a second for each frame.
 
 class BenchCommand : public Command {
 public:

@@ -45,7 +45,7 @@ std::optional<std::string> ChildProcess::read_line(std::chrono::milliseconds pat
         if (count <= 0) throw std::runtime_error("the program ended");
         unread_.append(bytes.data(), count);
     }
-    const std::string line = unread_.substr(0, unread_.find('\n'));
+    std::string line = unread_.substr(0, unread_.find('\n'));
     unread_.erase(0, line.size() + 1);
     return line;
 }

@@ -137,7 +137,7 @@ TEST_F(ViewerTest, TheControllerAnswersItsTargetAndTheLoad) {
     wait_until([&] { return width() > 160; });
 
     EXPECT_FALSE(state()["frame_ms"].contains("load"));
-    click("Extra load", 0.05);
+    click("Extra load", 0.5);
     wait_until([&] { return state()["frame_ms"].value("load", 0.0) > 5; });
     press("r");
     EXPECT_EQ(width(), 300);

@@ -11,6 +11,9 @@ foreach(weight Regular Medium)
   set_property(SOURCE ui/theme.cpp APPEND PROPERTY COMPILE_DEFINITIONS ${font}="${${font}}")
 endforeach()
 
+# The GPU does the work, and this takes less time to compile.
+string(REPLACE -O3 -O1 CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
+
 add_executable(vernier_viewer
   arrangement.cpp
   auto_choice.cpp

@@ -6,7 +6,7 @@
 #include "view/arrangement.hpp"
 #include "view/camera_rig.hpp"
 
-struct SDL_KeyboardEvent;
+struct SDL_KeyboardEvent;  // NOLINT(readability-identifier-naming): SDL's name.
 
 namespace vernier::tools::view {
 

@@ -9,6 +9,8 @@ namespace {
 constexpr size_t kReplayedFrames = 32;
 // A slow device shows slow motion, and not leaps that no upscaler would be given.
 constexpr float kLongestFrameSeconds = 1.0F / 30;
+// A recording's stall is not played at its full length.
+constexpr float kLongestGapSeconds = 0.25F;
 
 }  // namespace
 
@@ -43,7 +45,8 @@ void Playback::update_scene(const Settings& settings, const Requests& requests, 
 }
 
 void Playback::update_sequence(const Settings& settings, const Requests& requests, float seconds) {
-    const float gap = sequence_->frames[frame_count() % sequence_->frames.size()].parameters.delta_ms / 1000;
+    const Frame& next = sequence_->frames[frame_count() % sequence_->frames.size()];
+    const float gap = std::clamp(next.parameters.delta_ms / 1000, 0.0F, kLongestGapSeconds);
     const float passed = settings.paused ? 0 : seconds * settings.speed;
     waited_seconds_ += passed;
     // A frame goes to the refresh nearest its time. None is ever skipped, since history needs them all.

@@ -14,7 +14,7 @@ void RenderSizer::configure(const StageSettings& settings, Size display_size) {
     check(vnr_upscaler_resolution(nullptr, tools::to_api(display_size), VNR_MODE_CUSTOM, &range));
     range.optimal = tools::to_api(fixed_size_);
     const vnr_controller_desc desc = {.display_size = tools::to_api(display_size),
-                                      .preset = static_cast<vnr_controller_preset>(settings.dynamic.preset),
+                                      .preset = settings.dynamic.preset,
                                       .frames_per_second = settings.dynamic.frames_per_second,
                                       .range = range};
     if (controller_) {

@@ -77,7 +77,7 @@ enum SideIndex : size_t { kLeft, kRight };
 
 struct DynamicSettings {
     bool on = false;
-    int preset = VNR_CONTROLLER_HIGH;
+    vnr_controller_preset preset = VNR_CONTROLLER_HIGH;
     float frames_per_second = 60;
     float thermal_headroom = 1;
 

@@ -13,6 +13,15 @@ std::optional<vnr_timings> timings_of(const std::optional<render::LiveUpscaler>&
     return timings;
 }
 
+// For work that only measures. The upscale that follows reports what is wrong with a frame.
+void unless_refused(const std::function<void()>& measure) {
+    try {
+        measure();
+    } catch (const Error&) {
+        return;
+    }
+}
+
 void copy(VkCommandBuffer commands, const gpu::Image& source, const gpu::Image& destination) {
     constexpr VkImageLayout kRead = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL;
     constexpr VkImageLayout kWritten = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL;
@@ -147,16 +156,14 @@ void Side::upscale(VkCommandBuffer commands, const render::LiveFrame& frame, Fra
 
 void Side::run_floor(VkCommandBuffer commands, const render::LiveFrame& frame, FrameNumbers numbers) {
     if (!context_) return;
-    try {
+    unless_refused([&] {
         if (!floor_) floor_.emplace(device_, vernier_, describe(bilinear(), options_in_use()));
         floor_->record(commands, describe(frame, numbers), frame, *picture_);
-    } catch (const Error&) {
-        // What bilinear refuses, the upscaler refuses too, and that is reported.
-    }
+    });
 }
 
 void Side::run_trials(VkCommandBuffer commands, const render::LiveFrame& frame, FrameNumbers numbers) {
-    if (auto_ && problem_.empty()) auto_->run_trials(commands, describe(frame, numbers), frame, *picture_);
+    if (auto_) unless_refused([&] { auto_->run_trials(commands, describe(frame, numbers), frame, *picture_); });
 }
 
 std::optional<vnr_timings> Side::timings(uint64_t frame_number) const { return timings_of(context_, frame_number); }

@@ -10,7 +10,7 @@
 
 #include "sequence/image.hpp"
 
-struct SDL_Window;
+struct SDL_Window;  // NOLINT(readability-identifier-naming): SDL's name.
 
 namespace vernier::tools::view {
 

@@ -38,7 +38,7 @@ void draw_key_help(const UiFrame& ui, const std::string& notice) {
 
     ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {ui.widgets.points(12), ui.widgets.points(8)});
     ui.widgets.panel(
-        "hints", {screen.x / 2, screen.y - ui.widgets.points(kScreenMargin)}, {0.5F, 1}, 0,
+        notice.empty() ? "hints" : "notice", {screen.x / 2, screen.y - ui.widgets.points(kScreenMargin)}, {0.5F, 1}, 0,
         [&] { notice.empty() ? draw_hints(ui) : Widgets::text(notice); },
         ImGuiWindowFlags_NoInputs | ImGuiWindowFlags_NoBringToFrontOnFocus | ImGuiWindowFlags_NoFocusOnAppearing);
     ImGui::PopStyleVar();

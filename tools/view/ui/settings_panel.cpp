@@ -7,8 +7,9 @@
 namespace vernier::tools::view {
 namespace {
 
-// Enough to overwhelm any controller.
+// Enough to overwhelm any controller, but not for a driver's watchdog to end the frame.
 constexpr float kLargestLoadInBudgets = 4;
+constexpr float kLargestLoadMilliseconds = 500;
 
 void draw_title(const UiFrame& ui, const std::string& subject_name) {
     Widgets::text("Vernier", color::kText, ui.widgets.fonts().strong);
@@ -64,8 +65,15 @@ void draw_comparison(const UiFrame& ui) {
         ui.widgets.slider("Zoom", magnifier.zoom, {2, 16, "%.0f×"}, "Screen pixels for each of the picture's.");
 }
 
+void draw_presets(const UiFrame& ui, vnr_controller_preset& preset) {
+    static constexpr std::array kPresets = {VNR_CONTROLLER_LOW, VNR_CONTROLLER_MIDDLE, VNR_CONTROLLER_HIGH};
+    static constexpr std::array kNames = {"Low", "Middle", "High"};
+    auto chosen = static_cast<int>(std::ranges::find(kPresets, preset) - kPresets.begin());
+    ui.widgets.segments("Device", chosen, kNames, "The preset for the range of sizes and the margin.");
+    preset = kPresets.at(chosen);
+}
+
 void draw_resolution(const UiFrame& ui) {
-    static constexpr std::array kPresets = {"Middle", "Low", "High"};  // By vnr_controller_preset.
     DynamicSettings& dynamic = ui.settings.stage.dynamic;
     ui.widgets.heading("RESOLUTION");
     ImGui::BeginDisabled(dynamic.on);
@@ -75,10 +83,11 @@ void draw_resolution(const UiFrame& ui) {
     if (dynamic.on) {
         ui.widgets.slider("Target", dynamic.frames_per_second, {1, 1000, "%.0f fps", true},
                           "For the left side's scene, load and upscale.");
-        ui.widgets.segments("Device", dynamic.preset, kPresets, "The preset for the range of sizes and the margin.");
+        draw_presets(ui, dynamic.preset);
         ui.widgets.slider("Headroom", dynamic.thermal_headroom, {}, "Thermal: below 0.3 the budget shrinks.");
     }
-    const float largest_load = kLargestLoadInBudgets * dynamic.budget_milliseconds();
+    const float largest_load =
+        std::min(kLargestLoadInBudgets * dynamic.budget_milliseconds(), kLargestLoadMilliseconds);
     ui.settings.load_milliseconds = std::min(ui.settings.load_milliseconds, largest_load);
     ui.widgets.slider("Extra load", ui.settings.load_milliseconds, {0, largest_load, "%.1f ms"},
                       "Idle GPU work: this long at display size, and less with fewer pixels.");

@@ -92,8 +92,7 @@ void draw_upscale(const UiFrame& ui) {
         draw_row(ui, "over the floor", as_time(std::max(total - typical(floor.values), 0.0F)));
     }
     if (!right_passes.empty()) {
-        draw_row(ui, ui.stage.side(kRight).upscaler()->name, as_time(render::total_milliseconds(right_passes)),
-                 color::kSides[kRight]);
+        draw_row(ui, "right side", as_time(render::total_milliseconds(right_passes)), color::kSides[kRight]);
     }
 }
 

@@ -9,11 +9,13 @@ namespace {
 constexpr float kLongestMilliseconds = 10000;
 constexpr double kShortestMilliseconds = 0.001;
 
-constexpr double kNoiseDeviations = 2.2;  // left free below the budget
-constexpr double kNoiseToHysteresis = 0.5;
-constexpr double kDropIntoBand = 0.4;  // how far into the hysteresis a drop goes, so that the next is not due at once
-constexpr double kClimbRate = 0.02;    // of the pixels, for each frame
-constexpr double kEvidenceForClimb = 0.5;
+constexpr double kNoiseDeviations = 1.95;  // left free below the budget
+constexpr double kNoiseToHysteresis = 0.65;
+constexpr double kDropIntoBand = 0.6;  // how far into the hysteresis a drop goes, so that the next is not due at once
+constexpr double kCaution = 0.6;       // see CostModel::pixels_within
+constexpr double kSureCaution = 2;
+constexpr double kClimbRate = 0.025;  // of the pixels, for each frame
+constexpr double kEvidenceForClimb = 0.23;
 
 constexpr double kWarmHeadroom = 0.3;
 constexpr double kHottestShare = 0.75;  // of the budget
@@ -76,6 +78,9 @@ bool Controller::accept(uint64_t frame, float milliseconds, uint64_t& last_frame
 
 // The median of three leaves out a hitch, and follows a step as soon as the cost model does.
 void Controller::learn_cpu(double milliseconds) {
+    if (cpu_milliseconds_ == 0) {
+        last_cpu_times_.fill(milliseconds);
+    }
     const auto [least, most] = std::minmax(last_cpu_times_[0], last_cpu_times_[1]);
     const double change = std::clamp(milliseconds, least, most) - cpu_milliseconds_;
     cpu_milliseconds_ += std::abs(change) > kCpuStep * cpu_milliseconds_ ? change : kCpuSmoothing * change;
@@ -147,7 +152,7 @@ Controller::Room Controller::room() const {
         const double pixels = search_.pixels();
         return {pixels, pixels, pixels};
     }
-    const auto within = [this](double milliseconds) { return model_.pixels_within(milliseconds, frame_); };
+    const auto within = [this](double milliseconds) { return model_.pixels_within(milliseconds, frame_, kCaution); };
     const double band = options_.hysteresis + kNoiseToHysteresis * model_.noise();
     const double longest = std::max(aim(), cpu_allowance() * thermal_share());
     double climb = within(aim() * (1 - band));
@@ -156,7 +161,9 @@ Controller::Room Controller::room() const {
         const double beside_cpu = within(aim() * (1 - band) * cpu_milliseconds_ / budget());
         climb = std::max(climb, std::min(beside_cpu, pixels_before_slow_cpu_));
     }
-    return {within(longest), within(longest * (1 - band * kDropIntoBand)), climb};
+    // A second drop would come a whole delay later, so the first must be enough even if pixels prove cheap.
+    const double sure = model_.pixels_within(longest, frame_, kSureCaution);
+    return {within(longest), std::min(within(longest * (1 - band * kDropIntoBand)), sure), climb};
 }
 
 vnr_limit Controller::limit() const {

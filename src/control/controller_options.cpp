@@ -16,9 +16,9 @@ struct Preset {
 
 // Indexed by vnr_controller_preset.
 constexpr std::array<Preset, VNR_CONTROLLER_HIGH + 1> kPresets{{
-    {60.0F, 0.5F, 0.85F, 0.005F, 0.03F, 0.25F},
+    {60.0F, 0.5F, 0.85F, 0.004F, 0.03F, 0.1F},
     {30.0F, 0.34F, 0.7F, 0.04F, 0.04F, 1.0F},
-    {60.0F, 0.5F, 1.0F, 0.001F, 0.015F, 0.15F},
+    {60.0F, 0.5F, 1.0F, 0.002F, 0.02F, 0.05F},
 }};
 
 constexpr uint32_t kDefaultAlignment = 2;

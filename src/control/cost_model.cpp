@@ -13,7 +13,7 @@ constexpr double squared(double value) { return value * value; }
 constexpr double kFirstShare = 0.7;
 constexpr double kFirstShareDoubt = 0.25;
 constexpr double kLeastShare = 0.1;
-constexpr double kFirstNoise = 0.03;
+constexpr double kFirstNoise = 0.035;
 constexpr double kFirstNoiseSamples = 8;
 constexpr double kLeastNoise = 0.003;
 constexpr double kMostNoise = 0.25;
@@ -22,29 +22,25 @@ constexpr double kShortNoiseMemory = 40;
 constexpr double kNoiseChange = 2;  // the factor between the two memories at which the long one is out of date
 
 // How far the truth may move in one frame.
-constexpr double kLevelWander = 0.0013;
+constexpr double kLevelWander = 0.001;
 constexpr double kShareWander = 0.002;
-constexpr double kDriftWander = 0.00003;
-constexpr double kDriftKept = 0.98;
+constexpr double kDriftWander = 0.000045;
+constexpr double kDriftDecay = 0.0035;
 constexpr double kShareBend = 0.1;       // for each e-fold change of size, since no cost is quite linear
 constexpr double kLongestForecast = 32;  // frames
 
 // Surprises that keep one sign mean that the load is moving, and make the filter quicker.
-constexpr double kBiasRate = 0.07;
-constexpr double kChanceBias = 0.22;  // what noise alone often gives
-constexpr double kBiasToLevelWander = 0.6;
-constexpr double kBiasToDriftWander = 0.055;
+constexpr double kBiasRate = 0.08;
+constexpr double kBiasToLevelWander = 0.5;
+constexpr double kBiasToDriftWander = 0.033;
 
-constexpr double kOutlierDeviations = 3.5;
-constexpr double kLeastOutlier = 0.04;
-constexpr double kRareOutlierGap = 30;      // times
-constexpr double kShareDoubtOfStep = 0.35;  // for each e-fold step, which may lie in either part of the cost
+constexpr double kOutlierDeviations = 4.2;
+constexpr double kLeastOutlier = 0.03;
+constexpr double kRareOutlierGap = 30;     // times
+constexpr double kShareDoubtOfStep = 0.6;  // for each e-fold step, which may lie in either part of the cost
 
-// By how many doubts a forecast errs towards fewer pixels.
-constexpr double kDropCaution = 2.5;
-constexpr double kClimbCaution = 1;
-constexpr double kLevelCaution = 0.3;
-constexpr double kLeastTrust = 0.5;  // of the share, however great the doubt
+constexpr double kLevelCaution = 0.25;  // doubts by which a forecast errs towards slower
+constexpr double kLeastTrust = 0.5;     // of the share, however great the doubt
 
 }  // namespace
 
@@ -83,9 +79,9 @@ void CostModel::predict(double frames, double pixels) {
     const double growth = pixels / pixels_;
     const double slowdown = 1 + state_[kShare] * (growth - 1);
     const std::array<Vector, kCount> jacobian{
-        {{1, (growth - 1) / slowdown, frames}, {0, growth / squared(slowdown), 0}, {0, 0, kDriftKept}}};
+        {{1, (growth - 1) / slowdown, frames}, {0, growth / squared(slowdown), 0}, {0, 0, 1 - kDriftDecay}}};
     state_ = {state_[kLevel] + std::log(slowdown) + state_[kDrift] * frames, state_[kShare] * growth / slowdown,
-              state_[kDrift] * kDriftKept};
+              state_[kDrift] * (1 - kDriftDecay)};
     pixels_ = pixels;
 
     covariance_[kShare][kShare] += squared(kShareBend) * std::abs(std::log(growth));
@@ -101,7 +97,7 @@ void CostModel::predict(double frames, double pixels) {
     }
     covariance_ = moved;
 
-    const double lag = std::max(std::abs(bias_) - kChanceBias, 0.0) * noise();
+    const double lag = bias_ * noise();
     covariance_[kLevel][kLevel] += frames * (squared(kLevelWander) + squared(kBiasToLevelWander * lag));
     covariance_[kDrift][kDrift] += frames * (squared(kDriftWander) + squared(kBiasToDriftWander * lag));
     if (covariance_[kShare][kShare] < squared(kFirstShareDoubt)) {
@@ -164,14 +160,13 @@ double CostModel::milliseconds_per_pixel() const { return std::exp(state_[kLevel
 
 double CostModel::noise() const { return std::sqrt(noise_variance_); }
 
-double CostModel::pixels_within(double milliseconds, uint64_t frame) const {
+double CostModel::pixels_within(double milliseconds, uint64_t frame, double caution) const {
     const double frames = std::min(static_cast<double>(frame - frame_), kLongestForecast);
     const double level = state_[kLevel] + std::max(state_[kDrift], 0.0) * frames +
                          kLevelCaution * std::sqrt(covariance_[kLevel][kLevel]);
     const double room = milliseconds / std::exp(level) - 1;
     // A drop may save less than expected, and a climb may cost more.
-    const double caution = room < 0 ? -kDropCaution : kClimbCaution;
-    const double doubt = caution * std::sqrt(covariance_[kShare][kShare]);
+    const double doubt = std::copysign(caution * std::sqrt(covariance_[kShare][kShare]), room);
     return pixels_ * (1 + room / std::clamp(state_[kShare] + doubt, state_[kShare] * kLeastTrust, 1.0));
 }
 

@@ -18,9 +18,9 @@ public:
     [[nodiscard]] double milliseconds_per_pixel() const;
     // The standard deviation of a time about the model, as a share of it.
     [[nodiscard]] double noise() const;
-    // The most pixels that `frame` can have if it is to take this long on average. It errs towards fewer, by as much as
-    // the model is in doubt, and is negative if even the fixed part is too slow.
-    [[nodiscard]] double pixels_within(double milliseconds, uint64_t frame) const;
+    // The most pixels that `frame` can have if it is to take this long on average; negative if even the fixed part is
+    // too slow. It errs towards fewer, by `caution` standard deviations of the per-pixel cost.
+    [[nodiscard]] double pixels_within(double milliseconds, uint64_t frame, double caution) const;
 
 private:
     enum Index : uint8_t { kLevel, kShare, kDrift, kCount };

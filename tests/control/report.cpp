@@ -40,11 +40,11 @@ Contest contest(const char* name, std::span<const World> worlds, const vnr_contr
     const Score ours = score_ours(worlds, desc);
     const double scale = ours.mean_scale();
     const StepperTuning fresh = tune_stepper(worlds, scale, {}, kSearchTrials, 1);
-    const StepperTuning known = tune_stepper(worlds, scale, kBestKnownTuning, kSearchTrials, 2);
+    const StepperTuning known = tune_stepper(worlds, scale, best_known_tuning(worlds, scale), kSearchTrials, 2);
     const StepperTuning best = stepper_cost(worlds, scale, fresh) < stepper_cost(worlds, scale, known) ? fresh : known;
     const Score rival = score_stepper(worlds, best);
     const double minutes = ours.frames / (60 * desc.frames_per_second);
-    fmt::print("| {} | {:.3f}, {:.3f} | {:.2f}%, {:.2f}% | {:.2f} | {:.0f}, {:.0f} |\n", name, scale,
+    fmt::print("| {} | {:.3f}, {:.3f} | {:.2f}%, {:.2f}% | {:.3f} | {:.0f}, {:.0f} |\n", name, scale,
                rival.mean_scale(), 100 * ours.missed_share(), 100 * rival.missed_share(), ours.missed / rival.missed,
                ours.reversals / minutes, rival.reversals / minutes);
     fmt::print(stderr, "The rival's tuning: {{{:.4}, {:.4}, {:.4}, {:.4}, {:.4}, {:.4}, {:.4}, {:.4}}}\n", best.high,
@@ -83,7 +83,7 @@ std::string figure(const std::vector<Contest>& contests) {
     const Axis seconds = {0, 13, 1};
     std::array charts{Chart(0, "GPU time / budget", "seconds", seconds, {0.4, 1.6, 0.2}),
                       Chart(Chart::kHeight, "Scale", "seconds", seconds, {0.5, 1, 0.1}),
-                      Chart(2 * Chart::kHeight, "Missed frames, %", "mean scale", {0.69, 0.75, 0.01}, {0, 2, 0.5})};
+                      Chart(2 * Chart::kHeight, "Missed frames, %", "mean scale", {0.69, 0.74, 0.01}, {0, 2, 0.5})};
     auto& [times, scales, trade_off] = charts;
 
     const auto trace = [&](Chart& time_chart, Chart& scale_chart, const Scales& run, const char* color) {
@@ -111,7 +111,7 @@ std::string figure(const std::vector<Contest>& contests) {
     for (const Contest& each : contests) {
         ours.push_back({each.ours.mean_scale(), 100 * each.ours.missed_share()});
         rival.push_back({each.rival.mean_scale(), 100 * each.rival.missed_share()});
-        trade_off.label({ours.back().x, 0.04}, each.name, kOurColor);
+        trade_off.label({rival.back().x, rival.back().y + 0.15}, each.name);
     }
     for (const auto& [points, color] : {std::pair{ours, kOurColor}, {rival, kRivalColor}}) {
         trade_off.line(points, color);

@@ -43,7 +43,7 @@ Score score_ours(std::span<const World> worlds, const vnr_controller_desc& desc)
 }
 
 bool is_late(const World& world, size_t frame, double scale) {
-    return world.gpu_time(frame, scale) > std::max(1.0, world.frames[frame].cpu);
+    return std::max(world.gpu_time(frame, scale), world.frames[frame].cpu) > 1;
 }
 
 void Score::add(const World& world, const Scales& scales, size_t first_frame) {
@@ -51,10 +51,7 @@ void Score::add(const World& world, const Scales& scales, size_t first_frame) {
     for (size_t frame = first_frame; frame < scales.size(); ++frame) {
         ++frames;
         scale += scales[frame];
-        if (is_late(world, frame, scales[frame])) {
-            ++late;
-            missed += is_late(world, frame, kMinScale) ? 0 : 1;
-        }
+        if (is_late(world, frame, scales[frame]) && !is_late(world, frame, kMinScale)) ++missed;
         if (frame > first_frame && scales[frame] != scales[frame - 1]) {
             const double change = scales[frame] - scales[frame - 1];
             ++changes;

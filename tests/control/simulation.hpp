@@ -54,13 +54,12 @@ private:
 
 Scales run_ours(const World& world, const vnr_controller_desc& desc);
 
-// The GPU took longer than both the budget and the CPU.
+// The GPU or the CPU took longer than the budget.
 bool is_late(const World& world, size_t frame, double scale);
 
 // Sums over frames.
 struct Score {
     double frames = 0;
-    double late = 0;
     double missed = 0;  // late, though the smallest size would have been in time
     double scale = 0;
     double changes = 0;

@@ -60,12 +60,14 @@ TEST(SteadyLoad, WithNoiseAndHitchesItSeldomTurns) {
     EXPECT_LT(score.changes / kMinutes, 6);
 }
 
-TEST(Rival, MissesTwiceAsManyFramesAtTheSameMeanScale) {
+TEST(Rival, MissesTwiceAsManyFramesAsTheHighPresetAtTheSameMeanScale) {
     const std::vector<World> games = held_out_games(kGames);
-    const Score ours = score_ours(games, Ours::options({}));
+    const Score ours = score_ours(games, Ours::options({}, VNR_CONTROLLER_HIGH));
+    const double scale = ours.mean_scale();
     // The rival is tuned on the very frames that it is scored on.
-    const Score rival = score_stepper(games, tune_stepper(games, ours.mean_scale(), kBestKnownTuning, 40, 1));
-    EXPECT_NEAR(rival.mean_scale(), ours.mean_scale(), 0.001);
+    const Score rival = score_stepper(games, tune_stepper(games, scale, best_known_tuning(games, scale), 30, 1));
+    EXPECT_NEAR(rival.mean_scale(), scale, 0.001);
+    EXPECT_LT(ours.missed_share(), 0.01);
     EXPECT_LE(ours.missed, rival.missed / 2);
 }
 

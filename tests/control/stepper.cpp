@@ -1,5 +1,7 @@
 #include "control/stepper.hpp"
 
+#include <array>
+
 namespace vernier::tests {
 namespace {
 
@@ -8,7 +10,7 @@ public:
     explicit Stepper(const StepperTuning& tuning) : tuning_(tuning) {}
 
     void report(size_t /*frame*/, double gpu, double cpu) {
-        if (--rest_ >= 0 || (cpu > 1 && cpu >= gpu)) return;
+        if (--rest_ >= 0 || (cpu > 1 && gpu <= 1.1 * cpu)) return;
         high_ = gpu > tuning_.high ? high_ + 1 : 0;
         low_ = gpu < tuning_.low ? low_ + 1 : 0;
         if (high_ >= tuning_.frames_high) {
@@ -73,6 +75,14 @@ double stepper_cost(std::span<const World> worlds, double mean_scale, const Step
     // Lacking 0.005 of scale is as bad as e times the misses, which is steeper than the trade-off itself.
     const Score score = score_stepper(worlds, tuning);
     return std::log(score.missed + 1) + std::max(mean_scale - score.mean_scale(), 0.0) / 0.005;
+}
+
+StepperTuning best_known_tuning(std::span<const World> worlds, double mean_scale) {
+    constexpr std::array<StepperTuning, 4> kKnown{{{0.9487, 0.8379, 0.08208, 0.8502, 2.887, 0.02982, 0.5, 0.5693},
+                                                   {0.9538, 0.8523, 0.04063, 0.9066, 1.013, 0.01023, 0.5, 0.5},
+                                                   {0.9757, 0.8341, 0.03517, 0.9165, 4.063, 0.02824, 0.5935, 0.8346},
+                                                   {0.9683, 0.7906, 0.0237, 0.928, 2.023, 0.01469, 0.8987, 0.5906}}};
+    return std::ranges::min(kKnown, {}, [&](const auto& tuning) { return stepper_cost(worlds, mean_scale, tuning); });
 }
 
 StepperTuning tune_stepper(std::span<const World> worlds, double mean_scale, const StepperTuning& start, int trials,

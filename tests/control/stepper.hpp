@@ -1,8 +1,6 @@
 // The rival: the step-up, step-down controller that games write, and a search that tunes it.
 #pragma once
 
-#include <array>
-
 #include "control/simulation.hpp"
 
 namespace vernier::tests {
@@ -19,8 +17,8 @@ struct StepperTuning {
     double rest_after_up = 0.4;
 };
 
-// From long searches on held_out_games(kGames), at the mean scale of Vernier's default preset.
-inline constexpr StepperTuning kBestKnownTuning = {0.95, 1.2, 0.05, 0.88, 4.1, 0.04, 0.9, 0.9};
+// Of the best tunings that long searches have found on held_out_games(kGames), the one that suits `mean_scale`.
+StepperTuning best_known_tuning(std::span<const World> worlds, double mean_scale);
 
 // Like Vernier's controller, it stays where it is while the CPU is the limit.
 Scales run_stepper(const World& world, const StepperTuning& tuning);

@@ -3,7 +3,7 @@
 namespace vernier::tests {
 namespace {
 
-constexpr uint32_t kFirstSeed = 2001;
+constexpr uint32_t kFirstSeed = 4001;
 
 // From a load that just fits at native size to one that takes `at_min_scale` budgets at the smallest.
 double load_between(const Conditions& conditions, double at_min_scale, uint32_t index, uint32_t count) {

@@ -7,7 +7,7 @@
 
 namespace vernier::tests {
 
-inline constexpr uint32_t kGames = 24;
+inline constexpr uint32_t kGames = 48;
 
 struct Case {
     const char* name;

@@ -9,7 +9,7 @@
 namespace vernier::tests {
 namespace {
 
-constexpr uint32_t kFirstHeldOutSeed = 1001;
+constexpr uint32_t kFirstHeldOutSeed = 3001;
 constexpr double kHeldOutSeconds = 120;
 
 constexpr double kUsualCpu = 0.6;

@@ -63,7 +63,7 @@ World steady_world(const Conditions& conditions, uint32_t seed, double seconds, 
 // Every 3 to 7 seconds, one of: a step, a ramp, throttling, a CPU-bound stretch, or nothing.
 World eventful_world(const Conditions& conditions, uint32_t seed, double seconds);
 
-// Two minutes each of `count` eventful worlds. The controller's constants were chosen on other seeds.
+// Two minutes each of `count` eventful worlds. The search for the controller's constants used other seeds.
 std::vector<World> held_out_worlds(const Conditions& conditions, uint32_t count);
 
 // The same, but as different games: noise is from 1% to 5%, and the fixed share from 10% to 40%.

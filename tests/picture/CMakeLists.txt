@@ -3,6 +3,7 @@ find_package(glm REQUIRED)
 add_executable(picture_tests
   classic_test.cpp
   conventions_test.cpp
+  dynamic_resolution_test.cpp
   exposure_test.cpp
   forms_test.cpp
   history_test.cpp
@@ -14,6 +15,7 @@ add_executable(picture_tests
   spatial_test.cpp
   test_device.cpp
   test_scene.cpp
+  thin_lines_test.cpp
   values_test.cpp
 )
 target_link_libraries(picture_tests PRIVATE vernier_gpu_test vernier_metrics vernier_runner glm::glm)
@@ -26,7 +28,7 @@ function(vernier_test_on driver environment program slice)
   foreach(shard RANGE 3)
     set(name ${driver}.${program}.all.${shard})
     add_test(NAME ${name} CONFIGURATIONS matrix COMMAND ${program} --gtest_brief=1)
-    set_tests_properties(${name} PROPERTIES LABELS gpu TIMEOUT 1800
+    set_tests_properties(${name} PROPERTIES LABELS gpu TIMEOUT 7200
       ENVIRONMENT "${environment};GTEST_TOTAL_SHARDS=4;GTEST_SHARD_INDEX=${shard}")
   endforeach()
 endfunction()

@@ -12,7 +12,7 @@ target_link_libraries(tools_cpu_tests PRIVATE
   vernier_metrics vernier_picture_samples OpenEXR::OpenEXR ${LCMS_LIBRARY} GTest::gmock GTest::gtest_main)
 gtest_discover_tests(tools_cpu_tests PROPERTIES LABELS cpu)
 
-add_executable(program_tests backends_program_test.cpp picture_program_test.cpp program_test.cpp)
+add_executable(program_tests backends_program_test.cpp hold_program_test.cpp picture_program_test.cpp program_test.cpp)
 add_dependencies(program_tests vernier_program)
 target_compile_definitions(program_tests PRIVATE VERNIER_PROGRAM="$<TARGET_FILE:vernier_program>")
 target_link_libraries(program_tests PRIVATE

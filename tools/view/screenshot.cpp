@@ -1,13 +1,14 @@
 #include "view/screenshot.hpp"
 
 #include <fmt/core.h>
-#include <stb/stb_image_write.h>
 #include <strings.h>
 
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
 #include <stdexcept>
+
+#include "metrics/png.hpp"
 
 namespace vernier::tools::view {
 namespace {
@@ -20,23 +21,12 @@ namespace fs = std::filesystem;
                     error == EEXIST ? "it exists, and a screenshot never replaces a file" : std::strerror(error)));
 }
 
-// Without alpha, which the UI's blending has no need to keep opaque.
-std::string encode_png(const Screenshot& picture) {
-    std::vector<uint8_t> colors;
-    colors.reserve(3 * picture.size().area());
-    for (size_t value = 0; value < picture.values().size(); ++value) {
-        if (value % 4 < 3) colors.push_back(picture.values()[value]);
+std::string encode_without_alpha(const Screenshot& picture) {
+    Image<uint8_t, 3> colors(picture.size());
+    for (size_t pixel = 0; pixel < picture.size().area(); ++pixel) {
+        std::memcpy(&colors.values()[3 * pixel], &picture.values()[4 * pixel], 3);
     }
-    std::string png;
-    const auto append = [](void* text, void* data, int size) {
-        static_cast<std::string*>(text)->append(static_cast<const char*>(data), size);
-    };
-    const auto [width, height] = picture.size();
-    if (stbi_write_png_to_func(append, &png, static_cast<int>(width), static_cast<int>(height), 3, colors.data(), 0) ==
-        0) {
-        throw std::runtime_error("out of memory while encoding a PNG");
-    }
-    return png;
+    return encode_png(colors);
 }
 
 // Returns false if the name is taken.
@@ -68,11 +58,11 @@ void prepare_screenshot(const fs::path& file) {
 }
 
 void save_screenshot(const Screenshot& picture, const fs::path& file) {
-    if (!write_new_file(file, encode_png(picture))) fail(file, EEXIST);
+    if (!write_new_file(file, encode_without_alpha(picture))) fail(file, EEXIST);
 }
 
 fs::path save_numbered_screenshot(const Screenshot& picture) {
-    const std::string png = encode_png(picture);
+    const std::string png = encode_without_alpha(picture);
     for (unsigned number = 1;; ++number) {
         fs::path file = fmt::format("vernier-{:03}.png", number);
         if (write_new_file(file, png)) return file;

@@ -107,7 +107,9 @@ void draw_magnifier(const UiFrame& ui, const Arrangement& arrangement, const Box
     for (size_t side = 0; side < arrangement.insets.size(); ++side) {
         const Box inset = in_points(ui, arrangement.insets[side].box);
         draw_outline(ui, inset, color::kSides.at(side));
+        ImGui::GetBackgroundDrawList()->PushClipRect(to_imgui(inset.corner), to_imgui(inset.end()));
         draw_label(ui, side, inset.corner + ui.widgets.points(6), 0, false);
+        ImGui::GetBackgroundDrawList()->PopClipRect();
     }
 }
 

@@ -154,7 +154,8 @@ void Widgets::segments(const char* label, int& chosen, std::span<const char* con
 void Widgets::menu(const char* label, int& chosen, std::span<const char* const> words, ImU32 color, const char* help) {
     begin_row(label, help, color);
     const Box box = {from_imgui(ImGui::GetCursorScreenPos()), {ImGui::CalcItemWidth(), ImGui::GetFrameHeight()}};
-    draw_chevron({box.end().x - points(12), box.centre().y}, points(4), true);
+    const bool has_room = ImGui::CalcTextSize(words[chosen]).x + points(28) < box.size.x;
+    if (has_room) draw_chevron({box.end().x - points(12), box.centre().y}, points(4), true);
     places_[label] = box;
     if (!ImGui::BeginCombo(hidden(label).c_str(), words[chosen],
                            ImGuiComboFlags_NoArrowButton | ImGuiComboFlags_HeightLarge)) {

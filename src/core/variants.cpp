@@ -44,6 +44,18 @@ vnr_options options_for(Product product, const vnr_options& options) {
                              .exposure_image = options.exposure_image && product == Product::kMask};
 }
 
+// A draw has one colour mask for all its targets, so keeping the output's alpha would drop that of an RGBA8 state too.
+bool single_pass_would_lose_alpha(const Technique& technique, Variant variant) {
+    variant.single_pass = true;
+    const auto is_rgba8_target = [&](const Binding& binding) {
+        return binding.writes() && binding.applies_in(variant) && binding.image->format == Format::rgba8;
+    };
+    return variant.keep_alpha && std::ranges::any_of(technique.passes, [&](const Pass& pass) {
+               return pass.stage == VNR_STAGE_FRAGMENT && pass.runs_in(variant) && pass.writes(kHostOutput, variant) &&
+                      std::ranges::any_of(pass.bindings, is_rgba8_target);
+           });
+}
+
 }  // namespace
 
 // What the technique has no use for is dropped, so that a host can change upscaler and nothing else.
@@ -85,6 +97,8 @@ vnr_result Choice::init(const vnr_options& options, const vnr_conventions& conve
         .single_pass = has_single_pass && used.passes == VNR_PASSES_ONE,
         .off_screen = upscaler.works_in_place && (used.output == VNR_OUTPUT_OFF_SCREEN || platform.lone_output),
     };
+    single_pass_is_off_screen_ = has_single_pass && single_pass_would_lose_alpha(technique, base_);
+    base_.off_screen |= base_.single_pass && single_pass_is_off_screen_;
     heeded_ = {
         .still_camera = forms.still_camera && !base_.motion_image && used.still_camera == VNR_STILL_CAMERA_DETECTED,
         .near_native = has_single_pass && used.passes == VNR_PASSES_AUTO && !platform.equal_targets,
@@ -101,6 +115,7 @@ Variant Choice::variant(const Circumstances& circumstances) const {
     variant.single_pass |= heeded_.near_native && circumstances.near_native;
     variant.full_size = has_full_size_form_ && circumstances.near_native;
     variant.off_screen |= heeded_.in_place && circumstances.in_place;
+    variant.off_screen |= variant.single_pass && single_pass_is_off_screen_;
     variant.sharpen = heeded_.sharpened && circumstances.sharpened;
     variant.metered_exposure = heeded_.no_exposure && circumstances.no_exposure;
     return variant;

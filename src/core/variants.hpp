@@ -44,6 +44,7 @@ private:
     vnr_options options_{};
     Variant base_;
     bool has_full_size_form_ = false;
+    bool single_pass_is_off_screen_ = false;
     Circumstances heeded_;  // those that change the variant
 };
 

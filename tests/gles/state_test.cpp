@@ -1,7 +1,9 @@
 // What the backend does to the host's GL context and asks of its driver: state, calls, loss, the cache and timers.
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 #include <set>
+#include <span>
 
 #include "gles/view.hpp"
 
@@ -230,6 +232,52 @@ TEST_F(StateTest, EveryTargetIsInvalidatedBeforeItsDrawUnlessItsAlphaIsKept) {
     View keeping;
     keeping.desc.options.alpha = VNR_ALPHA_UNTOUCHED;
     EXPECT_EQ(loads(keeping), (std::vector{0, 1}));
+}
+
+// What a tiled GPU may do, and Mesa does not: fill each invalidated attachment with anything.
+void spoil_attachments(GLenum target, GLsizei count, const GLenum* attachments) {
+    std::array<GLboolean, 4> mask{};
+    glGetBooleanv(GL_COLOR_WRITEMASK, mask.data());
+    glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
+    glDisable(GL_SCISSOR_TEST);
+    for (const GLenum attachment : std::span(attachments, count)) {
+        GLint type = GL_NONE;
+        glGetFramebufferAttachmentParameteriv(target, attachment, GL_FRAMEBUFFER_ATTACHMENT_COMPONENT_TYPE, &type);
+        const auto slot = static_cast<GLint>(attachment - GL_COLOR_ATTACHMENT0);
+        const float value = type == GL_FLOAT ? NAN : 1;
+        if (type == GL_UNSIGNED_INT) {
+            glClearBufferuiv(GL_COLOR, slot, std::vector(4, UINT32_MAX).data());
+        } else {
+            glClearBufferfv(GL_COLOR, slot, std::vector(4, value).data());
+        }
+    }
+    glEnable(GL_SCISSOR_TEST);
+    glColorMask(mask[0], mask[1], mask[2], mask[3]);
+}
+
+TEST_F(StateTest, NothingReadsWhatWasInvalidatedAsTheRenderSizeChanges) {
+    if (tested_api() != GlApi::kEs30) {
+        GTEST_SKIP() << "One version will do: that of the cheapest phones.";
+    }
+    constexpr vnr_size kRenderSizes[] = {{40, 30}, {25, 19}, {63, 47}, {61, 46}, {33, 25}};  // two for a single pass
+    const auto expect_no_change = [&](const char* id, uint32_t disabled_features) {
+        const auto play = [&] {
+            View view(id);
+            view.device_desc.disabled_features = disabled_features;
+            view.desc.max_render_size = View::kDisplay;
+            view.desc.options.alpha = VNR_ALPHA_UNTOUCHED;  // whose mask covers the other targets too
+            size_t index = 0;
+            return view.play(std::size(kRenderSizes), [&] { view.frame.render_size = kRenderSizes[index++]; });
+        };
+        Spy::replacements.clear();
+        const Pixels expected = play();
+        Spy::replace("glInvalidateFramebuffer", spoil_attachments);
+        EXPECT_EQ(mean_difference(play(), expected), 0) << id << ", without features " << disabled_features;
+    };
+    for (const char* id : {"spatial", "fast", "quality", "sgsr2", "sgsr2-3pass", "fsr1", "nis"}) {
+        expect_no_change(id, 0);
+    }
+    expect_no_change("fast", VNR_GL_FLOAT16_TARGETS | VNR_GL_FLOAT32_TARGETS);
 }
 
 TEST_F(StateTest, AnOutputWhoseNameIsReusedIsWritten) {

@@ -177,5 +177,13 @@ TEST_P(UntouchedAlpha, KeepsWhatTheOutputHeldAndChangesNoColor) {
     EXPECT_EQ(changed, 0U);
 }
 
+// A draw's mask covers the pass's other targets too.
+TEST_P(TrainedUpscaler, UntouchedAlphaChangesNoColorOfTheSinglePass) {
+    desc_.options.passes = VNR_PASSES_ONE;
+    const ColorImage expected = Player(device_, desc_).play(busy_scene(), kFrames).back();
+    desc_.options.alpha = VNR_ALPHA_UNTOUCHED;
+    EXPECT_LT(largest_difference(Player(device_, desc_).play(busy_scene(), kFrames).back(), expected), 1.0F / 255);
+}
+
 }  // namespace
 }  // namespace vernier::tests

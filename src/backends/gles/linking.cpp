@@ -93,7 +93,7 @@ vnr_result fail_with_log(PFNGLGETSHADERINFOLOGPROC get_log, GLuint object, Blame
     return fail(blame.result, "GL cannot %s %s: %s", verb, blame.name, log.data());
 }
 
-vnr_result attach_shader(const Device& device, const StageSource& source, Blame blame, GLuint program) {
+vnr_result compile(const Device& device, const StageSource& source, Blame blame, OwnedShader& shader) {
     const Functions& gl = device.gl();
     constexpr size_t kPartCount = std::tuple_size_v<decltype(source.parts)>;
     std::array<const GLchar*, kPartCount> texts{};
@@ -105,22 +105,21 @@ vnr_result attach_shader(const Device& device, const StageSource& source, Blame 
             lengths[count++] = static_cast<GLint>(part.size());
         }
     }
-    const OwnedShader shader(device, source.stage);  // GL keeps it for as long as the program
+    shader = OwnedShader(device, source.stage);
     gl.glShaderSource(shader.get(), count, texts.data(), lengths.data());
     gl.glCompileShader(shader.get());
     GLint compiled = GL_FALSE;
     gl.glGetShaderiv(shader.get(), GL_COMPILE_STATUS, &compiled);
-    if (compiled == GL_FALSE) {
-        return fail_with_log(gl.glGetShaderInfoLog, shader.get(), blame, "compile");
-    }
-    gl.glAttachShader(program, shader.get());
-    return VNR_OK;
+    return compiled != GL_FALSE ? VNR_OK : fail_with_log(gl.glGetShaderInfoLog, shader.get(), blame, "compile");
 }
 
 vnr_result compile_and_link(const Device& device, std::span<const StageSource> stages, Blame blame, GLuint program) {
     const Functions& gl = device.gl();
-    for (const StageSource& stage : stages) {
-        VNR_TRY(attach_shader(device, stage, blame, program));
+    // They last until the link, since some Android drivers free a deleted shader even while it is attached.
+    std::array<OwnedShader, 2> shaders;
+    for (size_t index = 0; index < stages.size(); ++index) {
+        VNR_TRY(compile(device, stages[index], blame, shaders[index]));
+        gl.glAttachShader(program, shaders[index].get());
     }
     gl.glLinkProgram(program);
     return is_linked(gl, program) ? VNR_OK : fail_with_log(gl.glGetProgramInfoLog, program, blame, "link");

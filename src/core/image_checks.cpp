@@ -1,5 +1,7 @@
 #include "core/image_checks.hpp"
 
+#include <algorithm>
+
 #include "core/error.hpp"
 
 namespace vernier {
@@ -57,6 +59,28 @@ vnr_result check_alias(HostImage earlier, HostImage later) {
     return later == kOutputImage && earlier != kColorImage
                ? fail(VNR_ERROR_UNSUPPORTED, "output is the same image as %s.", kHostImages[earlier]->name)
                : VNR_OK;
+}
+
+vnr_result check_output_fits_other_targets(const Technique& technique, const Frame& frame) {
+    const vnr_size output = frame.region(kHostOutput).image_size;
+    for (const Pass& pass : technique.passes) {
+        if (pass.stage != VNR_STAGE_FRAGMENT || !pass.runs_in(frame.variant) ||
+            !pass.writes(kHostOutput, frame.variant)) {
+            continue;
+        }
+        for (const Binding& target : pass.bindings) {
+            if (target.writes() && target.applies_in(frame.variant) &&
+                !fits(output, frame.region(*target.image).image_size)) {
+                const vnr_size display = frame.capacity.display_size;
+                return fail(VNR_ERROR_SIZE,
+                            "output.size is %ux%u, larger than the history that is drawn with it, so OpenGL may spoil "
+                            "the rest. Set max_output_offset to (%u, %u), or use VNR_OUTPUT_OFF_SCREEN.",
+                            output.width, output.height, output.width - std::min(output.width, display.width),
+                            output.height - std::min(output.height, display.height));
+            }
+        }
+    }
+    return VNR_OK;
 }
 
 vnr_result check_work_groups(const Setup& setup, vnr_size largest_group, uint32_t most_threads) {

@@ -32,6 +32,9 @@ vnr_result check_sentinel_fits_snorm(const Setup& setup, const Frame& frame, con
 // For two of a frame's images that are one; `earlier` comes first in HostImage.
 vnr_result check_alias(HostImage earlier, HostImage later);
 
+// After a draw, OpenGL leaves undefined whatever part of a target lies beyond the smallest of them.
+vnr_result check_output_fits_other_targets(const Technique& technique, const Frame& frame);
+
 vnr_result check_work_groups(const Setup& setup, vnr_size largest_group, uint32_t most_threads);
 
 }  // namespace vernier

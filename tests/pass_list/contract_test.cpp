@@ -221,6 +221,8 @@ TEST_F(List, RefusesWhatItCannotGiveAndSaysWhy) {
     expect_refusal(vnr_context_timings(context_.get(), 0, &timings), VNR_ERROR_UNSUPPORTED, "no timers");
     places_.output.size = {256, 128};
     expect_refusal(record(), VNR_ERROR_SIZE, "history (200x100) and output (256x128)");
+    check(with({.language = VNR_LANGUAGE_ESSL}));
+    expect_refusal(record(), VNR_ERROR_SIZE, "max_output_offset to (56, 28)");
     check(with({.language = VNR_LANGUAGE_HLSL, .unequal_targets = true}));
     EXPECT_EQ(record(), VNR_OK);
     places_.depth = {};

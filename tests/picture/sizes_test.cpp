@@ -97,7 +97,10 @@ TEST_P(EveryUpscaler, WritesTheOutputRectangleAndNothingElse) {
     const ColorImage blank(expected.size(), kUntouched);
     const HostImage output(device_, Format::kRgba16f, blank.size(), output_use(desc_));
     output.upload(blank.bytes());
-    desc_.max_output_offset = kOffset;
+    // On OpenGL the history must reach as far as the output's image.
+    desc_.max_output_offset = on_vulkan() ? kOffset
+                                          : vnr_offset{blank.size().width - desc_.display_size.width,
+                                                       blank.size().height - desc_.display_size.height};
     Player(device_, desc_).play(scene, kFrames, [&](Input& input, int /*frame*/) {
         input.edit = [&](FrameTextures& frame) { frame.output = output.describe(kOffset); };
     });

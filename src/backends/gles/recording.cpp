@@ -255,6 +255,7 @@ vnr_result Context::record(const vnr_frame& frame, const vnr_gl_frame& gl_frame)
     VNR_TRY(host_images.check(device_, setup_, placements));
     CheckedFrame checked;
     VNR_TRY(timeline().check(setup_.core, frame, placements, checked));
+    VNR_TRY(check_output_fits_other_targets(technique(), checked.frame));
     if (const GLenum motion = gl_frame.motion.format; motion == GL_RG16_SNORM_EXT || motion == GL_RGBA16_SNORM_EXT) {
         VNR_TRY(check_sentinel_fits_snorm(setup_.core, checked.frame, find_format(motion)->name));
     }

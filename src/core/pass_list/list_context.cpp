@@ -1,5 +1,7 @@
 #include "core/pass_list/list_context.hpp"
 
+#include "core/image_checks.hpp"
+
 namespace vernier::pass_list {
 namespace {
 
@@ -141,6 +143,9 @@ vnr_result Context::record(const vnr_frame& frame, const vnr_list_frame& list_fr
             pass.runs_in(checked.frame.variant)) {
             VNR_TRY(check_equal_targets(pass, checked.frame));
         }
+    }
+    if (setup_.language == Language::kGlsl) {
+        VNR_TRY(check_output_fits_other_targets(setup_.core.technique(), checked.frame));
     }
     describe(checked.frame, list);
     timeline_.advance(checked);

@@ -25,6 +25,13 @@ TEST_F(ErrorsTest, ADeviceNeedsACurrentContextOfALateEnoughVersion) {
     EXPECT_TRUE(refused(view.create_device(), VNR_ERROR_UNSUPPORTED, "glBindSampler"));
 }
 
+TEST_F(ErrorsTest, AMissingTimerFunctionCostsOnlyTheTimers) {
+    Spy::replacements = {{"glQueryCounter", nullptr}, {"glQueryCounterEXT", nullptr}};
+    View view("bilinear");
+    EXPECT_FALSE(view.has(VNR_GL_TIMERS));
+    EXPECT_EQ(view.create(), VNR_OK);
+}
+
 TEST_F(ErrorsTest, ADevicesDescriptorIsChecked) {
     const auto create = [](const std::function<void(vnr_gl_device_desc&)>& spoil) {
         View view;
@@ -78,6 +85,9 @@ struct Mistake {
 constexpr const char* kHook = "vec4 vnr_output_hook(vec4 color, ivec2 pixel) { return color; }";
 constexpr const char* kHookWithConstants = R"(layout(std140) uniform vnr_hook_constants { vec4 gain, lift; };
 vec4 vnr_output_hook(vec4 color, ivec2 pixel) { return color * gain + lift; })";
+// Without a precision, as a desktop programmer writes it.
+constexpr const char* kHookWithTable = R"(uniform sampler3D lut;
+vec4 vnr_output_hook(vec4 color, ivec2 pixel) { return texture(lut, color.rgb); })";
 
 TEST_F(ErrorsTest, AContextsDescriptorsAreChecked) {
     const Mistake mistakes[] = {
@@ -101,6 +111,13 @@ TEST_F(ErrorsTest, AContextsDescriptorsAreChecked) {
         {VNR_ERROR_OUTPUT_HOOK, "names lut",
          [](View& view) {
              view.gl_desc.output_hook = {kHook, 0, {"lut"}};
+         }},
+        {VNR_ERROR_OUTPUT_HOOK, "the uniform lut",
+         [](View& view) { view.gl_desc.output_hook.source = kHookWithTable; }},
+        {VNR_ERROR_OUTPUT_HOOK, "the uniform gain",
+         [](View& view) {
+             view.gl_desc.output_hook.source =
+                 "uniform float gain;\nvec4 vnr_output_hook(vec4 c, ivec2 p) { return c * gain; }";
          }},
     };
     for (const Mistake& mistake : mistakes) {
@@ -166,6 +183,22 @@ TEST_F(ErrorsTest, ARefusedFrameOrResizeLeavesTheHistoryAsItWas) {
             refused(vnr_gl_context_resize(view.context.get(), &view.desc, &changed), VNR_ERROR_OPTIONS, "resize"));
     };
     EXPECT_EQ(view.play(3, make_mistakes), View().play(3));
+}
+
+// Mesa leaves the rest of the larger attachment alone, but OpenGL does not promise it.
+TEST_F(ErrorsTest, AnOutputLargerThanTheHistoryIsRefusedWithTwoRemedies) {
+    const auto record_left_half = [](vnr_offset max_output_offset, vnr_output_pass output) {
+        View view;
+        view.desc.max_output_offset = max_output_offset;
+        view.desc.options.output = output;
+        view.gl_frame.output = make_texture(GL_RGBA8, {2 * View::kDisplay.width, View::kDisplay.height});
+        check(view.create());
+        view.prepare(0);
+        return view.record();
+    };
+    EXPECT_TRUE(refused(record_left_half({}, VNR_OUTPUT_FINAL_BLIT), VNR_ERROR_SIZE, "max_output_offset to (64, 0)"));
+    EXPECT_EQ(record_left_half({64, 0}, VNR_OUTPUT_FINAL_BLIT), VNR_OK);
+    EXPECT_EQ(record_left_half({}, VNR_OUTPUT_OFF_SCREEN), VNR_OK);
 }
 
 TEST_F(ErrorsTest, TexturesAndFramebuffersAreComparedWithWhatGlKnows) {

@@ -101,7 +101,6 @@ vnr_result Driver::load_optional_functions(bool debug_labels) {
     VNR_LOAD_GROUP(PER_VIEWPORT, 0, 410, {"GL_ARB_viewport_array", "GL_OES_viewport_array"})
     VNR_LOAD_GROUP(CLIP, 0, 450, {"GL_ARB_clip_control", "GL_EXT_clip_control"})
     VNR_LOAD_GROUP(POLYGON, 0, 330, {"GL_NV_polygon_mode"})
-    VNR_LOAD_GROUP(TIMER, 0, 330, {"GL_EXT_disjoint_timer_query"})
     if (debug_labels) {
         VNR_LOAD_GROUP(DEBUG, 320, 430, {"GL_KHR_debug"})
     }
@@ -137,9 +136,16 @@ void Driver::find_abilities() {
     }
 }
 
-// Either kind of counter may have no bits, and on phones the timestamp often has none.
+vnr_result Driver::load_timer_functions(const char* suffix) {
+    VNR_GL_TIMER_FUNCTIONS(VNR_LOAD)
+    return VNR_OK;
+}
+
+// Either kind of counter may have no bits, and on phones the timestamp often has none. Nothing else needs the
+// extension, so a driver that lacks some of its functions only has no timers.
 void Driver::find_timers() {
-    if (gl_.glGetQueryiv == nullptr) {
+    const char* suffix = suffix_of({0, 330, {"GL_EXT_disjoint_timer_query"}});
+    if (suffix == nullptr || load_timer_functions(suffix) != VNR_OK) {
         return;
     }
     GLint elapsed_bits = 0;

@@ -48,6 +48,7 @@ private:
     [[nodiscard]] const char* suffix_of(const Source& source) const;
     void find_abilities();
     vnr_result load_optional_functions(bool debug_labels);
+    vnr_result load_timer_functions(const char* suffix);
     void find_timers();
     template <typename Function>
     vnr_result load(const char* name, const char* suffix, Function& function) const;

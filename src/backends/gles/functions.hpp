@@ -28,7 +28,7 @@
     X(GETSHADERINFOLOG, GetShaderInfoLog) X(CREATEPROGRAM, CreateProgram) X(DELETEPROGRAM, DeleteProgram) \
     X(ISPROGRAM, IsProgram) X(ATTACHSHADER, AttachShader) X(LINKPROGRAM, LinkProgram) X(USEPROGRAM, UseProgram) \
     X(GETPROGRAMIV, GetProgramiv) X(GETPROGRAMINFOLOG, GetProgramInfoLog) X(GETUNIFORMLOCATION, GetUniformLocation) \
-    X(UNIFORM1I, Uniform1i) X(GETUNIFORMBLOCKINDEX, GetUniformBlockIndex) \
+    X(UNIFORM1I, Uniform1i) X(GETACTIVEUNIFORM, GetActiveUniform) X(GETUNIFORMBLOCKINDEX, GetUniformBlockIndex) \
     X(GETACTIVEUNIFORMBLOCKIV, GetActiveUniformBlockiv) X(UNIFORMBLOCKBINDING, UniformBlockBinding)
 
 // Each group is loaded whole, or stays null.

@@ -6,6 +6,49 @@
 #include "core/error.hpp"
 
 namespace vernier::gles {
+namespace {
+
+// OpenGL ES makes 2D and cube samplers lowp, and has no default for the others. The #line makes the compiler's messages
+// count the lines of the host's own text.
+constexpr std::string_view kBeforeHook = R"(
+precision highp float;
+precision highp int;
+#ifdef GL_ES
+precision highp sampler2D;
+precision highp sampler2DArray;
+precision highp sampler3D;
+precision highp samplerCube;
+#endif
+#line 1
+)";
+
+// Nothing would set any other: a number would stay 0, and a sampler would read one of the pass's own inputs.
+vnr_result check_uniforms_are_named(const Functions& gl, const vnr_gl_output_hook& hook, const Pass& pass,
+                                    GLuint program) {
+    GLint count = 0;
+    gl.glGetProgramiv(program, GL_ACTIVE_UNIFORMS, &count);
+    for (GLint index = 0; index < count; ++index) {
+        std::array<char, 128> name{};
+        GLint elements = 0;
+        GLenum type = GL_NONE;
+        gl.glGetActiveUniform(program, index, static_cast<GLsizei>(name.size()), nullptr, &elements, &type,
+                              name.data());
+        const auto is_it = [&](const char* known) {
+            return known != nullptr && std::string_view(known) == name.data();
+        };
+        const bool in_a_block = gl.glGetUniformLocation(program, name.data()) < 0;
+        if (!in_a_block && std::ranges::none_of(hook.samplers, is_it) &&
+            std::ranges::none_of(pass.bindings, is_it, &Binding::name)) {
+            return fail(VNR_ERROR_OUTPUT_HOOK,
+                        "output_hook.source reads the uniform %s, which is neither in the block vnr_hook_constants nor "
+                        "in output_hook.samplers.",
+                        name.data());
+        }
+    }
+    return VNR_OK;
+}
+
+}  // namespace
 
 vnr_result check_hook(const vnr_gl_output_hook& hook, const Setup& setup) {
     if (hook.source == nullptr) {
@@ -27,14 +70,12 @@ vnr_result check_hook(const vnr_gl_output_hook& hook, const Setup& setup) {
 
 StageSource with_hook(const vnr_gl_output_hook& hook, std::string_view text, std::string_view output) {
     const size_t main = text.rfind("main()");
-    // The #line makes the compiler's messages count the lines of the host's own text.
     return {GL_FRAGMENT_SHADER,
-            {text.substr(0, main), "vnr_", text.substr(main),
-             "\nprecision highp float;\nprecision highp int;\n#line 1\n", hook.source, "\n#define VNR_OUTPUT ", output,
+            {text.substr(0, main), "vnr_", text.substr(main), kBeforeHook, hook.source, "\n#define VNR_OUTPUT ", output,
              "\nvoid main() { vnr_main(); VNR_OUTPUT = vnr_output_hook(VNR_OUTPUT, ivec2(gl_FragCoord.xy)); }\n"}};
 }
 
-vnr_result bind_hook(const Functions& gl, const vnr_gl_output_hook& hook, GLuint program) {
+vnr_result bind_hook(const Functions& gl, const vnr_gl_output_hook& hook, const Pass& pass, GLuint program) {
     const GLuint block = gl.glGetUniformBlockIndex(program, "vnr_hook_constants");
     if (block != GL_INVALID_INDEX) {
         GLint bytes = 0;
@@ -59,7 +100,7 @@ vnr_result bind_hook(const Functions& gl, const vnr_gl_output_hook& hook, GLuint
             gl.glUniform1i(location, VNR_GL_FIRST_HOOK_UNIT + index);
         }
     }
-    return VNR_OK;
+    return check_uniforms_are_named(gl, hook, pass, program);
 }
 
 }  // namespace vernier::gles

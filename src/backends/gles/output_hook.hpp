@@ -11,7 +11,7 @@ vnr_result check_hook(const vnr_gl_output_hook& hook, const Setup& setup);
 StageSource with_hook(const vnr_gl_output_hook& hook, std::string_view text, std::string_view output);
 
 // Checks the hook's block and samplers against its descriptor, and gives them their places. The program is in use.
-vnr_result bind_hook(const Functions& gl, const vnr_gl_output_hook& hook, GLuint program);
+vnr_result bind_hook(const Functions& gl, const vnr_gl_output_hook& hook, const Pass& pass, GLuint program);
 
 // What the hook's constants take in a buffer: std140 rounds a block up to 16 bytes.
 constexpr uint32_t hook_block_bytes(const vnr_gl_output_hook& hook) {

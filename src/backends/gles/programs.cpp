@@ -82,7 +82,7 @@ vnr_result Programs::add(const Device& device, const ContextSetup& setup, const 
     device.label(GL_PROGRAM, program.handle.get(), pass.shader->name);
     bind_by_name(device.gl(), program);
     if (hooked) {
-        VNR_TRY(bind_hook(device.gl(), setup.gl.output_hook, program.handle.get()));
+        VNR_TRY(bind_hook(device.gl(), setup.gl.output_hook, pass, program.handle.get()));
     }
     VNR_TRY(device.check_errors("set up a program"));
     return programs_.add(device.callbacks, std::move(program)) == nullptr ? VNR_ERROR_OUT_OF_MEMORY : VNR_OK;

@@ -90,7 +90,7 @@ vec3 resolve(vec2 position, vec2 place, Exposure exposure) {
     belief *= kReactiveMask ? 1.0 - sqrt(now.distrust) : 1.0;
 
     float weight = history_weight(now, share);
-    weight -= max(weight - kClampedHistory, 0.0) * (1.0 - belief);
+    weight = mix(min(weight, kClampedHistory), weight, belief);
     vec3 blended = mix(mix(plausible, history, belief), estimate, saturate(share / max(share + weight, 0.0)));
     // A choice, since mix() at 1 may keep a rounding error of stale history.
     return saturate(from_working_space(geometry.reset != 0 ? estimate : blended));

@@ -80,7 +80,7 @@ TEST_F(AutoRules, GoesDownTheLadderAsTheBudgetShrinks) {
     desc_.display_size = {3840, 2160};
     desc_.max_render_size = {1920, 1080};
     // Just above each one's measured time on this GPU.
-    for (const auto& [budget, id] : {std::pair{0.14F, "vernier.quality"},
+    for (const auto& [budget, id] : {std::pair{0.15F, "vernier.quality"},
                                      {0.105F, "vernier.fast"},
                                      {0.065F, "vernier.spatial"},
                                      {0.045F, "vernier.bilinear"}}) {

@@ -150,11 +150,14 @@ TEST_P(FastBackendTest, RotatedHistorySurvivesEveryChangeOfForm) {
 }
 
 TEST_P(FastBackendTest, TheSinglePassAloneFindsItsRotatedState) {
-    Pair views(device_, vernier_.get(), GetParam());
-    views.upright.desc.options.passes = VNR_PASSES_ONE;
-    views.upright.desc.options.still_camera = VNR_STILL_CAMERA_NEVER;
-    views.create(VK_SURFACE_TRANSFORM_ROTATE_90_BIT_KHR);
-    views.expect_alike(4, keep);
+    for (const vnr_output_pass output : {VNR_OUTPUT_FINAL_BLIT, VNR_OUTPUT_OFF_SCREEN}) {
+        Pair views(device_, vernier_.get(), GetParam());
+        views.upright.desc.options.passes = VNR_PASSES_ONE;
+        views.upright.desc.options.still_camera = VNR_STILL_CAMERA_NEVER;
+        views.upright.desc.options.output = output;
+        views.create(VK_SURFACE_TRANSFORM_ROTATE_90_BIT_KHR);
+        views.expect_alike(4, keep);
+    }
 }
 
 TEST_P(FastBackendTest, TheUiDrawsOverTheRotatedRectangle) {

@@ -58,7 +58,7 @@ public:
         arguments.text("--upscaler", upscaler_id_, kUpscalerHelp);
         arguments.choice("--target", target_, {kTargets.begin(), kTargets.end()}, "The shader language");
         arguments.integer("--glsl-version", glsl_version_, 300, 460,
-                          "For essl: 300 to 320, or 330 and later for desktop; 0 is the least that will do");
+                          "For essl: 300 to 320, or 330 and later for desktop; by default the least");
         frame_.declare(arguments);
         variant_.declare(arguments);
         arguments.flag("--json", json_, kJsonHelp);
@@ -116,8 +116,7 @@ private:
         return {.version = VNR_PASS_LIST_VERSION,
                 .language = language(),
                 .glsl_version = glsl_version_,
-                .float16 = variant_.wants_float16() && !essl,
-                .unequal_targets = true};
+                .float16 = variant_.wants_float16() && !essl};
     }
 
     // Returns the file's name, or nothing for an empty shader.

@@ -149,7 +149,8 @@ double Controller::cpu_allowance() const {
 
 Controller::Room Controller::room() const {
     if (options_.times_include_vsync) {
-        const double pixels = search_.pixels();
+        // It has learnt nothing while every frame so far was late for the CPU.
+        const double pixels = search_.pixels() > 0 ? search_.pixels() : ladder_.pixels(rung_);
         return {pixels, pixels, pixels};
     }
     const auto within = [this](double milliseconds) { return model_.pixels_within(milliseconds, frame_, kCaution); };

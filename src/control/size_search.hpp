@@ -11,7 +11,7 @@ public:
     // Frames rise from call to call. `newest_frame` is the last to have been given a size.
     void learn(uint64_t frame, double pixels, bool late, uint64_t newest_frame);
 
-    // The most pixels to draw next, once a frame has been learnt.
+    // The most pixels to draw next; 0 until a frame has been learnt.
     [[nodiscard]] double pixels() const { return pixels_; }
 
 private:

@@ -195,6 +195,16 @@ TEST_F(Controller, SparseVeryLateAndSwappedTimesAreEnough) {
     EXPECT_NEAR(times_.back(), 0.92 * kBudget, 0.08 * kBudget);
 }
 
+TEST_F(Controller, KeepsItsSizeUnderVsyncWhenTheCpuIsTheLimitFromTheStart) {
+    desc_.times_include_vsync = true;
+    check(create());
+    fixed_ = 2 * kBudget;  // every other refresh
+    per_megapixel_ = 0;
+    cpu_ = 16;
+    for (int played = 0; played < 100; ++played) ASSERT_EQ(play(), desc_.display_size);
+    EXPECT_EQ(status().limit, VNR_LIMIT_CPU);
+}
+
 TEST_F(Controller, RandomTimesKeepItInBoundsAndItRecoversFromThem) {
     Dice dice(1);
     const auto junk = [&] { return static_cast<float>(std::pow(10, dice.between(-44, 8))); };

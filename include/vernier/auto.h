@@ -109,7 +109,7 @@ VNR_API vnr_result vnr_gl_auto_record(vnr_auto* chooser, const vnr_frame* frame,
 
 #define VNR_AUTO_SAVED_BYTES 1024
 
-/* Writes a few lines of text and a zero. VNR_ERROR_NOT_READY unless the state is VNR_AUTO_MEASURED or _LOADED. */
+/* Writes a few lines of text, then zeros. VNR_ERROR_NOT_READY unless the state is VNR_AUTO_MEASURED or _LOADED. */
 VNR_API vnr_result vnr_auto_save(const vnr_auto* chooser, char text[VNR_AUTO_SAVED_BYTES]);
 
 /* Before the first vnr_auto_prepare. The state becomes VNR_AUTO_LOADED, unless the text is empty or was saved for

@@ -205,7 +205,9 @@ TEST_F(Auto, ASavedResultSparesTheTrialsHoweverItWasStored) {
     for (const char letter : saved) {
         from_notepad += letter == '\n' ? std::string(" \r\n") : std::string(1, letter);
     }
-    for (const std::string& text : {saved, from_notepad, saved.substr(0, saved.size() - 1), saved + '\0'}) {
+    std::string whole_buffer(VNR_AUTO_SAVED_BYTES, 'x');
+    check(vnr_auto_save(chooser_.get(), whole_buffer.data()));
+    for (const std::string& text : {saved, from_notepad, saved.substr(0, saved.size() - 1), whole_buffer}) {
         restart();
         check(load(text));
         EXPECT_EQ(pick().state, VNR_AUTO_LOADED);

@@ -137,7 +137,7 @@ void save(const Identity& identity, const vnr_auto_candidate& pick, std::span<ch
         end = std::ranges::copy(line, end).out;
         *end++ = '\n';
     }
-    *end = '\0';
+    std::fill(end, text.data() + text.size(), '\0');  // a host may store the whole buffer
 }
 
 vnr_result load(const Identity& identity, std::string_view text, Candidates& candidates, Loaded& loaded) {

@@ -22,7 +22,10 @@ void AutoUpscaling::create_context(const vnr_auto_pick& pick) {
     vernier::check(vnr_vk_context_create(device_, &desc_, &vk_desc_, vernier::out(context_)));
 }
 
-void AutoUpscaling::record(const vnr_frame& frame, const vnr_vk_frame& vk_frame) {
+void AutoUpscaling::record(vnr_frame frame, const vnr_vk_frame& vk_frame) {
+    if (!desc_.options.sharpen) {
+        frame.sharpness = 0;  // the pick may be an upscaler that cannot sharpen
+    }
     if (chooser_) {
         vernier::check(vnr_vk_auto_record(chooser_.get(), &frame, &vk_frame));
     }

@@ -15,7 +15,7 @@ public:
     AutoUpscaling(const vnr_device* device, const vnr_context_desc& desc, const vnr_vk_context_desc& vk_desc,
                   std::string& saved);
 
-    void record(const vnr_frame& frame, const vnr_vk_frame& vk_frame);
+    void record(vnr_frame frame, const vnr_vk_frame& vk_frame);
     void between_frames(const std::function<void()>& wait_for_gpu);
 
     // For the jitter and the mip bias.

@@ -65,7 +65,9 @@ TEST_F(VulkanAuto, TheExampleMeasuresOnceAndThenRemembers) {
         uint32_t index = 0;
         for (; index < kMostFrames && !upscaling.is_settled(); ++index) {
             gpu::Commands& commands = in_flight[index % in_flight.size()];
-            upscaling.record(view.frame(index), view.images(commands.begin()));
+            vnr_frame frame = view.frame(index);
+            frame.sharpness = 0.5F;  // which this context, like one of `bilinear`, would refuse
+            upscaling.record(frame, view.images(commands.begin()));
             commands.submit();
             upscaling.between_frames([&] { device_.wait_idle(); });
         }

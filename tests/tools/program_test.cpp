@@ -264,7 +264,7 @@ TEST_F(Program, UpscalesWithWhatAutoPicks) {
     EXPECT_EQ(report_of("upscale in/color/0000.exr one.exr --upscaler auto")["upscaler"], "vernier.spatial");
     expect_refusal("upscale in out --budget 2", "--budget is for --upscaler auto");
     expect_refusal("bench --upscaler fast --budget 2", "--budget needs --upscaler auto");
-    expect_refusal("shaders out --upscaler auto", "only `upscale` and `bench`");
+    expect_refusal("shaders out --upscaler auto", "only upscale, bench and view");
 }
 
 TEST_F(Program, TimesTheStillFormOnlyWithAStillCamera) {

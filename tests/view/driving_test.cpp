@@ -144,12 +144,22 @@ TEST_F(ViewerTest, TheControllerAnswersItsTargetAndTheLoad) {
 }
 
 TEST_F(ViewerTest, AutoMeasuresAndFollowsItsBudget) {
-    open("scene.gltf --display 300x300 --paused --upscaler auto --budget 1000 --against none");
+    open("scene.gltf --display 300x300 --paused --upscaler vernier.auto --budget 1000 --against none");
     EXPECT_EQ(left()["auto"], Json({{"upscaler", "vernier.quality"}, {"final", false}, {"fits", true}}));
     click("Budget", 0);
     press("space");
     wait_until([&] { return left()["auto"]["final"] == true && !left()["passes_ms"].empty(); });
     EXPECT_EQ(left()["auto"], Json({{"upscaler", "vernier.bilinear"}, {"final", true}, {"fits", false}}));
+    EXPECT_EQ(left()["problem"], "");
+}
+
+TEST_F(ViewerTest, AutoTakesOverFromAnotherFormOfItsOwnPick) {
+    open("scene.gltf --display 300x860 --paused --upscaler bilinear --budget 0.01 --against none");
+    click("SHADERS");
+    click("Stage/Compute");
+    click("Upscaler");
+    click("Upscaler/Auto");
+    EXPECT_EQ(left()["auto"]["upscaler"], "vernier.bilinear");
     EXPECT_EQ(left()["problem"], "");
 }
 

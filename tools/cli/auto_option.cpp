@@ -6,8 +6,6 @@
 
 namespace vernier::tools {
 
-bool names_auto(const std::string& id) { return id == kAutoId || id == "auto"; }
-
 void declare_budget(Arguments& arguments, float& milliseconds, const char* help) {
     arguments.number("--budget", milliseconds, 0.001F, 100'000.0F, help);
 }

@@ -13,7 +13,7 @@ inline constexpr float kDefaultBudget = 4.0F;  // milliseconds
 inline constexpr Size kUsualDisplay = {1920, 1080};
 inline constexpr Size kUsualRender = {960, 540};
 
-bool names_auto(const std::string& id);
+inline bool names_auto(const std::string& id) { return id == kAutoId || id == "auto"; }
 void declare_budget(Arguments& arguments, float& milliseconds, const char* help);
 
 // For BenchScene at these sizes. `auto` chooses whichever of the stage, precision, fetch and passes were not named.

@@ -61,7 +61,7 @@ vnr_options options_of(const Variant& variant, const vnr_upscaler& upscaler) {
 
 const vnr_upscaler& find_upscaler(const std::string& id) {
     if (const vnr_upscaler* found = vnr_upscaler_find(id.c_str())) return *found;
-    if (names_auto(id)) throw std::runtime_error(id + " chooses on a device, so only `upscale` and `bench` take it");
+    if (names_auto(id)) throw std::runtime_error(id + " chooses on a device, so only upscale, bench and view take it");
     std::string message = "there is no upscaler \"" + id + "\"; the ids are:";
     for (const vnr_upscaler* upscaler : upscalers()) message.append(" ").append(upscaler->id);
     throw std::runtime_error(message + " " + kAutoId);

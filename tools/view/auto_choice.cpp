@@ -28,7 +28,7 @@ vnr_auto_pick AutoChoice::pick() const {
 }
 
 void AutoChoice::prepare() {
-    if (++frames_ > kFramesBeforeTrials) check(vnr_auto_prepare(chooser_.get()));
+    if (++frames_ > kFramesBeforeTrials) vnr_auto_prepare(chooser_.get());  // If it fails, the rules' pick stays.
 }
 
 void AutoChoice::run_trials(VkCommandBuffer commands, const vnr_frame& frame, const render::LiveFrame& images,

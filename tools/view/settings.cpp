@@ -2,6 +2,7 @@
 
 #include <stdexcept>
 
+#include "cli/auto_option.hpp"
 #include "vernier/vernier.hpp"
 
 namespace vernier::tools::view {
@@ -24,6 +25,7 @@ std::vector<Technique> all_techniques() {
 }
 
 Technique find_technique(const std::string& id) {
+    if (names_auto(id)) return {Technique::Kind::kAuto};
     if (const vnr_upscaler* found = vnr_upscaler_find(id.c_str())) return {Technique::Kind::kUpscaler, found};
     std::string message = "there is no upscaler \"" + id + "\"; the ids are:";
     for (const Technique& technique : all_techniques()) {

@@ -52,7 +52,7 @@ bool Side::must_rebuild(const SideSettings& settings, Size display_size, SizeRan
 void Side::configure(const SideSettings& settings, Size display_size, SizeRange render_sizes) {
     const bool rebuilds = must_rebuild(settings, display_size, render_sizes);
     const bool asks = asks_anew(settings, display_size, render_sizes);
-    if (settings.options != settings_.options) context_.reset();
+    if (settings.technique != settings_.technique || settings.options != settings_.options) context_.reset();
     settings_ = settings;
     render_sizes_ = render_sizes;
     if (!rebuilds) return;

@@ -76,8 +76,8 @@ Past fetch_past(Pixel pixel, vec2 place, vec2 sample_place, vec2 between, Exposu
     return past;
 }
 
-// `from_sample` is in render pixels.
-Verdict judge(Present now, Past past, half4 state, Surface surface, vec2 between, vec2 from_sample, half reactive,
+// `sample_distance` is on each axis, in render pixels.
+Verdict judge(Present now, Past past, half4 state, Surface surface, vec2 between, vec2 sample_distance, half reactive,
               out half drift) {
     half3 color = to_half3(now.nearest);
     half3 history = to_half3(past.color);
@@ -107,7 +107,7 @@ Verdict judge(Present now, Past past, half4 state, Surface surface, vec2 between
                                     distance_outside(color.g, past.around),
                                     past.around.most - past.around.least,
                                     to_half(dot(between, 1.0 - between)),
-                                    to_half(dot(from_sample, from_sample))};
+                                    to_half(dot(sample_distance, sample_distance))};
     half4 outputs[kOutputVectors];
     run_network(features, kHiddenUnits, outputs);
     half3 first = saturate_half(outputs[0].xyz);
@@ -136,7 +136,7 @@ Resolved resolve_alone(Pixel pixel, Exposure exposure, out vec4 state) {
     Present now = fetch_present(sample_span, pixel_span, exposure);
     Past past = fetch_past(pixel, resolved.previous_place, sample_place, between, exposure);
     half drift;
-    Verdict verdict = judge(now, past, fetch_state(resolved.previous_place), surface, between, from_sample,
+    Verdict verdict = judge(now, past, fetch_state(resolved.previous_place), surface, between, abs(from_sample),
                             fetch_reactive(sample_span), drift);
 
     bool on_screen = was_on_screen(resolved.previous_place);

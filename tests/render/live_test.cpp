@@ -13,8 +13,7 @@ using namespace tools::render;
 class LiveTest : public GpuTest {
 protected:
     static constexpr Size kDisplay = {96, 64};
-    const Scene scene_ = {.materials = {{.base_color = {4, 2, 1, 1}, .unlit = true}},
-                          .objects = {{box(1, 1, 1)}}};
+    const Scene scene_ = {.materials = {{.base_color = {4, 2, 1, 1}, .unlit = true}}, .objects = {{box(1, 1, 1)}}};
 };
 
 float largest_difference(const ColorImage& corner, const ColorImage& whole) {

@@ -38,10 +38,11 @@ public:
         if (budget_ > 0 && !chooses()) throw std::runtime_error("--budget needs --upscaler auto, or no --upscaler");
         settle_stage();
         const std::vector<const vnr_upscaler*> plain = upscalers_in_one_form();
-        BenchReport report = {.queue = queue_,
-                              .still = frame_.still,
-                              .default_framebuffer = default_framebuffer_,
-                              .budget_ms = budget_ > 0 ? budget_ : kDefaultBudget};
+        BenchReport report;
+        report.queue = queue_;
+        report.still = frame_.still;
+        report.default_framebuffer = default_framebuffer_;
+        report.budget_ms = budget_ > 0 ? budget_ : kDefaultBudget;
         const ExitStatus status = device_.with_device(device_options(), [&](Device& device) {
             report.device = device.properties();
             report.choice = {variant_.sharpness, report.device.float16};

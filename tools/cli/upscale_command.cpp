@@ -171,7 +171,9 @@ private:
         desc.other_options = options.data() + 1;
         desc.other_option_count = static_cast<uint32_t>(options.size() - 1);
 
-        UpscaleReport report = {.context = desc, .output = output_};
+        UpscaleReport report;
+        report.context = desc;
+        report.output = output_;
         const ExitStatus status = device_.with_device(device_.options(variant_.wants_float16()), [&](Device& device) {
             report.device = device.properties();
             report.choice = {variant_.sharpness, report.device.float16};

@@ -44,7 +44,9 @@ public:
         const glm::vec2 whole = as_vector(step.source_size);
         const glm::vec2 used = as_vector(corners.source.value_or(step.source_size));
         step.framebuffer.begin(commands, drawn);
-        layout_.push(commands, glsl::FilterDraw{used / whole / as_vector(drawn), (used - 0.5F) / whole, exposure});
+        // Just short of the last centre, so that no rounding lets in the texel beyond it, which holds anything.
+        const glm::vec2 last_uv = (used - (0.5F + 1.0F / 128)) / whole;
+        layout_.push(commands, glsl::FilterDraw{used / whole / as_vector(drawn), last_uv, exposure});
         commands.bindPipeline(vk::PipelineBindPoint::eGraphics, step.pipeline);
         layout_.bind(commands, 0, step.set);
         commands.draw(3, 1, 0, 0);

@@ -38,6 +38,7 @@ void PngSample::write(const std::filesystem::path& file, const Painter& paint) c
     png_set_IHDR(png, info, size.width, size.height, bits, type, interlaced ? 1 : 0, 0, 0);
     if (type == kPalette) {
         std::vector<png_color> palette;
+        palette.reserve(1U << bits);
         for (unsigned entry = 0; entry < 1U << bits; ++entry) {
             palette.push_back({static_cast<png_byte>(entry), static_cast<png_byte>(255 - entry), 7});
         }

@@ -85,6 +85,7 @@ vk::UniquePipeline Layout::make_pipeline(const PipelineDesc& desc) const {
     const auto vertex_module = make_module(desc.vertex_shader);
     const auto fragment_module = make_module(desc.fragment_shader);
     std::vector<vk::SpecializationMapEntry> entries;
+    entries.reserve(desc.switches.size());
     for (uint32_t id = 0; id < desc.switches.size(); ++id) {
         entries.emplace_back(id, id * sizeof(vk::Bool32), sizeof(vk::Bool32));
     }

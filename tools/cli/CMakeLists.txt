@@ -12,6 +12,7 @@ add_executable(vernier_program
   auto_option.cpp
   bench_command.cpp
   bench_table.cpp
+  check_commands.cpp
   compare_command.cpp
   device_option.cpp
   hold_command.cpp
@@ -30,5 +31,5 @@ add_executable(vernier_program
 )
 set_target_properties(vernier_program PROPERTIES OUTPUT_NAME vernier)
 target_link_libraries(vernier_program PRIVATE
-  vernier_command_line vernier_metrics vernier_picture vernier_render vernier_runner
+  vernier_check vernier_command_line vernier_metrics vernier_picture vernier_render vernier_runner
   fmt::fmt nlohmann_json::nlohmann_json SPIRV-Tools-opt)

@@ -58,6 +58,9 @@ struct CommandEntry {
 // Parses the command line, runs the command that it names and reports any error. Returns the exit status.
 int run_program(int argc, char** argv, const std::vector<CommandEntry>& commands);
 
+// For a report's file. This also keeps it from replacing any of the input.
+void require_extension(const char* option, const std::filesystem::path& file, const char* extension);
+
 inline constexpr const char* kValidationHelp =
     "Run under validation layers or debug output; any message gives exit status 1";
 // For --validate: prints each message, and sets `status` to kFoundSomething.

@@ -123,6 +123,11 @@ void Arguments::size(const char* name, Size& value, const char* help) {
         ->default_str(value.area() > 0 ? to_string(value) : "");
 }
 
+void require_extension(const char* option, const std::filesystem::path& file, const char* extension) {
+    if (file.extension() != extension)
+        throw std::runtime_error(fmt::format("{}: {} does not end in {}", option, file.string(), extension));
+}
+
 std::function<void(std::string_view)> print_as_finding(ExitStatus& status) {
     return [&status](std::string_view message) {
         fmt::print(stderr, "vernier: validation: {}\n", message);

@@ -37,9 +37,7 @@ public:
 
     ExitStatus run() override {
         const std::filesystem::path page = page_.empty() ? folders_.back() / "compare.html" : page_;
-        // This also keeps the page from replacing any of the input.
-        if (page.extension() != ".html")
-            throw std::runtime_error(fmt::format("--html: {} does not end in .html", page.string()));
+        require_extension("--html", page, ".html");
 
         const Sequence sequence = read_sequence(sequence_);
         const std::vector<ScoredResult> results = score(sequence);

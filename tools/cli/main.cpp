@@ -10,6 +10,8 @@ int main(int argc, char** argv) {
         {"upscale", "Upscale a picture, a folder of pictures or a sequence", make_upscale_command},
         {"compare", "Score results against a sequence's references, and write a page of pictures",
          make_compare_command},
+        {"check", "Name the integration mistakes in a sequence", make_check_command},
+        {"verify", "Tell whether two results are the same to the bit, and where they differ", make_verify_command},
         {"bench", "Measure the upscalers' time and memory on this device", make_bench_command},
         {"hold", "Hold a frame rate with dynamic resolution, on the demo scene under a changing load",
          make_hold_command},

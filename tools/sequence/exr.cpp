@@ -22,6 +22,7 @@ namespace {
 constexpr Imf::Compression kCompression = Imf::NO_COMPRESSION;
 
 constexpr std::array<const char*, 3> channel_names(const ColorImage& /*kind*/) { return {"R", "G", "B"}; }
+constexpr std::array<const char*, 3> channel_names(const ExactImage& /*kind*/) { return {"R", "G", "B"}; }
 constexpr std::array<const char*, 1> channel_names(const DepthImage& /*kind*/) { return {"Z"}; }
 constexpr std::array<const char*, 2> channel_names(const MotionImage& /*kind*/) { return {"R", "G"}; }
 constexpr std::array<const char*, 1> channel_names(const MaskImage& /*kind*/) { return {"Y"}; }
@@ -34,12 +35,12 @@ Imf::Slice slice_of(const Image<Value, kChannels>& image, size_t channel, const 
 }
 
 template <typename ImageType>
-ImageType read_pixels(Imf::InputFile& input, Size size) {
+ImageType read_pixels(Imf::InputFile& input, std::optional<Size> size) {
     const Imath::Box2i window = input.header().dataWindow();
     const Size found = {static_cast<uint32_t>(window.size().x + 1), static_cast<uint32_t>(window.size().y + 1)};
-    if (found != size) throw std::runtime_error("is " + to_string(found) + ", not " + to_string(size));
+    if (size && found != *size) throw std::runtime_error("is " + to_string(found) + ", not " + to_string(*size));
 
-    ImageType image(size);
+    ImageType image(found);
     Imf::FrameBuffer buffer;
     size_t channel = 0;
     for (const char* name : channel_names(image)) {
@@ -48,7 +49,7 @@ ImageType read_pixels(Imf::InputFile& input, Size size) {
         }
         buffer.insert(name, slice_of(image, channel++, window));
     }
-    if constexpr (std::is_same_v<ImageType, ColorImage>) {
+    if constexpr (std::is_same_v<ImageType, ColorImage> || std::is_same_v<ImageType, ExactImage>) {
         Imf::Slice alpha = slice_of(image, channel, window);
         alpha.fillValue = 1.0;
         buffer.insert("A", alpha);
@@ -69,7 +70,7 @@ void limit_exr_size() {
 }
 
 template <typename ImageType>
-ImageType read_exr(const std::filesystem::path& file, Size size) {
+ImageType read_exr(const std::filesystem::path& file, std::optional<Size> size) {
     if (!std::filesystem::is_regular_file(file)) throw std::runtime_error(file.string() + " is missing");
     limit_exr_size();
     try {
@@ -104,10 +105,11 @@ void write_exr(const std::filesystem::path& file, const ImageType& image, ExrAlp
     });
 }
 
-template ColorImage read_exr(const std::filesystem::path&, Size);
-template DepthImage read_exr(const std::filesystem::path&, Size);
-template MotionImage read_exr(const std::filesystem::path&, Size);
-template MaskImage read_exr(const std::filesystem::path&, Size);
+template ColorImage read_exr(const std::filesystem::path&, std::optional<Size>);
+template ExactImage read_exr(const std::filesystem::path&, std::optional<Size>);
+template DepthImage read_exr(const std::filesystem::path&, std::optional<Size>);
+template MotionImage read_exr(const std::filesystem::path&, std::optional<Size>);
+template MaskImage read_exr(const std::filesystem::path&, std::optional<Size>);
 template void write_exr(const std::filesystem::path&, const ColorImage&, ExrAlpha);
 template void write_exr(const std::filesystem::path&, const DepthImage&, ExrAlpha);
 template void write_exr(const std::filesystem::path&, const MotionImage&, ExrAlpha);

@@ -1,0 +1,366 @@
+#include "check/movement.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <glm/geometric.hpp>
+
+#include "check/hypotheses.hpp"
+
+namespace vernier::tools::check {
+namespace {
+
+constexpr size_t kFewestTracks = 50;
+constexpr double kLeastExplained = 0.25;  // Below this share of the tracks, an explanation is wrong.
+constexpr float kVisibleShift = 0.1F;     // Render pixels.
+
+float median(std::vector<float> values) {
+    const auto middle = values.begin() + static_cast<ptrdiff_t>(values.size() / 2);
+    std::ranges::nth_element(values, middle);
+    return *middle;
+}
+
+// Gives each track the median of its frame: the shift of the whole picture.
+Movements common_shifts(const std::vector<Track>& tracks, const Movements& movements) {
+    Movements shifts;
+    while (shifts.size() < tracks.size()) {
+        std::array<std::vector<float>, 2> axes;
+        const size_t first = shifts.size();
+        for (size_t track = first; track < tracks.size() && tracks[track].frame == tracks[first].frame; ++track) {
+            for (int axis = 0; axis < 2; ++axis)
+                axes[axis].push_back(std::isfinite(movements[track][axis]) ? movements[track][axis] : 0);
+        }
+        shifts.insert(shifts.end(), axes[0].size(), {median(axes[0]), median(axes[1])});
+    }
+    return shifts;
+}
+
+// The median change of the shift from one tracked frame to the next. Jitter makes it large; wrong motion, which drifts
+// smoothly, does not.
+float shake_of(const std::vector<Track>& tracks, const Movements& shifts) {
+    std::vector<float> changes = {0};
+    for (size_t track = 1; track < tracks.size(); ++track) {
+        if (tracks[track].frame != tracks[track - 1].frame)
+            changes.push_back(glm::distance(shifts[track], shifts[track - 1]) / 2);
+    }
+    return median(changes);
+}
+
+// Of two stories that fit equally well, the one with fewer mistakes is the likelier.
+double prior(const Hypothesis& hypothesis) { return hypothesis.cause.empty() ? 1 : 0.95; }
+
+// A few frames without a motion image, among others that have one, are left out.
+std::vector<Track> usable_tracks(std::vector<Track> tracks) {
+    const auto has_vector = [](const Track& track) { return track.vector.has_value(); };
+    if (std::ranges::any_of(tracks, has_vector)) std::erase_if(tracks, std::not_fn(has_vector));
+    return tracks;
+}
+
+class MovementJudge {
+public:
+    MovementJudge(const Sequence& sequence, const std::vector<Track>& tracks, Report& report)
+        : sequence_(sequence),
+          tracks_(tracks),
+          report_(report),
+          zero_(tracks.size(), glm::vec2(0)),
+          jitters_(jitter_hypotheses(sequence, tracks)),
+          cameras_(camera_hypotheses(sequence, tracks)) {
+        for (const Track& track : tracks) seen_.push_back(track.moved);
+        if (tracks.front().vector)
+            motions_ = motion_hypotheses(sequence, tracks, jitters_.front().predicted, cameras_.front().predicted);
+    }
+
+    void judge_jitter() {
+        const Movements& motion = motion_for_testing_jitter();
+        const Movements unexplained = minus(seen_, motion);
+        Contest contest(unexplained);
+        Hypothesis chosen = contest.choose(jitters_);
+
+        const bool declares_jitter = std::ranges::any_of(sequence_.frames, [&](const Frame& frame) {
+            return frame.parameters.jitter != sequence_.frames.front().parameters.jitter;
+        });
+        const Movements shifts = common_shifts(tracks_, unexplained);
+        if (shake_of(tracks_, minus(shifts, chosen.predicted)) > kVisibleShift &&
+            contest.beats(shifts, chosen.predicted)) {
+            const Movements rest = minus(seen_, motion_for_measuring_jitter());
+            contest = Contest(rest);
+            chosen = {"with a shift measured for each frame", declares_jitter ? "jitter_wrong" : "jitter_not_declared",
+                      "Declare the jitter that each frame was drawn with, in render pixels.",
+                      common_shifts(tracks_, rest)};
+            jitters_.push_back(chosen);
+        }
+        true_motion_ = minus(seen_, chosen.predicted);
+        if (conclude("jitter", contest, jitters_, chosen)) return;
+        if (declares_jitter) {
+            pass_if_signs_are_certain("jitter", contest, chosen, "The picture hardly shifts with it");
+        } else {
+            report_.findings.push_back({"jitter_missing", "The jitter never changes, so no frame adds detail.",
+                                        "Take each frame's jitter from vnr_upscaler_jitter, and draw with it."});
+        }
+    }
+
+    void judge_motion() {
+        if (motions_.empty()) {
+            report_.undecided.push_back({"motion", "The sequence has no motion vectors."});
+            return;
+        }
+        const Contest contest(true_motion_);
+        const Hypothesis& chosen = contest.choose(motions_);
+        if (is_wrong(chosen.predicted, cameras_.front().predicted, 2 / 3.0)) {
+            reject("motion", contest, motions_, "motion_wrong",
+                   "Store each pixel's previous position minus its current one, in render pixels.");
+            return;
+        }
+        vectors_ = &chosen.predicted;
+        if (!conclude("motion", contest, motions_, chosen))
+            pass_if_signs_are_certain("motion", contest, chosen, "Too little moves");
+    }
+
+    void judge_matrices() {
+        if (report_.found("depth_linear") || report_.found("depth_out_of_range")) {
+            report_.undecided.push_back({"matrices", "They cannot be tested until the depth is right."});
+            return;
+        }
+        // Vectors that the colour has borne out are far more exact than it is, and show a lag of one frame.
+        Contest contest(true_motion_);
+        bool matches_vectors = false;
+        if (vectors_ != nullptr) {
+            const Contest exact(*vectors_, Contest::kVectorTolerance);
+            matches_vectors = exact.share_explained(exact.best_fit(cameras_).predicted) > kLeastExplained;
+            if (matches_vectors) contest = exact;
+        }
+        const Hypothesis& chosen = contest.choose(cameras_);
+        const Movements& rival = vectors_ != nullptr ? *vectors_ : chosen.predicted;
+        const bool frozen = std::ranges::all_of(sequence_.frames, [&](const Frame& frame) {
+            return frame.parameters.view == sequence_.frames.front().parameters.view;
+        });
+        // Moving objects may fill much of the picture, so the vectors may rightly explain far more.
+        const bool wrong = !matches_vectors && is_wrong(chosen.predicted, rival, frozen ? 0.9 : 0.4);
+        if (wrong || (frozen && picture_pans())) {
+            reject("matrices", contest, cameras_, frozen ? "matrices_stale" : "matrices_wrong",
+                   frozen
+                       ? "The view never changes: pass each frame's own."
+                       : "Pass the view and projection that the frame was drawn with, and depth as clip.z / clip.w.");
+        } else if (!conclude("matrices", contest, cameras_, chosen)) {
+            pass_if_camera_tells(contest);
+        }
+    }
+
+    void judge_output() {
+        std::vector<Track> shown;
+        Movements excess;
+        for (size_t track = 0; track < tracks_.size(); ++track) {
+            if (!tracks_[track].moved_in_output) continue;
+            shown.push_back(tracks_[track]);
+            excess.push_back(*tracks_[track].moved_in_output - (vectors_ != nullptr ? *vectors_ : true_motion_)[track]);
+        }
+        if (shown.size() < kFewestTracks) {
+            report_.undecided.push_back({"output", "Too few patches of the result could be followed."});
+            return;
+        }
+        const float shake = shake_of(shown, common_shifts(shown, excess));
+        const std::string seen = fmt::format("The result shakes by {:.2f} render pixels from frame to frame.", shake);
+        if (shake > kVisibleShift) {
+            report_.findings.push_back({"output_shakes", seen,
+                                        "Show a temporal upscaler's output, and give it the jitter. While none runs, "
+                                        "draw without jitter."});
+        } else {
+            report_.passed.push_back({"output", seen});
+        }
+    }
+
+private:
+    // Either source of motion may be wrong too, so this tries every combination. Both sources have a say, since jitter
+    // that the vectors hold looks, by them alone, like jitter that was never applied.
+    [[nodiscard]] const Movements& motion_for_testing_jitter() const {
+        const Hypothesis* best = &cameras_.front();
+        double highest = 0;
+        for (const Hypothesis& jitter : jitters_) {
+            const Contest contest(minus(seen_, jitter.predicted));
+            const Hypothesis& camera = contest.best_fit(cameras_);
+            const Hypothesis& vectors = motions_.empty() ? camera : contest.best_fit(motions_);
+            const double by_camera = contest.fit(camera.predicted) * prior(camera);
+            const double by_vectors = contest.fit(vectors.predicted) * prior(vectors);
+            if (const double fit = (by_camera + by_vectors) * prior(jitter); fit > highest) {
+                highest = fit;
+                best = by_camera > by_vectors ? &camera : &vectors;
+            }
+        }
+        return best->predicted;
+    }
+
+    // The motion that leaves least to explain, once each frame may shift as a whole.
+    [[nodiscard]] const Movements& motion_for_measuring_jitter() const {
+        const auto fit = [this](const Hypothesis& motion) {
+            const Movements unexplained = minus(seen_, motion.predicted);
+            return Contest(unexplained).fit(common_shifts(tracks_, unexplained)) * prior(motion);
+        };
+        return std::ranges::max_element(motions_.empty() ? cameras_ : motions_, {}, fit)->predicted;
+    }
+
+    // Whether most of the picture moves one way in a good many frames, as it does only when the camera moves.
+    [[nodiscard]] bool picture_pans() const {
+        constexpr size_t kFramesPerPan = 8;
+        const auto pans = [](glm::vec2 shift) { return glm::length(shift) > Contest::kColorTolerance; };
+        const auto count = static_cast<size_t>(std::ranges::count_if(common_shifts(tracks_, true_motion_), pans));
+        return count * kFramesPerPan > tracks_.size();
+    }
+
+    // Whether motion misses most tracks by a whole pixel, or explains less than `share` of what its rival does.
+    [[nodiscard]] bool is_wrong(const Movements& motion, const Movements& rival, double share) const {
+        const Contest contest(true_motion_);
+        return Contest(true_motion_, 1).share_explained(motion) < kLeastExplained ||
+               contest.share_explained(motion) < share * contest.share_explained(rival);
+    }
+
+    [[nodiscard]] Figure figure_of(const Contest& contest, const Hypothesis& hypothesis, size_t frame) const {
+        Figure figure{.caption = hypothesis.name, .frame = frame};
+        for (size_t track = 0; track < tracks_.size(); ++track) {
+            const glm::vec2 at = tracks_[track].position;
+            if (tracks_[track].frame == frame)
+                figure.marks.push_back({at.x, at.y, contest.explains(hypothesis.predicted, track)});
+        }
+        return figure;
+    }
+
+    void rank(const char* subject, const Contest& contest, const std::vector<Hypothesis>& hypotheses,
+              std::string_view chosen) {
+        constexpr size_t kMostEntries = 6;
+        std::vector<Ranking::Entry> entries;
+        entries.reserve(hypotheses.size());
+        for (const Hypothesis& each : hypotheses)
+            entries.push_back({each.name, contest.share_explained(each.predicted), each.name == chosen});
+        std::ranges::stable_sort(std::span(entries).subspan(1), std::greater(),
+                                 [](const Ranking::Entry& entry) { return std::pair(entry.chosen, entry.explained); });
+        entries.resize(std::min(entries.size(), kMostEntries));
+        report_.rankings.push_back({subject, std::move(entries)});
+    }
+
+    // True if the chosen hypothesis is a mistake, which it then reports.
+    bool conclude(const char* subject, const Contest& contest, const std::vector<Hypothesis>& hypotheses,
+                  const Hypothesis& chosen) {
+        rank(subject, contest, hypotheses, chosen.name);
+        if (chosen.cause.empty()) return false;
+        const Hypothesis& declared = hypotheses.front();
+        const size_t frame = tracks_[tracks_.size() / 2].frame;
+        report_.findings.push_back({chosen.cause,
+                                    fmt::format("Of {} patches, {:.0f}% fit the {} as declared, and {:.0f}% {}.",
+                                                tracks_.size(), 100 * contest.share_explained(declared.predicted),
+                                                subject, 100 * contest.share_explained(chosen.predicted), chosen.name),
+                                    chosen.change,
+                                    {figure_of(contest, declared, frame), figure_of(contest, chosen, frame)}});
+        return true;
+    }
+
+    void reject(const char* subject, const Contest& contest, const std::vector<Hypothesis>& hypotheses,
+                const char* cause, const char* change) {
+        rank(subject, contest, hypotheses, "");
+        report_.findings.push_back({cause,
+                                    fmt::format("Of {} patches, only {:.0f}% fit the {}.", tracks_.size(),
+                                                100 * contest.share_explained(hypotheses.front().predicted), subject),
+                                    change,
+                                    {figure_of(contest, hypotheses.front(), tracks_[tracks_.size() / 2].frame)}});
+    }
+
+    void pass(const char* subject, const Contest& contest, const Hypothesis& declared) {
+        report_.passed.push_back(
+            {subject, fmt::format("{:.0f}% of {} patches fit, and no known mistake fits better.",
+                                  100 * contest.share_explained(declared.predicted), tracks_.size())});
+    }
+
+    void pass_if_signs_are_certain(const char* subject, const Contest& contest, const Hypothesis& declared,
+                                   const char* doubt) {
+        const bool x = contest.beats(declared.predicted, scaled(declared.predicted, {-1, 1}));
+        const bool y = contest.beats(declared.predicted, scaled(declared.predicted, {1, -1}));
+        if (x && y) return pass(subject, contest, declared);
+        const char* one_axis = x ? "y" : "x";
+        report_.undecided.push_back({subject, fmt::format("{} along {} to test its sign and units.", doubt,
+                                                          x || y ? one_axis : "either axis")});
+    }
+
+    void pass_if_camera_tells(const Contest& contest) {
+        const Hypothesis& declared = cameras_.front();
+        if (!contest.beats(declared.predicted, zero_)) {
+            report_.undecided.push_back({"matrices", "The camera hardly moves. Record it turning and travelling."});
+            return;
+        }
+        pass("matrices", contest, declared);
+        const Hypothesis& stale = *std::ranges::find(cameras_, "matrices_stale", &Hypothesis::cause);
+        if (!contest.beats(declared.predicted, stale.predicted)) {
+            report_.undecided.push_back(
+                {"age of the matrices",
+                 "The camera moves too steadily to show a frame's lag. Record it starting or stopping."});
+        }
+    }
+
+    const Sequence& sequence_;
+    const std::vector<Track>& tracks_;
+    Report& report_;
+    Movements zero_;
+    std::vector<Hypothesis> jitters_;
+    std::vector<Hypothesis> cameras_;
+    std::vector<Hypothesis> motions_;     // Empty without motion vectors.
+    Movements seen_;                      // In the colour.
+    Movements true_motion_;               // That, less the jitter that was really drawn.
+    const Movements* vectors_ = nullptr;  // The motion vectors, put right, if they fit.
+};
+
+// Turning the images over negates y in the jitter and the motion too, and one change cures all three.
+void merge_upside_down(Report& report) {
+    if (!report.found("upside_down")) return;
+    std::erase_if(report.findings, [](const Finding& finding) {
+        return finding.cause == "jitter_flipped_y" || finding.cause == "motion_flipped_y";
+    });
+}
+
+void judge_moving_objects(const Survey& survey, Report& report) {
+    constexpr const char* kSubject = "moving objects";
+    constexpr size_t kSamplesPerArrival = 1500;
+    const Sightings& arrivals = survey.arrivals;
+    if (!report.findings.empty()) {
+        report.undecided.push_back({kSubject, "They cannot be tested until the other mistakes are put right."});
+    } else if (survey.still_samples == 0) {
+        report.undecided.push_back(
+            {kSubject, "That takes still surfaces with motion vectors, in six frames without a cut."});
+    } else if (arrivals.total * kSamplesPerArrival > survey.still_samples && arrivals.frames > 2) {
+        Figure figure = arrivals.worst;
+        figure.caption = "surfaces that have only just arrived";
+        report.findings.push_back(
+            {"motion_missing_on_objects",
+             fmt::format("In {} frames, surfaces whose vectors say that they stand still lie where earlier frames saw "
+                         "empty space.",
+                         arrivals.frames),
+             "Draw moving and animated objects into the motion image, with their previous transforms.",
+             {figure}});
+    } else {
+        report.passed.push_back(
+            {kSubject, fmt::format("{} of {} samples of still surfaces lie where there was empty space.",
+                                   arrivals.total, survey.still_samples)});
+    }
+}
+
+}  // namespace
+
+void judge_movement(const Sequence& sequence, const Survey& survey, bool has_output, Report& report) {
+    constexpr const char* kEverything = "jitter, motion and matrices";
+    if (report.found("padding") || report.found("color_upside_down")) {
+        report.undecided.push_back({kEverything, "They cannot be tested until the images are right."});
+        return;
+    }
+    const std::vector<Track> tracks = usable_tracks(survey.tracks);
+    if (tracks.size() < kFewestTracks) {
+        report.undecided.push_back(
+            {kEverything,
+             "Too few patches could be followed. Record more frames of a detailed scene, without resets."});
+        return;
+    }
+    MovementJudge judge(sequence, tracks, report);
+    judge.judge_jitter();
+    judge.judge_motion();
+    judge.judge_matrices();
+    merge_upside_down(report);
+    judge_moving_objects(survey, report);
+    if (has_output) judge.judge_output();
+}
+
+}  // namespace vernier::tools::check

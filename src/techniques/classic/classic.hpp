@@ -1,6 +1,8 @@
 // The CPU side of what the classic spatial upscalers, fsr1 and nis, share.
 #pragma once
 
+#include <algorithm>
+
 #include "core/plan.hpp"
 #include "shaders/classic_encode_compute.h"
 #include "shaders/classic_encode_fragment.h"
@@ -55,6 +57,13 @@ inline Region source_region(const Frame& frame) {
     return frame.region(frame.variant.tone_mapped ? kHostColor : kEncoded);
 }
 
+// A picture one sample wide is written twice: a filter touches the next texel, and a NaN survives a weight of zero.
+inline vnr_size encoded_size(const Frame& frame) {
+    const vnr_size room = source_region(frame).image_size;
+    return {std::min(std::max(frame.render_size.width, 2U), room.width),
+            std::min(std::max(frame.render_size.height, 2U), room.height)};
+}
+
 inline Mapping plan_mapping(const Frame& frame) {
     const vec2 step = to_vec2(frame.render_size) / to_vec2(frame.display_size);
     const ivec4 source = rectangle_of(source_region(frame));
@@ -62,6 +71,7 @@ inline Mapping plan_mapping(const Frame& frame) {
             .color_rectangle = rectangle_of(frame.region(kHostColor)),
             .output_rectangle = rectangle_of(frame.region(kHostOutput)),
             .source_bounds = {source.x, source.y, source.x + source.z - 1, source.y + source.w - 1},
+            .encoded_size = to_ivec2(encoded_size(frame)),
             .exposure_scale = frame.exposure_scale};
 }
 

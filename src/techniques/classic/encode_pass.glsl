@@ -13,10 +13,11 @@ VNR_CONSTANTS(Constants)
 
 #include "techniques/classic/encoding.glsl"
 
-ivec4 target_rectangle() { return ivec4(0, 0, constants.mapping.color_rectangle.zw); }
+ivec4 target_rectangle() { return ivec4(0, 0, constants.mapping.encoded_size); }
 
 void fill(ivec2 index, ivec2 texel) {
-    vec4 color = texelFetch(color_image, index + constants.mapping.color_rectangle.xy, 0);
+    ivec4 rectangle = constants.mapping.color_rectangle;
+    vec4 color = texelFetch(color_image, min(index, rectangle.zw - 1) + rectangle.xy, 0);
     VNR_STORE(encoded_target, texel, vec4(encode_hdr(color.rgb), saturate(color.a)));
 }
 

@@ -10,6 +10,7 @@ struct Mapping {
     ivec4 color_rectangle;   // offset, size
     ivec4 output_rectangle;
     ivec4 source_bounds;  // the first and the last texel
+    ivec2 encoded_size;   // see encoded_size()
     float exposure_scale;
 };
 

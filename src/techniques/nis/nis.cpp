@@ -88,6 +88,7 @@ void plan_frame(const Frame& frame, Plan& plan) {
     static const Bank detail = bank_of(detail_taps);
     const Region source = source_region(frame);
     const float sharpness = frame.sharpness;
+    plan.set_viewport(kPasses.front(), {}, encoded_size(frame));  // the encode draw
     plan.set_constants(Constants{
         .mapping = plan_mapping(frame),
         .interpolation = interpolation,

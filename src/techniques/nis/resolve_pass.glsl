@@ -153,24 +153,13 @@ float luma_correction(vec2 position) {
     return luma - mix(rightwards.before.x, rightwards.after.x, phase.x);
 }
 
-vec4 fetch_bilinear(vec2 position) {
-    // A filter would touch the texel beside a picture one sample wide, and a NaN there survives a weight of zero.
-    bvec2 is_thin = equal(constants.mapping.source_bounds.xy, constants.mapping.source_bounds.zw);
-    if (any(is_thin)) {
-        ivec2 whole = ivec2(floor(position));
-        float along = fract(is_thin.x ? position.y : position.x);
-        return mix(fetch_sample(whole, ivec2(0)), fetch_sample(whole, ivec2(1)), along);
-    }
-    vec2 uv = clamp(position * constants.position_to_source.xy + constants.position_to_source.zw,
-                    constants.source_uv_bounds.xy, constants.source_uv_bounds.zw);
-    return kToneMapped ? textureLod(color_image, uv, 0.0) : textureLod(encoded_image, uv, 0.0);
-}
-
 ivec4 target_rectangle() { return constants.mapping.output_rectangle; }
 
 void fill(ivec2 pixel, ivec2 texel) {
     vec2 position = position_of(pixel);
-    vec4 color = fetch_bilinear(position);
+    vec2 uv = clamp(position * constants.position_to_source.xy + constants.position_to_source.zw,
+                    constants.source_uv_bounds.xy, constants.source_uv_bounds.zw);
+    vec4 color = kToneMapped ? textureLod(color_image, uv, 0.0) : textureLod(encoded_image, uv, 0.0);
     float correction = luma_correction(position);
     // In HDR a small step of luma is a vast one of light for a channel near white, so that may only halve.
     vec3 corrected = kToneMapped ? color.rgb + correction : min(color.rgb - correction, 2.0 * color.rgb);

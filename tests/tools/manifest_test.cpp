@@ -98,7 +98,7 @@ TEST_F(Manifest, NamesTheFieldAtFault) {
     };
     for (const auto& [from, to, message] : {
              Case{"vernier-sequence", "gltf", R"(format must be "vernier-sequence")"},
-             Case{R"("version": 1)", R"("version": 2)", "version must be 1"},
+             Case{R"("version": 1)", R"("version": 3)", "version must be 1 or 2"},
              Case{"[8, 6]", "[8, 16385]", "display_size must be two whole numbers from 1 to 16384"},
              Case{"[4, 3]", "[4.5, 3]", "frames[0].render_size must be two whole"},
              Case{"[4, 3]", "[-4, 3]", "frames[0].render_size must be two whole"},

@@ -21,11 +21,6 @@ bool is_view_transposed(const Matrix& view) {
     return !is_zero(view[3], view[7], view[11]) && is_zero(view[12], view[13], view[14]);
 }
 
-// A perspective projection copies z or -z to w.
-bool is_projection_transposed(const Matrix& projection) {
-    return projection[15] == 0 && std::abs(projection[11]) != 1 && std::abs(projection[14]) == 1;
-}
-
 Camera camera_of(const FrameParameters& parameters) {
     return {to_glm(parameters.view, is_view_transposed(parameters.view)),
             to_glm(parameters.projection, is_projection_transposed(parameters.projection))};

@@ -16,7 +16,6 @@ struct Camera {
 inline glm::vec2 jitter_of(const FrameParameters& parameters) { return {parameters.jitter[0], parameters.jitter[1]}; }
 
 bool is_view_transposed(const Matrix& view);
-bool is_projection_transposed(const Matrix& projection);
 
 // With a transposed matrix put right, so that further mistakes can be found behind it.
 Camera camera_of(const FrameParameters& parameters);

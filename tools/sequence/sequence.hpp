@@ -2,7 +2,9 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <filesystem>
+#include <memory>
 #include <optional>
 #include <utility>
 #include <vector>
@@ -14,6 +16,11 @@ namespace vernier::tools {
 // Column-major.
 using Matrix = std::array<float, 16>;
 inline constexpr Matrix kIdentity = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1};
+
+// A perspective projection copies z or -z to w.
+inline bool is_projection_transposed(const Matrix& projection) {
+    return projection[15] == 0 && std::abs(projection[11]) != 1 && std::abs(projection[14]) == 1;
+}
 
 struct DepthConvention {
     bool reversed = true;
@@ -52,18 +59,20 @@ struct FrameFiles {
     std::filesystem::path reactive;
     std::filesystem::path reference;
     std::filesystem::path between;
+    std::filesystem::path output;  // A dump's.
 
     bool operator==(const FrameFiles&) const = default;
 };
 
 // Each image's key in sequence.json.
-inline constexpr std::array<std::pair<const char*, std::filesystem::path FrameFiles::*>, 6> kFrameFileKeys = {{
+inline constexpr std::array<std::pair<const char*, std::filesystem::path FrameFiles::*>, 7> kFrameFileKeys = {{
     {"color", &FrameFiles::color},
     {"depth", &FrameFiles::depth},
     {"motion", &FrameFiles::motion},
     {"reactive", &FrameFiles::reactive},
     {"reference", &FrameFiles::reference},
     {"between", &FrameFiles::between},
+    {"output", &FrameFiles::output},
 }};
 
 struct Frame {
@@ -73,11 +82,19 @@ struct Frame {
     bool operator==(const Frame&) const = default;
 };
 
+struct Dump;
+
+// A dump reads as any other sequence does: its parameters and images are translated from its host's conventions.
 struct Sequence {
     std::filesystem::path folder;
     Size display_size;
     DepthConvention depth;
     std::vector<Frame> frames;
+
+    // Only a dump has these.
+    bool tone_mapped = false;             // Colour is from 0 to 1, and the exposure is 1.
+    bool motion_only_on_objects = false;  // Elsewhere, motion is VNR_NO_MOTION.
+    std::shared_ptr<const Dump> dump;     // As the host gave it.
 };
 
 inline constexpr const char* kManifestName = "sequence.json";

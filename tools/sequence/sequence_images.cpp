@@ -4,6 +4,7 @@
 #include <set>
 #include <stdexcept>
 
+#include "sequence/dump.hpp"
 #include "sequence/exr.hpp"
 #include "sequence/sequence.hpp"
 
@@ -28,10 +29,13 @@ ImageType read_if_named(const fs::path& folder, const fs::path& file, Size size,
 FrameImages read_frame_images(const Sequence& sequence, size_t frame) {
     const FrameFiles& files = sequence.frames.at(frame).files;
     const Size size = sequence.frames[frame].parameters.render_size;
-    return {.color = read_if_named<ColorImage>(sequence.folder, files.color, size, frame),
-            .depth = read_if_named<DepthImage>(sequence.folder, files.depth, size, frame),
-            .motion = read_if_named<MotionImage>(sequence.folder, files.motion, size, frame),
-            .reactive = read_if_named<MaskImage>(sequence.folder, files.reactive, size, frame)};
+    const Size motion_size = sequence.dump ? sequence.dump->rectangle_size(frame, kDumpedMotion) : size;
+    FrameImages images = {.color = read_if_named<ColorImage>(sequence.folder, files.color, size, frame),
+                          .depth = read_if_named<DepthImage>(sequence.folder, files.depth, size, frame),
+                          .motion = read_if_named<MotionImage>(sequence.folder, files.motion, motion_size, frame),
+                          .reactive = read_if_named<MaskImage>(sequence.folder, files.reactive, size, frame)};
+    if (sequence.dump) translate_images(sequence, frame, images);
+    return images;
 }
 
 ColorImage read_reference(const Sequence& sequence, size_t frame) {

@@ -5,7 +5,7 @@ set(VERNIER_BACKENDS all CACHE STRING "The backends to build: all, none, or a li
 set(VERNIER_TECHNIQUES all CACHE STRING "The techniques to build: all, or a list such as fast,spatial")
 include(cmake/choose_parts.cmake)
 include(src/techniques/registry.cmake)
-set(vernier_technique_names ${vernier_upscalers} ${vernier_helpers})
+set(vernier_technique_names ${vernier_upscalers} ${vernier_helpers} ${vernier_extras})
 list(FILTER vernier_technique_names EXCLUDE REGEX "::")
 set(vernier_is_partial OFF)
 vernier_choose_parts(VERNIER_BACKENDS vernier_backends vulkan gles)

@@ -16,6 +16,7 @@ add_library(vernier
   control/size_search.cpp
   core/backend_context.cpp
   core/camera.cpp
+  core/debug_views.cpp
   core/embedded.cpp
   core/error.cpp
   core/fitted_spirv.cpp
@@ -37,7 +38,8 @@ add_library(vernier
   core/shader_text.cpp
   core/spirv.cpp
   core/timeline.cpp
-  core/variants.cpp)
+  core/variants.cpp
+  core/warnings.cpp)
 add_library(vernier::vernier ALIAS vernier)
 
 target_include_directories(vernier

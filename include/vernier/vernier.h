@@ -58,7 +58,13 @@ typedef enum vnr_result VNR_ENUM {
     VNR_ERROR_HOST_MEMORY = 19,     /* memory that the host supplied does not meet the requirements */
     VNR_ERROR_OUT_OF_MEMORY = 20,
     VNR_ERROR_GRAPHICS_API = 21, /* a call to the graphics API failed */
-    VNR_ERROR_OUTPUT_HOOK = 22   /* the hook lacks a module that the context needs, or does not fit its descriptor */
+    VNR_ERROR_OUTPUT_HOOK = 22,  /* the hook lacks a module that the context needs, or does not fit its descriptor */
+
+    /* No call returns a warning. vnr_callbacks.log hears each at most once for a context: see docs/debugging.md. */
+    VNR_WARNING_JITTER_UNUSED = 1000,   /* vnr_context_jitter is called for frames that are not upscaled */
+    VNR_WARNING_JITTER_CONSTANT = 1001, /* the jitter has never changed */
+    VNR_WARNING_JITTER_TINY = 1002,     /* it changes by so little that it cannot be in pixels */
+    VNR_WARNING_ALWAYS_RESET = 1003     /* every frame has `reset` */
 } vnr_result;
 
 /* The enumerator's name, such as "VNR_ERROR_SIZE". */
@@ -72,7 +78,7 @@ typedef struct vnr_callbacks {
     void* user;
     void* (*allocate)(void* user, size_t size, size_t alignment); /* both or neither; the default is the C++ heap */
     void (*deallocate)(void* user, void* memory);
-    void (*log)(void* user, vnr_result result, const char* message); /* hears every error */
+    void (*log)(void* user, vnr_result result, const char* message); /* hears every error and warning */
 } vnr_callbacks;
 
 /* ---- Upscalers: stateless, shared, and valid for ever ---- */
@@ -151,6 +157,23 @@ VNR_API vnr_jitter vnr_upscaler_jitter(const vnr_upscaler* upscaler, uint64_t fr
 
 /* What to add to the level of detail of the scene's textures, so that they are as sharp as at display size. */
 VNR_API float vnr_upscaler_mip_bias(const vnr_upscaler* upscaler, float ratio);
+
+/* What a frame writes to the output in place of the picture, to find mistakes with. The history is as it would have
+ * been. docs/debugging.md has the colour scales. Magenta and white stripes mark an input that is NaN or infinite. */
+typedef enum vnr_debug_view VNR_ENUM {
+    VNR_DEBUG_VIEW_NONE = 0,
+    VNR_DEBUG_VIEW_MOTION,      /* after the conventions, the camera's included: direction as hue */
+    VNR_DEBUG_VIEW_REPROJECTED, /* the last frame's picture, moved by that motion */
+    VNR_DEBUG_VIEW_ERROR,       /* how far that is from this frame's colour */
+    VNR_DEBUG_VIEW_DEPTH,       /* red near, blue far */
+    VNR_DEBUG_VIEW_REJECTION,   /* how much history the upscaler gives up */
+    VNR_DEBUG_VIEW_REACTIVE     /* the mask */
+} vnr_debug_view;
+
+/* "none", "motion" and so on. Null past the last. */
+VNR_API const char* vnr_debug_view_name(vnr_debug_view view);
+/* Only built-in temporal upscalers have views, and only in a library built with them. All have VNR_DEBUG_VIEW_NONE. */
+VNR_API bool vnr_upscaler_has_debug_view(const vnr_upscaler* upscaler, vnr_debug_view view);
 
 /* ---- Conventions: how the host's engine stores things ---- */
 
@@ -290,6 +313,7 @@ typedef struct vnr_context_desc {
     uint32_t other_option_count;
     uint32_t frames_in_flight; /* the most frames recorded and not yet complete, up to 256; 0 means 4 */
     bool timers;               /* for vnr_context_timings */
+    bool debug_views; /* for vnr_frame.debug_view: takes more pipelines and an image, if the upscaler has views */
     uint32_t reserved[8];
 } vnr_context_desc;
 
@@ -319,7 +343,8 @@ typedef struct vnr_frame {
      * frames_in_flight, this one included, are finished. */
     uint64_t frame_number;
     uint64_t completed_frame;
-    uint32_t reserved[16];
+    vnr_debug_view debug_view; /* needs a context with debug_views; may change with every frame */
+    uint32_t reserved[15];
 } vnr_frame;
 
 typedef struct vnr_device vnr_device; /* Vernier on one of the host's graphics devices */
@@ -327,6 +352,11 @@ typedef struct vnr_context vnr_context;
 
 /* A look-up in what was learnt when the device was created. */
 VNR_API bool vnr_upscaler_supported(const vnr_upscaler* upscaler, const vnr_device* device, vnr_stage stage);
+
+/* Sets frame->jitter as vnr_upscaler_jitter gives it for the frame's sizes, for a frame that this context is to
+ * upscale. Set those sizes and `view` first. Unlike that function, this one notices jitter that outlasts the upscaling.
+ */
+VNR_API vnr_result vnr_context_jitter(vnr_context* context, uint64_t frame_index, vnr_frame* frame);
 
 /* Only once the GPU has finished every frame that the context recorded, or they will never be submitted. Takes null. */
 VNR_API void vnr_context_destroy(vnr_context* context);

@@ -14,6 +14,7 @@ void BackendContext::advance(const FrameRing::Turn& turn, const CheckedFrame& ch
     ring_.take(turn);
     timeline_.advance(checked);
     parity_ ^= 1U;
+    warnings.note_frame(technique_, checked);
 }
 
 void BackendContext::restart() {

@@ -59,6 +59,10 @@ const char* vnr_result_name(vnr_result result) {
         VNR_NAME(VNR_ERROR_OUT_OF_MEMORY);
         VNR_NAME(VNR_ERROR_GRAPHICS_API);
         VNR_NAME(VNR_ERROR_OUTPUT_HOOK);
+        VNR_NAME(VNR_WARNING_JITTER_UNUSED);
+        VNR_NAME(VNR_WARNING_JITTER_CONSTANT);
+        VNR_NAME(VNR_WARNING_JITTER_TINY);
+        VNR_NAME(VNR_WARNING_ALWAYS_RESET);
     }
 #undef VNR_NAME
     return "an unknown vnr_result";

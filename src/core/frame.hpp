@@ -53,6 +53,7 @@ struct Frame {
     float previous_pre_exposure = 1.0F;
 
     float sharpness = 0.0F;  // up to 1; above 0 exactly if variant.sharpen
+    vnr_debug_view debug_view = VNR_DEBUG_VIEW_NONE;
 
     // Motion texel.xy * motion_scale + motion_bias = previous - current position, in display pixels, without jitter.
     vec2 motion_scale{};

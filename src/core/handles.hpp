@@ -2,11 +2,13 @@
 #pragma once
 
 #include "core/technique.hpp"
+#include "core/warnings.hpp"
 #include "vernier/vernier.h"
 
 namespace vernier {
+class Setup;
 enum class Backend : uint8_t { kVulkan, kGles, kPassList };
-}
+}  // namespace vernier
 
 struct vnr_device {
     vnr_device(vernier::Backend made_by, const vnr_callbacks& host_callbacks)
@@ -33,7 +35,9 @@ struct vnr_context {
     // Null before the first frame.
     [[nodiscard]] virtual const vernier::Variant* last_variant() const = 0;
     [[nodiscard]] virtual vnr_memory memory() const = 0;
+    [[nodiscard]] virtual const vernier::Setup& core_setup() const = 0;
 
     const vernier::Backend backend;
     const vnr_callbacks callbacks;
+    vernier::Warnings warnings{callbacks};
 };

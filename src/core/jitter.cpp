@@ -5,8 +5,10 @@
 #include <cmath>
 
 #include "core/error.hpp"
+#include "core/handles.hpp"
 #include "core/registry.hpp"
 #include "core/resolution.hpp"
+#include "core/timeline.hpp"
 
 namespace vernier {
 namespace {
@@ -27,6 +29,30 @@ float radical_inverse(uint32_t index, uint32_t base) {
 
 float usable_ratio(float ratio) { return ratio > 1.0F ? std::min(ratio, static_cast<float>(kMaxRatio)) : 1.0F; }
 
+vnr_jitter jitter_of(const Technique* technique, uint64_t frame_index, float ratio) {
+    if (technique == nullptr || !technique->info.temporal) {
+        return {.period = 1};
+    }
+    ratio = usable_ratio(ratio);
+    const auto period = static_cast<uint32_t>(std::lround(kSamplesPerDisplayPixel * ratio * ratio));
+    const auto index = static_cast<uint32_t>(frame_index % period) + 1;  // point 0 is the pixel's corner
+    // A shrunken pattern would leave some display pixels of an upscaled picture without samples.
+    return {.offset = {radical_inverse(index, 2) - 0.5F, radical_inverse(index, 3) - 0.5F},
+            .period = period,
+            .may_scale = ratio == 1.0F};
+}
+
+vnr_result set_jitter(vnr_context& context, uint64_t frame_index, vnr_frame* frame) {
+    VNR_TRY(require(frame, "frame"));
+    const Setup& setup = context.core_setup();
+    Frame sized;
+    VNR_TRY(set_sizes(setup, *frame, sized));
+    const float ratio = to_vec2(sized.display_size).x / to_vec2(sized.render_size).x;
+    frame->jitter = jitter_of(&setup.technique(), frame_index, ratio).offset;
+    context.warnings.note_jitter_fetch(setup.technique(), frame_index, frame->view);
+    return VNR_OK;
+}
+
 }  // namespace
 
 vnr_result check_jitter(vnr_vec2 jitter) {
@@ -41,18 +67,12 @@ vnr_result check_jitter(vnr_vec2 jitter) {
 }  // namespace vernier
 
 vnr_jitter vnr_upscaler_jitter(const vnr_upscaler* upscaler, uint64_t frame_index, float ratio) {
-    using namespace vernier;
-    const Technique* technique = technique_of(upscaler);
-    if (technique == nullptr || !technique->info.temporal) {
-        return {.period = 1};
-    }
-    ratio = usable_ratio(ratio);
-    const auto period = static_cast<uint32_t>(std::lround(kSamplesPerDisplayPixel * ratio * ratio));
-    const auto index = static_cast<uint32_t>(frame_index % period) + 1;  // point 0 is the pixel's corner
-    // A shrunken pattern would leave some display pixels of an upscaled picture without samples.
-    return {.offset = {radical_inverse(index, 2) - 0.5F, radical_inverse(index, 3) - 0.5F},
-            .period = period,
-            .may_scale = ratio == 1.0F};
+    return vernier::jitter_of(vernier::technique_of(upscaler), frame_index, ratio);
+}
+
+vnr_result vnr_context_jitter(vnr_context* context, uint64_t frame_index, vnr_frame* frame) {
+    VNR_TRY(vernier::require(context, "context"));
+    return vernier::report(context->callbacks, vernier::set_jitter(*context, frame_index, frame));
 }
 
 float vnr_upscaler_mip_bias(const vnr_upscaler* upscaler, float ratio) {

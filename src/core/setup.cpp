@@ -4,6 +4,7 @@
 #include <bitset>
 #include <cmath>
 
+#include "core/debug_views.hpp"
 #include "core/error.hpp"
 #include "core/registry.hpp"
 #include "core/resolution.hpp"
@@ -52,7 +53,8 @@ vnr_result Setup::init(const vnr_context_desc& desc, const Technique* technique,
         VNR_TRY(find_technique(desc.upscaler, technique));
     }
     *this = {};
-    technique_ = technique;
+    debug_views_ = desc.debug_views;
+    technique_ = debug_views_ && technique->with_debug_views != nullptr ? technique->with_debug_views : technique;
     platform_ = platform;
     capacity_.rotation = platform.rotation;
     timers_ = desc.timers;
@@ -90,6 +92,13 @@ vnr_result Setup::add_choice(const vnr_options& options) {
     return choices_[choice_count_++].init(options, conventions_, *technique_, platform_);
 }
 
+void Setup::add_variant(const Variant& variant) {
+    if (std::ranges::count(variants(), variant) == 0) {
+        variants_[variant_count_++] = variant;
+        capacity_.single_pass |= variant.single_pass;
+    }
+}
+
 // Timeline::check keeps frames within the same bounds.
 void Setup::find_variants() {
     const bool native = capacity_.render_size == capacity_.display_size;
@@ -101,10 +110,15 @@ void Setup::find_variants() {
             const Circumstances circumstances{bits[0], bits[1], bits[2], bits[3], bits[4]};
             const bool reachable = circumstances.in_place ? native && circumstances.near_native == near_native
                                                           : near_native || !circumstances.near_native;
+            if (!reachable) {
+                continue;
+            }
             const Variant variant = choice.variant(circumstances);
-            if (reachable && std::ranges::count(variants(), variant) == 0) {
-                variants_[variant_count_++] = variant;
-                capacity_.single_pass |= variant.single_pass;
+            add_variant(variant);
+            for (const vnr_debug_view kind : {VNR_DEBUG_VIEW_MOTION, VNR_DEBUG_VIEW_REJECTION}) {
+                if (debug_views_ && has_debug_view(*technique_, kind)) {
+                    add_variant(showing(kind, variant));
+                }
             }
         }
     }
@@ -197,7 +211,7 @@ bool Setup::differs_only_in_size(const Setup& other) const {
     Platform turned = platform_;
     turned.rotation = other.platform_.rotation;
     return technique_ == other.technique_ && frames_in_flight_ == other.frames_in_flight_ && timers_ == other.timers_ &&
-           turned == other.platform_ && same(conventions_, other.conventions_) &&
+           debug_views_ == other.debug_views_ && turned == other.platform_ && same(conventions_, other.conventions_) &&
            std::ranges::equal(choices(), other.choices(),
                               [](const Choice& a, const Choice& b) { return same(a.options(), b.options()); });
 }

@@ -11,6 +11,8 @@ namespace vernier {
 
 inline constexpr size_t kMaxChoices = VNR_MAX_OTHER_OPTIONS + 1;
 inline constexpr size_t kCircumstanceCount = size_t{1} << sizeof(Circumstances);  // each member is one bool
+// A debug view overrides two circumstances, and there are two kinds of view.
+inline constexpr size_t kMaxVariants = kMaxChoices * (kCircumstanceCount + 2 * (kCircumstanceCount / 4));
 inline constexpr uint32_t kMaxFramesInFlight = 256;
 
 // Every way in which some variant of a context touches an image.
@@ -35,6 +37,7 @@ public:
     [[nodiscard]] const Platform& platform() const { return platform_; }
     [[nodiscard]] uint32_t frames_in_flight() const { return frames_in_flight_; }
     [[nodiscard]] bool timers() const { return timers_; }
+    [[nodiscard]] bool debug_views() const { return debug_views_; }
 
     // Choice 0 is that of desc.options.
     [[nodiscard]] std::span<const Choice> choices() const { return {choices_.data(), choice_count_}; }
@@ -60,6 +63,7 @@ public:
 private:
     vnr_result add_choice(const vnr_options& options);
     vnr_result set_sizes(const vnr_context_desc& desc);
+    void add_variant(const Variant& variant);
     void find_variants();
     void note_use(const Pass& pass, const Binding& binding);
     void find_uses();
@@ -70,10 +74,11 @@ private:
     Platform platform_;
     uint32_t frames_in_flight_ = 0;
     bool timers_ = false;
+    bool debug_views_ = false;
     bool history_follows_output_ = false;
     std::array<Choice, kMaxChoices> choices_{};
     size_t choice_count_ = 0;
-    std::array<Variant, kMaxChoices * kCircumstanceCount> variants_{};
+    std::array<Variant, kMaxVariants> variants_{};
     size_t variant_count_ = 0;
     std::array<ImageUse, kHostImageCount> host_uses_{};
     std::array<ImageUse, kMaxOwnImages> own_uses_{};

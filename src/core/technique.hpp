@@ -42,6 +42,11 @@ struct Variant {
     bool sharpen = false;
     bool metered_exposure = false;  // never with tone_mapped or exposure_image
 
+    // Which pass paints the frame's debug view, if it has one. Always with off_screen, and never with sharpen.
+    bool input_view = false;
+    bool rejection_view = false;
+
+    [[nodiscard]] constexpr bool has_debug_view() const { return input_view || rejection_view; }
     bool operator==(const Variant&) const = default;
 };
 
@@ -238,6 +243,9 @@ struct Technique {
     float mip_bias = 0.0F;  // added to -log2(ratio)
     Forms forms;
     Product product = Product::kPicture;
+    uint32_t debug_views = 0;  // a bit for each vnr_debug_view that it can show
+    // The same technique with the passes that show them, for contexts that ask. So others pay for none of it.
+    const Technique* with_debug_views = nullptr;
 };
 
 }  // namespace vernier

@@ -3,22 +3,13 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/debug_views.hpp"
 #include "core/error.hpp"
 #include "core/jitter.hpp"
 #include "core/resolution.hpp"
 
 namespace vernier {
 namespace {
-
-vnr_result set_sizes(const Setup& setup, const vnr_frame& given, Frame& frame) {
-    const Capacity& capacity = setup.capacity();
-    frame.capacity = capacity;
-    frame.display_size = or_default(given.display_size, capacity.display_size);
-    frame.render_size = or_default(given.render_size, capacity.render_size);
-    VNR_TRY(check_size(frame.display_size, "display_size", capacity.display_size, "the context's"));
-    VNR_TRY(check_size(frame.render_size, "render_size", capacity.render_size, "max_render_size"));
-    return check_ratio(frame.render_size, "render_size", frame.display_size);
-}
 
 vnr_result check_region(const Region& region, const char* name) {
     const vnr_size image = region.image_size;
@@ -230,6 +221,16 @@ vnr_result set_variant(const Setup& setup, const Choice& choice, const vnr_frame
 
 }  // namespace
 
+vnr_result set_sizes(const Setup& setup, const vnr_frame& given, Frame& frame) {
+    const Capacity& capacity = setup.capacity();
+    frame.capacity = capacity;
+    frame.display_size = or_default(given.display_size, capacity.display_size);
+    frame.render_size = or_default(given.render_size, capacity.render_size);
+    VNR_TRY(check_size(frame.display_size, "display_size", capacity.display_size, "the context's"));
+    VNR_TRY(check_size(frame.render_size, "render_size", capacity.render_size, "max_render_size"));
+    return check_ratio(frame.render_size, "render_size", frame.display_size);
+}
+
 vnr_size rectangle_size(const Setup& setup, const Frame& frame, HostImage image) {
     const Product product = setup.technique().product;
     if (image == kMotionImage || (image == kOutputImage && product == Product::kMotion)) {
@@ -254,11 +255,13 @@ vnr_result Timeline::check(const Setup& setup, const vnr_frame& given, const Pla
     frame.jitter = {given.jitter.x, given.jitter.y};
     VNR_TRY(set_sharpness(*choice, given.sharpness, frame));
     VNR_TRY(set_variant(setup, *choice, given, placements, frame));
+    VNR_TRY(set_debug_view(setup, given.debug_view, frame));
     VNR_TRY(set_exposure(given, frame));
 
     const bool has_past = !given.reset && last_ && continues(setup.technique(), last_->frame, frame);
     const CheckedFrame* last = has_past ? &*last_ : nullptr;
     VNR_TRY(set_camera(setup, *choice, given, last, checked));
+    checked.asked_for_reset = given.reset;
     frame.reset = last == nullptr;
     const Frame& previous = frame.reset ? frame : last->frame;
     frame.frames_since_reset = frame.reset ? 0 : previous.frames_since_reset + 1;

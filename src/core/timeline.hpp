@@ -24,7 +24,11 @@ struct CheckedFrame {
     Frame frame;
     Camera camera;         // as the host gave it, but with depth from 0 to 1
     CameraMove neglected;  // by the still frames up to this one, so that a slow drift adds up until it counts
+    bool asked_for_reset = false;
 };
+
+// Checks the host's sizes, and fills in their defaults.
+vnr_result set_sizes(const Setup& setup, const vnr_frame& given, Frame& frame);
 
 // What a frame uses of one of the host's images.
 vnr_size rectangle_size(const Setup& setup, const Frame& frame, HostImage image);

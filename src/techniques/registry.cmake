@@ -14,9 +14,13 @@ set(vernier_upscalers
 # Techniques that make an input and do not upscale.
 set(vernier_helpers camera_motion reactive_mask)
 
+# Passes that join those of other techniques.
+set(vernier_extras debug_views)
+
 # The folders of shared code that a technique is built with.
 set(vernier_fast_needs temporal)
 set(vernier_quality_needs temporal)
 set(vernier_sgsr2_needs temporal)
+set(vernier_debug_views_needs temporal)
 set(vernier_fsr1_needs temporal classic)
 set(vernier_nis_needs temporal classic)

@@ -21,6 +21,7 @@ public:
 
     vnr_result read_timings(uint64_t frame_number, vnr_timings& timings) const override;
     [[nodiscard]] vnr_memory memory() const override;
+    [[nodiscard]] const Setup& core_setup() const override { return setup_.core; }
 
 private:
     class Recording;

@@ -25,6 +25,7 @@ public:
     [[nodiscard]] VkRenderPass ui_render_pass(uint32_t index) const { return render_passes_.with_ui(index); }
     vnr_result read_timings(uint64_t frame_number, vnr_timings& timings) const override;
     [[nodiscard]] vnr_memory memory() const override;
+    [[nodiscard]] const Setup& core_setup() const override { return setup_.core; }
 
 private:
     class Recording;

@@ -67,6 +67,7 @@ vnr_result Candidates::read(const vnr_context_desc* desc, const vnr_auto_desc* a
     desc_.other_options = nullptr;
     desc_.other_option_count = 0;
     desc_.timers = false;
+    desc_.debug_views = false;
     desc_.max_render_size = or_default(desc_.max_render_size, desc_.display_size);
     VNR_TRY(check_size(desc_.display_size, "display_size"));
     VNR_TRY(check_size(desc_.max_render_size, "max_render_size"));

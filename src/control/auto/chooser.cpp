@@ -76,6 +76,7 @@ vnr_result vnr_auto::create_contexts() {
             }
         }
         VNR_TRY(create_context(desc, contexts_[first]));
+        contexts_[first]->warnings.silence();  // its frames are not the host's
         for (size_t later = first + 1; later < runners.size(); ++later) {
             contexts_[later] = share_context(*runners[later], *runners[first]) ? contexts_[first] : contexts_[later];
         }
@@ -117,6 +118,7 @@ vnr_frame vnr_auto::trial_frame(const vnr_frame& host, const vnr_context_desc& d
     frame.options = &desc.options;
     frame.sharpness = desc.options.sharpen ? kAnySharpness : 0.0F;
     frame.reset = false;
+    frame.debug_view = VNR_DEBUG_VIEW_NONE;
     frame.frame_number = started_ + 1;
     frame.completed_frame = finished_;
     const vnr_frame& before = last_frame_ && !host.reset ? *last_frame_ : host;

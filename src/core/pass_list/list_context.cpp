@@ -150,6 +150,7 @@ vnr_result Context::record(const vnr_frame& frame, const vnr_list_frame& list_fr
     describe(checked.frame, list);
     timeline_.advance(checked);
     parity_ ^= 1U;
+    warnings.note_frame(setup_.core.technique(), checked);
     return VNR_OK;
 }
 

@@ -4,12 +4,21 @@
 #include "shaders/fast_resolve_fragment.h"
 #include "shaders/fast_single_compute.h"
 #include "shaders/fast_single_fragment.h"
+#include "techniques/debug_views/debug_views.hpp"
 #include "techniques/temporal/family.hpp"
+
+#ifdef VNR_DEBUG_VIEWS
+#include "shaders/fast_rejection_compute.h"
+#include "shaders/fast_rejection_fragment.h"
+#include "shaders/fast_single_rejection_compute.h"
+#include "shaders/fast_single_rejection_fragment.h"
+#endif
 
 namespace vernier::fast {
 namespace {
 
 using namespace temporal;
+using namespace debug_views;
 
 #define TEMPORAL_SHADER(pass) shaders::kFast##pass
 #include "techniques/fast/interface.h"
@@ -28,9 +37,7 @@ void plan_frame(const Frame& frame, Plan& plan) {
     plan.set_constants(Constants<Weights>{plan_geometry(frame, kState), table.weights_for(frame)});
 }
 
-}  // namespace
-
-extern constexpr Technique kTechnique{
+constexpr Technique kUpscaler{
     .info = member_info("vernier.fast", "Vernier Fast"),
     .passes = kPasses,
     .constant_bytes = sizeof(Constants<Weights>),
@@ -38,5 +45,9 @@ extern constexpr Technique kTechnique{
     .mip_bias = -1.0F,
     .forms = {.still_camera = true, .single_pass_below = 1.15F},
 };
+
+}  // namespace
+
+extern constexpr Technique kTechnique = kViewable<kUpscaler, kRejectionPasses>;
 
 }  // namespace vernier::fast

@@ -4,12 +4,21 @@
 #include "shaders/quality_resolve_fragment.h"
 #include "shaders/quality_single_compute.h"
 #include "shaders/quality_single_fragment.h"
+#include "techniques/debug_views/debug_views.hpp"
 #include "techniques/temporal/family.hpp"
+
+#ifdef VNR_DEBUG_VIEWS
+#include "shaders/quality_rejection_compute.h"
+#include "shaders/quality_rejection_fragment.h"
+#include "shaders/quality_single_rejection_compute.h"
+#include "shaders/quality_single_rejection_fragment.h"
+#endif
 
 namespace vernier::quality {
 namespace {
 
 using namespace temporal;
+using namespace debug_views;
 
 #define TEMPORAL_SHADER(pass) shaders::kQuality##pass
 #include "techniques/quality/interface.h"
@@ -38,9 +47,7 @@ void plan_frame(const Frame& frame, Plan& plan) {
     frame.variant.single_pass ? plan_with(single_pass::kTable) : plan_with(two_passes::kTable);
 }
 
-}  // namespace
-
-extern constexpr Technique kTechnique{
+constexpr Technique kUpscaler{
     .info = member_info("vernier.quality", "Vernier Quality"),
     .passes = kPasses,
     .constant_bytes = std::max(sizeof(Constants<two_passes::Weights>), sizeof(Constants<single_pass::Weights>)),
@@ -48,5 +55,9 @@ extern constexpr Technique kTechnique{
     .mip_bias = -1.0F,
     .forms = {.still_camera = true, .single_pass_below = 1.15F},
 };
+
+}  // namespace
+
+extern constexpr Technique kTechnique = kViewable<kUpscaler, kRejectionPasses>;
 
 }  // namespace vernier::quality

@@ -13,6 +13,7 @@
 #include "shaders/sgsr2_three_resolve_compute.h"
 #include "shaders/sgsr2_three_resolve_fragment.h"
 #include "techniques/common/transform.hpp"
+#include "techniques/debug_views/debug_views.hpp"
 #include "techniques/temporal/family.hpp"
 
 namespace vernier::sgsr2 {
@@ -89,13 +90,16 @@ constexpr Technique technique(const char* id, const char* name, vnr_reactive mas
             .mip_bias = -1.0F};
 }
 
+constexpr Technique kInTwo = technique("vernier.sgsr2", "SGSR2 algorithm", VNR_REACTIVE_NONE, kTwoPasses);
+constexpr Technique kInThree =
+    technique("vernier.sgsr2-3pass", "SGSR2 algorithm, three passes", VNR_REACTIVE_COVERAGE, kThreePasses);
+
 }  // namespace
 
-extern constexpr Technique kTechnique = technique("vernier.sgsr2", "SGSR2 algorithm", VNR_REACTIVE_NONE, kTwoPasses);
+extern constexpr Technique kTechnique = debug_views::kViewable<kInTwo>;
 
 namespace three_pass {
-extern constexpr Technique kTechnique =
-    technique("vernier.sgsr2-3pass", "SGSR2 algorithm, three passes", VNR_REACTIVE_COVERAGE, kThreePasses);
+extern constexpr Technique kTechnique = debug_views::kViewable<kInThree>;
 }
 
 }  // namespace vernier::sgsr2

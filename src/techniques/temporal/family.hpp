@@ -34,6 +34,9 @@ inline constexpr Image kSecondGuide{"second guide", Lifetime::kScratch, Format::
 
 constexpr bool has_exposure_pass(const Variant& variant) { return variant.exposure_image || variant.metered_exposure; }
 
+// A debug view has an output pass of its own.
+constexpr bool has_output_pass(const Variant& variant) { return variant.off_screen && !variant.has_debug_view(); }
+
 constexpr Pass draw(const char* name, Condition condition, const Shader& vertex_shader, const Shader& shader,
                     std::span<const Binding> bindings) {
     return {.name = name,
@@ -60,10 +63,11 @@ inline constexpr Pass kExposureDraw = draw("exposure", has_exposure_pass, shader
                                            shaders::kTemporalExposureFragment, kExposureBindings);
 inline constexpr Pass kExposureDispatch =
     dispatch("exposure", has_exposure_pass, shaders::kTemporalExposureCompute, kExposureBindings, {1, 1});
-inline constexpr Pass kOutputDraw = draw("output", when<&Variant::off_screen>, shaders::kTemporalBareVertex,
-                                         shaders::kTemporalOutputFragment, kOutputBindings);
-inline constexpr Pass kOutputDispatch = dispatch("output", when<&Variant::off_screen>, shaders::kTemporalOutputCompute,
-                                                 kOutputBindings, {kTileWidth, kTileHeight}, kPixelsPerThread);
+inline constexpr Pass kOutputDraw = draw("output", has_output_pass, shaders::kTemporalBareVertex,
+                                         shaders::kTemporalOutputFragment, kOutputBindings<kHistory>);
+inline constexpr Pass kOutputDispatch =
+    dispatch("output", has_output_pass, shaders::kTemporalOutputCompute, kOutputBindings<kHistory>,
+             {kTileWidth, kTileHeight}, kPixelsPerThread);
 
 // Every member has every option.
 constexpr vnr_upscaler member_info(const char* id, const char* name) {

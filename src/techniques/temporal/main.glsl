@@ -1,6 +1,8 @@
 // The end of a member's shader: main() of the pass that the build names.
 
-#if defined(TEMPORAL_GUIDE_PASS)
+#if defined(TEMPORAL_REJECTION_PASS)
+#include "techniques/debug_views/rejection_pass.glsl"
+#elif defined(TEMPORAL_GUIDE_PASS)
 #include "techniques/temporal/guide_pass.glsl"
 #else
 #include "techniques/temporal/finish.glsl"

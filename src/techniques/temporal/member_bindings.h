@@ -14,6 +14,9 @@ struct Constants
 layout(std140, binding = VNR_CONSTANTS_BINDING) uniform ConstantBlock
 #endif
 {
+#ifdef TEMPORAL_REJECTION_PASS
+    vec4 upscalers_constants[kUpscalerVectors];
+#endif
     Geometry geometry;
     Weights weights;
 };
@@ -71,12 +74,18 @@ inline constexpr Binding kFusedBindings[] = {
     TEMPORAL_COMMON_INPUTS TEMPORAL_GUIDE_INPUTS TEMPORAL_PIXEL_INPUTS
     TEMPORAL_STATE_TARGET TEMPORAL_PIXEL_TARGETS(1)};
 
+inline constexpr Binding kRejectionBindings[] = {
+    TEMPORAL_COMMON_INPUTS TEMPORAL_GUIDE_INPUTS TEMPORAL_PIXEL_INPUTS
+    DEBUG_VIEW_TARGET};
+
 #else
 
 // Every shader declares every input, so that all of a member's code compiles in it. It keeps those that it reads.
 TEMPORAL_COMMON_INPUTS TEMPORAL_GUIDE_INPUTS TEMPORAL_PIXEL_INPUTS TEMPORAL_GUIDE_IMAGES
 
-#if defined(TEMPORAL_GUIDE_PASS)
+#if defined(TEMPORAL_REJECTION_PASS)
+DEBUG_VIEW_TARGET
+#elif defined(TEMPORAL_GUIDE_PASS)
 TEMPORAL_STATE_TARGET TEMPORAL_GUIDE_TARGETS
 #elif defined(TEMPORAL_RESOLVE_PASS)
 TEMPORAL_PIXEL_TARGETS(0)

@@ -1,4 +1,4 @@
-// A member's images, `Constants` and `kPasses`. The member includes this in its own namespace, after its interface.h,
+// A member's images, `Constants`, `kPasses` and `kRejectionPasses`. The member includes this in its own namespace, after its interface.h,
 // and defines TEMPORAL_SHADER(pass) to name its shaders.
 
 #ifdef TEMPORAL_HAS_SINGLE_PASS
@@ -27,3 +27,16 @@ constexpr Pass kPasses[] = {
     kOutputDraw,
     kOutputDispatch,
 };
+
+#ifdef VNR_DEBUG_VIEWS
+constexpr std::array kRejectionPasses{
+    view_draw(judges_samples, TEMPORAL_SHADER(RejectionFragment), kRejectionBindings),
+    view_dispatch(judges_samples, TEMPORAL_SHADER(RejectionCompute), kRejectionBindings),
+#ifdef TEMPORAL_HAS_SINGLE_PASS
+    view_draw(judges_pixels, TEMPORAL_SHADER(SingleRejectionFragment), kRejectionBindings),
+    view_dispatch(judges_pixels, TEMPORAL_SHADER(SingleRejectionCompute), kRejectionBindings),
+#endif
+};
+#else
+constexpr auto kRejectionPasses = kNoPasses;
+#endif

@@ -8,6 +8,9 @@
 //     Resolved resolve_pixel(Pixel pixel, vec4 guide[TEMPORAL_GUIDE_TEXELS], Exposure exposure)
 //     Resolved resolve_alone(Pixel pixel, Exposure exposure, out vec4 state)     if it has a single pass
 
+#ifdef TEMPORAL_REJECTION_PASS
+#include "techniques/debug_views/interface.h"
+#endif
 #include "techniques/temporal/member_bindings.h"
 
 #include "techniques/temporal/encoding.glsl"
@@ -36,7 +39,7 @@ Pixel pixel_at(ivec2 index) {
     return Pixel(position, roundEven(position), place, swap_if_turned(transform(place, geometry.place_to_history)));
 }
 
-#if defined(VNR_FRAGMENT) && !defined(TEMPORAL_GUIDE_PASS)
+#if defined(VNR_FRAGMENT) && !defined(TEMPORAL_GUIDE_PASS) && !defined(TEMPORAL_REJECTION_PASS)
 layout(location = 0) in vec4 position_and_place;
 layout(location = 1) in vec2 history_uv;
 

@@ -78,7 +78,7 @@ constexpr vnr_options kUndeclaredOptions{.stage = VNR_STAGE_COMPUTE};
 constexpr vnr_options kMotionImageOptions{.motion = VNR_MOTION_IMAGE};
 
 constexpr Mistake<vnr_frame, vnr_vk_frame> kFrameMistakes[] = {
-    MISTAKE(RESERVED, "vnr_frame", a.reserved[15] = 1),
+    MISTAKE(RESERVED, "vnr_frame", a.reserved[14] = 1),
     MISTAKE(RESERVED, "vnr_vk_frame", b.reserved[0] = 1),
     MISTAKE(NULL, "command_buffer", b.command_buffer = nullptr),
     MISTAKE(NULL, "color.view", b.color.view = VK_NULL_HANDLE),

@@ -1,0 +1,94 @@
+// Checked against UnityCsReference 6000.0 to 6000.7, Runtime/Export/{Application,Debug,Graphics,SystemInfo,Time}.
+using StandIn;
+using UnityEngine.Experimental.Rendering;
+using UnityEngine.Rendering;
+
+namespace UnityEngine;
+
+public enum ColorSpace { Gamma, Linear }
+
+public enum RuntimePlatform { IPhonePlayer = 8, Android = 11 }
+
+public sealed class SystemInfo
+{
+    public static GraphicsDeviceType graphicsDeviceType => Platform.Current.Api;
+    public static string graphicsDeviceName => new(System.MemoryExtensions.AsSpan(Platform.Current.GpuName));
+    public static int graphicsShaderLevel => Platform.Current.ShaderLevel;
+    public static bool graphicsUVStartsAtTop => !Platform.Current.IsOpenGL;
+    public static bool usesReversedZBuffer => !Platform.Current.IsOpenGL;
+    public static int supportedRenderTargetCount => 4;
+#if UNITY_6000_5_OR_NEWER
+    public static bool supportsBackbufferInMultipleRenderTargets => Platform.Current.MixesBackBuffer;
+#endif
+
+    public static bool IsFormatSupported(GraphicsFormat format, GraphicsFormatUsage usage) =>
+        usage < GraphicsFormatUsage.Render || !Platform.Current.UndrawableFormats.Contains(format);
+}
+
+public sealed class Screen
+{
+    public static int width => Platform.Current.BackBuffer.width;
+    public static int height => Platform.Current.BackBuffer.height;
+}
+
+public class Graphics
+{
+    public static bool preserveFramebufferAlpha { get; internal set; }
+}
+
+public class Display
+{
+    public static Display main { get; } = new();
+    public bool requiresSrgbBlitToBackbuffer => Platform.Current.BackBufferLacksSrgb;
+}
+
+public sealed class QualitySettings : Object
+{
+    public static ColorSpace activeColorSpace => Platform.Current.ColorSpace;
+    public static int vSyncCount { get; set; }
+}
+
+public class Time
+{
+    public static int frameCount => Platform.Current.FrameCount;
+    public static float unscaledDeltaTime => 1f / 60;
+    public static float unscaledTime => frameCount * unscaledDeltaTime;
+}
+
+public class Application
+{
+    public static event System.Action quitting;
+
+    public static void Quit() => quitting?.Invoke();
+
+    public static bool isPlaying => true;
+    public static RuntimePlatform platform => RuntimePlatform.Android;
+    public static bool isMobilePlatform => true;
+    public static int targetFrameRate { get; set; } = -1;
+}
+
+public class Debug
+{
+    public static void Log(object message) { }
+    public static void LogWarning(object message) => Platform.Current.Log.Add($"warning: {message}");
+    public static void LogError(object message) => Platform.Current.Log.Add($"error: {message}");
+}
+
+/// <summary>Times are in milliseconds.</summary>
+public struct FrameTiming
+{
+    public double cpuFrameTime, cpuMainThreadFrameTime, cpuMainThreadPresentWaitTime, cpuRenderThreadFrameTime, gpuFrameTime;
+    public ulong frameStartTimestamp;
+}
+
+public static class FrameTimingManager
+{
+    public static bool IsFeatureEnabled() => Platform.Current.Timing != null;
+    public static void CaptureFrameTimings() { }
+
+    public static uint GetLatestTimings(uint numFrames, FrameTiming[] timings)
+    {
+        timings[0] = Platform.Current.Timing.GetValueOrDefault();
+        return IsFeatureEnabled() ? 1u : 0u;
+    }
+}

@@ -6,6 +6,9 @@ add_subdirectory(check)
 add_subdirectory(runner)
 add_subdirectory(render)
 add_subdirectory(cli)
+if(NOT BUILD_SHARED_LIBS AND NOT CMAKE_CROSSCOMPILING) # it reads the library's own tables, on this machine
+  add_subdirectory(unity)
+endif()
 
 option(VERNIER_BUILD_VIEWER "Build the window that `vernier view` opens; it needs SDL2 and Dear ImGui" ON)
 set(programs vernier_program)

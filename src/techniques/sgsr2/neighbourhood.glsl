@@ -18,8 +18,9 @@ const float kWorkingScale = 1.0;
 #endif
 
 // The nearest sample, the four beside it, and the four at its corners.
-const ivec2 kTaps[9] = {ivec2(0, 0),   ivec2(-1, 0), ivec2(1, 0),  ivec2(0, -1), ivec2(0, 1),
-                        ivec2(-1, -1), ivec2(1, -1), ivec2(-1, 1), ivec2(1, 1)};
+const int kAllTaps = 9;
+const ivec2 kTaps[kAllTaps] = {ivec2(0, 0),   ivec2(-1, 0), ivec2(1, 0),  ivec2(0, -1), ivec2(0, 1),
+                               ivec2(-1, -1), ivec2(1, -1), ivec2(-1, 1), ivec2(1, 1)};
 const int kCrossTaps = 5;
 
 // Where a pixel looks, and through which two filters.
@@ -61,7 +62,7 @@ Neighbourhood survey(Lens lens, bool with_corners) {
     Neighbourhood all_taps = tap(lens, kTaps[0]);
     [[unroll]] for (int i = 1; i < kCrossTaps; ++i) { all_taps = merge(all_taps, tap(lens, kTaps[i])); }
     if (with_corners) {
-        [[unroll]] for (int i = kCrossTaps; i < kTaps.length(); ++i) {
+        [[unroll]] for (int i = kCrossTaps; i < kAllTaps; ++i) {
             all_taps = merge(all_taps, tap(lens, kTaps[i]));
         }
     }

@@ -86,7 +86,7 @@ vec3 resolve(vec2 position, vec2 place, Exposure exposure) {
 
     float flicker = now.flickers ? saturate(deviation.x * (kFlickerLeniency / kWorkingScale)) : 0.0;
     float leniency = kThreePasses ? flicker * (1.0 - now.distrust) : at_rest ? kRestingLeniency : 0.0;
-    float belief = plausible == history ? 1.0 : leniency;
+    float belief = all(equal(plausible, history)) ? 1.0 : leniency;
     belief *= kReactiveMask ? 1.0 - sqrt(now.distrust) : 1.0;
 
     float weight = history_weight(now, share);

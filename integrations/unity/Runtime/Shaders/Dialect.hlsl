@@ -1,0 +1,143 @@
+// What the shaders in Generated, which were written as GLSL, expect of their language and their host. Nothing of Unity's
+// own is included, so that no name of a later version can clash with one of theirs.
+
+// FXC warns of conversions to half, of a whole-number % that folds away, of loops that end early once unrolled, and of
+// every function that returns early.
+#pragma warning(disable : 3205 3556 3557 4000)
+
+#if defined(SHADER_API_GLES3) || defined(SHADER_API_GLCORE)
+static const bool kOpenGL = true;
+#else
+static const bool kOpenGL = false;
+#endif
+
+// ---- Switches ----
+
+#ifdef VERNIER_TONE_MAPPED
+static const bool kToneMapped = true;
+#else
+static const bool kToneMapped = false;
+#endif
+
+#ifdef VERNIER_METERED_EXPOSURE
+static const bool kMeteredExposure = true;
+#else
+static const bool kMeteredExposure = false;
+#endif
+
+#ifdef VERNIER_MOTION_IMAGE
+static const bool kMotionImage = true;
+#else
+static const bool kMotionImage = false;
+#endif
+
+#ifdef VERNIER_STILL_CAMERA
+static const bool kStillCamera = true;
+#else
+static const bool kStillCamera = false;
+#endif
+
+#ifdef VERNIER_REACTIVE_MASK
+static const bool kReactiveMask = true;
+#else
+static const bool kReactiveMask = false;
+#endif
+
+#ifdef VERNIER_UPSCALE_ALPHA
+static const bool kUpscaleAlpha = true;
+#else
+static const bool kUpscaleAlpha = false;
+#endif
+
+#ifdef VERNIER_OFF_SCREEN
+static const bool kOffScreen = true;
+#else
+static const bool kOffScreen = false;
+#endif
+
+// Off screen, history always carries what the output pass would need to sharpen it.
+#if defined(VERNIER_SHARPEN) || defined(VERNIER_SHARPEN_OUTPUT) || defined(VERNIER_OFF_SCREEN)
+static const bool kSharpen = true;
+#else
+static const bool kSharpen = false;
+#endif
+
+static const bool kCameraMotion = !kMotionImage;
+static const bool kReversedDepth = !kOpenGL;
+static const bool kExposureImage = false;
+
+// Only a pre-rotated output needs these.
+static const bool kQuarterTurn = false;
+static const bool kSinglePass = false;
+static const bool kTurnsAndChangesPasses = false;
+
+// ---- Types and functions ----
+
+#ifdef VERNIER_HALF_PRECISION
+#define half min16float
+#define half2 min16float2
+#define half3 min16float3
+#define half4 min16float4
+#else
+#define half float
+#define half2 float2
+#define half3 float3
+#define half4 float4
+#endif
+
+#define fract frac
+#define inversesqrt rsqrt
+#define roundEven round
+#define equal(a, b) ((a) == (b))
+#define greaterThan(a, b) ((a) > (b))
+#define lessThanEqual(a, b) ((a) <= (b))
+// FXC may assume that nothing is infinite, but not what a number's bits are.
+#define isinf(value) ((asuint(value) & 0x7fffffff) == 0x7f800000)
+
+float2 pick(float2 first, float2 second, bool2 takes_second) {
+    return float2(takes_second.x ? second.x : first.x, takes_second.y ? second.y : first.y);
+}
+
+// ---- Textures ----
+
+// Unity makes these from their names. On OpenGL it uses each texture's own filter in their place.
+SamplerState sampler_LinearClamp;
+SamplerState sampler_PointClamp;
+
+static const bool kLinear = true;
+static const bool kNearest = false;
+
+#define textureLod(image, filters, uv, level) \
+    ((filters) ? image.SampleLevel(sampler_LinearClamp, uv, level) : image.SampleLevel(sampler_PointClamp, uv, level))
+#define texelFetch(image, filters, texel, level) image.Load(int3(texel, level))
+
+#define VNR_GATHER_0 GatherRed
+#define VNR_GATHER_1 GatherGreen
+#define VNR_GATHER_3 GatherAlpha
+#define textureGather(image, filters, uv, channel) \
+    ((filters) ? image.VNR_GATHER_##channel(sampler_LinearClamp, uv) : image.VNR_GATHER_##channel(sampler_PointClamp, uv))
+
+// ---- Bindings: Entry.hlsl fills and reads the static ones ----
+
+float4 vernier_constants[VNR_CONSTANT_VECTORS];
+
+static int gl_VertexIndex = 0;
+static float4 gl_Position = 0;
+static float4 gl_FragCoord = 0;
+
+#define VNR_INLINE
+#define VNR_CONSTANTS(Type) static Type constants;
+#define VNR_BINDINGS_BEGIN(table)
+#define VNR_BINDINGS_END
+
+#define VNR_SAMPLED(slot, precision, name, filters, source, filtering) \
+    Texture2D<float4> name;                                            \
+    static const bool filters = filtering;
+#define VNR_PREVIOUS(slot, precision, name, filters, source, filtering) \
+    VNR_SAMPLED(slot, precision, name, filters, source, filtering)
+
+#define VNR_TARGET(slot, precision, name, source, format) static float4 name = 0;
+#define VNR_OUTPUT(slot, precision, name) static float4 name = 0;
+#define VNR_BLIT_OUTPUT(slot, precision, name) static float4 name = 0;
+#define VNR_STORE(target, pixel, value) target = (value)
+#define VNR_STORE_OUTPUT(target, pixel, value) target = (value)

@@ -10,6 +10,7 @@
 #include "cli/progress.hpp"
 #include "cli/reports.hpp"
 #include "runner/bench_scene.hpp"
+#include "runner/vulkan_device.hpp"
 #include "vernier/vernier.hpp"
 
 namespace vernier::tools {
@@ -30,6 +31,7 @@ public:
         arguments.integer("--rounds", rounds_, 1, 100, "How often to go through the rows; each keeps its best time");
         arguments.flag("--default-framebuffer", default_framebuffer_,
                        "With OpenGL: end on the default framebuffer, which takes a pass of its own");
+        arguments.flag("--stats", statistics_, "Add the driver's register and instruction counts for each pass");
         device_.declare_with_validation(arguments);
         arguments.flag("--json", json_, kJsonHelp);
     }
@@ -43,7 +45,7 @@ public:
         report.still = frame_.still;
         report.default_framebuffer = default_framebuffer_;
         report.budget_ms = budget_ > 0 ? budget_ : kDefaultBudget;
-        const ExitStatus status = device_.with_device(device_options(), [&](Device& device) {
+        ExitStatus status = device_.with_device(device_options(), [&](Device& device) {
             report.device = device.properties();
             report.choice = {variant_.sharpness, report.device.float16};
             if (frame_.display_size.area() == 0) {
@@ -51,6 +53,7 @@ public:
             }
             fill(report, device, plain);
         });
+        if (statistics_) add_statistics(report, status);
         if (json_) {
             fmt::print("{}", to_json(report));
         } else {
@@ -87,18 +90,48 @@ private:
         return chosen;
     }
 
+    [[nodiscard]] BenchmarkSettings settings() const {
+        return {.output = default_framebuffer_ ? Format::kDefaultFramebuffer : Format::kRgba16f,
+                .still = frame_.still,
+                .auto_exposure = variant_.auto_exposure,
+                .sharpness = variant_.sharpness,
+                .seconds = seconds_};
+    }
+
+    // On a device of their own, after the timing: a driver that keeps statistics may compile more slowly, or pass over
+    // its caches.
+    void add_statistics(BenchReport& report, ExitStatus& status) const {
+        DeviceOptions options = device_options();
+        if (options.backend != Backend::kVulkan) {
+            report.why_no_statistics = "OpenGL has no way to ask for register or instruction counts.";
+            return;
+        }
+        if (device_.validates()) options.on_message = print_as_finding(status);
+        VulkanDevice device(options, /*watched=*/true);
+        if (!device.gpu().has_pipeline_statistics()) {
+            report.why_no_statistics =
+                "This driver gives no register or instruction counts: it lacks VK_KHR_pipeline_executable_properties.";
+            return;
+        }
+        Benchmark benchmark(device, settings());
+        Progress progress("Counting", report.entries.size());
+        for (BenchReport::Entry& entry : report.entries) {
+            entry.statistics = benchmark.statistics(entry.context);
+            progress.advance();
+        }
+        if (std::ranges::all_of(report.entries, [](const auto& entry) { return entry.statistics.empty(); })) {
+            report.why_no_statistics = "This driver was asked for register and instruction counts, and gave none.";
+        }
+    }
+
     // With every row to time, `auto` goes last, so that it leaves no shader in the driver's cache for them.
     void fill(BenchReport& report, Device& device, const std::vector<const vnr_upscaler*>& plain) const {
-        const Format output = default_framebuffer_ ? Format::kDefaultFramebuffer : Format::kRgba16f;
-        Benchmark benchmark(device, {.output = output,
-                                     .still = frame_.still,
-                                     .auto_exposure = variant_.auto_exposure,
-                                     .sharpness = variant_.sharpness,
-                                     .seconds = seconds_});
+        Benchmark benchmark(device, settings());
         const AutoQuestion question = auto_question(
             variant_, frame_.display_size, frame_.render_size(find_upscaler(kDefaultUpscaler)), report.budget_ms);
         if (chooses()) {
-            report.chosen = times_all() ? pick_by_rules(device, question, output) : benchmark.measure(question);
+            report.chosen =
+                times_all() ? pick_by_rules(device, question, settings().output) : benchmark.measure(question);
             add_candidates(report, question.context);
         }
         add_stages(report.entries, device, plain);
@@ -178,6 +211,7 @@ private:
     float seconds_ = 0.3F;
     uint32_t rounds_ = 1;
     bool default_framebuffer_ = false;
+    bool statistics_ = false;
     DeviceOption device_;
     bool json_ = false;
 };

@@ -2,7 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "cli/auto_option.hpp"
+#include "sequence/files.hpp"
 
 namespace vernier::tools {
 namespace {
@@ -23,6 +26,27 @@ std::string milliseconds_or_blank(std::optional<double> milliseconds) {
     return milliseconds ? fmt::format("{:.4f}", *milliseconds) : "";
 }
 
+// Each driver has names of its own.
+bool counts_registers_or_instructions(const gpu::Statistic& statistic) {
+    const std::string name = in_lower_case(statistic.name);
+    return std::ranges::any_of(std::array{"register", "gpr", "instr", "spill"},
+                               [&](const char* word) { return name.find(word) != std::string::npos; });
+}
+
+void print_counts(const gpu::Executable& executable) {
+    constexpr size_t kLineWidth = 120;
+    const bool has_counts = std::ranges::any_of(executable.statistics, counts_registers_or_instructions);
+    std::string line = fmt::format("      {}:", executable.name);
+    for (const gpu::Statistic& statistic : executable.statistics) {
+        if (has_counts && !counts_registers_or_instructions(statistic)) continue;
+        const std::string entry =
+            std::visit([&](auto value) { return fmt::format("  {} {}", statistic.name, value); }, statistic.value);
+        if (line.size() + entry.size() > kLineWidth) fmt::print("{}\n", std::exchange(line, "      "));
+        line += entry;
+    }
+    fmt::print("{}\n", line);
+}
+
 void print_row(const BenchReport& report, const BenchReport::Entry& entry) {
     const vnr_options& options = entry.context.options;
     const BenchmarkResult& result = entry.result;
@@ -32,7 +56,10 @@ void print_row(const BenchReport& report, const BenchReport::Entry& entry) {
                milliseconds_or_blank(report.over_floor_ms(entry)), milliseconds_or_blank(report.trial_ms(entry)),
                static_cast<double>(result.memory.total_bytes) / kBytesPerMib, result.record_us, result.create_ms,
                result.warm_create_ms, result.first_frame_ms, result.frames, to_string(result.form));
-    for (const auto& [name, milliseconds] : result.pass_ms) fmt::print("    {:<40}{:>10.4f}\n", name, milliseconds);
+    for (const auto& [name, milliseconds] : result.pass_ms) {
+        fmt::print("    {:<40}{:>10.4f}\n", name, milliseconds);
+        if (entry.statistics.contains(name)) std::ranges::for_each(entry.statistics.at(name), print_counts);
+    }
 }
 
 void print_pick(const BenchReport& report, const AutoResult& chosen) {
@@ -60,6 +87,7 @@ void print_table(const BenchReport& report) {
                "GPU ms", "over floor", "trial ms", "GPU MiB", "record us", "create ms", "warm ms", "1st frame ms",
                "frames", "form");
     for (const BenchReport::Entry& entry : report.entries) print_row(report, entry);
+    if (!report.why_no_statistics.empty()) fmt::print("\n{}\n", report.why_no_statistics);
     if (report.chosen) print_pick(report, *report.chosen);
 }
 

@@ -14,6 +14,8 @@ public:
     // Adds --validate.
     void declare_with_validation(Arguments& arguments);
 
+    [[nodiscard]] bool validates() const { return validate_; }
+
     // Throws if the options contradict each other.
     [[nodiscard]] DeviceOptions options(bool prefer_float16 = false) const;
 

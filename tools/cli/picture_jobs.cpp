@@ -3,6 +3,8 @@
 #include <set>
 #include <stdexcept>
 
+#include "sequence/files.hpp"
+
 namespace vernier::tools {
 namespace {
 

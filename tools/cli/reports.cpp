@@ -53,6 +53,16 @@ Json describe(const vnr_auto_candidate& candidate) {
             {"estimated_ms", candidate.estimated_milliseconds}};
 }
 
+Json describe(const gpu::Executable& executable) {
+    Json json = {{"name", executable.name}, {"subgroup_size", executable.subgroup_size}};
+    for (const auto& [name, description, value] : executable.statistics) {
+        json["statistics"].push_back({{"name", name},
+                                      {"value", std::visit([](auto number) { return Json(number); }, value)},
+                                      {"description", description}});
+    }
+    return json;
+}
+
 Json describe(const BenchReport& report, const AutoResult& chosen) {
     return {{"budget_ms", report.budget_ms},
             {"gpu_class", chosen.pick.gpu_class},
@@ -215,10 +225,17 @@ std::string to_json(const BenchReport& report) {
                       {"memory_bytes", result.memory.total_bytes}});
         if (const std::optional<double> over = report.over_floor_ms(row)) entry["over_floor_ms"] = *over;
         if (const std::optional<double> trial = report.trial_ms(row)) entry["trial_ms"] = *trial;
-        for (const auto& [name, milliseconds] : result.pass_ms)
-            entry["passes"].push_back({{"name", name}, {"gpu_ms", milliseconds}});
+        for (const auto& [name, milliseconds] : result.pass_ms) {
+            Json pass = {{"name", name}, {"gpu_ms", milliseconds}};
+            if (row.statistics.contains(name)) {
+                for (const gpu::Executable& executable : row.statistics.at(name))
+                    pass["executables"].push_back(describe(executable));
+            }
+            entry["passes"].push_back(std::move(pass));
+        }
         json["results"].push_back(std::move(entry));
     }
+    if (!report.why_no_statistics.empty()) json["no_statistics"] = report.why_no_statistics;
     if (report.chosen) json["auto"] = describe(report, *report.chosen);
     return to_text(json);
 }

@@ -87,6 +87,7 @@ struct BenchReport {
         vnr_context_desc context;
         std::optional<size_t> candidate;  // Its place in chosen->candidates.
         BenchmarkResult result;
+        gpu::PassStatistics statistics;
     };
     Device::Properties device;
     std::string queue;
@@ -96,6 +97,7 @@ struct BenchReport {
     std::vector<Entry> entries;
     float budget_ms = 0;
     std::optional<AutoResult> chosen;  // With it, every form on the pick's rung has an entry.
+    std::string why_no_statistics;     // A sentence, if they were asked for and there are none.
 
     // Over `bilinear` in the same stage, if that has an entry.
     [[nodiscard]] std::optional<double> over_floor_ms(const Entry& entry) const;

@@ -62,10 +62,10 @@ bool includes(const std::vector<vk::ExtensionProperties>& extensions, std::strin
                                [name](const auto& extension) { return extension.extensionName.data() == name; });
 }
 
-bool offers_shader_float16(vk::PhysicalDevice device) {
-    using Features = vk::PhysicalDeviceShaderFloat16Int8Features;
-    return includes(device.enumerateDeviceExtensionProperties(), VK_KHR_SHADER_FLOAT16_INT8_EXTENSION_NAME) &&
-           device.getFeatures2<vk::PhysicalDeviceFeatures2, Features>().get<Features>().shaderFloat16 == VK_TRUE;
+template <typename Features>
+bool offers(vk::PhysicalDevice device, const char* extension, vk::Bool32 Features::*feature) {
+    return includes(device.enumerateDeviceExtensionProperties(), extension) &&
+           device.getFeatures2<vk::PhysicalDeviceFeatures2, Features>().template get<Features>().*feature == VK_TRUE;
 }
 
 vk::UniqueInstance create_instance(std::vector<const char*> extensions, bool debug_utils, bool validation) {
@@ -151,6 +151,7 @@ struct Device::State {
     DeviceOptions options;
     bool debug_utils = false;
     bool shader_float16 = false;
+    bool pipeline_statistics = false;
     vk::UniqueInstance instance;
     std::optional<Messenger> messenger;
     vk::PhysicalDevice physical_device;
@@ -172,13 +173,24 @@ struct Device::State {
         }
         const vk::PhysicalDeviceFeatures features(options.features);
         vk::DeviceCreateInfo info({}, queues, {}, {}, &features);
-        const vk::PhysicalDeviceShaderFloat16Int8Features halves(VK_TRUE);
         std::vector<const char*> extensions = options.device_extensions;
-        shader_float16 = options.prefer_shader_float16 && offers_shader_float16(physical_device);
-        if (shader_float16) {
-            extensions.push_back(VK_KHR_SHADER_FLOAT16_INT8_EXTENSION_NAME);
-            info.setPNext(&halves);
-        }
+        const auto enable = [&]<typename Features>(const char* extension, Features& chained,
+                                                   vk::Bool32 Features::*feature) {
+            if (!offers(physical_device, extension, feature)) {
+                return false;
+            }
+            extensions.push_back(extension);
+            chained.*feature = VK_TRUE;
+            chained.pNext = const_cast<void*>(std::exchange(info.pNext, &chained));
+            return true;
+        };
+        vk::PhysicalDeviceShaderFloat16Int8Features halves;
+        shader_float16 = options.prefer_shader_float16 &&
+                         enable(VK_KHR_SHADER_FLOAT16_INT8_EXTENSION_NAME, halves, &decltype(halves)::shaderFloat16);
+        vk::PhysicalDevicePipelineExecutablePropertiesFeaturesKHR executables;
+        pipeline_statistics =
+            options.prefer_pipeline_statistics && enable(VK_KHR_PIPELINE_EXECUTABLE_PROPERTIES_EXTENSION_NAME,
+                                                         executables, &decltype(executables)::pipelineExecutableInfo);
         device = physical_device.createDeviceUnique(info.setPEnabledExtensionNames(extensions));
         graphics.handle = device->getQueue(graphics.family, 0);
         compute.handle = device->getQueue(compute.family, 0);
@@ -204,6 +216,7 @@ VkDevice Device::handle() const { return *state_->device; }
 const VkPhysicalDeviceProperties& Device::properties() const { return state_->properties; }
 bool Device::has_debug_utils() const { return state_->debug_utils; }
 bool Device::has_shader_float16() const { return state_->shader_float16; }
+bool Device::has_pipeline_statistics() const { return state_->pipeline_statistics; }
 Queue Device::graphics_queue() const { return state_->graphics; }
 Queue Device::compute_queue() const { return state_->compute; }
 void Device::wait_idle() const { state_->device->waitIdle(); }

@@ -28,6 +28,8 @@ struct DeviceOptions {
     // For a window. A missing one is an error.
     std::vector<const char*> instance_extensions;
     std::vector<const char*> device_extensions;
+    // Enables pipelineExecutableInfo if the device has it.
+    bool prefer_pipeline_statistics = false;
 };
 
 // Picks a discrete GPU, else an integrated one, else any device. The environment variable VERNIER_DEVICE narrows the
@@ -48,6 +50,8 @@ public:
     [[nodiscard]] bool has_debug_utils() const;
     // Whether shaderFloat16 is enabled.
     [[nodiscard]] bool has_shader_float16() const;
+    // Whether pipelineExecutableInfo is enabled.
+    [[nodiscard]] bool has_pipeline_statistics() const;
 
     // Runs graphics, compute and transfers.
     [[nodiscard]] Queue graphics_queue() const;

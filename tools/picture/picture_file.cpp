@@ -11,11 +11,6 @@
 
 namespace vernier::tools {
 
-std::string in_lower_case(std::string text) {
-    std::ranges::transform(text, text.begin(), [](unsigned char letter) { return std::tolower(letter); });
-    return text;
-}
-
 std::optional<PictureFormat> format_named_by(const std::filesystem::path& file) {
     const std::string extension = in_lower_case(file.extension().string());
     if (extension == ".png") return PictureFormat::kPng;

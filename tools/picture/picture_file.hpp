@@ -10,8 +10,6 @@ namespace vernier::tools {
 
 enum class PictureFormat : uint8_t { kPng, kJpeg, kExr };
 
-std::string in_lower_case(std::string text);
-
 // By the extension, in any case.
 std::optional<PictureFormat> format_named_by(const std::filesystem::path& file);
 

@@ -5,6 +5,7 @@
 #include <thread>
 #include <tuple>
 
+#include "gpu/pipeline_watch.hpp"
 #include "runner/bench_scene.hpp"
 #include "runner/describe.hpp"
 #include "runner/input_textures.hpp"
@@ -218,6 +219,15 @@ AutoResult Benchmark::measure(const AutoQuestion& question) {
     result.candidates = candidates(chooser->handle());
     result.pick = chooser->pick();
     return result;
+}
+
+gpu::PassStatistics Benchmark::statistics(const vnr_context_desc& desc) {
+    const std::unique_ptr<Context> context = device_.create_context(with_timers(desc), settings_.output);
+    Player player(*this, *context, desc, scene_for(desc), output_use(desc));
+    for (uint32_t frame = 0; frame < kFramesInFlight; ++frame) player.play_one();  // Past the forms of a reset.
+    const gpu::PipelineWatch watch;
+    player.play_one();
+    return watch.statistics();
 }
 
 BenchmarkResult Benchmark::run(vnr_context_desc desc) {

@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "gpu/pipeline_statistics.hpp"
 #include "runner/device.hpp"
 
 namespace vernier::tools {
@@ -50,6 +51,8 @@ public:
     ~Benchmark();
 
     BenchmarkResult run(vnr_context_desc desc);
+    // By pass, of the frames that run() times. The device must be a watched VulkanDevice that gives statistics.
+    gpu::PassStatistics statistics(const vnr_context_desc& desc);
     // As a game would: the rules' pick upscales each frame, after that frame's trials.
     AutoResult measure(const AutoQuestion& question);
 

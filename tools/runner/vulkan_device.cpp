@@ -7,6 +7,7 @@
 #include <optional>
 #include <utility>
 
+#include "gpu/pipeline_watch.hpp"
 #include "gpu/resources.hpp"
 #include "runner/describe.hpp"
 
@@ -140,9 +141,12 @@ private:
 
 }  // namespace
 
-VulkanDevice::VulkanDevice(const DeviceOptions& options)
-    : gpu_({.prefer_shader_float16 = options.prefer_float16, .on_validation_message = options.on_message}),
-      queue_(options.compute_queue ? gpu_.compute_queue() : gpu_.graphics_queue()) {
+VulkanDevice::VulkanDevice(const DeviceOptions& options, bool watched)
+    : gpu_({.prefer_shader_float16 = options.prefer_float16,
+            .on_validation_message = options.on_message,
+            .prefer_pipeline_statistics = watched}),
+      queue_(options.compute_queue ? gpu_.compute_queue() : gpu_.graphics_queue()),
+      loader_(gpu_.has_pipeline_statistics() ? gpu::PipelineWatch::get_instance_proc_addr : vkGetInstanceProcAddr) {
     if (options.compute_queue && queue_.family == gpu_.graphics_queue().family) {
         throw std::runtime_error(fmt::format("{} has no compute-only queue", gpu_.name()));
     }
@@ -163,7 +167,7 @@ VulkanDevice::~VulkanDevice() {
 }
 
 void VulkanDevice::create_handle() {
-    const vnr_vk_device_desc desc = {.get_instance_proc_addr = vkGetInstanceProcAddr,
+    const vnr_vk_device_desc desc = {.get_instance_proc_addr = loader_,
                                      .instance = gpu_.instance(),
                                      .physical_device = gpu_.physical_device(),
                                      .device = gpu_.handle(),

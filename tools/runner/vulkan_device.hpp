@@ -10,7 +10,8 @@ namespace vernier::tools {
 
 class VulkanDevice final : public Device {
 public:
-    explicit VulkanDevice(const DeviceOptions& options);
+    // When `watched`, the library calls Vulkan through gpu::PipelineWatch, and the device gives statistics if it can.
+    explicit VulkanDevice(const DeviceOptions& options, bool watched = false);
     ~VulkanDevice() override;
 
     [[nodiscard]] const gpu::Device& gpu() const { return gpu_; }
@@ -41,6 +42,7 @@ private:
 
     gpu::Device gpu_;
     gpu::Queue queue_;
+    PFN_vkGetInstanceProcAddr loader_;
     VkPipelineCache cache_ = VK_NULL_HANDLE;
     std::vector<gpu::Commands> slots_;
     VkCommandBuffer recording_ = VK_NULL_HANDLE;

@@ -1,5 +1,6 @@
 #include "sequence/files.hpp"
 
+#include <algorithm>
 #include <cerrno>
 #include <fstream>
 #include <system_error>
@@ -8,14 +9,25 @@ namespace vernier::tools {
 
 namespace fs = std::filesystem;
 
+std::string in_lower_case(std::string text) {
+    std::ranges::transform(text, text.begin(), [](unsigned char letter) { return std::tolower(letter); });
+    return text;
+}
+
+fs::path partial_name(fs::path file) { return file += ".partial"; }
+
 void write_file(const fs::path& file, const std::function<void(std::ofstream&)>& write) {
-    fs::path partial = file;
-    partial += ".partial";
+    const fs::path partial = partial_name(file);
     try {
         fs::create_directories(fs::absolute(file).parent_path());
+        fs::remove(partial);  // Writing through a link of that name would change the file that it leads to.
         std::ofstream stream(partial, std::ios::binary);
-        if (stream) write(stream);
-        stream.close();
+        try {
+            if (stream) write(stream);
+        } catch (const std::exception&) {
+            if (stream) throw;  // Otherwise the system's reason is plainer than an encoder's.
+        }
+        if (stream) stream.close();
         if (!stream) throw std::system_error(errno, std::generic_category());
         fs::rename(partial, file);
     } catch (const std::exception& error) {

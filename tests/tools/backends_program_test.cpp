@@ -75,5 +75,31 @@ TEST_F(Backends, BenchTimesEachPassAndTheCopyToTheScreen) {
     }
 }
 
+TEST_F(Backends, BenchGivesEachPassTheDriversCountsOrSaysWhyNot) {
+    const std::string bench = "bench --stats --display 32x18 --seconds 0 --upscaler ";
+    const std::string layer =
+        "VK_ADD_LAYER_PATH='" TEST_LAYERS "' VK_INSTANCE_LAYERS=VK_LAYER_VERNIER_made_up_statistics";
+    const Outcome outcome = run(bench + "fsr1 --sharpness 0.5 --validate --json", layer);
+    ASSERT_EQ(outcome.status, 0) << outcome.errors;
+    const nlohmann::json report = nlohmann::json::parse(outcome.output);
+    EXPECT_FALSE(report.contains("no_statistics"));
+    ASSERT_EQ(report["results"].size(), 2);
+    for (const nlohmann::json& row : report["results"]) {
+        const auto counts = [&](size_t pass) { return row.at("passes").at(pass).at("executables").at(0); };
+        const nlohmann::json last = counts(row["passes"].size() - 1);
+        EXPECT_EQ(last["name"], row["stage"] == "compute" ? "Compute" : "Fragment");
+        EXPECT_EQ(last["statistics"][1]["value"], -3);
+        EXPECT_EQ(last["statistics"][3]["value"], 0.75);
+        EXPECT_NE(counts(0)["statistics"][0]["value"], last["statistics"][0]["value"]);
+    }
+    EXPECT_THAT(run(bench + "bilinear --stage compute", layer).output,
+                testing::ContainsRegex("Compute:  Instructions [0-9]+  Spare registers -3  Spills true\n"));
+
+    EXPECT_THAT(run(bench + "bilinear --stage compute", "VERNIER_DEVICE=llvmpipe").output,
+                testing::HasSubstr("This driver gives no register or instruction counts"));
+    EXPECT_THAT(report_of(bench + "bilinear --stage fragment --backend gles")["no_statistics"].get<std::string>(),
+                testing::StartsWith("OpenGL has no way"));
+}
+
 }  // namespace
 }  // namespace vernier::tests

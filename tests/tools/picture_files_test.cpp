@@ -219,7 +219,7 @@ TEST_F(PictureFiles, ExrMayBeGreyOrHaveChromaAtHalfSize) {
     write_exr_sample({8, 8}, Imf::WRITE_YC, {4, 2, 1});
     EXPECT_NEAR(read_picture(copy("out.exr")).pixels.as<Half>()[9][0], 4, 0.1);
     write_exr_sample({8, 8}, Imf::WRITE_A, {});
-    EXPECT_THAT(error_reading(contents_of(in_)), HasSubstr("neither R, G and B nor Y, only A"));
+    EXPECT_THAT(error_reading(contents_of(in_)), HasSubstr("with R, G and B or with Y; it has A"));
 }
 
 TEST_F(PictureFiles, DamageIsNamed) {

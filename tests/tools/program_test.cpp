@@ -186,6 +186,24 @@ TEST_F(Program, LeavesOnlyWholeFramesAfterAFailure) {
     EXPECT_NO_THROW(read_result(sequence_, folder_ / "out", 1));
 }
 
+// A limit on a file's size ends the program in mid-write, or with the signal ignored, acts as a full disk does.
+TEST_F(Program, KeepsEarlierFramesWholeWhenKilledOrOutOfSpace) {
+    const std::string upscale = "upscale in out --upscaler bilinear";
+    const std::string small_files = "ulimit -c 0 && ulimit -f 8 && MESA_SHADER_CACHE_DISABLE=true";
+    const auto files = [&] { return std::distance(fs::directory_iterator(folder_ / "out"), {}); };
+    report_of(upscale);
+    const std::string before = contents_of(folder_ / "out/0000.exr");
+
+    EXPECT_NE(run(upscale, small_files).status, 2);
+    EXPECT_GT(files(), kFrames);
+    EXPECT_EQ(contents_of(folder_ / "out/0000.exr"), before);
+
+    report_of(upscale);
+    expect_refusal(upscale, "cannot write out/0000.exr: File too large", "trap '' XFSZ && " + small_files);
+    EXPECT_EQ(files(), kFrames);
+    EXPECT_EQ(contents_of(folder_ / "out/0000.exr"), before);
+}
+
 TEST_F(Program, NamesTheFrameThatTheLibraryRefuses) {
     sequence_.frames[1].parameters.jitter = {3, 0};
     write_manifest(sequence_);

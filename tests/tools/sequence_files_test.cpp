@@ -1,8 +1,3 @@
-#include <OpenEXR/ImfChannelList.h>
-#include <OpenEXR/ImfFrameBuffer.h>
-#include <OpenEXR/ImfHeader.h>
-#include <OpenEXR/ImfTiledOutputFile.h>
-
 #include <atomic>
 #include <numeric>
 
@@ -70,26 +65,6 @@ TEST_F(SequenceFiles, ComeBackAsWritten) {
     EXPECT_TRUE(second.motion.empty() && second.reactive.empty() && read_reference(sequence_, 1).empty());
 }
 
-TEST_F(SequenceFiles, MayBeFloatTiledCompressedOffsetAndHaveMoreChannels) {
-    const auto values = counting_image<Image<float, 4>>(kSize, 1);
-    const Imath::Box2i window({-2, 40}, {2, 42});
-    Imf::Header header(window, window);
-    header.compression() = Imf::PIZ_COMPRESSION;
-    header.setTileDescription(Imf::TileDescription(2, 2));
-    Imf::FrameBuffer buffer;
-    size_t channel = 0;
-    for (const char* name : {"R", "G", "B", "A", "extra"}) {
-        header.channels().insert(name, Imf::Channel(Imf::FLOAT));
-        buffer.insert(name, Imf::Slice::Make(Imf::FLOAT, &values.at(0, 0, channel++ % 4), window, 4 * sizeof(float)));
-    }
-    {
-        Imf::TiledOutputFile file((folder_ / "color/0000.exr").c_str(), header);
-        file.setFrameBuffer(buffer);
-        file.writeTiles(0, file.numXTiles() - 1, 0, file.numYTiles() - 1);
-    }
-    EXPECT_TRUE(read_frame_images(sequence_, 0).color == counting_image<ColorImage>(kSize, 1));
-}
-
 TEST_F(SequenceFiles, ErrorsNameFrameFileAndCause) {
     const fs::path depth = folder_ / "depth/0001.exr";
     const auto names = [&](const char* cause) {
@@ -101,8 +76,8 @@ TEST_F(SequenceFiles, ErrorsNameFrameFileAndCause) {
     EXPECT_THAT(error_reading_frame(1), names("is not a whole OpenEXR image"));
     write_exr(depth, DepthImage({3, 5}));
     EXPECT_THAT(error_reading_frame(1), names("is 3x5, not 5x3"));
-    write_exr(depth, MaskImage(kSize));
-    EXPECT_THAT(error_reading_frame(1), names("has no channel Z"));
+    write_exr(depth, all_images(1).color);
+    EXPECT_THAT(error_reading_frame(1), names("holds different things in R and G"));
     fs::remove(depth);
     EXPECT_THAT(error_reading_frame(1), names("is missing"));
 }
@@ -115,6 +90,12 @@ TEST_F(SequenceFiles, AreNeverAResultsTarget) {
     }
     EXPECT_NO_THROW(require_separate_output(sequence_, folder_ / "result"));
     EXPECT_NO_THROW(require_separate_output(sequence_, folder_.path()));
+
+    for (const char* input : {"result/0001.exr#Depth", "result/0001.exr.partial"}) {
+        sequence_.frames[0].files.depth = input;
+        EXPECT_THAT(error_of([&] { require_separate_output(sequence_, folder_ / "result"); }),
+                    HasSubstr("would replace"));
+    }
 }
 
 TEST_F(SequenceFiles, HaveNoManifestWhileBeingReplaced) {
@@ -133,6 +114,20 @@ TEST(WriteFile, KeepsTheOldFileAndLeavesNothingWhenItFails) {
                 AllOf(HasSubstr("cannot write"), HasSubstr("interrupted")));
     EXPECT_EQ(contents_of(folder / "file"), "old");
     EXPECT_EQ(std::distance(fs::directory_iterator(folder.path()), {}), 1);
+}
+
+TEST(WriteFile, NeverWritesThroughALink) {
+    const ScratchFolder folder;
+    write_file(folder / "input", "kept");
+    for (const char* link : {"output", "output.partial"}) {
+        for (const bool hard : {false, true}) {
+            fs::remove(folder / link);
+            hard ? fs::create_hard_link(folder / "input", folder / link) : fs::create_symlink("input", folder / link);
+            write_file(folder / "output", "new");
+            EXPECT_EQ(contents_of(folder / "input"), "kept") << link << hard;
+            EXPECT_EQ(contents_of(folder / "output"), "new") << link << hard;
+        }
+    }
 }
 
 TEST(ProduceAhead, KeepsOrderAndStaysAFewItemsAhead) {

@@ -1,37 +1,24 @@
-#include <OpenEXR/IexBaseExc.h>
 #include <OpenEXR/ImfChannelList.h>
-#include <OpenEXR/ImfFrameBuffer.h>
-#include <OpenEXR/ImfHeader.h>
-#include <OpenEXR/ImfInputFile.h>
-#include <OpenEXR/ImfOutputFile.h>
-#include <OpenEXR/ImfRgbaFile.h>
-#include <OpenEXR/ImfStdIO.h>
 #include <OpenEXR/ImfThreading.h>
-#include <OpenEXR/ImfVersion.h>
-#include <fmt/format.h>
-#include <fmt/ranges.h>
+#include <fmt/core.h>
 
 #include <mutex>
 #include <thread>
 
 #include "picture/codecs.hpp"
-#include "sequence/exr.hpp"
+#include "sequence/exr_file.hpp"
 
 namespace vernier::tools {
 namespace {
 
 constexpr float kLargestHalf = 65504;
 
-struct NamedChannel {
-    const char* name;
-    size_t index;  // in a pixel
-};
-
-std::vector<NamedChannel> channels_of(const Picture& picture) {
-    std::vector<NamedChannel> channels = {{"R", 0}, {"G", 1}, {"B", 2}};
-    if (picture.grey) channels = {{"Y", 1}};
-    if (picture.has_alpha) channels.push_back({"A", kAlpha});
-    return channels;
+// As they are written. A grey picture's Y is its green.
+std::vector<std::string> channel_names(const Picture& picture) {
+    std::vector<std::string> names =
+        picture.grey ? std::vector<std::string>{"Y"} : std::vector<std::string>{"R", "G", "B"};
+    if (picture.has_alpha) names.emplace_back("A");
+    return names;
 }
 
 void use_every_core() {
@@ -39,57 +26,48 @@ void use_every_core() {
     std::call_once(once, Imf::setGlobalThreadCount, static_cast<int>(std::thread::hardware_concurrency()));
 }
 
-Size size_of(const Imath::Box2i& window) {
-    return {static_cast<uint32_t>(window.size().x) + 1, static_cast<uint32_t>(window.size().y) + 1};
-}
-
 Imath::Box2i window_at(const Imath::V2i& corner, Size size) {
     return {corner, corner + Imath::V2i(static_cast<int>(size.width) - 1, static_cast<int>(size.height) - 1)};
 }
 
-Imf::FrameBuffer frame_buffer(const Picture& picture, const Imath::Box2i& window) {
+// `names` stand in the order of channel_names.
+Imf::FrameBuffer frame_buffer(const Picture& picture, std::span<const std::string> names, const Imath::Box2i& window) {
     const Pixels& pixels = picture.pixels;
     const size_t stride = pixel_bytes(pixels.sample());
     Imf::FrameBuffer buffer;
-    for (const auto& [name, index] : channels_of(picture)) {
-        buffer.insert(
-            name, Imf::Slice::Make(pixels.sample() == Sample::kHalf ? Imf::HALF : Imf::FLOAT,
-                                   pixels.row(0) + index * stride / 4, window, stride, stride * pixels.size().width));
+    for (size_t channel = 0; channel < names.size(); ++channel) {
+        const size_t in_pixel = !picture.grey ? channel : channel == 0 ? 1 : kAlpha;
+        buffer.insert(names[channel], Imf::Slice::Make(pixels.sample() == Sample::kHalf ? Imf::HALF : Imf::FLOAT,
+                                                       pixels.row(0) + in_pixel * stride / 4, window, stride,
+                                                       stride * pixels.size().width));
     }
     return buffer;
 }
 
-// Sets what the picture is, and returns the precision that its channels need.
-Sample choose_channels(const Imf::ChannelList& list, Picture& picture) {
-    const auto has = [&](const char* name) { return list.findChannel(name) != nullptr; };
-    std::vector<std::string> others;
-    for (auto channel = list.begin(); channel != list.end(); ++channel) others.emplace_back(channel.name());
-    const bool rgb = has("R") && has("G") && has("B");
-    if (!rgb && !has("Y")) {
-        throw std::runtime_error(fmt::format("it has neither R, G and B nor Y, only {}", fmt::join(others, ", ")));
+// What any viewer shows, the first part's plain channels, or else the layer that a sequence would take.
+ExrChannels channels_of_picture(const ExrFile& file) {
+    const auto those_present = [&](std::vector<std::string> names) {
+        std::erase_if(names, [&](const std::string& name) { return !file.header(0).channels().findChannel(name); });
+        return names;
+    };
+    if (file.layers().front().part == 0) {
+        if (those_present({"R", "G", "B"}).size() == 3) return {0, those_present({"R", "G", "B", "A"})};
+        if (!those_present({"Y"}).empty()) return {0, those_present({"Y", "RY", "BY", "A"})};
     }
-    picture.grey = !rgb && !has("RY");
-    picture.has_alpha = has("A");
-
-    Sample sample = Sample::kHalf;
-    for (const NamedChannel& channel : channels_of(picture)) {
-        const Imf::Channel* found = list.findChannel(channel.name);
-        if (found != nullptr && found->type != Imf::HALF && (rgb || picture.grey)) sample = Sample::kFloat;
-        std::erase(others, channel.name);
-    }
-    if (!rgb)
-        std::erase_if(others, [](const std::string& name) { return name == "Y" || name == "RY" || name == "BY"; });
-    if (!others.empty()) picture.notes.push_back(fmt::format("channels left out: {}", fmt::join(others, ", ")));
-    return sample;
+    if (const auto found = find_channels(file.layers(), ImageRole::kColor)) return *found;
+    throw ExrError("has no layer that is plainly the picture, with R, G and B or with Y; it has " +
+                   list_layers(file.layers()));
 }
 
-// Only OpenEXR's simpler interface turns luminance and chroma into RGB.
-void read_luminance_and_chroma(const std::filesystem::path& file, const Pixels& pixels) {
-    Imf::RgbaInputFile input(file.string().c_str());
-    const Imath::Box2i window = input.dataWindow();
-    input.setFrameBuffer(Imf::ComputeBasePointer(reinterpret_cast<Imf::Rgba*>(pixels.row(0)), window), 1,
-                         pixels.size().width);
-    input.readPixels(window.min.y, window.max.y);
+void note_what_is_left_out(const ExrFile& file, const ExrChannels& chosen, Picture& picture) {
+    std::vector<ExrLayer> others = file.layers();
+    for (ExrLayer& layer : others) {
+        if (layer.part != chosen.part) continue;
+        for (const std::string& name : chosen.names) std::erase(layer.channels, name);
+    }
+    std::erase_if(others, [](const ExrLayer& layer) { return layer.channels.empty(); });
+    if (!others.empty()) picture.notes.push_back("channels left out: " + list_layers(others));
+    if (file.has_deep_parts()) picture.notes.emplace_back("its deep parts are left out");
 }
 
 // Fills the channels that the file lacks, and brings all into the upscalers' range.
@@ -110,26 +88,29 @@ void complete(Picture& picture) {
     if (clamped > 0) picture.notes.push_back(fmt::format("pixels clamped to 0 to {}: {}", kLargestHalf, clamped));
 }
 
-Picture decode(const std::filesystem::path& file, const Admission& admit) {
-    Imf::InputFile input(file.string().c_str());
-    const Imf::Header& header = input.header();
+Picture decode(const ExrFile& file, const Admission& admit) {
+    const ExrChannels chosen = channels_of_picture(file);
+    const Imf::Header& header = file.header(chosen.part);
     const Imath::Box2i data = header.dataWindow();
     const Imath::Box2i display = header.displayWindow();
+    const bool has_chroma = std::ranges::count(chosen.names, "RY") + std::ranges::count(chosen.names, "BY") > 0;
+    const bool is_luminance = chosen.names.front() == "Y";
     Picture picture = {.placement = {size_of(display), int64_t{data.min.x} - display.min.x,
                                      int64_t{data.min.y} - display.min.y, size_of(data)},
+                       .grey = is_luminance && !has_chroma,
+                       .has_alpha = is_luminance ? chosen.names.back() == "A" : chosen.names.size() > kAlpha,
                        .exr_header = header};
-    if (header.hasType() && header.type().starts_with("deep")) throw std::runtime_error("it is a deep OpenEXR image");
-    if (Imf::isMultiPart(input.version())) picture.notes.emplace_back("only its first part is kept");
-    const Sample sample = choose_channels(header.channels(), picture);
+    note_what_is_left_out(file, chosen, picture);
+    const auto is_half = [&](const std::string& name) { return header.channels()[name].type == Imf::HALF; };
+    const Sample sample = has_chroma || std::ranges::all_of(chosen.names, is_half) ? Sample::kHalf : Sample::kFloat;
     admit(picture.placement, sample);
-    if (!input.isComplete()) throw std::runtime_error(std::string("damaged OpenEXR: ") + kCutShort);
+    file.require_whole(chosen.part);
 
     picture.pixels = Pixels(picture.placement.size, sample);
-    if (!picture.grey && header.channels().findChannel("R") == nullptr) {
-        read_luminance_and_chroma(file, picture.pixels);
+    if (has_chroma) {
+        file.read_luminance_and_chroma(picture.pixels.row(0));
     } else {
-        input.setFrameBuffer(frame_buffer(picture, data));
-        input.readPixels(data.min.y, data.max.y);
+        file.read(chosen.part, frame_buffer(picture, chosen.names, data));
     }
     sample == Sample::kHalf ? complete<Half>(picture) : complete<float>(picture);
     return picture;
@@ -138,12 +119,11 @@ Picture decode(const std::filesystem::path& file, const Admission& admit) {
 }  // namespace
 
 Picture read_exr_picture(const std::filesystem::path& file, const Admission& admit) {
-    limit_exr_size();
     use_every_core();
     try {
-        return decode(file, admit);
-    } catch (const Iex::BaseExc& error) {
-        throw std::runtime_error(std::string("damaged or oversized OpenEXR: ") + error.what());
+        return decode(ExrFile(file), admit);
+    } catch (const ExrError& error) {
+        throw std::runtime_error(std::string("it ") + error.what());
     }
 }
 
@@ -151,7 +131,9 @@ void write_exr_picture(std::ofstream& stream, const Picture& picture) {
     use_every_core();
     const auto* original = std::any_cast<Imf::Header>(&picture.exr_header);
     Imf::Header header = original != nullptr ? *original : Imf::Header();
-    for (const char* outdated : {"tiles", "type", "chunkCount", "preview", "multiView"}) header.erase(outdated);
+    for (const char* outdated : {"tiles", "type", "chunkCount", "preview", "multiView", "BlenderMultiChannel"}) {
+        header.erase(outdated);
+    }
     if (header.compression() > Imf::PIZ_COMPRESSION) header.compression() = Imf::ZIP_COMPRESSION;  // those are lossy
     header.lineOrder() = Imf::INCREASING_Y;
 
@@ -160,15 +142,7 @@ void write_exr_picture(std::ofstream& stream, const Picture& picture) {
     header.displayWindow() = window_at(corner, placement.canvas);
     header.dataWindow() =
         window_at(corner + Imath::V2i(static_cast<int>(placement.x), static_cast<int>(placement.y)), placement.size);
-    const Imf::FrameBuffer buffer = frame_buffer(picture, header.dataWindow());
-    header.channels() = {};
-    for (auto slice = buffer.begin(); slice != buffer.end(); ++slice) {
-        header.channels().insert(slice.name(), Imf::Channel(slice.slice().type));
-    }
-    Imf::StdOFStream exr_stream(stream, "");
-    Imf::OutputFile output(exr_stream, header);
-    output.setFrameBuffer(buffer);
-    output.writePixels(static_cast<int>(placement.size.height));
+    write_scan_lines(stream, header, frame_buffer(picture, channel_names(picture), header.dataWindow()));
 }
 
 }  // namespace vernier::tools

@@ -6,6 +6,7 @@
 
 #include "sequence/dump.hpp"
 #include "sequence/exr.hpp"
+#include "sequence/files.hpp"
 #include "sequence/sequence.hpp"
 
 namespace vernier::tools {
@@ -50,14 +51,17 @@ ColorImage read_result(const Sequence& sequence, const fs::path& result_folder, 
 fs::path frame_file_name(size_t frame) { return fmt::format("{:04}.exr", frame); }
 
 void require_separate_output(const Sequence& sequence, const fs::path& result_folder) {
-    std::set<fs::path> outputs;
+    const auto resolved = [](const fs::path& file) { return fs::weakly_canonical(fs::absolute(file)).string(); };
+    std::set<std::string> outputs;
     for (size_t frame = 0; frame < sequence.frames.size(); ++frame) {
-        outputs.insert(fs::weakly_canonical(fs::absolute(result_folder) / frame_file_name(frame)));
+        const fs::path output = result_folder / frame_file_name(frame);
+        outputs.insert({resolved(output), resolved(partial_name(output))});
     }
     for (const Frame& frame : sequence.frames) {
         for (const auto& [key, member] : kFrameFileKeys) {
-            const fs::path input = sequence.folder / frame.files.*member;
-            if (outputs.contains(fs::weakly_canonical(fs::absolute(input)))) {
+            if ((frame.files.*member).empty()) continue;
+            const fs::path input = without_layer(sequence.folder / frame.files.*member);
+            if (outputs.contains(resolved(input))) {
                 throw std::runtime_error(
                     fmt::format("writing to {} would replace the {} image {}; choose another folder",
                                 result_folder.string(), key, input.string()));

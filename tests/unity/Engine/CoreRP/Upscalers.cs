@@ -8,7 +8,13 @@ using UnityEngine.Rendering.RenderGraphModule;
 
 namespace UnityEngine.Rendering;
 
-public interface IUpscaler : IRenderGraphRecorder;
+public interface IUpscaler : IRenderGraphRecorder
+{
+#if UNITY_6000_5_OR_NEWER
+    bool isTemporal { get; }
+    bool supportsSharpening { get; }
+#endif
+}
 
 public abstract class AbstractUpscaler : IUpscaler
 {

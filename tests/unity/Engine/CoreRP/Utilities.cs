@@ -90,6 +90,14 @@ namespace UnityEngine.Rendering
         public static void Destroy(Object obj) => Object.Destroy(obj);
     }
 
+    public static class HDROutputUtils
+    {
+        public struct HDRDisplayInformation
+        {
+            public float paperWhiteNits;
+        }
+    }
+
     public class VolumeComponent : ScriptableObject
     {
         public bool active = true;

@@ -31,6 +31,11 @@ namespace UnityEngine
         public readonly string header = header;
     }
 
+    public class InspectorNameAttribute(string displayName) : PropertyAttribute
+    {
+        public readonly string displayName = displayName;
+    }
+
     public sealed class RangeAttribute(float min, float max) : PropertyAttribute
     {
         public readonly float min = min, max = max;

@@ -11,6 +11,8 @@ public sealed class Camera : Behaviour
 {
     Matrix4x4? _projection;
 
+    public static Camera main => Alive.Find(each => each is Camera { enabled: true }) as Camera;
+
     public CameraType cameraType { get; set; } = CameraType.Game;
     public RenderTexture targetTexture { get; set; }
     public int targetDisplay { get; set; }

@@ -19,6 +19,8 @@ public enum GraphicsFormat
     D32_SFloat_S8_UInt = 94,
 }
 
+public enum DefaultFormat { LDR }
+
 [System.Flags]
 public enum GraphicsFormatUsage { None = 0, Sample = 1 << 0, Linear = 1 << 1, Render = 1 << 4, Blend = 1 << 5 }
 

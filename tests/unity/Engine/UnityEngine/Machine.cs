@@ -17,9 +17,13 @@ public sealed class SystemInfo
     public static bool graphicsUVStartsAtTop => !Platform.Current.IsOpenGL;
     public static bool usesReversedZBuffer => !Platform.Current.IsOpenGL;
     public static int supportedRenderTargetCount => 4;
+    public static bool supportsGpuRecorder => !Platform.Current.IsOpenGL;
 #if UNITY_6000_5_OR_NEWER
     public static bool supportsBackbufferInMultipleRenderTargets => Platform.Current.MixesBackBuffer;
 #endif
+
+    public static GraphicsFormat GetGraphicsFormat(DefaultFormat format) =>
+        QualitySettings.activeColorSpace == ColorSpace.Linear ? GraphicsFormat.R8G8B8A8_SRGB : GraphicsFormat.R8G8B8A8_UNorm;
 
     public static bool IsFormatSupported(GraphicsFormat format, GraphicsFormatUsage usage) =>
         usage < GraphicsFormatUsage.Render || !Platform.Current.UndrawableFormats.Contains(format);
@@ -29,6 +33,8 @@ public sealed class Screen
 {
     public static int width => Platform.Current.BackBuffer.width;
     public static int height => Platform.Current.BackBuffer.height;
+    public static int msaaSamples => Platform.Current.BackBuffer.antiAliasing;
+    public static Rect safeArea => new(0, 0, width, height);
 }
 
 public class Graphics
@@ -69,8 +75,15 @@ public class Application
 
 public class Debug
 {
+#if ENABLE_PROFILER
+    public static bool isDebugBuild => true;
+#else
+    public static bool isDebugBuild => false;
+#endif
+
     public static void Log(object message) { }
     public static void LogWarning(object message) => Platform.Current.Log.Add($"warning: {message}");
+    public static void LogWarning(object message, Object context) => LogWarning(message);
     public static void LogError(object message) => Platform.Current.Log.Add($"error: {message}");
 }
 

@@ -45,6 +45,7 @@ public struct Vector4(float x, float y, float z, float w)
     public static Vector4 operator -(Vector4 a, Vector4 b) => a + b * -1;
     public static Vector4 operator *(Vector4 a, float d) => new(a.x * d, a.y * d, a.z * d, a.w * d);
     public static Vector4 operator *(float d, Vector4 a) => a * d;
+    public static float Dot(Vector4 a, Vector4 b) => a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w;
 }
 
 public struct Color(float r, float g, float b, float a)

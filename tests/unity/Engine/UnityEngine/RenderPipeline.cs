@@ -34,12 +34,15 @@ public static class RenderPipelineManager
 {
     public static event Action<ScriptableRenderContext, List<Camera>> beginContextRendering, endContextRendering;
     public static event Action<ScriptableRenderContext, Camera> beginCameraRendering, endCameraRendering;
+    public static event Action activeRenderPipelineDisposed;
 
     public static RenderPipeline currentPipeline { get; internal set; }
 
     internal static int ListenerCount =>
         (Delegate.Combine(beginContextRendering, endContextRendering)?.GetInvocationList().Length ?? 0)
         + (Delegate.Combine(beginCameraRendering, endCameraRendering)?.GetInvocationList().Length ?? 0);
+
+    internal static void RaiseDisposed() => activeRenderPipelineDisposed?.Invoke();
 
     internal static void Raise(bool begins, List<Camera> cameras)
     {

@@ -93,6 +93,7 @@ public class RenderTexture(RenderTextureDescriptor desc)
 {
     public RenderTextureDescriptor descriptor => desc;
     public int antiAliasing => desc.msaaSamples;
+    public TextureDimension dimension => desc.dimension;
 
     public bool IsCreated() => !IsDestroyed;
 }

@@ -50,6 +50,9 @@ public class UniversalRenderPipelineAsset : RenderPipelineAsset
 #if UNITY_6000_3_OR_NEWER
     public string upscalerName { get; internal set; } = "";
 #endif
+#if ENABLE_UPSCALER_FRAMEWORK && UNITY_6000_5_OR_NEWER
+    public List<UpscalerOptions> upscalerOptions { get; } = [];
+#endif
 }
 
 public abstract class ScriptableRendererData : ScriptableObject

@@ -35,6 +35,7 @@ public class UniversalCameraData : ContextItem
 
     public XRPass xr { get; internal set; }
     public bool isHDROutputActive => Platform.Current.HdrDisplay && isHdrEnabled && ResolvesToScreen;
+    public HDROutputUtils.HDRDisplayInformation hdrDisplayInformation => new() { paperWhiteNits = 160 };
 
     internal Vector2Int DisplaySize => new((int)pixelRect.width, (int)pixelRect.height);
     internal bool ResolvesToScreen => !targetTexture && resolveFinalTarget && cameraType == CameraType.Game;
@@ -73,6 +74,15 @@ public struct CameraData
     public readonly ref IEnumerator<Action<RenderTargetIdentifier, CommandBuffer>> captureActions => ref Data.captureActions;
     public readonly bool isHDROutputActive => Data.isHDROutputActive;
     public readonly XRPass xr => Data.xr;
+}
+
+public class UniversalPostProcessingData : ContextItem
+{
+#if ENABLE_UPSCALER_FRAMEWORK
+    internal IUpscaler activeUpscaler;
+#endif
+
+    public override void Reset() { }
 }
 
 public struct RenderingData

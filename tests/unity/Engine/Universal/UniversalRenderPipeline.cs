@@ -122,6 +122,9 @@ public sealed class UniversalRenderPipeline : RenderPipeline
 
     void RenderCamera(ContextContainer frame, UniversalCameraData data)
     {
+#if ENABLE_UPSCALER_FRAMEWORK
+        frame.Create<UniversalPostProcessingData>().activeUpscaler = Upscaler?.Instance;
+#endif
         var rendering = new RenderingData { cameraData = new() { Data = data } };
         List<ScriptableRendererFeature> features = data.renderer.Features.FindAll(feature => feature.isActive);
         foreach (var feature in features)

@@ -146,6 +146,7 @@ sealed class World
         Application.Quit();
         Object.Alive.OfType<GameObject>().ToList().ForEach(Object.Destroy);
         List<ScriptableRendererFeature> features = Asset.rendererDataList[0].rendererFeatures;
+        RenderPipelineManager.RaiseDisposed();
         features.ForEach(feature => feature.Dispose());
         Pipeline.Dispose();
         RenderPipelineManager.currentPipeline = null;

@@ -47,6 +47,9 @@ sealed class ActiveUpscaler
     {
         (Type upscaler, Type options) = UpscalerRegistry.All[name];
         Options = (UpscalerOptions)ScriptableObject.CreateInstance(options);
+#if UNITY_6000_5_OR_NEWER
+        UniversalRenderPipeline.asset.upscalerOptions.Add(Options);
+#endif
 #if UNITY_6000_6_OR_NEWER
         _upscaler = (AbstractUpscaler)Activator.CreateInstance(upscaler);
 #else
@@ -62,6 +65,7 @@ sealed class ActiveUpscaler
     }
 
     public UpscalerOptions Options { get; }
+    public IUpscaler Instance => _upscaler;
 
 #if UNITY_6000_5_OR_NEWER
     public bool IsTemporal => _upscaler.isTemporal;

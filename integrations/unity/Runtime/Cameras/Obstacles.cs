@@ -1,0 +1,57 @@
+using UnityEngine;
+using UnityEngine.Experimental.Rendering;
+using UnityEngine.Rendering;
+using UnityEngine.Rendering.Universal;
+
+namespace Vernier
+{
+    /// <summary>What can be told of a camera before URP has chosen its size.</summary>
+    internal static class Obstacles
+    {
+        public static Obstacle ToAnyTechnique(CameraView view)
+        {
+            RenderTexture target = view.Camera.targetTexture;
+            if (IsCompatibilityMode())
+            {
+                return Obstacle.CompatibilityMode;
+            }
+            if (target == null && XRSystem.displayActive && (view.Data == null || view.Data.allowXRRendering))
+            {
+                return Obstacle.Xr;
+            }
+            if (view.Renderer is not UniversalRenderer)
+            {
+                return Obstacle.OtherRenderer;
+            }
+            if (target != null &&
+                (target.dimension != TextureDimension.Tex2D || target.graphicsFormat == GraphicsFormat.None))
+            {
+                return Obstacle.TargetTexture;
+            }
+            return view.Camera.allowDynamicResolution ? Obstacle.HardwareDynamicResolution : Obstacle.None;
+        }
+
+        public static bool HasMsaa(CameraView view)
+        {
+            RenderTexture target = view.Camera.targetTexture;
+            return view.Camera.allowMSAA && UniversalRenderPipeline.asset.msaaSampleCount > 1 &&
+                view.Renderer.supportedRenderingFeatures.msaa && (target == null || target.antiAliasing > 1);
+        }
+
+        public static bool HasPostProcessing(CameraView view) => view.Data != null && view.Data.renderPostProcessing;
+
+        /// <summary>URP gives up TAA for a camera with a stack, even if no overlay camera in it is enabled.</summary>
+        public static bool HasStack(CameraView view) => view.Data != null && view.Data.cameraStack.Count > 0;
+
+        public static bool HasTaa(CameraView view) => HasPostProcessing(view) && !HasStack(view) &&
+            view.Data.antialiasing == AntialiasingMode.TemporalAntiAliasing;
+
+        private static bool IsCompatibilityMode() =>
+#if UNITY_6000_4_OR_NEWER
+            false;
+#else
+            GraphicsSettings.TryGetRenderPipelineSettings(out RenderGraphSettings settings) &&
+            settings.enableRenderCompatibilityMode;
+#endif
+    }
+}

@@ -1,0 +1,241 @@
+using System;
+using UnityEngine;
+using UnityEngine.Experimental.Rendering;
+using UnityEngine.Rendering;
+using UnityEngine.Rendering.RenderGraphModule;
+using UnityEngine.Rendering.Universal;
+using Vernier.Core;
+
+namespace Vernier
+{
+    /// <summary>What the renderer feature does for one camera, in the order of URP's frame.</summary>
+    internal sealed class FeaturePasses : IDisposable
+    {
+        // The last moments of their ranges, so that other features find colour and depth of one size.
+        private const RenderPassEvent JustBeforePostProcessing = RenderPassEvent.AfterRenderingPostProcessing - 1;
+        private const RenderPassEvent JustBeforeFinalBlit = RenderPassEvent.AfterRendering - 1;
+
+        private readonly CameraView view;
+        private readonly CallbackPass plan, scene, mask, upscale, check;
+
+        // Before 6.5, only a pass at exactly this event keeps post-processing from writing the screen.
+        private readonly CallbackPass keepOffScreen = new CallbackPass(RenderPassEvent.AfterRenderingPostProcessing, null);
+
+        private VernierFeature activeFeature;
+        private Technique technique;
+        private long frameIndex;
+        private Matrix4x4? projectionToSet;
+        private bool postProcessingShrinks;
+
+        public FeaturePasses(CameraView view)
+        {
+            this.view = view;
+            plan = new CallbackPass(RenderPassEvent.BeforeRendering, Plan);
+            scene = new CallbackPass(RenderPassEvent.BeforeRenderingPrePasses, SetUpScene);
+            mask = new CallbackPass(RenderPassEvent.AfterRenderingTransparents, RecordMask);
+            upscale = new CallbackPass(JustBeforeFinalBlit, RecordUpscale);
+            check = new CallbackPass(RenderPassEvent.AfterRendering, CheckPostProcessing);
+        }
+
+        public StackHandover Stack { get; } = new StackHandover();
+
+        /// <summary>This frame's render scale, or 0 if the feature leaves the camera alone.</summary>
+        public float Scale { get; private set; }
+
+        public bool HasOverlays { get; private set; }
+
+        private bool IsPlanned { get; set; }
+
+        private bool IsBeforePostProcessing => view.Status.Placement == Placement.BeforePostProcessing;
+
+        /// <summary>Chooses the technique and the scale. The feature may be null.</summary>
+        public void Begin(VernierFeature feature)
+        {
+            activeFeature = null;
+            HasOverlays = IsPlanned = false;
+            Scale = 0;
+            if (feature == null)
+            {
+                return;
+            }
+            Obstacle obstacle = Obstacles.ToAnyTechnique(view);
+            if (obstacle == Obstacle.None)
+            {
+                Obstacle toTemporal = Obstacles.HasMsaa(view) ? Obstacle.Msaa
+                    : Obstacles.HasTaa(view) ? Obstacle.Taa : Obstacle.None;
+                technique = view.Chooser.TechniqueFor(feature.Settings, view.DisplaySize, toTemporal != Obstacle.None);
+                view.Status.Technique = technique;
+                obstacle = technique.Temporal && toTemporal != Obstacle.None ? toTemporal : Support.ObstacleTo(technique);
+                if (feature.Settings.Technique == TechniqueChoice.Auto && toTemporal != Obstacle.None)
+                {
+                    view.Status.Note = "With MSAA and TAA off, Auto could choose a temporal technique.";
+                }
+            }
+            if (obstacle != Obstacle.None)
+            {
+                view.Status.Obstacle = obstacle;
+                return;
+            }
+            activeFeature = feature;
+            Scale = feature.Settings.CurrentScaleFor(view.DisplaySize);
+        }
+
+        public void Enqueue(VernierFeature feature, ref CameraData camera)
+        {
+            if (feature != activeFeature)
+            {
+                return;
+            }
+            HasOverlays = !camera.resolveFinalTarget;
+            view.Status.Placement = Place(ref camera);
+            // Temporal techniques read the depth attachment itself, which saves URP's copy of it.
+            ScriptableRenderPassInput inputs = ScriptableRenderPassInput.None;
+            if (technique.Temporal && feature.Settings.Motion == MotionSource.MotionVectors)
+            {
+                inputs |= ScriptableRenderPassInput.Motion | ScriptableRenderPassInput.Depth;
+            }
+            if (HasOverlays && StackHandover.NeedsDepth(view.Data))
+            {
+                inputs |= ScriptableRenderPassInput.Depth;
+            }
+            upscale.ConfigureInput(inputs);
+            upscale.renderPassEvent = IsBeforePostProcessing ? JustBeforePostProcessing : JustBeforeFinalBlit;
+
+            view.Renderer.EnqueuePass(plan);
+            view.Renderer.EnqueuePass(scene);
+            if (feature.Settings.ReactiveMask && technique.TakesReactiveMask)
+            {
+                view.Renderer.EnqueuePass(mask);
+            }
+            view.Renderer.EnqueuePass(upscale);
+            view.Renderer.EnqueuePass(IsBeforePostProcessing ? check : keepOffScreen);
+        }
+
+        public void Dispose() => Stack.Dispose();
+
+        private Placement Place(ref CameraData camera)
+        {
+            if (activeFeature.Settings.Placement != Placement.BeforePostProcessing || !technique.Temporal ||
+                !camera.postProcessEnabled)
+            {
+                postProcessingShrinks = false;
+                return Placement.AfterPostProcessing;
+            }
+#if !UNITY_6000_3_OR_NEWER
+            postProcessingShrinks |= camera.antialiasing == AntialiasingMode.FastApproximateAntialiasing;
+#endif
+            string reason = HasOverlays ? "A camera stack is upscaled after the base camera's post-processing."
+                : Frames.HasDepthOfField() ? "Depth of Field needs the render size, so Vernier runs after it."
+                : postProcessingShrinks ? "With FXAA or a later pass, this URP post-processes at render size."
+                : null;
+            view.Status.Note = reason ?? view.Status.Note;
+            return reason == null ? Placement.BeforePostProcessing : Placement.AfterPostProcessing;
+        }
+
+        // All that can fail comes before the jitter, so that a frame which is not upscaled does not shake.
+        private void Plan(RenderGraph graph, ContextContainer frameData)
+        {
+            UniversalCameraData camera = frameData.Get<UniversalCameraData>();
+            UrpUpscaler other = camera.postProcessEnabled ? UrpInternals.UpscalerOf(frameData) : UrpUpscaler.None;
+            if (other == UrpUpscaler.Temporal)
+            {
+                view.Status.Obstacle = Obstacle.OtherUpscaler;
+                return;
+            }
+            Frame frame = Frames.Describe(view, camera, technique, activeFeature.Settings);
+            frame.Jitter = technique.Jitter(frameIndex++, Ratio);
+            if (IsBeforePostProcessing)
+            {
+                frame.Exposure = Frames.PostExposure();
+            }
+            else if (!HasOverlays)
+            {
+                FinalBlit.Describe(camera, ref frame);
+                view.Status.IsFinalBlit =
+                    other == UrpUpscaler.None && FinalBlit.TryTakeOver(activeFeature, camera, ref frame, ref view.Status);
+            }
+            IsPlanned = Frames.Plan(view, view.Upscale, technique, frame);
+            if (IsPlanned)
+            {
+                view.Upscale.RecordWarmUp(graph,
+                    view.Status.IsFinalBlit ? FinalBlit.FormatOf(camera) : camera.cameraTargetDescriptor.graphicsFormat);
+                Jitter(camera, frame);
+            }
+        }
+
+        private float Ratio => (float)view.Status.DisplaySize.Width / view.Status.RenderSize.Width;
+
+        private void Jitter(UniversalCameraData camera, in Frame frame)
+        {
+            projectionToSet = null;
+            if (!technique.Temporal)
+            {
+                return;
+            }
+            Matrix4x4 jitter = Matrix4x4.Translate(new Vector3(
+                2 * frame.Jitter.X / frame.RenderSize.Width, 2 * frame.Jitter.Y / frame.RenderSize.Height, 0));
+            if (!UrpInternals.TrySetJitter(camera, jitter))
+            {
+                projectionToSet = jitter * camera.GetProjectionMatrix();
+            }
+        }
+
+        // URP sets up the camera again after its shadows, which is why this comes later than the plan.
+        private void SetUpScene(RenderGraph graph, ContextContainer frameData)
+        {
+            if (!IsPlanned)
+            {
+                return;
+            }
+            Globals.SetMipBias(graph, technique.MipBias(Ratio) + activeFeature.Settings.MipBiasOffset);
+            if (projectionToSet is Matrix4x4 projection)
+            {
+                Globals.SetMatrices(graph, frameData.Get<UniversalCameraData>().GetViewMatrix(), projection);
+            }
+        }
+
+        private void RecordMask(RenderGraph graph, ContextContainer frameData)
+        {
+            if (IsPlanned)
+            {
+                UniversalResourceData resources = frameData.Get<UniversalResourceData>();
+                view.Upscale.RecordMask(graph, resources.cameraColor, resources.cameraOpaqueTexture);
+            }
+        }
+
+        private void RecordUpscale(RenderGraph graph, ContextContainer frameData)
+        {
+            if (!IsPlanned)
+            {
+                return;
+            }
+            UniversalCameraData camera = frameData.Get<UniversalCameraData>();
+            UniversalResourceData resources = frameData.Get<UniversalResourceData>();
+            Size size = view.Status.DisplaySize;
+            GraphicsFormat format = camera.cameraTargetDescriptor.graphicsFormat;
+            TextureHandle output = view.Status.IsFinalBlit ? resources.backBufferColor
+                : HasOverlays ? Stack.Keep(graph, resources, size, format, StackHandover.NeedsDepth(view.Data))
+                : Textures.Transient(graph, "Vernier output", size, format, true);
+            view.Upscale.Record(graph, resources.cameraColor, resources.cameraDepth, resources.motionVectorColor, output);
+            if (view.Status.IsFinalBlit)
+            {
+                UrpInternals.SwitchToBackBuffer(resources);
+            }
+            else if (!HasOverlays)
+            {
+                resources.cameraColor = output;
+                camera.cameraTargetDescriptor.width = size.Width;
+                camera.cameraTargetDescriptor.height = size.Height;
+                Globals.SetScreenSize(graph, size);
+            }
+        }
+
+        // Before 6.3, post-processing that another feature keeps from the screen ends in a texture of the render size.
+        // URP shows a feature no other's passes, so this is found out by trying.
+        private void CheckPostProcessing(RenderGraph graph, ContextContainer frameData)
+        {
+            TextureHandle color = frameData.Get<UniversalResourceData>().cameraColor;
+            postProcessingShrinks |= IsPlanned && graph.GetTextureDesc(color).width < view.Status.DisplaySize.Width;
+        }
+    }
+}

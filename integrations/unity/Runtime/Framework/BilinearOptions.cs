@@ -1,0 +1,19 @@
+#if ENABLE_UPSCALER_FRAMEWORK && UNITY_6000_3_OR_NEWER
+using UnityEngine.Scripting;
+using Vernier.Core;
+
+namespace Vernier
+{
+    public sealed class BilinearOptions : FrameworkOptions { }
+
+    [Preserve]
+    public sealed class BilinearUpscaler : FrameworkUpscaler<BilinearOptions>
+    {
+        public const string Id = "Vernier Bilinear";
+
+        [Preserve] public BilinearUpscaler() : this(null) { }
+
+        [Preserve] public BilinearUpscaler(BilinearOptions options) : base(Id, Upscaler.Bilinear, options) { }
+    }
+}
+#endif

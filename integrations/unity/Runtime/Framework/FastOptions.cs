@@ -1,0 +1,19 @@
+#if ENABLE_UPSCALER_FRAMEWORK && UNITY_6000_3_OR_NEWER
+using UnityEngine.Scripting;
+using Vernier.Core;
+
+namespace Vernier
+{
+    public sealed class FastOptions : FrameworkOptions { }
+
+    [Preserve]
+    public sealed class FastUpscaler : FrameworkUpscaler<FastOptions>
+    {
+        public const string Id = "Vernier Fast";
+
+        [Preserve] public FastUpscaler() : this(null) { }
+
+        [Preserve] public FastUpscaler(FastOptions options) : base(Id, Upscaler.Fast, options) { }
+    }
+}
+#endif

@@ -1,0 +1,101 @@
+#if ENABLE_UPSCALER_FRAMEWORK && UNITY_6000_3_OR_NEWER
+using UnityEngine;
+using UnityEngine.Rendering;
+using UnityEngine.Rendering.RenderGraphModule;
+using UnityEngine.Rendering.Universal;
+using Vernier.Core;
+
+namespace Vernier
+{
+    /// <summary>What an IUpscaler does for the camera that is rendering, whatever the shape of that interface.</summary>
+    internal static class FrameworkPasses
+    {
+        /// <summary>Until 6.7, URP calls no upscaler that says it is spatial. Ours then ask for no jitter.</summary>
+        public static bool ClaimsTemporal(Technique technique) =>
+#if UNITY_6000_7_OR_NEWER
+            technique.Temporal;
+#else
+            true;
+#endif
+
+        /// <summary>The camera that is rendering, if it will be upscaled. Otherwise null, and its status says why.</summary>
+        public static CameraView ViewFor(Technique technique)
+        {
+            CameraView view = VernierCameras.Current;
+            if (view == null)
+            {
+                return null;
+            }
+            Obstacle obstacle = ObstacleTo(technique, view);
+            if (obstacle != Obstacle.None)
+            {
+                view.Status.Obstacle = obstacle;
+                return null;
+            }
+            return view;
+        }
+
+        public static void Record(RenderGraph graph, ContextContainer frameData, Technique technique,
+            TechniqueSettings settings, Upscale contextsOwn)
+        {
+            CameraView view = ViewFor(technique);
+            if (view == null)
+            {
+                return;
+            }
+#if UNITY_6000_6_OR_NEWER && !UNITY_6000_7_OR_NEWER
+            // Unity replaced the method that asks for a size at some time during 6.6, so neither can be relied on.
+            view.ScaleForNextFrame = settings.CurrentScaleFor(view.DisplaySize);
+#endif
+            Upscale upscale = contextsOwn ?? view.Upscale;
+            UpscalingIO io = frameData.Get<UpscalingIO>();
+            UniversalCameraData camera = frameData.Get<UniversalCameraData>();
+            Frame frame = Frames.Describe(view, camera, technique, settings);
+            frame.Reset |= io.resetHistory;
+            frame.Jitter = JitterOf(camera, frame.RenderSize);
+            if (ClaimsTemporal(technique))
+            {
+                frame.Exposure = Frames.PostExposure();
+                view.Status.Placement = Placement.BeforePostProcessing;
+            }
+            if (frame.Options.ReactiveMask && Frames.HasDepthOfField())
+            {
+                frame.Options.ReactiveMask = false;
+                view.Status.Note = "The reactive mask is zero, as Depth of Field has already blurred the colour.";
+            }
+            if (!Frames.Plan(view, upscale, technique, frame))
+            {
+                return;
+            }
+            var format = graph.GetTextureDesc(io.cameraColor).format;
+            TextureHandle output = Textures.Transient(graph, "Vernier output", frame.DisplaySize, format, true);
+            upscale.RecordWarmUp(graph, format);
+            upscale.RecordMask(graph, io.cameraColor, frameData.Get<UniversalResourceData>().cameraOpaqueTexture);
+            upscale.Record(graph, io.cameraColor, io.cameraDepth, io.motionVectorColor, output);
+            io.cameraColor = output;
+        }
+
+        private static Obstacle ObstacleTo(Technique technique, CameraView view)
+        {
+            Obstacle general = Obstacles.ToAnyTechnique(view);
+            return general != Obstacle.None ? general
+                : !Obstacles.HasPostProcessing(view) ? Obstacle.PostProcessingOff
+                : Obstacles.HasStack(view) ? Obstacle.CameraStack
+                : ClaimsTemporal(technique) && Obstacles.HasMsaa(view) ? Obstacle.Msaa
+                : UniversalRenderPipeline.asset.renderScale > 1 ? Obstacle.Supersampling
+                : Support.ObstacleTo(technique);
+        }
+
+        // Read back from the matrices, which cannot be wrong. Before 6.6 URP does not say what it applied, and the
+        // frame index that it gives is not the one that it jittered by once a script has reset the history.
+        private static System.Numerics.Vector2 JitterOf(UniversalCameraData camera, Size renderSize)
+        {
+            Matrix4x4 plain = camera.camera.projectionMatrix, jittered = camera.GetProjectionMatrix();
+            Vector4 w = plain.GetRow(3);
+            float Along(int row, int pixels) => Mathf.Clamp(
+                0.5f * pixels * Vector4.Dot(jittered.GetRow(row) - plain.GetRow(row), w) / Vector4.Dot(w, w), -0.5f, 0.5f);
+            return new System.Numerics.Vector2(Along(0, renderSize.Width), Along(1, renderSize.Height));
+        }
+    }
+}
+#endif

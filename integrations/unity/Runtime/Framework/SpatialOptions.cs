@@ -1,0 +1,19 @@
+#if ENABLE_UPSCALER_FRAMEWORK && UNITY_6000_3_OR_NEWER
+using UnityEngine.Scripting;
+using Vernier.Core;
+
+namespace Vernier
+{
+    public sealed class SpatialOptions : FrameworkOptions { }
+
+    [Preserve]
+    public sealed class SpatialUpscaler : FrameworkUpscaler<SpatialOptions>
+    {
+        public const string Id = "Vernier Spatial";
+
+        [Preserve] public SpatialUpscaler() : this(null) { }
+
+        [Preserve] public SpatialUpscaler(SpatialOptions options) : base(Id, Upscaler.Spatial, options) { }
+    }
+}
+#endif

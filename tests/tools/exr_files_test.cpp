@@ -1,4 +1,6 @@
 // OpenEXR files from other programs, and ones whose headers lie.
+#include <sys/resource.h>
+
 #include <cstring>
 
 #include "exr_samples.hpp"
@@ -127,7 +129,14 @@ TEST_F(ExrFiles, ThePictureIsTheDisplayWindow) {
     }
 }
 
-TEST_F(ExrFiles, AHeaderThatLiesIsRefused) {
+long peak_mib() {
+    rusage usage{};
+    getrusage(RUSAGE_SELF, &usage);
+    return usage.ru_maxrss / 1024;
+}
+
+TEST_F(ExrFiles, AHeaderThatLiesIsRefusedBeforeItCostsMemory) {
+    const long peak_before = peak_mib();
     using namespace std::string_view_literals;
     constexpr std::string_view kWindow = "dataWindow\0box2i\0"sv;
     constexpr size_t kRight = 12;
@@ -151,6 +160,7 @@ TEST_F(ExrFiles, AHeaderThatLiesIsRefused) {
             EXPECT_THAT(error_after(part, kWindow, kRight, right), HasSubstr("is not a whole")) << compression;
         }
     }
+    EXPECT_LT(peak_mib() - peak_before, 100);
 }
 
 }  // namespace

@@ -83,6 +83,8 @@ TEST_F(Manifest, ReadsTheSameAsPeopleSaveIt) {
              replaced(kClean, R"("reset")", R"("reactive": null, "note": {"by": []}, "reset")"),
              replaced(kClean, R"("reset")", "// a cut\n\"reset\""),
              replaced(kClean, R"(, "far": null)", ""),
+             replaced(replaced(kClean, R"("version": 1,)", ""), "}]", R"(}], "version": 1)"),
+             replaced(kClean, R"("near")", R"("frames": [[1], {}], "near")"),
          }) {
         const Sequence sequence = read(text);
         EXPECT_EQ(sequence.frames, clean.frames) << text;
@@ -109,6 +111,9 @@ TEST_F(Manifest, NamesTheFieldAtFault) {
              Case{R"("reset": true)", R"("reset": "yes")", "frames[0].reset must be true or false"},
              Case{R"("color":)", R"("colour":)", "frames[0].color is missing"},
              Case{"color/0000.exr", "", "frames[0].color must be the path of a file"},
+             Case{"color/0000.exr", R"(color\frame.exr)", R"(with / or \\ after each folder)"},
+             Case{R"("reset": true)", R"("reset": true, "reset": false)", R"(frames[0] has the key "reset" twice)"},
+             Case{R"("frames": [)", R"("frames": {"0": 1}, "other": [)", "frames must be a list of 1 to"},
              Case{R"("far": null)", R"("far": 0.25)", "depth.far must be beyond depth.near"},
              Case{R"("frames": [)", R"("frames": [], "other": [)", "frames must be a list of 1 to"},
              Case{R"("frames": [)", R"("frames": [3, )", "frames[0] must be an object"},
@@ -124,6 +129,12 @@ TEST_F(Manifest, RefusesWhatIsNoManifest) {
     EXPECT_THAT(error_reading(""), HasSubstr("not valid JSON"));
     EXPECT_THAT(error_reading("[]"), HasSubstr("the file must be an object"));
     EXPECT_THAT(error_reading(std::string(100'000, '[')), HasSubstr("nesting is deeper"));
+    std::string many = "[0";
+    for (int count = 0; count < 100'000; ++count) many += ",0";
+    EXPECT_THAT(error_reading(R"({"frames": )" + many + "]"), HasSubstr("frames must be a list of 1 to 100000"));
+    EXPECT_THAT(error_reading(R"({"frames": [)" + many), HasSubstr("frames[0] holds more than 20000 values"));
+    EXPECT_THAT(error_reading(R"({"notes": )" + many), HasSubstr("the file holds more than 20000 values"));
+    EXPECT_LT(error_reading('"' + many).size(), 500);
     std::filesystem::resize_file(folder_ / kManifestName, 65U << 20U);
     EXPECT_THAT(error_of([&] { read_sequence(folder_.path()); }), HasSubstr("larger than 64 MiB"));
 }

@@ -49,6 +49,7 @@ public:
         };
         options.alloc_fn = [](size_t bytes) { return bytes <= kLargestBlock ? std::malloc(bytes) : nullptr; };
         options.free_fn = [](void* block) { std::free(block); };
+        options.flags = EXR_CONTEXT_FLAG_STRICT_HEADER;  // Or it passes over a bad attribute, and the other does not.
         first_complaint().clear();
         exr_context_t opened = nullptr;
         const exr_result_t result = exr_start_read(&opened, path.c_str(), &options);

@@ -3,14 +3,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <fstream>
-#include <limits>
-#include <nlohmann/json.hpp>
 #include <stdexcept>
 
 #include "sequence/dump.hpp"
 #include "sequence/dump_fields.hpp"
-#include "sequence/files.hpp"
+#include "sequence/manifest_text.hpp"
 #include "sequence/sequence.hpp"
 #include "sequence/texel_layout.hpp"
 
@@ -20,107 +17,14 @@ namespace fs = std::filesystem;
 
 namespace {
 
-// Numbers are floats, so that they are written with the few digits that a float needs.
-using Json = nlohmann::basic_json<std::map, std::vector, std::string, bool, int64_t, uint64_t, float>;
+using manifest::Field;
+using manifest::Json;
+using manifest::ManifestText;
 
 constexpr const char* kFormat = "vernier-sequence";
 constexpr int kPlainVersion = 1;
 // A dump's fields and images are in its host's conventions, which a reader of plain sequences would misread.
 constexpr int kDumpVersion = 2;
-constexpr uintmax_t kMaxManifestMib = 64;
-constexpr size_t kMaxFrames = 100'000;
-constexpr int kMaxNesting = 32;
-
-// A JSON value that knows where it is, so that every complaint names its field.
-class Field {
-public:
-    Field(const Json& value, std::string name) : value_(value), name_(std::move(name)) {}
-
-    void require(bool holds, std::string_view rule) const {
-        if (!holds) throw std::runtime_error(fmt::format("{} must be {}", name_.empty() ? "the file" : name_, rule));
-    }
-
-    // A null counts as absent.
-    [[nodiscard]] bool has(const char* key) const {
-        require(value_.is_object(), "an object");
-        return value_.contains(key) && !value_[key].is_null();
-    }
-
-    [[nodiscard]] Field operator[](const char* key) const {
-        std::string name = name_.empty() ? key : name_ + "." + key;
-        if (!has(key)) throw std::runtime_error(name + " is missing");
-        return {value_[key], std::move(name)};
-    }
-
-    [[nodiscard]] std::vector<Field> elements(size_t fewest, size_t most, std::string_view rule) const {
-        require(value_.is_array() && value_.size() >= fewest && value_.size() <= most, rule);
-        std::vector<Field> fields;
-        for (const Json& element : value_) fields.emplace_back(element, fmt::format("{}[{}]", name_, fields.size()));
-        return fields;
-    }
-
-    [[nodiscard]] bool boolean() const {
-        require(value_.is_boolean(), "true or false");
-        return value_.get<bool>();
-    }
-
-    [[nodiscard]] std::string text() const {
-        require(value_.is_string(), "a string");
-        return value_.get<std::string>();
-    }
-
-    [[nodiscard]] float number() const {
-        require(value_.is_number(), "a number");
-        return value_.get<float>();
-    }
-
-    // JSON has no numbers for what a host can give by mistake.
-    [[nodiscard]] float any_float() const {
-        if (value_ == "nan") return NAN;
-        if (value_ == "inf") return INFINITY;
-        return value_ == "-inf" ? -INFINITY : number();
-    }
-
-    [[nodiscard]] uint32_t whole_number(uint32_t largest) const {
-        const float value = number();
-        require(value >= 0 && value <= static_cast<float>(largest) && value == std::floor(value),
-                fmt::format("a whole number from 0 to {}", largest));
-        return static_cast<uint32_t>(value);
-    }
-
-    [[nodiscard]] float positive_number() const {
-        require(number() > 0, "above 0");
-        return number();
-    }
-
-    template <size_t kCount>
-    [[nodiscard]] std::array<float, kCount> numbers() const {
-        std::array<float, kCount> result{};
-        std::ranges::transform(elements(kCount, kCount, fmt::format("a list of {} numbers", kCount)), result.begin(),
-                               &Field::number);
-        return result;
-    }
-
-    [[nodiscard]] Size size() const {
-        const auto [width, height] = numbers<2>();
-        for (const float side : {width, height}) {
-            require(side >= 1 && side <= kMaxImageSide && side == std::floor(side),
-                    fmt::format("two whole numbers from 1 to {}", kMaxImageSide));
-        }
-        return {static_cast<uint32_t>(width), static_cast<uint32_t>(height)};
-    }
-
-    [[nodiscard]] fs::path path() const {
-        std::string spelling = text();
-        std::ranges::replace(spelling, '\\', '/');
-        require(!spelling.empty() && spelling.find('\0') == std::string::npos, "the path of a file");
-        return std::u8string(spelling.begin(), spelling.end());
-    }
-
-private:
-    const Json& value_;
-    std::string name_;
-};
 
 Frame parse_frame(const Field& field) {
     Frame frame;
@@ -148,10 +52,6 @@ DepthConvention parse_depth(const Field& field) {
         field["far"].require(*depth.far_plane > depth.near_plane, "beyond depth.near, or null for no far plane");
     }
     return depth;
-}
-
-std::vector<Field> frames_of(const Field& root) {
-    return root["frames"].elements(1, kMaxFrames, fmt::format("a list of 1 to {} frames", kMaxFrames));
 }
 
 // Fills in what dump_fields.hpp lists. An absent key leaves its default, unless it is a size.
@@ -243,43 +143,31 @@ FrameFiles parse_dump_frame(const Field& field, Size display_size, Dump& dump) {
     return files;
 }
 
-Sequence parse_dump(const Field& root) {
+Sequence parse_dump(const ManifestText& text) {
+    const Field root = text.root();
     Sequence sequence{.display_size = root["display_size"].size()};
     Dump dump = parse_host(root["host"]);
     DumpReader{root}("cut_short", dump.cut_short);
-    for (const Field& frame : frames_of(root)) {
+    sequence.frames.reserve(text.frame_count());
+    dump.frames.reserve(text.frame_count());
+    text.for_each_frame([&](const Field& frame) {
         sequence.frames.push_back({.files = parse_dump_frame(frame, sequence.display_size, dump)});
-    }
+    });
     sequence.dump = std::make_shared<Dump>(std::move(dump));
     translate_dump(sequence);
     return sequence;
 }
 
-Sequence parse_sequence(const Field& root) {
+Sequence parse_sequence(const ManifestText& text) {
+    const Field root = text.root();
     root["format"].require(root["format"].text() == kFormat, fmt::format("\"{}\"", kFormat));
-    if (root["version"].number() == kDumpVersion) return parse_dump(root);
+    if (root["version"].number() == kDumpVersion) return parse_dump(text);
     root["version"].require(root["version"].number() == kPlainVersion,
                             fmt::format("{} or {}, the versions that this program reads", kPlainVersion, kDumpVersion));
     Sequence sequence{.display_size = root["display_size"].size(), .depth = parse_depth(root["depth"])};
-    for (const Field& frame : frames_of(root)) sequence.frames.push_back(parse_frame(frame));
+    sequence.frames.reserve(text.frame_count());
+    text.for_each_frame([&](const Field& frame) { sequence.frames.push_back(parse_frame(frame)); });
     return sequence;
-}
-
-Json parse_file(const fs::path& file) {
-    if (fs::file_size(file) > kMaxManifestMib << 20U) {
-        throw std::runtime_error(fmt::format("the file is larger than {} MiB", kMaxManifestMib));
-    }
-    std::ifstream stream(file, std::ios::binary);
-    if (!stream) throw std::system_error(errno, std::generic_category());
-    const auto limit_nesting = [](int depth, Json::parse_event_t /*event*/, const Json& /*value*/) {
-        if (depth > kMaxNesting) throw std::runtime_error(fmt::format("nesting is deeper than {} levels", kMaxNesting));
-        return true;
-    };
-    try {
-        return Json::parse(stream, limit_nesting, /*allow_exceptions=*/true, /*ignore_comments=*/true);
-    } catch (const Json::exception& error) {
-        throw std::runtime_error(fmt::format("not valid JSON in UTF-8: {}", error.what()));
-    }
 }
 
 Json to_json(Size size) { return {size.width, size.height}; }
@@ -347,16 +235,18 @@ void add_dump(const Sequence& sequence, Json& root) {
     visit_host(DumpWriter{host}, dump);
     visit_conventions(DumpWriter{host["conventions"]}, dump.conventions);
     for (const vnr_options& options : dump.options) visit_options(DumpWriter{host["options"].emplace_back()}, options);
-    for (size_t index = 0; index < dump.frames.size(); ++index) {
-        Json& json = root["frames"].emplace_back();
-        visit_frame(DumpWriter{json}, dump.frames[index]);
-        add_files(sequence.frames[index].files, json);
-        for (size_t image = 0; image < kDumpedImageCount; ++image) {
-            if (const auto& place = dump.frames[index].images[image]) {
-                visit_place(DumpWriter{json["images"][kDumpedImages[image].key]}, *place);
-            }
+}
+
+Json dump_frame_to_json(const DumpFrame& frame, const FrameFiles& files) {
+    Json json;
+    visit_frame(DumpWriter{json}, frame);
+    add_files(files, json);
+    for (size_t image = 0; image < kDumpedImageCount; ++image) {
+        if (const auto& place = frame.images[image]) {
+            visit_place(DumpWriter{json["images"][kDumpedImages[image].key]}, *place);
         }
     }
+    return json;
 }
 
 void add_plain_sequence(const Sequence& sequence, Json& root) {
@@ -365,7 +255,6 @@ void add_plain_sequence(const Sequence& sequence, Json& root) {
     root["depth"] = {{"reversed", depth.reversed},
                      {"near", depth.near_plane},
                      {"far", depth.far_plane ? Json(*depth.far_plane) : Json()}};
-    for (const Frame& frame : sequence.frames) root["frames"].push_back(to_json(frame));
 }
 
 }  // namespace
@@ -377,8 +266,7 @@ Sequence read_sequence(const fs::path& location) {
             fmt::format("{} is missing; a sequence is a folder with a {} in it", file.string(), kManifestName));
     }
     try {
-        const Json root = parse_file(file);
-        Sequence sequence = parse_sequence(Field(root, ""));
+        Sequence sequence = parse_sequence(ManifestText(file));
         sequence.folder = file.parent_path();
         return sequence;
     } catch (const std::runtime_error& error) {
@@ -387,9 +275,12 @@ Sequence read_sequence(const fs::path& location) {
 }
 
 void write_manifest(const Sequence& sequence) {
-    Json root = {{"format", kFormat}, {"display_size", to_json(sequence.display_size)}, {"frames", Json::array()}};
+    Json root = {{"format", kFormat}, {"display_size", to_json(sequence.display_size)}};
     (sequence.dump ? add_dump : add_plain_sequence)(sequence, root);
-    write_file(sequence.folder / kManifestName, root.dump(1, ' ', false, Json::error_handler_t::replace) + "\n");
+    manifest::write_manifest_text(sequence.folder / kManifestName, root, sequence.frames.size(), [&](size_t index) {
+        const Frame& frame = sequence.frames[index];
+        return sequence.dump ? dump_frame_to_json(sequence.dump->frames.at(index), frame.files) : to_json(frame);
+    });
 }
 
 }  // namespace vernier::tools

@@ -19,6 +19,7 @@ TEST_P(FormTest, TenThousandFramesOfChangingSizeAllocateNothing) {
         frame_.render_size = {200 - index % 60, 100 - index % 30};
         frame_.view[12] += 0.01F;
         frame_.reset = index % 100 == 0;
+        check(vnr_context_jitter(context_.get(), index, &frame_));
         spy_.calls.clear();
         check(record());
         created_other_than_framebuffers += spy_.count("vkCreate") + spy_.count("vkAllocate");

@@ -135,8 +135,11 @@ std::string with_hlsl_interface(std::string code) {
     code = replace(code, R"(layout\(location = (\d)\) (?:in|out) (\w+) (\w+);)",
                    "#define VNR_VARYING_$1 $3\n#define VNR_VARYING_TYPE_$1 $2\n$2 $3;");
     code = replace(code, R"(\bVNR_MEDIUMP (?:float|vec(\d)))", "half$1");
-    code = replace(code, R"(\b(?:VNR_MEDIUMP|mediump|highp) (\w))", "$1");
+    code = replace(code, R"(\b(?:mediump|highp) (\w))", "$1");
+    // The mask is fetched by a function that takes full precision, and HLSL converts no texture.
+    code = replace(code, "VNR_MEDIUMP, reactive_image", "highp, reactive_image");
     code = replace(code, R"(\b(?!\w*to_image)(image|\w+_image),)", "$1, $1_filters,");
+    code = replace(code, R"(\bVNR_MEDIUMP sampler2D (\w+), )", "Texture2D<half4> $1, bool ");
     return replace(code, R"(\bsampler2D (\w+), )", "Texture2D<float4> $1, bool ");
 }
 

@@ -130,8 +130,13 @@ static float4 gl_FragCoord = 0;
 #define VNR_BINDINGS_BEGIN(table)
 #define VNR_BINDINGS_END
 
+// A texel's type, by its precision.
+#define highp float4
+#define mediump float4
+#define VNR_MEDIUMP half4
+
 #define VNR_SAMPLED(slot, precision, name, filters, source, filtering) \
-    Texture2D<float4> name;                                            \
+    Texture2D<precision> name;                                         \
     static const bool filters = filtering;
 #define VNR_PREVIOUS(slot, precision, name, filters, source, filtering) \
     VNR_SAMPLED(slot, precision, name, filters, source, filtering)

@@ -5,7 +5,11 @@
 
 #define swap_if_turned(pair) (pair)
 
+#ifdef FSR1_SHARPEN
+bool is_flipped() { return false; }  // it reads only an image that lies as its target does
+#else
 bool is_flipped() { return vernier_constants[VNR_CONSTANT_VECTORS - 1].x != 0.0; }
+#endif
 
 float2 upright_uv(float2 stored) { return float2(stored.x, is_flipped() ? 1.0 - stored.y : stored.y); }
 

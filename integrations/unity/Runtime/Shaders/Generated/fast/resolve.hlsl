@@ -14,7 +14,7 @@ Taps make_Taps(half3 main_, half3 counter) {
     return made;
 }
 
-Taps fetch_taps(Texture2D<float4> image, bool image_filters, float2 place, float2 counter_place) {
+Taps fetch_taps(Texture2D<half4> image, bool image_filters, float2 place, float2 counter_place) {
     half3 counter = fetch_history(image, image_filters, counter_place);
     return make_Taps(fetch_history(image, image_filters, place), counter);
 }

@@ -12,7 +12,7 @@ Arms make_Arms(half3 left, half3 right, half3 above, half3 below) {
 }
 
 // `ring` is 1 for the texels next to the bilinear fetch's own, and 2 for those after them.
-Arms fetch_arms(Texture2D<float4> image, bool image_filters, float2 place, float2 between, float ring) {
+Arms fetch_arms(Texture2D<half4> image, bool image_filters, float2 place, float2 between, float ring) {
     float2 before = place + (-ring - between) * geometry.places_per_pixel;
     float2 after = before + (2.0 * ring + 1.0) * geometry.places_per_pixel;
     return make_Arms(fetch_history(image, image_filters, float2(before.x, place.y)), fetch_history(image, image_filters, float2(after.x, place.y)),
@@ -29,7 +29,7 @@ half3 lobes(half3 middle, Arms arms, float2 between, float lobe, float skew) {
     return middle * half(2.0 * (depth.x + depth.y)) - sum;
 }
 
-half3 fetch_cubic(Texture2D<float4> image, bool image_filters, float2 place, float2 between, float lobe) {
+half3 fetch_cubic(Texture2D<half4> image, bool image_filters, float2 place, float2 between, float lobe) {
     half3 middle = fetch_history(image, image_filters, place);
     return middle + lobes(middle, fetch_arms(image, image_filters, place, between, 1.0), between, lobe, weights.lobe_skew);
 }

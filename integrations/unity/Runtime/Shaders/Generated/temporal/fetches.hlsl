@@ -3,7 +3,7 @@
 // Fetches that stay inside their rectangles, whatever the coordinates are.
 
 // Still encoded for the last frame's exposure: see reencode. `image` is history_image or alpha_image.
-half3 fetch_history(Texture2D<float4> image, bool image_filters, float2 place) {
+half3 fetch_history(Texture2D<half4> image, bool image_filters, float2 place) {
     float2 uv = transform(saturate(place), geometry.place_to_history);
     return ((half3)(textureLod(image, image_filters, swap_if_turned(uv), 0.0).rgb));
 }

@@ -27,7 +27,7 @@ static Weights weights;
 #define TEMPORAL_GUIDE_INPUTS                                           \
     VNR_SAMPLED(5, highp, depth_image, depth_image_filters, kHostDepth, kNearest)            \
     VNR_SAMPLED(6, highp, motion_image, motion_image_filters, kHostMotion, kNearest)          \
-    VNR_SAMPLED(7, VNR_MEDIUMP, reactive_image, reactive_image_filters, kHostReactive, kNearest)\
+    VNR_SAMPLED(7, highp, reactive_image, reactive_image_filters, kHostReactive, kNearest)\
     VNR_PREVIOUS(8, VNR_MEDIUMP, state_image, state_image_filters, kState, kLinear)
 
 #define TEMPORAL_PIXEL_INPUTS                                           \

@@ -86,14 +86,15 @@ std::string call_of(const std::string& name, const std::vector<std::string>& arg
     return call + ")";
 }
 
-// HLSL builds a vector only from all of its parts, and blends only by numbers.
+// HLSL builds a vector only from all of its parts, and blends only by numbers. Dialect.hlsl has the other functions.
 std::string with_hlsl_calls(const std::string& code) {
-    return replace_calls(code, "(?:i?vec|to_half)[234]|mix", [](const std::string& name, const auto& arguments) {
+    const auto rewrite = [](const std::string& name, const std::vector<std::string>& arguments) {
         if (name == "mix") {
             return call_of(find(arguments.at(2), R"(^\s*(greater|less)Than)").empty() ? "lerp" : "pick", arguments);
         }
-        return arguments.size() == 1 ? fmt::format("(({})({}))", name, arguments[0]) : call_of(name, arguments);
-    });
+        return call_of((arguments.size() == 1 ? "to_" : "") + hlsl_type(replace(name, "^to_", "")), arguments);
+    };
+    return replace_calls(code, "(?:i?vec|to_half)[234]|float|mix", rewrite);
 }
 
 // HLSL has no constructors, so each struct that could have one gets a function, and make_NAME calls it.
@@ -144,8 +145,7 @@ std::string with_hlsl_interface(std::string code) {
 }
 
 std::string with_hlsl_words(std::string code) {
-    code =
-        replace_each(code, R"(\b(i?vec[234]|to_half[234]?)\b)", [](const Match& type) { return hlsl_type(type[0]); });
+    code = replace_each(code, R"(\bi?vec[234]\b)", [](const Match& type) { return hlsl_type(type[0]); });
     code = replace(code, R"(\b(main|linear|point|sample|line|triangle|vector|matrix|pass)\b)", "$1_");
     return replace(code, R"(\[\[unroll\]\])", "[unroll]");
 }
@@ -155,7 +155,7 @@ std::string hlsl_path_of(const std::string& source) { return replace(source, R"(
 }  // namespace
 
 std::string hlsl_type(const std::string& glsl_type) {
-    return replace(replace(replace(glsl_type, "^ivec", "int"), "^vec", "float"), "^to_", "");
+    return replace(replace(glsl_type, "^ivec", "int"), "^vec", "float");
 }
 
 std::string add_hlsl(const std::string& source, Files& files) {

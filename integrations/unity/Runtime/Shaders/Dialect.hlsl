@@ -85,6 +85,17 @@ static const bool kTurnsAndChangesPasses = false;
 #define half4 float4
 #endif
 
+// Conversions. With a cast in their place, glslang would keep the precision that the value had.
+int2 to_int2(int2 value) { return value; }
+float to_float(float value) { return value; }
+float2 to_float2(float2 value) { return value; }
+float3 to_float3(float3 value) { return value; }
+float4 to_float4(float4 value) { return value; }
+half to_half(half value) { return value; }
+half2 to_half2(half2 value) { return value; }
+half3 to_half3(half3 value) { return value; }
+half4 to_half4(half4 value) { return value; }
+
 #define fract frac
 #define inversesqrt rsqrt
 #define roundEven round

@@ -13,5 +13,5 @@
 #define place_of(index) (index)
 #endif
 
-void main_() { fill(index_of(((int2)(gl_FragCoord.xy)) - target_rectangle().xy), ((int2)(gl_FragCoord.xy))); }
+void main_() { fill(index_of(to_int2(gl_FragCoord.xy) - target_rectangle().xy), to_int2(gl_FragCoord.xy)); }
 

@@ -8,7 +8,7 @@
 static const float kExposureRange = 1024.0;
 
 float display_white() {
-    float exposure = kExposureImage ? texelFetch(exposure_image, exposure_image_filters, ((int2)(0)), 0).x : 1.0;
+    float exposure = kExposureImage ? texelFetch(exposure_image, exposure_image_filters, to_int2(0), 0).x : 1.0;
     return 1.0 / clamp(exposure * constants.mapping.exposure_scale, 1.0 / kExposureRange, kExposureRange);
 }
 

@@ -3,7 +3,7 @@
 // Reading the source, for a pass with CLASSIC_SOURCE_INPUTS.
 
 float2 position_of(int2 pixel) {
-    return ((float2)(pixel)) * constants.mapping.pixel_to_position.xy + constants.mapping.pixel_to_position.zw;
+    return to_float2(pixel) * constants.mapping.pixel_to_position.xy + constants.mapping.pixel_to_position.zw;
 }
 
 // Beyond the picture, its edge repeats. Tone-mapped colour may hold anything, NaN too.

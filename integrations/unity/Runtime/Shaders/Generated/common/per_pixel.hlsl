@@ -23,6 +23,6 @@ void main_() { position = position_of(upright_uv(place_full_screen_vertex())); }
 #define VNR_VARYING_TYPE_0 float2
 static float2 position;
 
-void main_() { VNR_STORE_OUTPUT(output_target, ((int2)(gl_FragCoord.xy)), shade(position)); }
+void main_() { VNR_STORE_OUTPUT(output_target, to_int2(gl_FragCoord.xy), shade(position)); }
 
 #endif

@@ -25,28 +25,28 @@ Verdict make_Verdict(half rejection, half gain, half reach, half unrest, half dr
 
 // A change of light hides under each sample's aliasing, but shows in the average over frames.
 half next_drift(half brighter_by, half drift) {
-    half limit = half(weights.drift_limit);
-    half memory = half(weights.drift_memory);
-    half vote = saturate_half(brighter_by * half(weights.drift_sensitivity) + half(0.5));
-    return saturate_half(half(0.5) * (half(1.0) - limit - memory) + drift * memory + vote * limit);
+    half limit = to_half(weights.drift_limit);
+    half memory = to_half(weights.drift_memory);
+    half vote = saturate_half(brighter_by * to_half(weights.drift_sensitivity) + to_half(0.5));
+    return saturate_half(to_half(0.5) * (to_half(1.0) - limit - memory) + drift * memory + vote * limit);
 }
 
 // `lean` is a constant. For the single pass, it gives up a feature, a unit, a square and the sample's share in drift.
 Verdict judge(half3 color, half3 block_color, half3 history, half2 state, float2 motion, half reactive, bool lean) {
     half brighter_by = color.g - history.g;
     half3 block_contrast = block_color - color;
-    half mixed_brighter_by = brighter_by + block_contrast.g * half(weights.drift_block_share);
+    half mixed_brighter_by = brighter_by + block_contrast.g * to_half(weights.drift_block_share);
     half drift = next_drift(lean ? block_color.g - history.g : mixed_brighter_by, state.y);
     float speed = abs(motion.x) + abs(motion.y);
     half features[kFeatureCount] = {abs(brighter_by),
-                                    lean ? half(0.0) : brighter_by,
+                                    lean ? to_half(0.0) : brighter_by,
                                     abs(block_contrast.g),
                                     hue_distance(block_color - history),
                                     hue_distance(block_contrast),
-                                    half(saturate(speed / kCreepingSpeed)),
-                                    half(saturate(speed / kRushingSpeed)),
+                                    to_half(saturate(speed / kCreepingSpeed)),
+                                    to_half(saturate(speed / kRushingSpeed)),
                                     state.x,
-                                    abs(drift - half(0.5)),
+                                    abs(drift - to_half(0.5)),
                                     reactive};
     half4 outputs[kOutputVectors];
     run_network(features, lean ? kHiddenUnits - 1 : kHiddenUnits, outputs);
@@ -59,25 +59,25 @@ Guide guide_sample(float2 unclamped_span, Exposure exposure) {
     float2 span = saturate(unclamped_span);
     float2 place = transform(span, geometry.span_to_place);
     half reactive = fetch_reactive(span);
-    half3 color = ((half3)(fetch_color(sample_image, sample_image_filters, span, exposure)));
+    half3 color = to_half3(fetch_color(sample_image, sample_image_filters, span, exposure));
     float2 block = saturate(span + geometry.block_offset);
     float2 motion = dilated_motion(block, place);
     float2 previous_place = previous_place_of(place, motion);
-    half3 history = ((half3)(reencode(fetch_history(history_image, history_image_filters, previous_place), exposure)));
+    half3 history = to_half3(reencode(fetch_history(history_image, history_image_filters, previous_place), exposure));
     // The resolve's main history fetch lies nearer to a texel than the motion says: see Taps.
     float2 pulled_motion = motion + (motion - roundEven(motion)) * weights.history_pull;
-    half3 block_color = ((half3)(fetch_color(color_image, color_image_filters, block, exposure)));
+    half3 block_color = to_half3(fetch_color(color_image, color_image_filters, block, exposure));
     half2 state = fetch_state(previous_place).xy;
     Verdict verdict = judge(color, block_color, history, state, motion, reactive, false);
 
     Guide guide = (Guide)0;
     bool on_screen = was_on_screen(previous_place);
-    float drift = roundEven((2.0 * kDriftSteps) * float(verdict.drift) - kDriftSteps);
+    float drift = roundEven((2.0 * kDriftSteps) * to_float(verdict.drift) - kDriftSteps);
     guide.state.xy = on_screen ? float2(verdict.unrest, verdict.drift) : kFreshState;
     // Keep is rounded here, as some GPUs truncate halves, and a still picture feels one step of it.
-    float keep = roundEven((kKeepSteps - 1.0) - (kKeepSteps - 1.0) * float(verdict.gain)) / kKeepSteps;
-    float trust = roundEven(kTrustSteps - kTrustSteps * float(verdict.rejection));
+    float keep = roundEven((kKeepSteps - 1.0) - (kKeepSteps - 1.0) * to_float(verdict.gain)) / kKeepSteps;
+    float trust = roundEven(kTrustSteps - kTrustSteps * to_float(verdict.rejection));
     guide.texels[0].xy = kStillCamera ? float2(trust, drift) : pulled_motion;
-    guide.texels[0].zw = float2(on_screen ? trust + keep : 0.0, drift + kMostReach * float(verdict.reach));
+    guide.texels[0].zw = float2(on_screen ? trust + keep : 0.0, drift + kMostReach * to_float(verdict.reach));
     return guide;
 }

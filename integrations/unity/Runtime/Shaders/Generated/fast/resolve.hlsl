@@ -27,7 +27,7 @@ Taps history_taps(Pixel pixel, float2 place, float2 counter_place) {
     return fetch_taps(history_image, history_image_filters, place, counter_place);
 }
 
-half3 filtered(Taps taps) { return taps.main_ + (taps.main_ - taps.counter) * half(weights.history_sharpening); }
+half3 filtered(Taps taps) { return taps.main_ + (taps.main_ - taps.counter) * to_half(weights.history_sharpening); }
 
 float past_alpha(float2 place, float2 counter_place) {
     return kUpscaleAlpha ? filtered(fetch_taps(alpha_image, alpha_image_filters, place, kStillCamera ? place : counter_place)).x : 0.0;
@@ -38,9 +38,9 @@ float3 history_difference(Taps taps, float correction, float3 color, Exposure ex
     float sharpening = kStillCamera ? 0.0 : weights.history_sharpening;
     float gain = (1.0 + sharpening) + correction;
     if (kToneMapped) {
-        return ((float3)(taps.main_)) * gain + (-sharpening * ((float3)(taps.counter)) - color);
+        return to_float3(taps.main_) * gain + (-sharpening * to_float3(taps.counter) - color);
     }
-    return reencode(saturate(-sharpening * ((float3)(taps.counter)) + ((float3)(taps.main_)) * gain), exposure) - color;
+    return reencode(saturate(-sharpening * to_float3(taps.counter) + to_float3(taps.main_) * gain), exposure) - color;
 }
 
 Resolved resolve_pixel(Pixel pixel, float4 guide[TEMPORAL_GUIDE_TEXELS], Exposure exposure) {

@@ -22,18 +22,18 @@ Resolved resolve_alone(Pixel pixel, Exposure exposure, inout float4 state) {
     float3 sample_color = fetch_color(sample_image, sample_image_filters, span, exposure);
     float3 history = kToneMapped ? past : reencode(saturate(past), exposure);
     bool on_screen = was_on_screen(previous_place);
-    Verdict verdict = judge(((half3)(sample_color)), ((half3)(filtered_color)), ((half3)(history)), last_state, motion,
+    Verdict verdict = judge(to_half3(sample_color), to_half3(filtered_color), to_half3(history), last_state, motion,
                             fetch_reactive(span), true);
-    float spread = on_screen ? float(verdict.rejection) : 1.0;
+    float spread = on_screen ? to_float(verdict.rejection) : 1.0;
     float2 from_sample = pixel.position - pixel.nearest;
     float3 color = lerp(sample_color, filtered_color, spread);
     float distance_bonus = 1.0 + weights.keep_slope * (abs(from_sample.x) + abs(from_sample.y));
     state.xy = on_screen ? float2(verdict.unrest, verdict.drift) : kFreshState;
     resolved.color_span = lerp(span, pixel_span, spread);
-    float gain = on_screen ? float(verdict.gain) : 1.0;
+    float gain = on_screen ? to_float(verdict.gain) : 1.0;
     resolved.trust = 1.0 - gain;
     resolved.past_alpha = past_alpha(resolved.previous_place, counter_place);
     resolved.keep = saturate(distance_bonus - gain * distance_bonus);
-    blend(color, history - color, float(verdict.reach) * (kToneMapped ? 1.0 : kMostReach), resolved);
+    blend(color, history - color, to_float(verdict.reach) * (kToneMapped ? 1.0 : kMostReach), resolved);
     return resolved;
 }

@@ -105,13 +105,13 @@ float4 upsample(int2 pixel) {
     [unroll] for (int row = 0; row < 4; ++row) {
         [unroll] for (int column = 0; column < 4; ++column) {
             if (!is_corner(row, column)) {
-                samples[row][column] = fetch_sample(((int2)(whole)), int2(column, row) - 1);
+                samples[row][column] = fetch_sample(to_int2(whole), int2(column, row) - 1);
             }
         }
     }
 
     Kernel kernel = kernel_for(edge_at(phase));
-    float4 sum = ((float4)(0.0));
+    float4 sum = to_float4(0.0);
     float total = 0.0;
     [unroll] for (int row = 0; row < 4; ++row) {
         [unroll] for (int column = 0; column < 4; ++column) {

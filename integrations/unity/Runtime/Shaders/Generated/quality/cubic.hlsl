@@ -23,10 +23,10 @@ Arms fetch_arms(Texture2D<half4> image, bool image_filters, float2 place, float2
 half3 lobes(half3 middle, Arms arms, float2 between, float lobe, float skew) {
     float2 depth = (between - between * between) * lobe;
     float2 difference = depth * (between * skew - 0.5 * skew);
-    half2 before = ((half2)(depth - difference));
-    half2 after = ((half2)(depth + difference));
+    half2 before = to_half2(depth - difference);
+    half2 after = to_half2(depth + difference);
     half3 sum = arms.left * before.x + arms.right * after.x + arms.above * before.y + arms.below * after.y;
-    return middle * half(2.0 * (depth.x + depth.y)) - sum;
+    return middle * to_half(2.0 * (depth.x + depth.y)) - sum;
 }
 
 half3 fetch_cubic(Texture2D<half4> image, bool image_filters, float2 place, float2 between, float lobe) {

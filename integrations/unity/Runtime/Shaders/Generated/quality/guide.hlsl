@@ -37,10 +37,10 @@ half largest_channel(half3 difference) { return max(max(abs(difference.r), abs(d
 
 Verdict judge(Evidence seen, Surface surface, half reactive, inout half drift) {
     half brighter_by = seen.color.g - seen.history.g;
-    half3 neighbours = (seen.block + seen.opposite_block) * half(0.5);
+    half3 neighbours = (seen.block + seen.opposite_block) * to_half(0.5);
     half3 contrast = neighbours - seen.color;
-    half far_drift = seen.far_state.z - half(0.5);
-    drift = next_drift(brighter_by, contrast.g, seen.state, far_drift * half(weights.drift_from_far));
+    half far_drift = seen.far_state.z - to_half(0.5);
+    drift = next_drift(brighter_by, contrast.g, seen.state, far_drift * to_half(weights.drift_from_far));
     float speed = abs(surface.motion.x) + abs(surface.motion.y);
     half features[kFeatureCount] = {abs(brighter_by),
                                     brighter_by,
@@ -50,8 +50,8 @@ Verdict judge(Evidence seen, Surface surface, half reactive, inout half drift) {
                                     hue_distance(neighbours - seen.history),
                                     hue_distance(contrast),
                                     seen.history.g,
-                                    half(saturate(speed / kCreepingSpeed)),
-                                    half(saturate(speed / kRushingSpeed)),
+                                    to_half(saturate(speed / kCreepingSpeed)),
+                                    to_half(saturate(speed / kRushingSpeed)),
                                     uncovering(seen.state, surface),
                                     seen.state.x,
                                     seen.state.y,
@@ -66,7 +66,7 @@ Verdict judge(Evidence seen, Surface surface, half reactive, inout half drift) {
     run_network(features, kHiddenUnits, outputs);
     half4 first = saturate_half(outputs[0]);
     half3 squared = first.xyz * first.xyz;  // finer steps near zero, where a converged pixel lives
-    half calm = saturate_half(outputs[1].x + seen.state.y * half(weights.calm_memory));
+    half calm = saturate_half(outputs[1].x + seen.state.y * to_half(weights.calm_memory));
     return make_Verdict(squared.x, squared.y, squared.z, first.w, calm, outputs[1].y, outputs[1].z, outputs[1].w);
 }
 
@@ -77,28 +77,28 @@ Guide guide_sample(float2 unclamped_span, Exposure exposure) {
     float2 previous_place = previous_place_of(place, surface.motion);
 
     Evidence seen = (Evidence)0;
-    seen.color = ((half3)(fetch_color(sample_image, sample_image_filters, span, exposure)));
-    seen.block = ((half3)(fetch_color(color_image, color_image_filters, span + geometry.block_offset, exposure)));
-    seen.opposite_block = ((half3)(fetch_color(color_image, color_image_filters, span - geometry.block_offset, exposure)));
-    seen.history = ((half3)(reencode(fetch_history(history_image, history_image_filters, previous_place), exposure)));
+    seen.color = to_half3(fetch_color(sample_image, sample_image_filters, span, exposure));
+    seen.block = to_half3(fetch_color(color_image, color_image_filters, span + geometry.block_offset, exposure));
+    seen.opposite_block = to_half3(fetch_color(color_image, color_image_filters, span - geometry.block_offset, exposure));
+    seen.history = to_half3(reencode(fetch_history(history_image, history_image_filters, previous_place), exposure));
     float2 beside = geometry.block_offset * kAroundOffset;
     half3 around = fetch_history(history_image, history_image_filters, previous_place + beside) +
                    fetch_history(history_image, history_image_filters, previous_place - beside);
-    seen.history_around = ((half3)(reencode(around * half(0.5), exposure)));
+    seen.history_around = to_half3(reencode(around * to_half(0.5), exposure));
     seen.state = fetch_state(previous_place);
     float2 far = geometry.block_offset * kFarOffset;
-    seen.far_state = (fetch_state(previous_place + far) + fetch_state(previous_place - far)) * half(0.5);
+    seen.far_state = (fetch_state(previous_place + far) + fetch_state(previous_place - far)) * to_half(0.5);
 
     half drift = (half)0;
     Verdict verdict = judge(seen, surface, fetch_reactive(span), drift);
     half nudge = (seen.color.g - seen.history.g) * verdict.nudge;
-    half brightening = drift * verdict.heed * half(weights.drift_correction);
+    half brightening = drift * verdict.heed * to_half(weights.drift_correction);
 
     bool on_screen = was_on_screen(previous_place);
     Guide guide = (Guide)0;
     guide.texels[0] = float4(surface.motion, verdict.lobe, brightening);
     guide.texels[1] =
-        float4(on_screen ? float2(verdict.rejection, verdict.gain) : ((float2)(1.0)), kMostReach * verdict.reach, nudge);
+        float4(on_screen ? float2(verdict.rejection, verdict.gain) : to_float2(1.0), kMostReach * verdict.reach, nudge);
     guide.state = next_state(on_screen, verdict.unrest, verdict.calm, drift, surface);
     return guide;
 }

@@ -3,7 +3,7 @@
 // Once per display pixel: blends its history with this frame's colour, as the guide of its nearest sample says.
 
 Resolved resolve_pixel(Pixel pixel, float4 guide[TEMPORAL_GUIDE_TEXELS], Exposure exposure) {
-    float2 motion = kStillCamera ? ((float2)(0.0)) : guide[0].xy;
+    float2 motion = kStillCamera ? to_float2(0.0) : guide[0].xy;
     float lobe = guide[0].z;
     float brightening = guide[0].w;
     float gain = guide[1].y;

@@ -31,7 +31,7 @@ Neighbourhood make_Neighbourhood(half3 mean, half least, half most) {
 }
 
 Neighbourhood neighbourhood_of(half3 middle, half3 a, half3 b, half3 c, half3 d) {
-    return make_Neighbourhood((a + b + c + d) * half(0.25), min(min(min(a.g, b.g), min(c.g, d.g)), middle.g),
+    return make_Neighbourhood((a + b + c + d) * to_half(0.25), min(min(min(a.g, b.g), min(c.g, d.g)), middle.g),
                          max(max(max(a.g, b.g), max(c.g, d.g)), middle.g));
 }
 
@@ -53,11 +53,11 @@ Present fetch_present(float2 sample_span, float2 pixel_span, Exposure exposure) 
     Present now = (Present)0;
     now.nearest = fetch_color(sample_image, sample_image_filters, sample_span, exposure);
     now.filtered = fetch_color(color_image, color_image_filters, pixel_span, exposure);
-    now.around = neighbourhood_of(((half3)(now.nearest)),
-                                  ((half3)(fetch_color(color_image, color_image_filters, pixel_span - falling, exposure))),
-                                  ((half3)(fetch_color(color_image, color_image_filters, pixel_span + falling, exposure))),
-                                  ((half3)(fetch_color(color_image, color_image_filters, pixel_span - rising, exposure))),
-                                  ((half3)(fetch_color(color_image, color_image_filters, pixel_span + rising, exposure))));
+    now.around = neighbourhood_of(to_half3(now.nearest),
+                                  to_half3(fetch_color(color_image, color_image_filters, pixel_span - falling, exposure)),
+                                  to_half3(fetch_color(color_image, color_image_filters, pixel_span + falling, exposure)),
+                                  to_half3(fetch_color(color_image, color_image_filters, pixel_span - rising, exposure)),
+                                  to_half3(fetch_color(color_image, color_image_filters, pixel_span + rising, exposure)));
     return now;
 }
 
@@ -76,32 +76,32 @@ Past make_Past(float3 color, half3 detail, half3 slope, Neighbourhood around) {
 Past fetch_past(Pixel pixel, float2 place, float2 sample_place, float2 between, Exposure exposure) {
     half3 middle = kStillCamera ? fetch_still_history(pixel) : fetch_history(history_image, history_image_filters, place);
     Arms arms = fetch_arms(history_image, history_image_filters, place, between, 1.0);
-    half3 detail = ((half3)(((float3)(0.0))));
+    half3 detail = to_half3(to_float3(0.0));
     if (!kStillCamera) {
         Arms outer_arms = fetch_arms(history_image, history_image_filters, place, between, 2.0);
         detail = lobes(middle, arms, between, 1.0, weights.lobe_skew) +
                  lobes(middle, outer_arms, between, weights.outer_lobe, weights.outer_skew);
     }
     Neighbourhood around = neighbourhood_of(middle, arms.left, arms.right, arms.above, arms.below);
-    float3 gain = history_gain(((float3)(middle)), exposure);
+    float3 gain = history_gain(to_float3(middle), exposure);
 
     Past past = (Past)0;
-    past.detail = detail * ((half3)(gain));
-    past.color = ((float3)(middle)) * gain + ((float3)(past.detail)) * weights.usual_lobe;
-    past.slope = ((half3)(past.color - ((float3)(fetch_history(history_image, history_image_filters, sample_place))) * gain));
+    past.detail = detail * to_half3(gain);
+    past.color = to_float3(middle) * gain + to_float3(past.detail) * weights.usual_lobe;
+    past.slope = to_half3(past.color - to_float3(fetch_history(history_image, history_image_filters, sample_place)) * gain);
     past.around =
-        make_Neighbourhood(around.mean * ((half3)(gain)), around.least * half(gain.g), around.most * half(gain.g));
+        make_Neighbourhood(around.mean * to_half3(gain), around.least * to_half(gain.g), around.most * to_half(gain.g));
     return past;
 }
 
 // `sample_distance` is on each axis, in render pixels.
 Verdict judge(Present now, Past past, half4 state, Surface surface, float2 between, float2 sample_distance, half reactive,
               inout half drift) {
-    half3 color = ((half3)(now.nearest));
-    half3 history = ((half3)(past.color));
+    half3 color = to_half3(now.nearest);
+    half3 history = to_half3(past.color);
     half3 surprise = color - history + past.slope;
     half3 contrast = now.around.mean - color;
-    drift = next_drift(surprise.g, contrast.g, state, half(0.0));
+    drift = next_drift(surprise.g, contrast.g, state, to_half(0.0));
     float speed = abs(surface.motion.x) + abs(surface.motion.y);
     half features[kFeatureCount] = {abs(surprise.g),
                                     surprise.g,
@@ -111,33 +111,33 @@ Verdict judge(Present now, Past past, half4 state, Surface surface, float2 betwe
                                     hue_distance(now.around.mean - history),
                                     hue_distance(contrast),
                                     history.g,
-                                    half(saturate(speed / kCreepingSpeed)),
-                                    half(saturate(speed / kRushingSpeed)),
+                                    to_half(saturate(speed / kCreepingSpeed)),
+                                    to_half(saturate(speed / kRushingSpeed)),
                                     uncovering(state, surface),
                                     state.x,
                                     state.y,
                                     abs(drift),
                                     reactive,
                                     hue_distance(surprise),
-                                    abs(half(now.filtered.g) - history.g),
+                                    abs(to_half(now.filtered.g) - history.g),
                                     abs(now.around.mean.g - past.around.mean.g),
                                     distance_outside(history.g, now.around),
                                     distance_outside(color.g, past.around),
                                     past.around.most - past.around.least,
-                                    half(dot(between, 1.0 - between)),
-                                    half(dot(sample_distance, sample_distance))};
+                                    to_half(dot(between, 1.0 - between)),
+                                    to_half(dot(sample_distance, sample_distance))};
     half4 outputs[kOutputVectors];
     run_network(features, kHiddenUnits, outputs);
     half3 first = saturate_half(outputs[0].xyz);
-    half calm = saturate_half(outputs[0].w + state.y * half(weights.calm_memory));
+    half calm = saturate_half(outputs[0].w + state.y * to_half(weights.calm_memory));
     return make_Verdict(first.x * first.x, first.y * first.y, first.z, calm, outputs[1].x, outputs[1].y, outputs[1].z,
                    outputs[1].w);
 }
 
 // It stays between the colours that it is made of, so sharpening leaves no halo.
 float3 shape_color(Present now, Verdict verdict) {
-    float3 mean = ((float3)(now.around.mean));
-    float3 shaped = lerp(now.nearest, now.filtered, float(verdict.spread)) + (mean - now.filtered) * float(verdict.blur);
+    float3 mean = to_float3(now.around.mean);
+    float3 shaped = lerp(now.nearest, now.filtered, to_float(verdict.spread)) + (mean - now.filtered) * to_float(verdict.blur);
     return clamp(shaped, min(min(now.nearest, now.filtered), mean), max(max(now.nearest, now.filtered), mean));
 }
 
@@ -159,15 +159,15 @@ Resolved resolve_alone(Pixel pixel, Exposure exposure, inout float4 state) {
 
     bool on_screen = was_on_screen(resolved.previous_place);
     state = next_state(on_screen, verdict.unrest, verdict.calm, drift, surface);
-    resolved.keep = on_screen ? 1.0 - float(verdict.gain) : 0.0;
+    resolved.keep = on_screen ? 1.0 - to_float(verdict.gain) : 0.0;
     resolved.trust = resolved.keep;
-    resolved.color_span = lerp(sample_span, pixel_span, on_screen ? saturate(float(verdict.spread)) : 1.0);
+    resolved.color_span = lerp(sample_span, pixel_span, on_screen ? saturate(to_float(verdict.spread)) : 1.0);
     resolved.past_alpha =
         kUpscaleAlpha ? fetch_cubic(alpha_image, alpha_image_filters, resolved.previous_place, between, weights.usual_lobe).x : 0.0;
 
     float3 color = on_screen ? shape_color(now, verdict) : now.filtered;
-    float3 history = past.color + past.color * float(drift * half(weights.drift_correction)) +
-                   ((float3)(past.detail * verdict.lobe + past.slope * verdict.slope));
-    blend(color, history - color, kMostReach * float(verdict.reach), resolved);
+    float3 history = past.color + past.color * to_float(drift * to_half(weights.drift_correction)) +
+                   to_float3(past.detail * verdict.lobe + past.slope * verdict.slope);
+    blend(color, history - color, kMostReach * to_float(verdict.reach), resolved);
     return resolved;
 }

@@ -9,18 +9,18 @@ static const float kUncoveringOctaves = 0.8;
 
 // Above a half where something closer has gone, below where it has come.
 half uncovering(half4 state, Surface surface) {
-    return half(saturate((float(state.w) - surface.level) * (kDepthOctaves / kUncoveringOctaves) + 0.5));
+    return to_half(saturate((to_float(state.w) - surface.level) * (kDepthOctaves / kUncoveringOctaves) + 0.5));
 }
 
 // A change of light hides under each sample's aliasing, but shows in the average over frames and neighbours.
 // From -0.5 to 0.5. `brighter_by` is the sample against history, and `contrast` its neighbours against the sample.
 half next_drift(half brighter_by, half contrast, half4 state, half hearsay) {
-    half surprise = brighter_by + contrast * half(weights.drift_block_share);
-    half vote = clamp(surprise * half(weights.drift_sensitivity), half(-0.5), half(0.5));
-    half remembered = (state.z - half(0.5)) * half(weights.drift_memory) + hearsay;
-    return clamp(remembered + vote * half(weights.drift_limit), half(-0.5), half(0.5));
+    half surprise = brighter_by + contrast * to_half(weights.drift_block_share);
+    half vote = clamp(surprise * to_half(weights.drift_sensitivity), to_half(-0.5), to_half(0.5));
+    half remembered = (state.z - to_half(0.5)) * to_half(weights.drift_memory) + hearsay;
+    return clamp(remembered + vote * to_half(weights.drift_limit), to_half(-0.5), to_half(0.5));
 }
 
 float4 next_state(bool on_screen, half unrest, half calm, half drift, Surface surface) {
-    return float4(on_screen ? float3(unrest, calm, drift + half(0.5)) : kFreshState, surface.level);
+    return float4(on_screen ? float3(unrest, calm, drift + to_half(0.5)) : kFreshState, surface.level);
 }

@@ -17,7 +17,7 @@ float3 fetch(Texture2D<float4> image, bool image_filters, float2 uv, float4 to_i
 float greatest(float3 color) { return max(color.r, max(color.g, color.b)); }
 
 float exposure_scale() {
-    float held = kExposureImage ? texelFetch(exposure_image, exposure_image_filters, ((int2)(0)), 0).x : 1.0;
+    float held = kExposureImage ? texelFetch(exposure_image, exposure_image_filters, to_int2(0), 0).x : 1.0;
     return constants.exposure_scale * (held > 0.0 && !isinf(held) ? held : 1.0);
 }
 
@@ -27,7 +27,7 @@ float4 shade(float2 uv) {
     float3 after = fetch(color_image, color_image_filters, uv, constants.color_transform);
     float3 before = fetch(opaque_image, opaque_image_filters, uv, constants.opaque_transform);
     float light = max(greatest(max(before, after)), kNearBlack / exposure_scale());
-    return ((float4)(clamp(greatest(abs(after - before)) / light, 0.0, 1.0) * constants.strength));
+    return to_float4(clamp(greatest(abs(after - before)) / light, 0.0, 1.0) * constants.strength);
 }
 #endif
 

@@ -16,7 +16,7 @@ static const bool kThreePasses = false;
 
 // main() of a pass with a function `void shade(ivec2 index)`, which counts from the corner of a rectangle.
 #define SGSR2_MAIN(offset, size) \
-    void main_() { shade(((int2)(gl_FragCoord.xy)) - offset); }
+    void main_() { shade(to_int2(gl_FragCoord.xy) - offset); }
 
 // The guide's fourth channel is the reactive mask, plus this where the luma flickers.
 static const float kFlickerMark = 2.0;

@@ -56,7 +56,7 @@ float window(float squared_share_of_reach) {
 
 Neighbourhood tap(Lens lens, int2 offset) {
     float3 color = to_working_space(texelFetch(samples_image, samples_image_filters, lens.texel + offset, 0).rgb);
-    float2 away = lens.from_sample - ((float2)(offset));
+    float2 away = lens.from_sample - to_float2(offset);
     float squared_distance = dot(away, away);
     float4 gaussian = float4(color, 1.0) * exp(-lens.falloff * squared_distance);
     float weight = window(squared_distance * (0.25 * lens.narrowness * lens.narrowness));

@@ -31,11 +31,11 @@ float edge_round(float2 block) {
         quarters[i] = largest(quarter);
         middle[i] = quarter[(i + 2) % 4];
     }
-    return depth_edge(largest(middle), quarters, ((float4)(0.25)));
+    return depth_edge(largest(middle), quarters, to_float4(0.25));
 }
 
 void shade(int2 texel) {
-    float2 span = saturate(transform(((float2)(texel)), geometry.texel_to_span));
+    float2 span = saturate(transform(to_float2(texel), geometry.texel_to_span));
     VNR_STORE(samples_target, texel, float4(to_ten_bits(saturate(fetch_color(color_image, color_image_filters, span, current_exposure()))), 0.0));
 
     float2 block = span + geometry.block_offset;
@@ -45,4 +45,4 @@ void shade(int2 texel) {
     VNR_STORE(surface_target, texel, float4(motion, more));
 }
 
-SGSR2_MAIN(((int2)(0)), geometry.guide_size)
+SGSR2_MAIN(to_int2(0), geometry.guide_size)

@@ -62,8 +62,8 @@ float history_weight(Situation now, float share) {
 
 // Returns encoded colour.
 float3 resolve(float2 position, float2 place, Exposure exposure) {
-    float2 nearest = clamp(roundEven(position), ((float2)(0.0)), last_sample);
-    int2 texel = ((int2)(nearest)) + kBorder;
+    float2 nearest = clamp(roundEven(position), to_float2(0.0), last_sample);
+    int2 texel = to_int2(nearest) + kBorder;
     Situation now = situation_at(position, texel);
     float3 history = fetch_history(history_image, history_image_filters, previous_place_of(place, now.motion));
     history = to_working_space(reencode(history, exposure));

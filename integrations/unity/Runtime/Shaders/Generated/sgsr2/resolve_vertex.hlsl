@@ -9,4 +9,4 @@
 #define VNR_VARYING_TYPE_0 float4
 static float4 where;
 
-void main_() { where = position_and_place(upright_uv(place_full_screen_vertex()) * ((float2)(geometry.display_size)) - 0.5); }
+void main_() { where = position_and_place(upright_uv(place_full_screen_vertex()) * to_float2(geometry.display_size) - 0.5); }

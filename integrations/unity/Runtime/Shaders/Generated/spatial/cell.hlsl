@@ -55,7 +55,7 @@ float4 fetch_greens(int2 low, int2 high) {
 }
 
 Greens greens_of(float2 cell, float2 middle_uv) {
-    int2 first = ((int2)(cell));
+    int2 first = to_int2(cell);
     return make_Greens(fetch_greens(first, first + 1), fetch_greens(first + int2(-1, 0), first + int2(2, 1)),
                   fetch_greens(first + int2(0, -1), first + int2(1, 2)));
 }
@@ -79,7 +79,7 @@ Greens greens_of(float2 cell, float2 middle_uv) {
 #endif
 
 Quartet mirror_parts(float4 greens, float unit) {
-    half4 texels = ((half4)(kToneMapped ? greens : saturate(greens * (1.0 / unit))));
+    half4 texels = to_half4(kToneMapped ? greens : saturate(greens * (1.0 / unit)));
     half2 sums = texels.xw + texels.yz;
     half2 steps = texels.yz - texels.xw;
     return make_Quartet(sums.x + sums.y, steps.x + steps.y, sums.x - sums.y, steps.x - steps.y);
@@ -101,7 +101,7 @@ Features make_Features(half3 xs, half3 ys, half2 twists, half bend, half bend_di
 Features features_of(Quartet inner, Quartet beside, Quartet over) {
     return make_Features(half3(inner.x, beside.x, over.x), half3(inner.y, over.y, beside.y),
                     half2(inner.twist, beside.twist + over.twist),
-                    beside.sum + over.sum - half(2.0) * inner.sum, beside.sum - over.sum);
+                    beside.sum + over.sum - to_half(2.0) * inner.sum, beside.sum - over.sum);
 }
 
 // What those weights depend on. All fade to 0 on flat colour.
@@ -126,19 +126,19 @@ Edge edge_of(Features features, float level) {
     float2 steepness = inner * (inner + constants.weights.outer_slope_in_steepness * outer);
     float ridge = constants.weights.bends_in_ridge.x * features.bend;
     float upright_ridge = constants.weights.bends_in_ridge.y * features.bend_difference;
-    float diagonal_ridge = dot(constants.weights.twists_in_ridge, ((float2)(features.twists)));
+    float diagonal_ridge = dot(constants.weights.twists_in_ridge, to_float2(features.twists));
 
     float energy = squared(gradient.x) + squared(gradient.y) + squared(ridge) + squared(upright_ridge) +
                    squared(diagonal_ridge);
     float per_energy = 1.0 / (energy + squared(kFaintestEdge) * squared(level));
-    return make_Edge(half((squared(gradient.x) - squared(gradient.y) + ridge * upright_ridge) * per_energy),
-                half((gradient.x * gradient.y + ridge * diagonal_ridge) * per_energy),
-                half(energy / (energy + squared(kContrastKnee) * squared(level))),
-                half(dot(steepness, float2(ridge + upright_ridge, ridge - upright_ridge)) * per_energy));
+    return make_Edge(to_half((squared(gradient.x) - squared(gradient.y) + ridge * upright_ridge) * per_energy),
+                to_half((gradient.x * gradient.y + ridge * diagonal_ridge) * per_energy),
+                to_half(energy / (energy + squared(kContrastKnee) * squared(level))),
+                to_half(dot(steepness, float2(ridge + upright_ridge, ridge - upright_ridge)) * per_energy));
 }
 
-#define weight(name) half(constants.weights.name)
-#define weights(name) ((half2)(constants.weights.name))
+#define weight(name) to_half(constants.weights.name)
+#define weights(name) to_half2(constants.weights.name)
 
 half4 correction_of(Features features, Edge edge, half level) {
     // Darkening is the one term that a negative picture does not negate. The eye sees errors in the dark more.
@@ -176,9 +176,9 @@ Cell analyse_cell(float2 cell) {
 
     Quartet inner = mirror_parts(greens.inner, unit);
     Features features = features_of(inner, mirror_parts(greens.beside, unit), mirror_parts(greens.over, unit));
-    half4 correction = correction_of(features, edge_of(features, level_in_units), half(level_in_units));
+    half4 correction = correction_of(features, edge_of(features, level_in_units), to_half(level_in_units));
 
     return make_Cell(float4(inner.sum, inner.x, inner.y, inner.twist) * float4(0.25, 0.5, 0.5, 1.0) * unit,
-                ((float4)(correction)) * unit, range, mean * (1.0 / level),
+                to_float4(correction) * unit, range, mean * (1.0 / level),
                 squared(kLeastSlope) * squared(level), float2(1.0, 0.0));
 }

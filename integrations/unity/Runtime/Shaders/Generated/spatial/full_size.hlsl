@@ -21,7 +21,7 @@ float3 fetch_encoded(float2 uv) { return sqrt(displayable(fetch_color(uv).rgb));
 float4 shade(float2 position) {
     float2 uv = uv_of(position - kTieBreak);
     // Filtering would round a dark texel beside a very bright one.
-    float4 color = constants.copies_texels != 0 ? fetch_texel(((int2)(position + 0.5))) : fetch_color(uv);
+    float4 color = constants.copies_texels != 0 ? fetch_texel(to_int2(position + 0.5)) : fetch_color(uv);
     color.rgb = displayable(color.rgb);
     if (kSharpen) {
         float2 across = float2(constants.position_to_color.x, 0.0);

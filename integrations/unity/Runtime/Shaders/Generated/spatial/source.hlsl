@@ -5,13 +5,13 @@
 
 #include "../common/ranges.hlsl"
 
-float2 within_picture(float2 position) { return clamp(position, ((float2)(0.0)), constants.last_position); }
+float2 within_picture(float2 position) { return clamp(position, to_float2(0.0), constants.last_position); }
 
 float2 uv_of(float2 position) { return position * constants.position_to_color.xy + constants.position_to_color.zw; }
 
 // Beyond the picture, its edge repeats.
 float4 fetch_texel(int2 texel) {
-    return texelFetch(color_image, color_image_filters, clamp(texel, ((int2)(0)), constants.last_texel) + constants.color_offset, 0);
+    return texelFetch(color_image, color_image_filters, clamp(texel, to_int2(0), constants.last_texel) + constants.color_offset, 0);
 }
 
 float3 displayable(float3 color) { return kToneMapped ? saturate(color) : clamp(color, 0.0, kLargestHalf); }

@@ -16,7 +16,7 @@ Exposure make_Exposure(float knee, float knee_ratio) {
 }
 
 Exposure current_exposure() {
-    float2 held = kExposureImage || kMeteredExposure ? texelFetch(exposure_image, exposure_image_filters, ((int2)(0)), 0).xy
+    float2 held = kExposureImage || kMeteredExposure ? texelFetch(exposure_image, exposure_image_filters, to_int2(0), 0).xy
                                                    : float2(geometry.knee, geometry.knee_ratio);
     return make_Exposure(held.x, held.y);
 }
@@ -36,7 +36,7 @@ float3 decode(float3 encoded, Exposure exposure) {
 
 // What to multiply history (0 to 1) by, so that it is encoded as this frame's colour is. Exact for any change.
 float3 history_gain(float3 history, Exposure exposure) {
-    return kToneMapped ? ((float3)(1.0)) : inversesqrt(exposure.knee_ratio + (1.0 - exposure.knee_ratio) * history * history);
+    return kToneMapped ? to_float3(1.0) : inversesqrt(exposure.knee_ratio + (1.0 - exposure.knee_ratio) * history * history);
 }
 
 float3 reencode(float3 history, Exposure exposure) { return history * history_gain(history, exposure); }

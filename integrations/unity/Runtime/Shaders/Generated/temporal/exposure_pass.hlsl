@@ -31,7 +31,7 @@ float typical_luminance() {
     [unroll] for (int i = 0; i < kMeterPoints; ++i) {
         float2 span = (float2(i, (i * kMeterStride + kMeterPoints / 2) % kMeterPoints) + 0.5) / kMeterPoints;
         float luminance = dot(textureLod(color_image, color_image_filters, transform(span, geometry.span_to_color), 0.0).rgb, kLuminance);
-        counts[i] = float(luminance > kLeastLuminance && luminance < kMostLuminance);
+        counts[i] = to_float(luminance > kLeastLuminance && luminance < kMostLuminance);
         stops[i] = log2(clamp(luminance, kLeastLuminance, kMostLuminance));
         count += counts[i];
         sum_of_roots += counts[i] * exp2(stops[i] / 4.0);
@@ -52,7 +52,7 @@ float metered_knee(float last_knee, bool has_past) {
 }
 
 float given_knee(float last_scene_knee) {
-    float exposure = texelFetch(host_exposure_image, host_exposure_image_filters, ((int2)(0)), 0).x;
+    float exposure = texelFetch(host_exposure_image, host_exposure_image_filters, to_int2(0), 0).x;
     // Zero, NaN and infinity say nothing of the scene, so the last good exposure stands.
     bool usable = exposure > 0.0 && !isinf(exposure);
     return knee_of((usable ? exposure : kHeadroom / last_scene_knee) * geometry.exposure_scale);
@@ -60,9 +60,9 @@ float given_knee(float last_scene_knee) {
 
 void main_() {
     bool has_past = geometry.reset == 0;
-    float last_scene_knee = has_past ? texelFetch(previous_exposure_image, previous_exposure_image_filters, ((int2)(0)), 0).z : kHeadroom;
+    float last_scene_knee = has_past ? texelFetch(previous_exposure_image, previous_exposure_image_filters, to_int2(0), 0).z : kHeadroom;
     float knee = kMeteredExposure ? metered_knee(last_scene_knee * geometry.pre_exposure, has_past)
                                   : given_knee(last_scene_knee);
     float scene_knee = knee / geometry.pre_exposure;
-    VNR_STORE(exposure_target, ((int2)(0)), float4(knee, scene_knee / last_scene_knee, scene_knee, 0.0));
+    VNR_STORE(exposure_target, to_int2(0), float4(knee, scene_knee / last_scene_knee, scene_knee, 0.0));
 }

@@ -5,7 +5,7 @@
 // Still encoded for the last frame's exposure: see reencode. `image` is history_image or alpha_image.
 half3 fetch_history(Texture2D<half4> image, bool image_filters, float2 place) {
     float2 uv = transform(saturate(place), geometry.place_to_history);
-    return ((half3)(textureLod(image, image_filters, swap_if_turned(uv), 0.0).rgb));
+    return to_half3(textureLod(image, image_filters, swap_if_turned(uv), 0.0).rgb);
 }
 
 half4 fetch_state(float2 place) {
@@ -15,7 +15,7 @@ half4 fetch_state(float2 place) {
     bool swaps = kTurnsAndChangesPasses ? geometry.after_single_pass != 0 : kQuarterTurn && kSinglePass;
     uv = swaps ? uv.yx : uv;
 #endif
-    return ((half4)(textureLod(state_image, state_image_filters, uv, 0.0)));
+    return to_half4(textureLod(state_image, state_image_filters, uv, 0.0));
 }
 
 float4 fetch_span(Texture2D<float4> image, bool image_filters, float2 span, float4 span_to_image) {
@@ -28,7 +28,7 @@ float3 fetch_color(Texture2D<float4> image, bool image_filters, float2 span, Exp
 }
 
 half fetch_reactive(float2 span) {
-    return half(kReactiveMask ? fetch_span(reactive_image, reactive_image_filters, span, geometry.span_to_reactive).x : 0.0);
+    return to_half(kReactiveMask ? fetch_span(reactive_image, reactive_image_filters, span, geometry.span_to_reactive).x : 0.0);
 }
 
 // One channel of a 2x2 block, in textureGather's order. `block` is the saturated span of the block's middle, and

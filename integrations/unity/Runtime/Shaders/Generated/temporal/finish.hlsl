@@ -33,7 +33,7 @@ float3 sharpen_from_history(Resolved resolved, Exposure exposure) {
                         believed_history(resolved, float2(1.0, 0.0), exposure),
                         believed_history(resolved, float2(0.0, -1.0), exposure),
                         believed_history(resolved, float2(0.0, 1.0), exposure));
-    return sharpen_encoded(resolved.color, believed_history(resolved, ((float2)(0.0)), exposure), cross, resolved.trust);
+    return sharpen_encoded(resolved.color, believed_history(resolved, to_float2(0.0), exposure), cross, resolved.trust);
 }
 
 // `index` counts from the corner of the rotated rectangle. A draw ignores it.
@@ -41,7 +41,7 @@ void finish_pixel(int2 index, Pixel pixel, Resolved resolved, Exposure exposure)
     float alpha = 1.0;
     if (kUpscaleAlpha) {
         alpha = resolve_alpha(pixel, resolved);
-        VNR_STORE(alpha_target, index + geometry.history_offset, ((float4)(alpha)));
+        VNR_STORE(alpha_target, index + geometry.history_offset, to_float4(alpha));
     }
     if (!kOffScreen) {
         float3 shown = kSharpen ? sharpen_from_history(resolved, exposure) : resolved.color;

@@ -15,8 +15,8 @@ half hue_distance(half3 difference) { return max(abs(difference.r - difference.g
 // `difference` is history less `color`. It may be no more than `reach`. HDR's upper bound closes in towards white,
 // where a small step of the encoding would be a huge one in light.
 void blend(float3 color, float3 difference, float reach, inout Resolved resolved) {
-    float3 reach_up = kToneMapped ? ((float3)(reach)) : reach - reach * color;
-    resolved.color = saturate(color + clamp(difference, ((float3)(-reach)), reach_up) * resolved.keep);
+    float3 reach_up = kToneMapped ? to_float3(reach) : reach - reach * color;
+    resolved.color = saturate(color + clamp(difference, to_float3(-reach), reach_up) * resolved.keep);
     resolved.least = saturate(color - reach);
     resolved.most = saturate(color + reach_up);
 }

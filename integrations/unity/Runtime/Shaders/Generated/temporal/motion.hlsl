@@ -10,9 +10,9 @@
 // Of the surface that has its motion texel at `span` and this device depth, if it lay at `place`.
 float2 surface_motion(float2 span, float depth, float2 place) {
     if (kStillCamera) {
-        return ((float2)(0.0));
+        return to_float2(0.0);
     }
-    float2 object = kMotionImage ? fetch_span(motion_image, motion_image_filters, span, geometry.span_to_motion).xy : ((float2)(0.0));
+    float2 object = kMotionImage ? fetch_span(motion_image, motion_image_filters, span, geometry.span_to_motion).xy : to_float2(0.0);
     float2 camera = camera_motion(place, depth, geometry.row_x, geometry.row_y, geometry.row_w);
     bool from_camera = kCameraMotion && (!kMotionImage || object.x >= geometry.motion_sentinel);
     return from_camera ? camera * geometry.pixels_per_place : transform(object, geometry.motion_decoding);
@@ -21,7 +21,7 @@ float2 surface_motion(float2 span, float depth, float2 place) {
 // The nearest surface of a 2x2 block lends its motion, so that an edge moves with the object in front.
 float2 dilated_motion(float2 block, float2 place) {
     if (kStillCamera) {
-        return ((float2)(0.0));
+        return to_float2(0.0);
     }
     float4 depths = gather_block(depth_image, depth_image_filters, block, geometry.span_to_depth, 0);
     float4 nearness = nearness_of(depths);

@@ -31,5 +31,5 @@ void show(int2 pixel, Exposure exposure) {
     write_output(pixel + geometry.output_offset, decode(color, exposure), alpha);
 }
 
-void main_() { show(((int2)(gl_FragCoord.xy)) - geometry.output_offset, current_exposure()); }
+void main_() { show(to_int2(gl_FragCoord.xy) - geometry.output_offset, current_exposure()); }
 

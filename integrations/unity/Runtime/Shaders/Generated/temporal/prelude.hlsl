@@ -8,6 +8,6 @@
 #include "../common/ranges.hlsl"
 #include "../../Flip.hlsl"
 
-#define saturate_half(value) clamp(value, half(0.0), half(1.0))
+#define saturate_half(value) clamp(value, to_half(0.0), to_half(1.0))
 
 float2 transform(float2 position, float4 scale_and_offset) { return position * scale_and_offset.xy + scale_and_offset.zw; }

@@ -9,5 +9,5 @@ void main_() {
     float4 guide[TEMPORAL_GUIDE_TEXELS];
     guide[0] = textureLod(guide_image, guide_image_filters, uv, 0.0);
     TEMPORAL_IF_SECOND_GUIDE(guide[1] = textureLod(second_guide_image, second_guide_image_filters, uv, 0.0);)
-    finish_pixel(((int2)(0)), pixel, resolve_pixel(pixel, guide, exposure), exposure);
+    finish_pixel(to_int2(0), pixel, resolve_pixel(pixel, guide, exposure), exposure);
 }

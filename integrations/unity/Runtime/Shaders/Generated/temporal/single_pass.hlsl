@@ -9,5 +9,5 @@ void resolve_and_store(int2 index, Pixel pixel) {
     VNR_STORE(state_target, index + geometry.history_offset, state);
 }
 
-void main_() { resolve_and_store(((int2)(0)), drawn_pixel()); }
+void main_() { resolve_and_store(to_int2(0), drawn_pixel()); }
 

@@ -34,11 +34,11 @@ Pixel make_Pixel(float2 position, float2 nearest, float2 place, float2 history_u
 }
 
 // fetch_history for a pixel that has not moved. Without filtering it needs no clamp.
-half3 fetch_still_history(Pixel pixel) { return ((half3)(textureLod(still_history_image, still_history_image_filters, pixel.history_uv, 0.0).rgb)); }
+half3 fetch_still_history(Pixel pixel) { return to_half3(textureLod(still_history_image, still_history_image_filters, pixel.history_uv, 0.0).rgb); }
 
 Pixel pixel_at(int2 index) {
-    float2 position = transform(((float2)(index)), geometry.pixel_to_sample);
-    float2 place = transform(((float2)(index)), geometry.pixel_to_place);
+    float2 position = transform(to_float2(index), geometry.pixel_to_sample);
+    float2 place = transform(to_float2(index), geometry.pixel_to_place);
     return make_Pixel(position, roundEven(position), place, swap_if_turned(transform(place, geometry.place_to_history)));
 }
 

@@ -13,7 +13,7 @@
 #define VNR_VARYING_TYPE_0 float2
 static float2 span;
 
-void main_() { span = transform(place_full_screen_vertex() * ((float2)(geometry.guide_size)) - 0.5, geometry.texel_to_span); }
+void main_() { span = transform(place_full_screen_vertex() * to_float2(geometry.guide_size) - 0.5, geometry.texel_to_span); }
 
 #elif defined(TEMPORAL_PER_PIXEL)
 
@@ -25,7 +25,7 @@ static float4 position_and_place;
 static float2 history_uv;
 
 void main_() {
-    float2 pixel = upright_uv(place_full_screen_vertex()) * ((float2)(geometry.display_size)) - 0.5;
+    float2 pixel = upright_uv(place_full_screen_vertex()) * to_float2(geometry.display_size) - 0.5;
     position_and_place = float4(transform(pixel, geometry.pixel_to_sample), transform(pixel, geometry.pixel_to_place));
     history_uv = swap_if_turned(transform(position_and_place.zw, geometry.place_to_history));
 }

@@ -14,7 +14,8 @@ namespace Vernier
         {
             foreach (string guid in AssetDatabase.FindAssets("t:" + nameof(UniversalRendererData)))
             {
-                var renderer = AssetDatabase.LoadAssetAtPath<ScriptableRendererData>(AssetDatabase.GUIDToAssetPath(guid));
+                string path = AssetDatabase.GUIDToAssetPath(guid);
+                var renderer = AssetDatabase.LoadAssetAtPath<ScriptableRendererData>(path);
                 foreach (ScriptableRendererFeature each in renderer.rendererFeatures)
                 {
                     if (each is VernierFeature feature &&

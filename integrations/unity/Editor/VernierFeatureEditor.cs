@@ -75,8 +75,8 @@ namespace Vernier
             }
             if (!isUsed)
             {
-                EditorGUILayout.HelpBox("No game camera has rendered with this feature. Open the Game view, and check " +
-                    "that the current quality level's URP asset lists this renderer.", MessageType.Info);
+                EditorGUILayout.HelpBox("No game camera has rendered with this feature. Open the Game view, and " +
+                    "check that the current quality level's URP asset lists this renderer.", MessageType.Info);
             }
         }
     }

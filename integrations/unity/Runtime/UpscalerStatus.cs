@@ -68,7 +68,7 @@ namespace Vernier
                 "of the current quality level. Or choose Vernier as that asset's upscaler, with Post Processing on.",
             Obstacle.CompatibilityMode =>
                 "Vernier needs Render Graph. Turn off Compatibility Mode in Project Settings > Graphics.",
-            Obstacle.Xr => "XR cameras are not supported.",
+            Obstacle.Xr => "Vernier does not run while an XR display is active.",
             Obstacle.OtherRenderer => "Vernier needs the Universal Renderer. Choose one for this camera.",
             Obstacle.TargetTexture => "The camera's Output Texture must be a 2D texture with a colour format.",
             Obstacle.HardwareDynamicResolution =>

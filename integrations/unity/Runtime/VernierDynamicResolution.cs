@@ -127,6 +127,7 @@ namespace Vernier
         }
 
         // NaN gives the least.
-        private static float Within(float value, float least, float most) => value > least ? Math.Min(value, most) : least;
+        private static float Within(float value, float least, float most) =>
+            value > least ? Math.Min(value, most) : least;
     }
 }

@@ -52,8 +52,8 @@ namespace Vernier
                     Sharpness = settings.Sharpness,
                     Options = new Options { ToneMapped = !hdr },
                 };
-                answer = Technique.Of(
-                    Auto.Pick(SystemInfo.graphicsDeviceName, frame, settings.AutoBudgetMilliseconds, colorOnly).Upscaler);
+                float budget = settings.AutoBudgetMilliseconds;
+                answer = Technique.Of(Auto.Pick(SystemInfo.graphicsDeviceName, frame, budget, colorOnly).Upscaler);
             }
             bool lacksFormats = answer.Temporal && Support.ObstacleTo(answer) != Obstacle.None;
             return lacksFormats ? Technique.Of(Upscaler.Spatial) : answer;

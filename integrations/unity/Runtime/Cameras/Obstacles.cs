@@ -15,7 +15,8 @@ namespace Vernier
             {
                 return Obstacle.CompatibilityMode;
             }
-            if (target == null && XRSystem.displayActive && (view.Data == null || view.Data.allowXRRendering))
+            // URP passes every camera's render scale on to the headset, so even one that does not draw to it is left.
+            if (XRSystem.displayActive)
             {
                 return Obstacle.Xr;
             }

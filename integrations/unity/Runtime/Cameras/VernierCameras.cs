@@ -81,8 +81,8 @@ namespace Vernier
             if (camera.cameraType == CameraType.Game && UniversalRenderPipeline.asset != null)
             {
                 camera.TryGetComponent(out UniversalAdditionalCameraData data);
-                Open[Open.Count - 1] =
-                    data != null && data.renderType == CameraRenderType.Overlay ? BeginOverlay(data) : Begin(camera, data);
+                bool isOverlay = data != null && data.renderType == CameraRenderType.Overlay;
+                Open[Open.Count - 1] = isOverlay ? BeginOverlay(data) : Begin(camera, data);
             }
             ApplyScale(Open[Open.Count - 1].Scale);
         }

@@ -18,8 +18,9 @@ namespace Vernier
         private readonly CameraView view;
         private readonly CallbackPass plan, scene, mask, upscale, check;
 
-        // Before 6.5, only a pass at exactly this event keeps post-processing from writing the screen.
-        private readonly CallbackPass keepOffScreen = new CallbackPass(RenderPassEvent.AfterRenderingPostProcessing, null);
+        // Older URPs take only a pass at exactly this event as a reason to keep post-processing off the screen.
+        private readonly CallbackPass keepOffScreen =
+            new CallbackPass(RenderPassEvent.AfterRenderingPostProcessing, null);
 
         private VernierFeature activeFeature;
         private Technique technique;
@@ -59,18 +60,7 @@ namespace Vernier
                 return;
             }
             Obstacle obstacle = Obstacles.ToAnyTechnique(view);
-            if (obstacle == Obstacle.None)
-            {
-                Obstacle toTemporal = Obstacles.HasMsaa(view) ? Obstacle.Msaa
-                    : Obstacles.HasTaa(view) ? Obstacle.Taa : Obstacle.None;
-                technique = view.Chooser.TechniqueFor(feature.Settings, view.DisplaySize, toTemporal != Obstacle.None);
-                view.Status.Technique = technique;
-                obstacle = technique.Temporal && toTemporal != Obstacle.None ? toTemporal : Support.ObstacleTo(technique);
-                if (feature.Settings.Technique == TechniqueChoice.Auto && toTemporal != Obstacle.None)
-                {
-                    view.Status.Note = "With MSAA and TAA off, Auto could choose a temporal technique.";
-                }
-            }
+            obstacle = obstacle == Obstacle.None ? ChooseTechnique(feature.Settings) : obstacle;
             if (obstacle != Obstacle.None)
             {
                 view.Status.Obstacle = obstacle;
@@ -87,6 +77,10 @@ namespace Vernier
                 return;
             }
             HasOverlays = !camera.resolveFinalTarget;
+            if (!HasOverlays)
+            {
+                Stack.Dispose();
+            }
             view.Status.Placement = Place(ref camera);
             // Temporal techniques read the depth attachment itself, which saves URP's copy of it.
             ScriptableRenderPassInput inputs = ScriptableRenderPassInput.None;
@@ -112,6 +106,19 @@ namespace Vernier
         }
 
         public void Dispose() => Stack.Dispose();
+
+        private Obstacle ChooseTechnique(UpscalerSettings settings)
+        {
+            Obstacle toTemporal = Obstacles.HasMsaa(view) ? Obstacle.Msaa
+                : Obstacles.HasTaa(view) ? Obstacle.Taa : Obstacle.None;
+            bool colorOnly = toTemporal != Obstacle.None;
+            view.Status.Technique = technique = view.Chooser.TechniqueFor(settings, view.DisplaySize, colorOnly);
+            if (colorOnly && settings.Technique == TechniqueChoice.Auto)
+            {
+                view.Status.Note = "With MSAA and TAA off, Auto could choose a temporal technique.";
+            }
+            return colorOnly && technique.Temporal ? toTemporal : Support.ObstacleTo(technique);
+        }
 
         private Placement Place(ref CameraData camera)
         {
@@ -151,19 +158,21 @@ namespace Vernier
             else if (!HasOverlays)
             {
                 FinalBlit.Describe(camera, ref frame);
-                view.Status.IsFinalBlit =
-                    other == UrpUpscaler.None && FinalBlit.TryTakeOver(activeFeature, camera, ref frame, ref view.Status);
+                view.Status.IsFinalBlit = other == UrpUpscaler.None &&
+                    FinalBlit.TryTakeOver(activeFeature, camera, ref frame, ref view.Status);
             }
             IsPlanned = Frames.Plan(view, view.Upscale, technique, frame);
             if (IsPlanned)
             {
-                view.Upscale.RecordWarmUp(graph,
-                    view.Status.IsFinalBlit ? FinalBlit.FormatOf(camera) : camera.cameraTargetDescriptor.graphicsFormat);
+                view.Upscale.RecordWarmUp(graph, OutputFormat(camera));
                 Jitter(camera, frame);
             }
         }
 
         private float Ratio => (float)view.Status.DisplaySize.Width / view.Status.RenderSize.Width;
+
+        private GraphicsFormat OutputFormat(UniversalCameraData camera) =>
+            view.Status.IsFinalBlit ? FinalBlit.FormatOf(camera) : camera.cameraTargetDescriptor.graphicsFormat;
 
         private void Jitter(UniversalCameraData camera, in Frame frame)
         {
@@ -212,11 +221,12 @@ namespace Vernier
             UniversalCameraData camera = frameData.Get<UniversalCameraData>();
             UniversalResourceData resources = frameData.Get<UniversalResourceData>();
             Size size = view.Status.DisplaySize;
-            GraphicsFormat format = camera.cameraTargetDescriptor.graphicsFormat;
+            GraphicsFormat format = OutputFormat(camera);
             TextureHandle output = view.Status.IsFinalBlit ? resources.backBufferColor
                 : HasOverlays ? Stack.Keep(graph, resources, size, format, StackHandover.NeedsDepth(view.Data))
                 : Textures.Transient(graph, "Vernier output", size, format, true);
-            view.Upscale.Record(graph, resources.cameraColor, resources.cameraDepth, resources.motionVectorColor, output);
+            view.Upscale.Record(graph, resources.cameraColor, resources.cameraDepth, resources.motionVectorColor,
+                output);
             if (view.Status.IsFinalBlit)
             {
                 UrpInternals.SwitchToBackBuffer(resources);

@@ -31,8 +31,8 @@ namespace Vernier
             ref UpscalerStatus status)
         {
             // FXAA and TAA's sharpening run in that pass.
-            bool filters = camera.postProcessEnabled &&
-                camera.antialiasing is AntialiasingMode.FastApproximateAntialiasing or AntialiasingMode.TemporalAntiAliasing;
+            bool filters = camera.postProcessEnabled && camera.antialiasing is
+                AntialiasingMode.FastApproximateAntialiasing or AntialiasingMode.TemporalAntiAliasing;
             if (filters || !camera.isDefaultViewport || camera.isHDROutputActive || camera.captureActions != null ||
                 !UrpInternals.CanSwitchToBackBuffer)
             {

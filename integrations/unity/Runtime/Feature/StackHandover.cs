@@ -103,7 +103,8 @@ namespace Vernier
             }
         }
 
-        private void Copy(RenderGraph graph, string name, TextureHandle source, TextureHandle target, Size size, int shaderPass)
+        private void Copy(RenderGraph graph, string name, TextureHandle source, TextureHandle target, Size size,
+            int shaderPass)
         {
             using IRasterRenderGraphBuilder builder = Draw.Add(graph, PassSamplers.Of("stack", name), material,
                 shaderPass, size, shaderPass == ToDepth ? sourceScale : sameSize, out Draw draw);

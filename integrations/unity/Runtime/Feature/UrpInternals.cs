@@ -71,14 +71,18 @@ namespace Vernier
 #endif
 
 #if ENABLE_UPSCALER_FRAMEWORK && UNITY_6000_5_OR_NEWER
-        private static readonly FieldInfo ActiveUpscaler = typeof(UniversalPostProcessingData).GetField("activeUpscaler", Member);
+        private static readonly FieldInfo ActiveUpscaler =
+            typeof(UniversalPostProcessingData).GetField("activeUpscaler", Member);
 
         public static UrpUpscaler UpscalerOf(ContextContainer frameData)
         {
             if (AreHidden || ActiveUpscaler == null)
             {
-                bool isJittered = frameData.Get<UniversalCameraData>().antialiasing == AntialiasingMode.TemporalAntiAliasing;
-                return isJittered ? UrpUpscaler.Temporal : UrpUpscaler.Spatial;
+                // A temporal upscaler makes URP switch TAA on. Failing that, a spatial one cannot be ruled out.
+                AntialiasingMode mode = frameData.Get<UniversalCameraData>().antialiasing;
+                bool isForced = mode == AntialiasingMode.TemporalAntiAliasing &&
+                    mode != VernierCameras.Current.Data.antialiasing;
+                return isForced ? UrpUpscaler.Temporal : UrpUpscaler.Spatial;
             }
             if (ActiveUpscaler.GetValue(frameData.Get<UniversalPostProcessingData>()) is not IUpscaler upscaler)
             {

@@ -1,5 +1,6 @@
 #if ENABLE_UPSCALER_FRAMEWORK && UNITY_6000_3_OR_NEWER
 using UnityEngine;
+using UnityEngine.Experimental.Rendering;
 using UnityEngine.Rendering;
 using UnityEngine.Rendering.RenderGraphModule;
 using UnityEngine.Rendering.Universal;
@@ -7,18 +8,10 @@ using Vernier.Core;
 
 namespace Vernier
 {
-    /// <summary>What an IUpscaler does for the camera that is rendering, whatever the shape of that interface.</summary>
+    /// <summary>What an IUpscaler does for the camera that is rendering, in any shape of that interface.</summary>
     internal static class FrameworkPasses
     {
-        /// <summary>Until 6.7, URP calls no upscaler that says it is spatial. Ours then ask for no jitter.</summary>
-        public static bool ClaimsTemporal(Technique technique) =>
-#if UNITY_6000_7_OR_NEWER
-            technique.Temporal;
-#else
-            true;
-#endif
-
-        /// <summary>The camera that is rendering, if it will be upscaled. Otherwise null, and its status says why.</summary>
+        /// <summary>The camera that is rendering, or null if it cannot be upscaled: its status says why.</summary>
         public static CameraView ViewFor(Technique technique)
         {
             CameraView view = VernierCameras.Current;
@@ -51,13 +44,10 @@ namespace Vernier
             UpscalingIO io = frameData.Get<UpscalingIO>();
             UniversalCameraData camera = frameData.Get<UniversalCameraData>();
             Frame frame = Frames.Describe(view, camera, technique, settings);
-            frame.Reset |= io.resetHistory;
+            // io.resetHistory is left out. URP also sets it for each new render size, and the view has seen the cuts.
             frame.Jitter = JitterOf(camera, frame.RenderSize);
-            if (ClaimsTemporal(technique))
-            {
-                frame.Exposure = Frames.PostExposure();
-                view.Status.Placement = Placement.BeforePostProcessing;
-            }
+            frame.Exposure = Frames.PostExposure();
+            view.Status.Placement = Placement.BeforePostProcessing;
             if (frame.Options.ReactiveMask && Frames.HasDepthOfField())
             {
                 frame.Options.ReactiveMask = false;
@@ -67,7 +57,7 @@ namespace Vernier
             {
                 return;
             }
-            var format = graph.GetTextureDesc(io.cameraColor).format;
+            GraphicsFormat format = graph.GetTextureDesc(io.cameraColor).format;
             TextureHandle output = Textures.Transient(graph, "Vernier output", frame.DisplaySize, format, true);
             upscale.RecordWarmUp(graph, format);
             upscale.RecordMask(graph, io.cameraColor, frameData.Get<UniversalResourceData>().cameraOpaqueTexture);
@@ -81,7 +71,7 @@ namespace Vernier
             return general != Obstacle.None ? general
                 : !Obstacles.HasPostProcessing(view) ? Obstacle.PostProcessingOff
                 : Obstacles.HasStack(view) ? Obstacle.CameraStack
-                : ClaimsTemporal(technique) && Obstacles.HasMsaa(view) ? Obstacle.Msaa
+                : Obstacles.HasMsaa(view) ? Obstacle.Msaa
                 : UniversalRenderPipeline.asset.renderScale > 1 ? Obstacle.Supersampling
                 : Support.ObstacleTo(technique);
         }
@@ -92,8 +82,11 @@ namespace Vernier
         {
             Matrix4x4 plain = camera.camera.projectionMatrix, jittered = camera.GetProjectionMatrix();
             Vector4 w = plain.GetRow(3);
-            float Along(int row, int pixels) => Mathf.Clamp(
-                0.5f * pixels * Vector4.Dot(jittered.GetRow(row) - plain.GetRow(row), w) / Vector4.Dot(w, w), -0.5f, 0.5f);
+            float Along(int row, int pixels)
+            {
+                float inClipSpace = Vector4.Dot(jittered.GetRow(row) - plain.GetRow(row), w) / Vector4.Dot(w, w);
+                return Mathf.Clamp(inClipSpace * pixels / 2, -0.5f, 0.5f);
+            }
             return new System.Numerics.Vector2(Along(0, renderSize.Width), Along(1, renderSize.Height));
         }
     }

@@ -7,7 +7,10 @@ using Vernier.Core;
 
 namespace Vernier
 {
-    /// <summary>A technique in each shape that IUpscaler has had. It keeps nothing of any camera.</summary>
+    /// <summary>
+    /// A technique in each shape that IUpscaler has had. It keeps nothing of any camera. Spatial techniques too claim
+    /// to be temporal, and then ask for no jitter, as URP would otherwise skip them unless FXAA is on.
+    /// </summary>
     public abstract class FrameworkUpscaler<TOptions> : AbstractUpscaler where TOptions : FrameworkOptions
     {
         private readonly TechniqueSettings defaults = new TechniqueSettings();
@@ -26,13 +29,13 @@ namespace Vernier
 #if UNITY_6000_5_OR_NEWER
         public override string name => id;
 
-        public override bool isTemporal => FrameworkPasses.ClaimsTemporal(technique);
+        public override bool isTemporal => true;
 
         public override bool supportsSharpening => technique.CanSharpen;
 #else
         public override string GetName() => id;
 
-        public override bool IsTemporalUpscaler() => FrameworkPasses.ClaimsTemporal(technique);
+        public override bool IsTemporalUpscaler() => true;
 
         public override UpscalerOptions GetOptions() => givenOptions;
 #endif

@@ -35,7 +35,7 @@ namespace Vernier
         /// <summary>Gives one of the caller's images to the next <see cref="Record"/>.</summary>
         public void Bind(int image, TextureHandle texture) => images[image] = texture;
 
-        /// <summary>Adds the planned passes. Only once in a graph, as they share one material and its keywords.</summary>
+        /// <summary>Adds the planned passes. Only once in a graph, as a material has one set of keywords.</summary>
         public void Record(RenderGraph graph)
         {
             TakePlan();

@@ -29,7 +29,8 @@ namespace Vernier
             {
                 handle?.Release();
                 var descriptor = new RenderTextureDescriptor(size.Width, size.Height, format, GraphicsFormat.None);
-                handle = RTHandles.Alloc(descriptor, FilterOf(filtered), TextureWrapMode.Clamp, name: "Vernier " + name);
+                name = "Vernier " + name;
+                handle = RTHandles.Alloc(descriptor, FilterOf(filtered), TextureWrapMode.Clamp, name: name);
             }
             return graph.ImportTexture(handle);
         }

@@ -54,7 +54,7 @@ namespace Vernier
             picture.Bind(ImageId.Reactive, mask);
         }
 
-        /// <summary>Apart from <see cref="Record"/>, since passes between URP's would split its render passes.</summary>
+        /// <summary>Compiles the other forms of the planned frame, the first time that they can be reached.</summary>
         public void RecordWarmUp(RenderGraph graph, GraphicsFormat outputFormat) =>
             warmUp.Record(graph, picture.Technique, planned, outputFormat);
 

@@ -15,7 +15,8 @@ namespace Vernier
     {
         private static readonly ProfilingSampler Sampler = new ProfilingSampler("Vernier warm-up");
 
-        private readonly HashSet<(Technique, int, GraphicsFormat)> done = new HashSet<(Technique, int, GraphicsFormat)>();
+        private readonly HashSet<(Technique, int, GraphicsFormat)> done =
+            new HashSet<(Technique, int, GraphicsFormat)>();
 
         // One for each form, as a material has one set of keywords. They must live until their graph has run.
         private readonly List<Interpreter> spares = new List<Interpreter>();

@@ -48,7 +48,8 @@ namespace Vernier.Samples
             {
                 return;
             }
-            report.Append('\n').Append(Order[index]).Append(": ").Append(status.IsUpscaling ? Result() : status.ToString());
+            string outcome = status.IsUpscaling ? Result() : status.ToString();
+            report.Append('\n').Append(Order[index]).Append(": ").Append(outcome);
             frame = 0;
             settings.Technique = ++index < Order.Length ? Order[index] : usersTechnique;
             if (!IsRunning)

@@ -4,7 +4,7 @@ using UnityEngine.Rendering;
 
 namespace Vernier.Samples
 {
-    /// <summary>The latest times, in milliseconds. Unity times passes only in the editor and development builds.</summary>
+    /// <summary>The latest times, in milliseconds. Unity times no passes in a release build.</summary>
     internal sealed class Timers
     {
         private readonly FrameTiming[] timings = new FrameTiming[1];
@@ -12,7 +12,7 @@ namespace Vernier.Samples
         /// <summary>Of all Vernier's passes; 0 if they are not timed.</summary>
         public float Passes { get; private set; }
 
-        /// <summary>The CPU's time to record passes says little of their cost, so the HUD names which it shows.</summary>
+        /// <summary>The CPU's time to record passes says little of their cost, so times name their clock.</summary>
         public static string PassClock => SystemInfo.supportsGpuRecorder ? "GPU" : "CPU";
 
         public float Frame { get; private set; }

@@ -1,9 +1,10 @@
 using System;
 using UnityEngine;
-using Vernier.Core;
 
 namespace Vernier
 {
+    using Core;
+
     // Assets store the numbers of these enumerators.
 
     /// <summary>Display size over render size, on each axis.</summary>
@@ -81,13 +82,13 @@ namespace Vernier
         internal static Size Scaled(Size display, float scale) =>
             new Size(Math.Max(1, (int)(display.Width * scale)), Math.Max(1, (int)(display.Height * scale)));
 
-        private static float ScaleOf(QualityMode mode) => 1f / Core.Resolution.RatioOf(mode);
+        private static float ScaleOf(QualityMode mode) => 1f / Resolution.RatioOf(mode);
 
         private static float Usable(float scale, Size display)
         {
             // URP rounds sizes down, so a product that should be whole must not fall just short.
             const float RoundingRoom = 1e-6f;
-            Size smallest = Core.Resolution.Smallest(display);
+            Size smallest = Resolution.Smallest(display);
             float least = Math.Max((float)smallest.Width / display.Width, (float)smallest.Height / display.Height);
             float usable = Math.Max(scale, least) + RoundingRoom;
             return usable < 1f ? usable : 1f; // also for NaN

@@ -1,7 +1,7 @@
-using Vernier.Core;
-
 namespace Vernier
 {
+    using Core;
+
     /// <summary>What keeps a camera from being upscaled.</summary>
     public enum Obstacle
     {

@@ -1,10 +1,11 @@
 using System;
 using UnityEngine;
 using UnityEngine.Rendering.Universal;
-using Vernier.Core;
 
 namespace Vernier
 {
+    using Core;
+
     /// <summary>
     /// Holds a frame rate by changing the URP asset's Render Scale, which then outranks Vernier's mode. URP makes new
     /// textures for each size, so it moves in steps. The asset gets its own scale back when this is disabled.

@@ -1,10 +1,11 @@
 using System;
 using UnityEngine;
 using UnityEngine.Rendering.Universal;
-using Vernier.Core;
 
 namespace Vernier
 {
+    using Core;
+
     /// <summary>All that Vernier keeps for one base camera.</summary>
     internal sealed class CameraView : IDisposable
     {

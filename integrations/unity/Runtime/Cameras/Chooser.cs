@@ -1,8 +1,9 @@
 using UnityEngine;
-using Vernier.Core;
 
 namespace Vernier
 {
+    using Core;
+
     /// <summary>Resolves the settings that say Auto, by the library's rules for this GPU.</summary>
     internal sealed class Chooser
     {

@@ -4,10 +4,11 @@ using UnityEngine.Experimental.Rendering;
 using UnityEngine.Rendering;
 using UnityEngine.Rendering.RenderGraphModule;
 using UnityEngine.Rendering.Universal;
-using Vernier.Core;
 
 namespace Vernier
 {
+    using Core;
+
     /// <summary>What the renderer feature does for one camera, in the order of URP's frame.</summary>
     internal sealed class FeaturePasses : IDisposable
     {

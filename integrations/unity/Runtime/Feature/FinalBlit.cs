@@ -2,10 +2,11 @@ using UnityEngine;
 using UnityEngine.Experimental.Rendering;
 using UnityEngine.Rendering;
 using UnityEngine.Rendering.Universal;
-using Vernier.Core;
 
 namespace Vernier
 {
+    using Core;
+
     /// <summary>Decides whether an upscale after post-processing can write the camera's target itself.</summary>
     internal static class FinalBlit
     {

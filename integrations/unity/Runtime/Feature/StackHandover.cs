@@ -4,10 +4,11 @@ using UnityEngine.Experimental.Rendering;
 using UnityEngine.Rendering;
 using UnityEngine.Rendering.RenderGraphModule;
 using UnityEngine.Rendering.Universal;
-using Vernier.Core;
 
 namespace Vernier
 {
+    using Core;
+
     /// <summary>
     /// Carries a base camera's upscaled picture to its first overlay camera. That one renders at display size, so URP
     /// gives it other textures than the base had.

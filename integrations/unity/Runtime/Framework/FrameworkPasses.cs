@@ -4,10 +4,11 @@ using UnityEngine.Experimental.Rendering;
 using UnityEngine.Rendering;
 using UnityEngine.Rendering.RenderGraphModule;
 using UnityEngine.Rendering.Universal;
-using Vernier.Core;
 
 namespace Vernier
 {
+    using Core;
+
     /// <summary>What an IUpscaler does for the camera that is rendering, in any shape of that interface.</summary>
     internal static class FrameworkPasses
     {

@@ -3,10 +3,11 @@ using UnityEngine;
 using UnityEngine.Rendering;
 using UnityEngine.Rendering.RenderGraphModule;
 using UnityEngine.Rendering.Universal;
-using Vernier.Core;
 
 namespace Vernier
 {
+    using Core;
+
     /// <summary>
     /// A technique in each shape that IUpscaler has had. It keeps nothing of any camera. Spatial techniques too claim
     /// to be temporal, and then ask for no jitter, as URP would otherwise skip them unless FXAA is on.
@@ -111,7 +112,7 @@ namespace Vernier
             {
                 return base.GetResolutionInfo(displayResolution, options);
             }
-            Size smallest = Core.Resolution.Smallest(new Size(displayResolution.x, displayResolution.y));
+            Size smallest = Resolution.Smallest(new Size(displayResolution.x, displayResolution.y));
             return options != null && options.resolutionMode == UpscalerResolutionMode.CustomScaling
                 ? UpscalerResolutionInfo.Range(new Vector2Int(smallest.Width, smallest.Height), displayResolution)
                 : UpscalerResolutionInfo.Fixed(RenderSize(SettingsIn(options as TOptions), displayResolution));

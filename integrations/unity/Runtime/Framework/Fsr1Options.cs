@@ -1,9 +1,10 @@
 #if ENABLE_UPSCALER_FRAMEWORK && UNITY_6000_3_OR_NEWER
 using UnityEngine.Scripting;
-using Vernier.Core;
 
 namespace Vernier
 {
+    using Core;
+
     public sealed class Fsr1Options : FrameworkOptions { }
 
     [Preserve]

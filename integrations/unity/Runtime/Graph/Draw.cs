@@ -2,10 +2,11 @@ using System;
 using UnityEngine;
 using UnityEngine.Rendering;
 using UnityEngine.Rendering.RenderGraphModule;
-using Vernier.Core;
 
 namespace Vernier
 {
+    using Core;
+
     /// <summary>The data of a pass that draws one triangle. Render Graph pools these objects.</summary>
     internal sealed class Draw
     {

@@ -1,10 +1,11 @@
 using UnityEngine;
 using UnityEngine.Rendering;
 using UnityEngine.Rendering.RenderGraphModule;
-using Vernier.Core;
 
 namespace Vernier
 {
+    using Core;
+
     /// <summary>Passes that change what URP has told all shaders about the camera.</summary>
     internal sealed class Globals
     {

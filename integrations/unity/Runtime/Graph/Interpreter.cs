@@ -3,10 +3,11 @@ using UnityEngine;
 using UnityEngine.Experimental.Rendering;
 using UnityEngine.Rendering;
 using UnityEngine.Rendering.RenderGraphModule;
-using Vernier.Core;
 
 namespace Vernier
 {
+    using Core;
+
     /// <summary>Turns the passes that a context plans into Render Graph passes, and owns its images.</summary>
     internal sealed class Interpreter : IDisposable
     {

@@ -1,10 +1,11 @@
 using System.Collections.Generic;
 using UnityEngine;
 using UnityEngine.Experimental.Rendering;
-using Vernier.Core;
 
 namespace Vernier
 {
+    using Core;
+
     /// <summary>Whether this device can run a technique.</summary>
     internal static class Support
     {

@@ -2,10 +2,11 @@ using UnityEngine;
 using UnityEngine.Experimental.Rendering;
 using UnityEngine.Rendering;
 using UnityEngine.Rendering.RenderGraphModule;
-using Vernier.Core;
 
 namespace Vernier
 {
+    using Core;
+
     /// <summary>Makes 2D textures that clamp. On OpenGL a shader gets the texture's filter, not its own.</summary>
     internal static class Textures
     {

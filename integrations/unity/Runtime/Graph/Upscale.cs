@@ -1,10 +1,11 @@
 using System;
 using UnityEngine.Experimental.Rendering;
 using UnityEngine.Rendering.RenderGraphModule;
-using Vernier.Core;
 
 namespace Vernier
 {
+    using Core;
+
     /// <summary>One camera's upscaler, with its history and its reactive mask.</summary>
     internal sealed class Upscale : IDisposable
     {

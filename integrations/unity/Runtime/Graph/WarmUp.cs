@@ -3,10 +3,11 @@ using System.Collections.Generic;
 using UnityEngine.Experimental.Rendering;
 using UnityEngine.Rendering;
 using UnityEngine.Rendering.RenderGraphModule;
-using Vernier.Core;
 
 namespace Vernier
 {
+    using Core;
+
     /// <summary>
     /// Draws every form that some options can reach, so that none compiles when, say, the camera first stands still.
     /// Vulkan, Metal and Direct3D 12 compile for the targets' formats, which only a real draw tells them.

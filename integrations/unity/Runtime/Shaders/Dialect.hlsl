@@ -1,9 +1,11 @@
 // What the shaders in Generated, which were written as GLSL, expect of their language and their host. Nothing of Unity's
 // own is included, so that no name of a later version can clash with one of theirs.
 
-// FXC warns of conversions to half, of a whole-number % that folds away, of loops that end early once unrolled, and of
-// every function that returns early.
-#pragma warning(disable : 3205 3556 3557 4000)
+// What FXC warns of, though it is meant.
+#pragma warning (disable : 3078) // two loops with one name for their counter
+#pragma warning (disable : 3205) // a conversion to half
+#pragma warning (disable : 3556) // % on whole numbers, all of which fold away
+#pragma warning (disable : 4000) // a function that returns early
 
 #if defined(SHADER_API_GLES3) || defined(SHADER_API_GLCORE)
 static const bool kOpenGL = true;
@@ -122,11 +124,13 @@ static const bool kNearest = false;
     ((filters) ? image.SampleLevel(sampler_LinearClamp, uv, level) : image.SampleLevel(sampler_PointClamp, uv, level))
 #define texelFetch(image, filters, texel, level) image.Load(int3(texel, level))
 
-#define VNR_GATHER_0 GatherRed
-#define VNR_GATHER_1 GatherGreen
-#define VNR_GATHER_3 GatherAlpha
+#define VNR_GATHER(image, state, uv, channel)        \
+    ((channel) == 0   ? image.GatherRed(state, uv)   \
+     : (channel) == 1 ? image.GatherGreen(state, uv) \
+     : (channel) == 2 ? image.GatherBlue(state, uv)  \
+                      : image.GatherAlpha(state, uv))
 #define textureGather(image, filters, uv, channel) \
-    ((filters) ? image.VNR_GATHER_##channel(sampler_LinearClamp, uv) : image.VNR_GATHER_##channel(sampler_PointClamp, uv))
+    ((filters) ? VNR_GATHER(image, sampler_LinearClamp, uv, channel) : VNR_GATHER(image, sampler_PointClamp, uv, channel))
 
 // ---- Bindings: Entry.hlsl fills and reads the static ones ----
 
@@ -141,13 +145,13 @@ static float4 gl_FragCoord = 0;
 #define VNR_BINDINGS_BEGIN(table)
 #define VNR_BINDINGS_END
 
-// A texel's type, by its precision.
-#define highp float4
-#define mediump float4
-#define VNR_MEDIUMP half4
+// On phones Unity takes a sampler's precision from the texel's type.
+#define highp Texture2D<float4>
+#define mediump Texture2D<float4>
+#define VNR_MEDIUMP Texture2D<half4>
 
 #define VNR_SAMPLED(slot, precision, name, filters, source, filtering) \
-    Texture2D<precision> name;                                         \
+    precision name;                                                    \
     static const bool filters = filtering;
 #define VNR_PREVIOUS(slot, precision, name, filters, source, filtering) \
     VNR_SAMPLED(slot, precision, name, filters, source, filtering)

@@ -130,10 +130,12 @@ std::string block_of(const std::string& head, const std::string& body) {
 std::string sub_shader(const Packaged& packaged, const std::string& setup, Files& files) {
     std::string body = "Cull Off\nZWrite Off\nZTest Always\nBlend Off\n";
     for (const Pass* pass : packaged.passes) {
-        body += '\n' + block_of("Pass", fmt::format("Name \"{}\"\nHLSLPROGRAM\n{}#pragma vertex Vertex\n"
-                                                    "#pragma fragment Fragment\n{}#include \"{}\"\nENDHLSL\n",
-                                                    pass->name, setup, keyword_pragmas(packaged, *pass),
-                                                    add_program(packaged, *pass, files)));
+        body += '\n' +
+                block_of("Pass",
+                         fmt::format(
+                             "Name \"{}\"\nHLSLPROGRAM\n{}#pragma vertex Vertex\n"
+                             "#pragma fragment Fragment\n#pragma editor_sync_compilation\n{}#include \"{}\"\nENDHLSL\n",
+                             pass->name, setup, keyword_pragmas(packaged, *pass), add_program(packaged, *pass, files)));
     }
     return block_of("SubShader", body);
 }

@@ -15,6 +15,7 @@ Shader "Hidden/Vernier/Bilinear"
             #pragma target 3.5
             #pragma vertex Vertex
             #pragma fragment Fragment
+            #pragma editor_sync_compilation
             #pragma multi_compile_local_fragment _ VERNIER_UPSCALE_ALPHA
             #include "../../Shaders/Generated/passes/Bilinear.bilinear.hlsl"
             ENDHLSL

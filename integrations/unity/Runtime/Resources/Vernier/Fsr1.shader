@@ -15,6 +15,7 @@ Shader "Hidden/Vernier/Fsr1"
             #pragma target 3.5
             #pragma vertex Vertex
             #pragma fragment Fragment
+            #pragma editor_sync_compilation
             #include "../../Shaders/Generated/passes/Fsr1.classic_encode.hlsl"
             ENDHLSL
         }
@@ -26,6 +27,7 @@ Shader "Hidden/Vernier/Fsr1"
             #pragma target 3.5
             #pragma vertex Vertex
             #pragma fragment Fragment
+            #pragma editor_sync_compilation
             #pragma multi_compile_local_fragment _ VERNIER_TONE_MAPPED
             #pragma multi_compile_local_fragment _ VERNIER_UPSCALE_ALPHA
             #include "../../Shaders/Generated/passes/Fsr1.fsr1_upsample.hlsl"
@@ -39,6 +41,7 @@ Shader "Hidden/Vernier/Fsr1"
             #pragma target 3.5
             #pragma vertex Vertex
             #pragma fragment Fragment
+            #pragma editor_sync_compilation
             #pragma multi_compile_local_fragment _ VERNIER_TONE_MAPPED
             #pragma multi_compile_local_fragment _ VERNIER_UPSCALE_ALPHA
             #include "../../Shaders/Generated/passes/Fsr1.fsr1_before_sharpen.hlsl"
@@ -52,6 +55,7 @@ Shader "Hidden/Vernier/Fsr1"
             #pragma target 3.5
             #pragma vertex Vertex
             #pragma fragment Fragment
+            #pragma editor_sync_compilation
             #pragma multi_compile_local_fragment _ VERNIER_TONE_MAPPED
             #pragma multi_compile_local_fragment _ VERNIER_UPSCALE_ALPHA
             #include "../../Shaders/Generated/passes/Fsr1.fsr1_sharpen.hlsl"

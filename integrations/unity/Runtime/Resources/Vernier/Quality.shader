@@ -15,6 +15,7 @@ Shader "Hidden/Vernier/Quality"
             #pragma target 4.5
             #pragma vertex Vertex
             #pragma fragment Fragment
+            #pragma editor_sync_compilation
             #pragma multi_compile_local_fragment VERNIER_METERED_EXPOSURE
             #include "../../Shaders/Generated/passes/Quality.temporal_exposure.hlsl"
             ENDHLSL
@@ -27,6 +28,7 @@ Shader "Hidden/Vernier/Quality"
             #pragma target 4.5
             #pragma vertex Vertex
             #pragma fragment Fragment
+            #pragma editor_sync_compilation
             #pragma multi_compile_local_fragment _ VERNIER_TONE_MAPPED VERNIER_METERED_EXPOSURE
             #pragma multi_compile_local_fragment _ VERNIER_MOTION_IMAGE VERNIER_STILL_CAMERA
             #pragma multi_compile_local_fragment _ VERNIER_REACTIVE_MASK
@@ -42,6 +44,7 @@ Shader "Hidden/Vernier/Quality"
             #pragma target 4.5
             #pragma vertex Vertex
             #pragma fragment Fragment
+            #pragma editor_sync_compilation
             #pragma multi_compile_local_fragment _ VERNIER_TONE_MAPPED VERNIER_METERED_EXPOSURE
             #pragma multi_compile_local_fragment _ VERNIER_STILL_CAMERA
             #pragma multi_compile_local_fragment _ VERNIER_SHARPEN VERNIER_OFF_SCREEN
@@ -57,6 +60,7 @@ Shader "Hidden/Vernier/Quality"
             #pragma target 4.5
             #pragma vertex Vertex
             #pragma fragment Fragment
+            #pragma editor_sync_compilation
             #pragma multi_compile_local_fragment _ VERNIER_TONE_MAPPED
             #pragma multi_compile_local_fragment _ VERNIER_MOTION_IMAGE VERNIER_STILL_CAMERA
             #pragma multi_compile_local_fragment _ VERNIER_REACTIVE_MASK
@@ -73,6 +77,7 @@ Shader "Hidden/Vernier/Quality"
             #pragma target 4.5
             #pragma vertex Vertex
             #pragma fragment Fragment
+            #pragma editor_sync_compilation
             #pragma multi_compile_local_fragment _ VERNIER_TONE_MAPPED VERNIER_METERED_EXPOSURE
             #pragma multi_compile_local_fragment _ VERNIER_SHARPEN_OUTPUT
             #pragma multi_compile_local_fragment _ VERNIER_UPSCALE_ALPHA
@@ -98,6 +103,7 @@ Shader "Hidden/Vernier/Quality"
             #define VNR_PLAIN_FETCH
             #pragma vertex Vertex
             #pragma fragment Fragment
+            #pragma editor_sync_compilation
             #pragma multi_compile_local_fragment VERNIER_METERED_EXPOSURE
             #include "../../Shaders/Generated/passes/Quality.temporal_exposure.hlsl"
             ENDHLSL
@@ -112,6 +118,7 @@ Shader "Hidden/Vernier/Quality"
             #define VNR_PLAIN_FETCH
             #pragma vertex Vertex
             #pragma fragment Fragment
+            #pragma editor_sync_compilation
             #pragma multi_compile_local_fragment _ VERNIER_TONE_MAPPED VERNIER_METERED_EXPOSURE
             #pragma multi_compile_local_fragment _ VERNIER_MOTION_IMAGE VERNIER_STILL_CAMERA
             #pragma multi_compile_local_fragment _ VERNIER_REACTIVE_MASK
@@ -129,6 +136,7 @@ Shader "Hidden/Vernier/Quality"
             #define VNR_PLAIN_FETCH
             #pragma vertex Vertex
             #pragma fragment Fragment
+            #pragma editor_sync_compilation
             #pragma multi_compile_local_fragment _ VERNIER_TONE_MAPPED VERNIER_METERED_EXPOSURE
             #pragma multi_compile_local_fragment _ VERNIER_STILL_CAMERA
             #pragma multi_compile_local_fragment _ VERNIER_SHARPEN VERNIER_OFF_SCREEN
@@ -146,6 +154,7 @@ Shader "Hidden/Vernier/Quality"
             #define VNR_PLAIN_FETCH
             #pragma vertex Vertex
             #pragma fragment Fragment
+            #pragma editor_sync_compilation
             #pragma multi_compile_local_fragment _ VERNIER_TONE_MAPPED
             #pragma multi_compile_local_fragment _ VERNIER_MOTION_IMAGE VERNIER_STILL_CAMERA
             #pragma multi_compile_local_fragment _ VERNIER_REACTIVE_MASK
@@ -164,6 +173,7 @@ Shader "Hidden/Vernier/Quality"
             #define VNR_PLAIN_FETCH
             #pragma vertex Vertex
             #pragma fragment Fragment
+            #pragma editor_sync_compilation
             #pragma multi_compile_local_fragment _ VERNIER_TONE_MAPPED VERNIER_METERED_EXPOSURE
             #pragma multi_compile_local_fragment _ VERNIER_SHARPEN_OUTPUT
             #pragma multi_compile_local_fragment _ VERNIER_UPSCALE_ALPHA

@@ -15,6 +15,7 @@ Shader "Hidden/Vernier/ReactiveMask"
             #pragma target 3.5
             #pragma vertex Vertex
             #pragma fragment Fragment
+            #pragma editor_sync_compilation
             #include "../../Shaders/Generated/passes/ReactiveMask.reactive_mask.hlsl"
             ENDHLSL
         }

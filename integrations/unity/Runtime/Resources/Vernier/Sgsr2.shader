@@ -15,6 +15,7 @@ Shader "Hidden/Vernier/Sgsr2"
             #pragma target 4.5
             #pragma vertex Vertex
             #pragma fragment Fragment
+            #pragma editor_sync_compilation
             #pragma multi_compile_local_fragment VERNIER_METERED_EXPOSURE
             #include "../../Shaders/Generated/passes/Sgsr2.temporal_exposure.hlsl"
             ENDHLSL
@@ -27,6 +28,7 @@ Shader "Hidden/Vernier/Sgsr2"
             #pragma target 4.5
             #pragma vertex Vertex
             #pragma fragment Fragment
+            #pragma editor_sync_compilation
             #pragma multi_compile_local_fragment _ VERNIER_TONE_MAPPED VERNIER_METERED_EXPOSURE
             #pragma multi_compile_local_fragment _ VERNIER_MOTION_IMAGE
             #include "../../Shaders/Generated/passes/Sgsr2.sgsr2_prepare.hlsl"
@@ -40,6 +42,7 @@ Shader "Hidden/Vernier/Sgsr2"
             #pragma target 4.5
             #pragma vertex Vertex
             #pragma fragment Fragment
+            #pragma editor_sync_compilation
             #pragma multi_compile_local_fragment _ VERNIER_TONE_MAPPED VERNIER_METERED_EXPOSURE
             #pragma multi_compile_local_fragment _ VERNIER_OFF_SCREEN
             #include "../../Shaders/Generated/passes/Sgsr2.sgsr2_resolve.hlsl"
@@ -53,6 +56,7 @@ Shader "Hidden/Vernier/Sgsr2"
             #pragma target 4.5
             #pragma vertex Vertex
             #pragma fragment Fragment
+            #pragma editor_sync_compilation
             #pragma multi_compile_local_fragment _ VERNIER_TONE_MAPPED VERNIER_METERED_EXPOSURE
             #include "../../Shaders/Generated/passes/Sgsr2.temporal_output.hlsl"
             ENDHLSL
@@ -76,6 +80,7 @@ Shader "Hidden/Vernier/Sgsr2"
             #define VNR_PLAIN_FETCH
             #pragma vertex Vertex
             #pragma fragment Fragment
+            #pragma editor_sync_compilation
             #pragma multi_compile_local_fragment VERNIER_METERED_EXPOSURE
             #include "../../Shaders/Generated/passes/Sgsr2.temporal_exposure.hlsl"
             ENDHLSL
@@ -90,6 +95,7 @@ Shader "Hidden/Vernier/Sgsr2"
             #define VNR_PLAIN_FETCH
             #pragma vertex Vertex
             #pragma fragment Fragment
+            #pragma editor_sync_compilation
             #pragma multi_compile_local_fragment _ VERNIER_TONE_MAPPED VERNIER_METERED_EXPOSURE
             #pragma multi_compile_local_fragment _ VERNIER_MOTION_IMAGE
             #include "../../Shaders/Generated/passes/Sgsr2.sgsr2_prepare.hlsl"
@@ -105,6 +111,7 @@ Shader "Hidden/Vernier/Sgsr2"
             #define VNR_PLAIN_FETCH
             #pragma vertex Vertex
             #pragma fragment Fragment
+            #pragma editor_sync_compilation
             #pragma multi_compile_local_fragment _ VERNIER_TONE_MAPPED VERNIER_METERED_EXPOSURE
             #pragma multi_compile_local_fragment _ VERNIER_OFF_SCREEN
             #include "../../Shaders/Generated/passes/Sgsr2.sgsr2_resolve.hlsl"
@@ -120,6 +127,7 @@ Shader "Hidden/Vernier/Sgsr2"
             #define VNR_PLAIN_FETCH
             #pragma vertex Vertex
             #pragma fragment Fragment
+            #pragma editor_sync_compilation
             #pragma multi_compile_local_fragment _ VERNIER_TONE_MAPPED VERNIER_METERED_EXPOSURE
             #include "../../Shaders/Generated/passes/Sgsr2.temporal_output.hlsl"
             ENDHLSL

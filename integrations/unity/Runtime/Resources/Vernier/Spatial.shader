@@ -15,6 +15,7 @@ Shader "Hidden/Vernier/Spatial"
             #pragma target 4.5
             #pragma vertex Vertex
             #pragma fragment Fragment
+            #pragma editor_sync_compilation
             #pragma multi_compile_local_fragment _ VERNIER_TONE_MAPPED
             #pragma multi_compile_local_fragment _ VERNIER_HALF_PRECISION VERNIER_UPSCALE_ALPHA
             #include "../../Shaders/Generated/passes/Spatial.spatial_upscale.hlsl"
@@ -28,6 +29,7 @@ Shader "Hidden/Vernier/Spatial"
             #pragma target 4.5
             #pragma vertex Vertex
             #pragma fragment Fragment
+            #pragma editor_sync_compilation
             #pragma multi_compile_local_fragment _ VERNIER_TONE_MAPPED
             #pragma multi_compile_local_fragment _ VERNIER_SHARPEN
             #pragma multi_compile_local_fragment _ VERNIER_UPSCALE_ALPHA
@@ -53,6 +55,7 @@ Shader "Hidden/Vernier/Spatial"
             #define VNR_PLAIN_FETCH
             #pragma vertex Vertex
             #pragma fragment Fragment
+            #pragma editor_sync_compilation
             #pragma multi_compile_local_fragment _ VERNIER_TONE_MAPPED
             #pragma multi_compile_local_fragment _ VERNIER_HALF_PRECISION VERNIER_UPSCALE_ALPHA
             #include "../../Shaders/Generated/passes/Spatial.spatial_upscale.hlsl"
@@ -68,6 +71,7 @@ Shader "Hidden/Vernier/Spatial"
             #define VNR_PLAIN_FETCH
             #pragma vertex Vertex
             #pragma fragment Fragment
+            #pragma editor_sync_compilation
             #pragma multi_compile_local_fragment _ VERNIER_TONE_MAPPED
             #pragma multi_compile_local_fragment _ VERNIER_SHARPEN
             #pragma multi_compile_local_fragment _ VERNIER_UPSCALE_ALPHA

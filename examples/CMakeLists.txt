@@ -17,6 +17,14 @@ function(embed_shaders target)
   target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 endfunction()
 
+# First, since a shared vernier::dump takes the place of vernier::vernier.
+function(link_dumps target)
+  if(VERNIER_BUILD_DUMP)
+    target_link_libraries(${target} PUBLIC vernier::dump)
+    target_compile_definitions(${target} PRIVATE WITH_DUMPS)
+  endif()
+endfunction()
+
 add_library(vernier_example_pixel_art STATIC pixel_art/scale2x.c)
 target_include_directories(vernier_example_pixel_art PUBLIC pixel_art)
 target_link_libraries(vernier_example_pixel_art PUBLIC vernier::vernier)
@@ -24,6 +32,7 @@ embed_shaders(vernier_example_pixel_art pixel_art/scale2x.frag)
 
 add_library(vernier_example_game STATIC vulkan/game.cpp vulkan/upscaling.cpp)
 target_include_directories(vernier_example_game PUBLIC vulkan)
+link_dumps(vernier_example_game)
 target_link_libraries(vernier_example_game PUBLIC vernier::vernier vernier_gpu glm::glm)
 vernier_add_output_hook(vernier_example_game finish_hook vulkan/finish.glsl UPSCALERS fast bilinear STAGES fragment)
 embed_shaders(vernier_example_game vulkan/scene.vert vulkan/scene.frag vulkan/ui.vert vulkan/ui.frag)

@@ -1,5 +1,6 @@
 add_library(vernier_gles_example_game STATIC game.cpp upscaling.cpp)
 target_include_directories(vernier_gles_example_game PUBLIC ${PROJECT_SOURCE_DIR}/examples)
+link_dumps(vernier_gles_example_game)
 target_link_libraries(vernier_gles_example_game PUBLIC vernier::vernier vernier_gl_context glm::glm)
 
 add_executable(vernier_gles_example main.cpp)

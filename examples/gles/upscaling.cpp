@@ -1,5 +1,7 @@
 #include "upscaling.hpp"
 
+#include <vernier/dump.h>
+
 #include <algorithm>
 #include <glm/gtc/type_ptr.hpp>
 
@@ -61,6 +63,9 @@ Upscaling::Upscaling(const vnr_context_desc& desc, ProgramCache& cache) : desc_(
     gl_desc.output_hook.source = kVignette;
     gl_desc.output_hook.constant_bytes = sizeof(glm::vec2);
     vernier::check(vnr_gl_context_create(device_.get(), &desc_, &gl_desc, vernier::out(context_)));
+#ifdef WITH_DUMPS
+    vernier::check(vnr_dump_watch(context_.get(), nullptr));
+#endif
 }
 
 void Upscaling::draw_frame(const Game& game, uint32_t frame_index) {

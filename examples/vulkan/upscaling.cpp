@@ -1,5 +1,7 @@
 #include "upscaling.hpp"
 
+#include <vernier/dump.h>
+
 #include <algorithm>
 #include <glm/gtc/type_ptr.hpp>
 
@@ -70,6 +72,9 @@ Upscaling::Upscaling(const gpu::Device& gpu, const vnr_context_desc& desc, Game&
     for (uint32_t index = 0; VkRenderPass pass = vnr_vk_context_ui_render_pass(context_.get(), index); ++index) {
         game.add_ui_pipeline(pass, VNR_VK_UI_SUBPASS);
     }
+#ifdef WITH_DUMPS
+    vernier::check(vnr_dump_watch(context_.get(), nullptr));
+#endif
 }
 
 void Upscaling::draw_frame(VkCommandBuffer commands, uint32_t frame_index, const gpu::Image& screen,

@@ -1,6 +1,7 @@
 #include "core/backend_context.hpp"
 
 #include "core/error.hpp"
+#include "core/tap.hpp"
 
 namespace vernier {
 
@@ -20,6 +21,9 @@ void BackendContext::advance(const FrameRing::Turn& turn, const CheckedFrame& ch
 void BackendContext::restart() {
     ring_.free_all_slots();
     timeline_.forget();
+    if (tap != nullptr) {
+        tap->resized();
+    }
 }
 
 vnr_result BackendContext::name_timings(uint64_t frame_number, uint32_t& slot, vnr_timings& timings) const {

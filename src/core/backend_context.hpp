@@ -12,6 +12,7 @@ namespace vernier {
 class BackendContext : public vnr_context {
 public:
     [[nodiscard]] const Variant* last_variant() const final;
+    [[nodiscard]] const FrameRing& ring() const { return ring_; }
 
 protected:
     BackendContext(const vnr_device& device, const Setup& setup)
@@ -22,7 +23,6 @@ protected:
     [[nodiscard]] const Technique* helper() const {
         return technique_.product == Product::kPicture ? nullptr : &technique_;
     }
-    [[nodiscard]] const FrameRing& ring() const { return ring_; }
     [[nodiscard]] const Timeline& timeline() const { return timeline_; }
     // Which copy of a ping-pong image the next frame writes.
     [[nodiscard]] uint32_t parity() const { return parity_; }

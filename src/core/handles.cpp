@@ -3,6 +3,7 @@
 #include "core/error.hpp"
 #include "core/heap.hpp"
 #include "core/registry.hpp"
+#include "core/tap.hpp"
 #include "core/variants.hpp"
 
 uint32_t vnr_version() { return VNR_VERSION; }
@@ -14,6 +15,9 @@ bool vnr_upscaler_supported(const vnr_upscaler* upscaler, const vnr_device* devi
 
 void vnr_context_destroy(vnr_context* context) {
     if (context != nullptr) {
+        if (context->tap != nullptr) {
+            context->tap->release();
+        }
         vernier::destroy_object(context->callbacks, context);
     }
 }

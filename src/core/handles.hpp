@@ -7,6 +7,7 @@
 
 namespace vernier {
 class Setup;
+class Tap;
 enum class Backend : uint8_t { kVulkan, kGles, kPassList };
 }  // namespace vernier
 
@@ -40,4 +41,5 @@ struct vnr_context {
     const vernier::Backend backend;
     const vnr_callbacks callbacks;
     vernier::Warnings warnings{callbacks};
+    vernier::Tap* tap = nullptr;
 };

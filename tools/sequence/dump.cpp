@@ -37,6 +37,9 @@ Matrix narrowed(const Imath::M44d& wide) {
     return matrix;
 }
 
+// The frame's refusal tells of such a number.
+float or_zero(float value) { return std::isfinite(value) ? value : 0; }
+
 bool is_reversed(vnr_depth depth) { return depth == VNR_DEPTH_REVERSED || depth == VNR_DEPTH_REVERSED_INFINITE; }
 
 // A transposed projection stays so, for the checker to find.
@@ -77,7 +80,7 @@ MotionImage plain_motion(const Dump& dump, size_t frame, const MotionImage& texe
     const auto [scale, bias] = motion_decoding(dump, frame, dump.conventions);
     const bool has_sentinel = dump.options[dump.frames[frame].options].motion == VNR_MOTION_OBJECTS;
     const Half sentinel = dump.conventions.motion_sentinel;
-    MotionImage motion(dump.rectangle_size(frame, kDumpedColor));
+    MotionImage motion(dump.rectangle_size(dump.frames[frame], kDumpedColor));
     const auto [width, height] = motion.size();
     for (uint32_t y = 0; y < height; ++y) {
         for (uint32_t x = 0; x < width; ++x) {
@@ -96,10 +99,10 @@ MotionImage plain_motion(const Dump& dump, size_t frame, const MotionImage& texe
 
 }  // namespace
 
-Size Dump::rectangle_size(size_t frame, DumpedImage image) const {
+Size Dump::rectangle_size(const DumpFrame& frame, DumpedImage image) const {
     if (image == kDumpedExposure) return {1, 1};
     const bool as_display = image == kDumpedOutput || (image == kDumpedMotion && conventions.motion_at_display_size);
-    const vnr_size size = as_display ? frames[frame].given.display_size : frames[frame].given.render_size;
+    const vnr_size size = as_display ? frame.given.display_size : frame.given.render_size;
     return {size.width, size.height};
 }
 
@@ -127,8 +130,8 @@ void translate_dump(Sequence& sequence) {
         const float exposure = exposure_of(dump, frame);
         const bool has_exposure = std::isnormal(exposure) && exposure > 0;
         sequence.frames[index].parameters = {
-            .render_size = dump.rectangle_size(index, kDumpedColor),
-            .jitter = {given.jitter.x, dump.is_bottom_up() ? -given.jitter.y : given.jitter.y},
+            .render_size = dump.rectangle_size(dump.frames[index], kDumpedColor),
+            .jitter = {or_zero(given.jitter.x), or_zero(dump.is_bottom_up() ? -given.jitter.y : given.jitter.y)},
             .reset = given.reset || index == 0,
             .exposure = has_exposure ? exposure : 1,
             .has_exposure = has_exposure,
@@ -150,16 +153,16 @@ MotionDecoding motion_decoding(const Dump& dump, size_t frame, const vnr_convent
     };
     const auto jitter_in_uv = [&](size_t index) {
         const vnr_vec2 jitter = dump.frames[index].given.jitter;
-        return Imath::V2f(jitter.x, jitter.y) / extent(dump.rectangle_size(index, kDumpedColor));
+        return Imath::V2f(jitter.x, jitter.y) / extent(dump.rectangle_size(dump.frames[index], kDumpedColor));
     };
     Imath::V2f uv_per_unit(1);
     if (conventions.motion_units == VNR_MOTION_IN_PIXELS) {
-        uv_per_unit /= extent(dump.rectangle_size(frame, kDumpedMotion));
+        uv_per_unit /= extent(dump.rectangle_size(dump.frames[frame], kDumpedMotion));
     } else if (conventions.motion_units == VNR_MOTION_IN_NDC) {
         uv_per_unit = {0.5F, conventions.y_axis == VNR_Y_DOWN ? 0.5F : -0.5F};
     }
     const Imath::V2f pixels_per_uv =
-        extent(dump.rectangle_size(frame, kDumpedColor)) * Imath::V2f(1, dump.is_bottom_up() ? -1 : 1);
+        extent(dump.rectangle_size(dump.frames[frame], kDumpedColor)) * Imath::V2f(1, dump.is_bottom_up() ? -1 : 1);
     const Imath::V2f scale =
         Imath::V2f(conventions.motion_scale.x, conventions.motion_scale.y) * uv_per_unit * pixels_per_uv;
     const Imath::V2f bias = conventions.motion_jittered && frame > 0

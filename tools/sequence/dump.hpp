@@ -75,7 +75,7 @@ struct Dump {
 
     // OpenGL stores the bottom row first. Files are upright, so they then hold the host's rows in reverse.
     [[nodiscard]] bool is_bottom_up() const { return api != GraphicsApi::kVulkan && conventions.y_axis == VNR_Y_DOWN; }
-    [[nodiscard]] Size rectangle_size(size_t frame, DumpedImage image) const;
+    [[nodiscard]] Size rectangle_size(const DumpFrame& frame, DumpedImage image) const;
     // A host whose motion image covers every pixel may give none.
     [[nodiscard]] bool has_matrices() const;
 };

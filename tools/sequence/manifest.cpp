@@ -133,12 +133,12 @@ FrameFiles parse_dump_frame(const Field& field, Size display_size, Dump& dump) {
             HostImagePlace& place = frame.images[image].emplace();
             visit_place(DumpReader{images[key]}, place);
             require_known_format(images[key]["format"]);
-            const Size size = dump.rectangle_size(dump.frames.size() - 1, static_cast<DumpedImage>(image));
+            const Size size = dump.rectangle_size(frame, static_cast<DumpedImage>(image));
             images[key].require(!is_input || (place.offset.x + size.width <= place.size.width &&
                                               place.offset.y + size.height <= place.size.height),
                                 fmt::format("large enough for a rectangle of {} at its offset", to_string(size)));
         }
-        if (file != nullptr && (is_input ? images.has(key) : frame.refusal.empty())) files.*file = field[key].path();
+        if (file != nullptr && (is_input ? images : field).has(key)) files.*file = field[key].path();
     }
     return files;
 }

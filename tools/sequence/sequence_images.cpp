@@ -30,7 +30,8 @@ ImageType read_if_named(const fs::path& folder, const fs::path& file, Size size,
 FrameImages read_frame_images(const Sequence& sequence, size_t frame) {
     const FrameFiles& files = sequence.frames.at(frame).files;
     const Size size = sequence.frames[frame].parameters.render_size;
-    const Size motion_size = sequence.dump ? sequence.dump->rectangle_size(frame, kDumpedMotion) : size;
+    const Size motion_size =
+        sequence.dump ? sequence.dump->rectangle_size(sequence.dump->frames[frame], kDumpedMotion) : size;
     FrameImages images = {.color = read_if_named<ColorImage>(sequence.folder, files.color, size, frame),
                           .depth = read_if_named<DepthImage>(sequence.folder, files.depth, size, frame),
                           .motion = read_if_named<MotionImage>(sequence.folder, files.motion, motion_size, frame),

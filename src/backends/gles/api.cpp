@@ -1,6 +1,7 @@
 // The entry points of vernier/gles.h.
 #include "backends/gles/context.hpp"
 #include "core/entry_points.hpp"
+#include "core/tap.hpp"
 
 namespace vernier::gles {
 namespace {
@@ -61,6 +62,6 @@ vnr_result vnr_gl_record(vnr_context* context, const vnr_frame* frame, const vnr
     return with<Context>(context, "context", [&](Context& own) {
         VNR_TRY(require(frame, "frame"));
         VNR_TRY(require(gl_frame, "gl_frame"));
-        return own.record(*frame, *gl_frame);
+        return own.tap != nullptr ? own.tap->record(*frame, gl_frame) : own.record(*frame, *gl_frame);
     });
 }

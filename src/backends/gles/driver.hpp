@@ -33,6 +33,7 @@ public:
     [[nodiscard]] uint32_t version() const { return version_; }
     [[nodiscard]] uint32_t timestamp_bits() const { return timestamp_bits_; }
     [[nodiscard]] std::string_view string(GLenum name) const;
+    [[nodiscard]] vnr_gl_function address_of(const char* name) const { return get_proc_address_(name); }
 
 private:
     // Where something comes from. A version of 0 means none.

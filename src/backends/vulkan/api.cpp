@@ -1,6 +1,7 @@
 // The entry points of vernier/vulkan.h.
 #include "backends/vulkan/context.hpp"
 #include "core/entry_points.hpp"
+#include "core/tap.hpp"
 
 namespace vernier::vulkan {
 namespace {
@@ -71,6 +72,6 @@ vnr_result vnr_vk_record(vnr_context* context, const vnr_frame* frame, const vnr
     return with<Context>(context, "context", [&](Context& own) {
         VNR_TRY(require(frame, "frame"));
         VNR_TRY(require(vk_frame, "vk_frame"));
-        return own.record(*frame, *vk_frame);
+        return own.tap != nullptr ? own.tap->record(*frame, vk_frame) : own.record(*frame, *vk_frame);
     });
 }

@@ -26,6 +26,8 @@ public:
     vnr_result read_timings(uint64_t frame_number, vnr_timings& timings) const override;
     [[nodiscard]] vnr_memory memory() const override;
     [[nodiscard]] const Setup& core_setup() const override { return setup_.core; }
+    [[nodiscard]] const ContextSetup& setup() const { return setup_; }
+    [[nodiscard]] const Device& device() const { return device_; }
 
 private:
     class Recording;

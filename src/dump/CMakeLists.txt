@@ -1,0 +1,57 @@
+# vernier::dump, the library behind vernier/dump.h. It works on the core's own objects, which a shared core hides. So
+# when shared it holds a whole core, and is linked in place of vernier::vernier.
+include(GNUInstallDirs)
+if(NOT TARGET vernier_sequence)
+  add_subdirectory(${PROJECT_SOURCE_DIR}/tools/sequence sequence)
+endif()
+
+add_library(vernier_dump api.cpp run.cpp trigger.cpp writer.cpp)
+add_library(vernier::dump ALIAS vernier_dump)
+set_target_properties(vernier_dump PROPERTIES
+  EXPORT_NAME dump
+  CXX_VISIBILITY_PRESET hidden
+  VISIBILITY_INLINES_HIDDEN ON
+  POSITION_INDEPENDENT_CODE ON
+  DEFINE_SYMBOL VNR_BUILDING_SHARED)
+target_include_directories(vernier_dump PRIVATE .. ${CMAKE_CURRENT_BINARY_DIR})
+target_include_directories(vernier_dump SYSTEM PRIVATE ${VERNIER_SPIRV_INCLUDE_DIR})
+target_link_libraries(vernier_dump PRIVATE vernier_sequence)
+if(BUILD_SHARED_LIBS)
+  target_sources(vernier_dump PRIVATE $<TARGET_OBJECTS:vernier>)
+  target_include_directories(vernier_dump
+    PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+else()
+  target_link_libraries(vernier_dump PUBLIC vernier::vernier)
+endif()
+
+if(vulkan IN_LIST vernier_backends)
+  add_custom_command(
+    OUTPUT pack.comp.inc
+    COMMAND ${VERNIER_GLSLANG} --quiet -V -x -o pack.comp.inc ${CMAKE_CURRENT_SOURCE_DIR}/pack.comp
+    DEPENDS pack.comp pack.glsl
+    VERBATIM)
+  target_sources(vernier_dump PRIVATE vulkan_capture.cpp pack.comp.inc)
+  target_include_directories(vernier_dump SYSTEM PRIVATE ${VERNIER_VULKAN_INCLUDE_DIR})
+  target_compile_definitions(vernier_dump PRIVATE VNR_DUMP_VULKAN VK_NO_PROTOTYPES)
+endif()
+if(gles IN_LIST vernier_backends)
+  file(READ pack.glsl pack_text)
+  file(CONFIGURE OUTPUT pack.glsl.inc CONTENT "R\"(@pack_text@)\"\n" @ONLY)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS pack.glsl)
+  target_sources(vernier_dump PRIVATE gl_capture.cpp)
+  target_include_directories(vernier_dump SYSTEM PRIVATE ${VERNIER_GLES_INCLUDE_DIR})
+  target_compile_definitions(vernier_dump PRIVATE VNR_DUMP_GLES)
+endif()
+
+if(VERNIER_INSTALL)
+  set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/vernier)
+  set(installed vernier_dump)
+  if(NOT BUILD_SHARED_LIBS)
+    list(APPEND installed vernier_sequence)
+  endif()
+  install(TARGETS ${installed} EXPORT vernier-dump COMPONENT dump)
+  install(EXPORT vernier-dump NAMESPACE vernier:: FILE vernier-dump-targets.cmake DESTINATION ${package_folder}
+          COMPONENT dump)
+  configure_file(vernier-dump.cmake.in vernier-dump.cmake @ONLY)
+  install(FILES ${CMAKE_CURRENT_BINARY_DIR}/vernier-dump.cmake DESTINATION ${package_folder} COMPONENT dump)
+endif()

@@ -1,0 +1,206 @@
+#include "dump/run.hpp"
+
+#include "core/heap.hpp"
+#include "core/resolution.hpp"
+
+namespace vernier::dump {
+namespace {
+
+using namespace tools;
+
+Dump describe_context(const Capture& capture, const Setup& setup) {
+    Dump dump{.upscaler = setup.technique().info.id,
+              .temporal = setup.technique().info.temporal,
+              .max_display_size = setup.capacity().display_size,
+              .max_render_size = setup.capacity().render_size,
+              .conventions = setup.conventions()};
+    describe_twin(setup, dump.options);
+    capture.describe(dump);
+    return dump;
+}
+
+// The core checks these only after the images and their rectangles, which are then safe to read.
+bool faults_only_parameters(vnr_result result) {
+    return result == VNR_ERROR_JITTER || result == VNR_ERROR_EXPOSURE || result == VNR_ERROR_MATRIX ||
+           result == VNR_ERROR_DEPTH;
+}
+
+Failure refusal(vnr_result result) { return {result, std::string("A frame was refused: ") + vnr_error_message()}; }
+
+}  // namespace
+
+vnr_context_desc describe_twin(const Setup& setup, std::vector<vnr_options>& options) {
+    for (const Choice& choice : setup.choices()) {
+        options.push_back(choice.options());
+    }
+    return {.upscaler = &setup.technique().info,
+            .display_size = setup.capacity().display_size,
+            .max_render_size = setup.capacity().render_size,
+            .conventions = setup.conventions(),
+            .options = options.front(),
+            .other_options = options.data() + 1,
+            .other_option_count = static_cast<uint32_t>(options.size() - 1),
+            .frames_in_flight = setup.frames_in_flight()};
+}
+
+Run::Run(Capture& capture, const Setup& setup, const Wishes& wishes)
+    : capture_(capture),
+      setup_(setup),
+      context_(describe_context(capture, setup)),
+      frames_left_(wishes.frame_count),
+      memory_mib_(wishes.memory_mib),
+      writer_(context_, wishes.folder, wishes.folder_is_claimed) {}
+
+void Run::stop(const Failure& why) {
+    frames_left_ = 0;
+    if (!stopped_) {
+        stopped_ = why;
+    }
+}
+
+vnr_result Run::record(const vnr_frame& frame, const void* host_frame) {
+    vnr_frame numbered = frame;
+    const vnr_result numbering = capture_.number(numbered);
+    bool taken = false;
+    const std::optional<Failure> failure = failure_of([&] {
+        if (numbering == VNR_OK) {
+            collect({.completed_frame = numbered.completed_frame});
+        } else if (takes_frames()) {
+            throw refusal(numbering);
+        }
+        if (takes_frames()) {
+            take_frame(frame, numbered, host_frame);
+            taken = true;
+        }
+    });
+    if (failure) {
+        stop(*failure);
+    }
+    if (!taken) {
+        return capture_.record_host(frame, host_frame);
+    }
+
+    // The host's own history starts afresh too, so that the dump holds what the screen showed.
+    vnr_frame shown = frame;
+    shown.reset |= !has_reset_;
+    const vnr_result result = capture_.record_host(shown, host_frame);
+    std::optional<Writer::Job>& job = in_flight_.back().job;
+    has_reset_ |= result == VNR_OK;
+    if (result != VNR_OK && job && job->frame.refusal.empty()) {
+        job.reset();
+        failure_of([&] { stop(refusal(result)); });
+    }
+    return result;
+}
+
+// Comes before the host's frame, whose output may be its colour image.
+void Run::take_frame(const vnr_frame& given, vnr_frame numbered, const void* host_frame) {
+    InFlight& flight = in_flight_.emplace_back(InFlight{numbered.frame_number});
+    numbered.reset |= !has_reset_;
+    numbered.debug_view = VNR_DEBUG_VIEW_NONE;
+    const vnr_result result = capture_.record_twin(numbered, host_frame);
+    if (result != VNR_OK && !faults_only_parameters(result)) {
+        throw refusal(result);
+    }
+    Writer::Job job = describe(given, host_frame, result == VNR_OK ? "" : vnr_error_message());
+    if (display_size_.value_or(job.frame.given.display_size) != job.frame.given.display_size) {
+        throw Failure(VNR_ERROR_SIZE, "display_size changed, and a sequence has only one.");
+    }
+    display_size_ = job.frame.given.display_size;
+    flight.readback = readback_for(job.planes.back().end_byte());
+    capture_.copy(host_frame, job.planes, *flight.readback);
+    flight.job = std::move(job);
+    --frames_left_;
+}
+
+Writer::Job Run::describe(const vnr_frame& given, const void* host_frame, std::string refusal) const {
+    const Choice* choice = nullptr;
+    must(setup_.find_choice(given.options, choice));
+    Writer::Job job{{.given = given,
+                     .options = static_cast<uint32_t>(choice - setup_.choices().data()),
+                     .refusal = std::move(refusal)}};
+    vnr_frame& kept = job.frame.given;
+    kept.options = nullptr;
+    kept.render_size = or_default(given.render_size, setup_.capacity().render_size);
+    kept.display_size = or_default(given.display_size, setup_.capacity().display_size);
+
+    for (size_t index = 0; index < kDumpedImageCount; ++index) {
+        const auto image = static_cast<DumpedImage>(index);
+        const bool is_output = image == kDumpedOutput;
+        // An image that the upscaler has no use for need not allow sampling.
+        if (is_output ? !job.frame.refusal.empty() : !setup_.needs(*choice, kCoreImages[image])) {
+            continue;
+        }
+        const HostImagePlace& place =
+            job.frame.images[image].emplace(capture_.place_of(host_frame, kCoreImages[image]));
+        PackedRows rows = packed_rows(image, is_output ? context_.output_format : place.format,
+                                      context_.rectangle_size(job.frame, image));
+        rows.row_bytes = round_up(rows.row_bytes, Plane::kChunkBytes);
+        const size_t first_byte = round_up(job.planes.empty() ? 1 : job.planes.back().end_byte(), kPlaneAlignment);
+        job.planes.push_back({image, is_output ? vnr_offset{} : place.offset, rows, first_byte});
+    }
+    return job;
+}
+
+std::unique_ptr<Readback> Run::readback_for(size_t bytes) {
+    while (!spare_.empty()) {
+        std::unique_ptr<Readback> readback = std::move(spare_.back());
+        spare_.pop_back();
+        if (readback->bytes() >= bytes) {
+            return readback;
+        }
+        held_bytes_ -= readback->bytes();
+    }
+    if (held_bytes_ + bytes > uint64_t{memory_mib_} << 20U) {
+        throw Failure(VNR_ERROR_OUT_OF_MEMORY, "The frames that wait to be written would take more than memory_mib, " +
+                                                   std::to_string(memory_mib_) + ".");
+    }
+    held_bytes_ += bytes;
+    return capture_.make_readback(bytes);
+}
+
+// Passes on what the GPU has finished, and takes back what the writer has.
+void Run::collect(const Progress& progress) {
+    const Writer::State state = writer_.state();
+    for (; jobs_reclaimed_ < state.jobs_done; ++jobs_reclaimed_) {
+        spare_.push_back(std::move(being_written_.front()));
+        being_written_.pop_front();
+    }
+    if (state.failure) {
+        stop(*state.failure);
+    }
+
+    while (!in_flight_.empty() && (progress.finishing || in_flight_.front().frame_number <= progress.completed_frame)) {
+        InFlight& flight = in_flight_.front();
+        if (flight.job && flight.readback && !lost_a_frame_) {
+            Writer::Job& job = *flight.job;
+            if (const auto failure = failure_of([&] { job.bytes = flight.readback->collect(progress.finishing); })) {
+                lost_a_frame_ = true;  // Later ones would not replay without it.
+                stopped_.reset();
+                stop(*failure);
+            } else if (job.bytes == nullptr) {
+                break;
+            } else {
+                being_written_.push_back(std::move(flight.readback));
+                writer_.add(std::move(job));
+            }
+        }
+        in_flight_.pop_front();
+    }
+    if (!takes_frames()) {
+        spare_.clear();
+        if (in_flight_.empty()) {
+            writer_.close(stopped_);
+        }
+    }
+}
+
+void Run::finish() {
+    frames_left_ = 0;
+    if (const auto failure = failure_of([this] { collect({.finishing = true}); })) {
+        writer_.close(failure);
+    }
+    writer_.wait();
+}
+
+}  // namespace vernier::dump

@@ -1,0 +1,352 @@
+// On Vulkan a compute shader packs the images into mapped memory, in the host's own command buffer.
+#include <cstring>
+
+#include "backends/vulkan/context.hpp"
+#include "backends/vulkan/host_images.hpp"
+#include "backends/vulkan/memory.hpp"
+#include "dump/capture.hpp"
+#include "dump/failure.hpp"
+
+namespace vernier::dump {
+namespace {
+
+using namespace vulkan;
+
+constexpr uint32_t kPackShader[] = {
+#include "pack.comp.inc"
+};
+constexpr uint32_t kGroupWidth = 64;
+
+// As in pack.comp.
+struct PackConstants {
+    uint32_t width, values_per_pixel, halves, chunks_across;
+    vnr_offset origin;
+};
+constexpr std::array kBindingTypes = {VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
+                                      VK_DESCRIPTOR_TYPE_STORAGE_BUFFER};
+
+class Buffer final : public Readback {
+public:
+    Buffer(const Device& device, VkDescriptorSetLayout set_layout, size_t bytes) : Readback(bytes), device_(device) {
+        create_buffer();
+        create_sets(set_layout);
+    }
+
+    // The receipt is the first word. Only a command buffer that was really submitted sets it.
+    void clear_receipt() {
+        std::memset(mapped_, 0, sizeof(uint32_t));
+        synchronise("vkFlushMappedMemoryRanges");
+    }
+
+    std::byte* collect(bool /*finishing*/) override {
+        synchronise("vkInvalidateMappedMemoryRanges");
+        if (*static_cast<const uint32_t*>(mapped_) == 0) {
+            throw Failure(
+                VNR_ERROR_GRAPHICS_API,
+                "A frame was said to be complete, but its command buffer was never submitted or has not run.");
+        }
+        return static_cast<std::byte*>(mapped_);
+    }
+
+    VkDescriptorSet set_for(const Plane& plane, const VkDescriptorImageInfo& source) const {
+        const std::array<VkDescriptorBufferInfo, kBindingTypes.size()> ranges = {
+            {{}, {buffer_.get(), plane.first_byte, plane.end_byte() - plane.first_byte}, {buffer_.get(), 0, 4}}};
+        std::array<VkWriteDescriptorSet, kBindingTypes.size()> writes{};
+        for (uint32_t binding = 0; binding < writes.size(); ++binding) {
+            writes[binding] = {.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+                               .dstSet = sets_[plane.image],
+                               .dstBinding = binding,
+                               .descriptorCount = 1,
+                               .descriptorType = kBindingTypes[binding],
+                               .pImageInfo = &source,
+                               .pBufferInfo = &ranges[binding]};
+        }
+        device_.vk().vkUpdateDescriptorSets(device_.handle(), writes.size(), writes.data(), 0, nullptr);
+        return sets_[plane.image];
+    }
+
+private:
+    void create_buffer() {
+        const Functions& vk = device_.vk();
+        must(buffer_.create(device_,
+                            VkBufferCreateInfo{.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
+                                               .size = bytes(),
+                                               .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT},
+                            "create a dump's buffer"));
+        VkMemoryRequirements needs{};
+        vk.vkGetBufferMemoryRequirements(device_.handle(), buffer_.get(), &needs);
+        // The CPU reads uncached memory many times more slowly.
+        constexpr VkMemoryPropertyFlags kVisible = VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT;
+        if (allocate_memory(device_, needs, kVisible | VK_MEMORY_PROPERTY_HOST_CACHED_BIT, memory_) != VNR_OK) {
+            must(allocate_memory(device_, needs, kVisible, memory_));
+        }
+        must(check_call(vk.vkBindBufferMemory(device_.handle(), buffer_.get(), memory_.get(), 0), "bind memory"));
+        must(check_call(vk.vkMapMemory(device_.handle(), memory_.get(), 0, VK_WHOLE_SIZE, 0, &mapped_), "map memory"));
+    }
+
+    void create_sets(VkDescriptorSetLayout set_layout) {
+        constexpr uint32_t kSets = tools::kDumpedImageCount;
+        constexpr std::array<VkDescriptorPoolSize, 2> kSizes = {
+            {{VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, kSets}, {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 2 * kSets}}};
+        must(pool_.create(device_,
+                          VkDescriptorPoolCreateInfo{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
+                                                     .maxSets = kSets,
+                                                     .poolSizeCount = kSizes.size(),
+                                                     .pPoolSizes = kSizes.data()},
+                          "create a descriptor pool"));
+        std::array<VkDescriptorSetLayout, kSets> layouts{};
+        layouts.fill(set_layout);
+        const VkDescriptorSetAllocateInfo info{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
+                                               .descriptorPool = pool_.get(),
+                                               .descriptorSetCount = kSets,
+                                               .pSetLayouts = layouts.data()};
+        must(check_call(device_.vk().vkAllocateDescriptorSets(device_.handle(), &info, sets_.data()),
+                        "allocate descriptor sets"));
+    }
+
+    // Cached memory need not be coherent. Flushing and invalidating have one signature.
+    void synchronise(const char* function) const {
+        const auto call = reinterpret_cast<PFN_vkFlushMappedMemoryRanges>(
+            device_.vk().vkGetDeviceProcAddr(device_.handle(), function));
+        const VkMappedMemoryRange all{
+            .sType = VK_STRUCTURE_TYPE_MAPPED_MEMORY_RANGE, .memory = memory_.get(), .size = VK_WHOLE_SIZE};
+        must(check_call(call(device_.handle(), 1, &all), "synchronise mapped memory"));
+    }
+
+    const Device& device_;
+    OwnedMemory memory_;
+    OwnedBuffer buffer_;
+    void* mapped_ = nullptr;
+    OwnedDescriptorPool pool_;
+    std::array<VkDescriptorSet, tools::kDumpedImageCount> sets_{};
+};
+
+struct Packer {
+    explicit Packer(const Device& device) {
+        must(sampler.create(device, VkSamplerCreateInfo{.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO},
+                            "create a sampler"));
+        create_layouts(device);
+        OwnedShaderModule shader;
+        must(shader.create(device,
+                           VkShaderModuleCreateInfo{.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+                                                    .codeSize = sizeof(kPackShader),
+                                                    .pCode = kPackShader},
+                           "create a shader module"));
+        const VkComputePipelineCreateInfo info{.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+                                               .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+                                                         .stage = VK_SHADER_STAGE_COMPUTE_BIT,
+                                                         .module = shader.get(),
+                                                         .pName = "main"},
+                                               .layout = layout.get()};
+        VkPipeline made = VK_NULL_HANDLE;
+        const VkResult result = device.vk().vkCreateComputePipelines(device.handle(), device.pipeline_cache(), 1, &info,
+                                                                     device.allocator(), &made);
+        must(pipeline.adopt(device, result, made, "create a dump's pipeline"));
+    }
+
+    void create_layouts(const Device& device) {
+        std::array<VkDescriptorSetLayoutBinding, kBindingTypes.size()> bindings{};
+        for (uint32_t binding = 0; binding < bindings.size(); ++binding) {
+            bindings[binding] = {binding, kBindingTypes[binding], 1, VK_SHADER_STAGE_COMPUTE_BIT};
+        }
+        must(set_layout.create(
+            device,
+            VkDescriptorSetLayoutCreateInfo{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
+                                            .bindingCount = bindings.size(),
+                                            .pBindings = bindings.data()},
+            "create a descriptor set layout"));
+        const VkDescriptorSetLayout only_set = set_layout.get();
+        const VkPushConstantRange constants{VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof(PackConstants)};
+        must(layout.create(device,
+                           VkPipelineLayoutCreateInfo{.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
+                                                      .setLayoutCount = 1,
+                                                      .pSetLayouts = &only_set,
+                                                      .pushConstantRangeCount = 1,
+                                                      .pPushConstantRanges = &constants},
+                           "create a pipeline layout"));
+    }
+
+    OwnedSampler sampler;
+    OwnedDescriptorSetLayout set_layout;
+    OwnedPipelineLayout layout;
+    OwnedPipeline pipeline;
+};
+
+struct Twin {
+    Twin(const Device& device, const ContextSetup& host)
+        : packer(device),
+          // A hook may have mapped HDR colour to the host's format.
+          format(host.output.hook.module_count != 0 ? VK_FORMAT_R16G16B16A16_SFLOAT : host.output.format->format),
+          size(host.core.capacity().display_size) {
+        std::vector<vnr_options> options;
+        const vnr_context_desc desc = describe_twin(host.core, options);
+        const vnr_vk_context_desc vk_desc{.output_format = format,
+                                          .queue_family_index = host.vulkan.queue_family_index};
+        must(vnr_vk_context_create(&device, &desc, &vk_desc, out(handle)));
+        handle->warnings.silence();
+        create_output(device);
+    }
+
+    void create_output(const Device& device) {
+        const VkImageUsageFlags usage = usage_flags(context().setup().core.host_use(kOutputImage));
+        must(image.create(device,
+                          VkImageCreateInfo{.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
+                                            .imageType = VK_IMAGE_TYPE_2D,
+                                            .format = format,
+                                            .extent = {size.width, size.height, 1},
+                                            .mipLevels = 1,
+                                            .arrayLayers = 1,
+                                            .samples = VK_SAMPLE_COUNT_1_BIT,
+                                            .usage = usage | VK_IMAGE_USAGE_SAMPLED_BIT},
+                          "create a dump's image"));
+        VkMemoryRequirements needs{};
+        device.vk().vkGetImageMemoryRequirements(device.handle(), image.get(), &needs);
+        must(allocate_memory(device, needs, 0, memory));
+        must(check_call(device.vk().vkBindImageMemory(device.handle(), image.get(), memory.get(), 0), "bind memory"));
+        must(view.create(device,
+                         VkImageViewCreateInfo{.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
+                                               .image = image.get(),
+                                               .viewType = VK_IMAGE_VIEW_TYPE_2D,
+                                               .format = format,
+                                               .subresourceRange = TrackedImage{}.range},
+                         "create an image view"));
+    }
+
+    [[nodiscard]] Context& context() const { return static_cast<Context&>(*handle); }
+
+    // Each input goes back to the layout that it came in, behind a barrier that any later use may follow.
+    [[nodiscard]] vnr_vk_frame frame_for(const void* host_frame) const {
+        const auto& host = *static_cast<const vnr_vk_frame*>(host_frame);
+        vnr_vk_frame frame{.command_buffer = host.command_buffer};
+        for (const HostImage input : std::span(kCoreImages).first(tools::kDumpedOutput)) {
+            vnr_vk_image& given = image_of(frame, input) = image_of(host, input);
+            given.before = given.after = any_work(given.before.layout);
+        }
+        frame.output = {image.get(), view.get(), format, size};
+        frame.output.before = any_work(VK_IMAGE_LAYOUT_GENERAL);
+        return frame;
+    }
+
+    Packer packer;
+    VkFormat format;
+    vnr_size size;
+    OwnedMemory memory;
+    OwnedImage image;
+    OwnedImageView view;
+    UniqueContext handle;
+};
+
+class VulkanCapture final : public Capture {
+public:
+    explicit VulkanCapture(Context& host) : host_(host), device_(host.device()) {}
+
+    vnr_result record_host(const vnr_frame& frame, const void* host_frame) override {
+        return host_.record(frame, *static_cast<const vnr_vk_frame*>(host_frame));
+    }
+
+    void prepare() override {
+        const uint32_t family = host_.setup().vulkan.queue_family_index;
+        if ((device_.queue_family(family)->queueFlags & VK_QUEUE_COMPUTE_BIT) == 0) {
+            throw Failure(VNR_ERROR_UNSUPPORTED, "A dump needs a queue that can run compute shaders.");
+        }
+        if (!twin_) {
+            twin_ = std::make_unique<Twin>(device_, host_.setup());
+        }
+    }
+
+    void unprepare() override { twin_.reset(); }
+
+    void describe(tools::Dump& dump) const override {
+        dump.device = device_.properties().deviceName;
+        dump.shader_float16 = device_.has_float16();
+        dump.output_format = find_format(twin_->format)->name;
+    }
+
+    vnr_result number(vnr_frame& frame) const override {
+        FrameRing::Turn turn;
+        VNR_TRY(host_.ring().next(frame, turn));
+        frame.frame_number = turn.frame_number;
+        frame.completed_frame = turn.completed_frame;
+        return VNR_OK;
+    }
+
+    vnr_result record_twin(const vnr_frame& frame, const void* host_frame) override {
+        const vnr_vk_frame vk_frame = twin_->frame_for(host_frame);
+        VNR_TRY(require(vk_frame.command_buffer, "command_buffer"));
+        // A twin that keeps alpha refuses an undefined output, though nobody reads that alpha.
+        TrackedImage output{twin_->image.get()};
+        Barriers barriers;
+        barriers.add(output, vk_frame.output.before);
+        barriers.record(device_, vk_frame.command_buffer);
+        return twin_->context().record(frame, vk_frame);
+    }
+
+    [[nodiscard]] tools::HostImagePlace place_of(const void* host_frame, HostImage image) const override {
+        const vnr_vk_image& given = image_of(*static_cast<const vnr_vk_frame*>(host_frame), image);
+        const FormatInfo* format = image == kOutputImage ? host_.setup().output.format : find_format(given.format);
+        return {format->name, given.size, given.offset};
+    }
+
+    void copy(const void* host_frame, const std::vector<Plane>& planes, Readback& readback) override {
+        const vnr_vk_frame frame = twin_->frame_for(host_frame);
+        auto& buffer = static_cast<Buffer&>(readback);
+        HostImages images;
+        must(images.init(device_, twin_->context().setup().core, twin_->format, frame));
+        Barriers before;
+        for (const Plane& plane : planes) {
+            if (plane.end_byte() - plane.first_byte > device_.limits().maxStorageBufferRange) {
+                throw Failure(VNR_ERROR_SIZE, "An image is larger than the device's maxStorageBufferRange.");
+            }
+            TrackedImage& tracked = *images.find(kCoreImages[plane.image]).tracked;
+            before.add(tracked, sampled_state(VNR_STAGE_COMPUTE, tracked.state.layout));
+        }
+        buffer.clear_receipt();
+
+        before.record(device_, frame.command_buffer);
+        for (const Plane& plane : planes) {
+            pack(frame.command_buffer, plane, images.find(kCoreImages[plane.image]), buffer);
+        }
+        Barriers after;
+        images.hand_back(after);
+        after.record(device_, frame.command_buffer);
+    }
+
+    std::unique_ptr<Readback> make_readback(size_t bytes) override {
+        return std::make_unique<Buffer>(device_, twin_->packer.set_layout.get(), bytes);
+    }
+
+private:
+    void pack(VkCommandBuffer commands, const Plane& plane, const BoundImage& source, const Buffer& buffer) const {
+        const Functions& vk = device_.vk();
+        const Packer& packer = twin_->packer;
+        const VkDescriptorSet set =
+            buffer.set_for(plane, {packer.sampler.get(), source.view, source.tracked->state.layout});
+        const PackConstants constants{plane.rows.size.width, plane.rows.values_per_pixel, plane.rows.halves ? 1U : 0U,
+                                      plane.chunks_across(), plane.origin};
+        vk.vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, packer.pipeline.get());
+        vk.vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, packer.layout.get(), 0, 1, &set, 0,
+                                   nullptr);
+        vk.vkCmdPushConstants(commands, packer.layout.get(), VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof(constants),
+                              &constants);
+        vk.vkCmdDispatch(commands, (plane.chunks_across() + kGroupWidth - 1) / kGroupWidth, plane.rows.size.height, 1);
+        // For the CPU, and for the next plane, which writes the receipt again.
+        const VkMemoryBarrier written{.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
+                                      .srcAccessMask = VK_ACCESS_SHADER_WRITE_BIT,
+                                      .dstAccessMask = VK_ACCESS_SHADER_WRITE_BIT | VK_ACCESS_HOST_READ_BIT};
+        vk.vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT,
+                                VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT | VK_PIPELINE_STAGE_HOST_BIT, 0, 1, &written, 0,
+                                nullptr, 0, nullptr);
+    }
+
+    Context& host_;
+    const Device& device_;
+    std::unique_ptr<Twin> twin_;
+};
+
+}  // namespace
+
+std::unique_ptr<Capture> capture_vulkan(vnr_context& context) {
+    return std::make_unique<VulkanCapture>(static_cast<Context&>(context));
+}
+
+}  // namespace vernier::dump

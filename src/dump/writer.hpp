@@ -1,0 +1,70 @@
+// Writes a dump's files on a thread of its own.
+#pragma once
+
+#include <condition_variable>
+#include <deque>
+#include <mutex>
+#include <thread>
+
+#include "dump/capture.hpp"
+#include "dump/failure.hpp"
+
+namespace vernier::dump {
+
+// `wanted`, or if that holds anything the first of WANTED-2, WANTED-3 and so on that does not. No two callers get the
+// same, even in different processes.
+std::filesystem::path claim_folder(std::filesystem::path wanted);
+
+// The manifest is replaced after each frame, so the folder is a valid sequence whenever the writing stops.
+class Writer {
+public:
+    struct Job {
+        tools::DumpFrame frame;
+        std::vector<Plane> planes;
+        std::byte* bytes = nullptr;  // the writer's until the job is done
+    };
+
+    struct State {
+        std::filesystem::path folder;  // empty until it is claimed
+        size_t jobs_done = 0;          // written, or dropped after a failure
+        size_t frames_written = 0;
+        std::optional<Failure> failure;
+        bool ended = false;
+    };
+
+    // A folder that is not claimed yet is claimed on the writer's thread.
+    Writer(tools::Dump dump, const std::filesystem::path& folder, bool claimed);
+    ~Writer();
+    Writer(const Writer&) = delete;
+    Writer& operator=(const Writer&) = delete;
+
+    // None of these waits for a file.
+    void add(Job job);
+    // There will be no more jobs. `cut_short` goes into the manifest.
+    void close(const std::optional<Failure>& cut_short);
+    [[nodiscard]] State state() const;
+
+    // Only after close().
+    void wait();
+
+private:
+    void run(const std::filesystem::path& folder, bool claimed);
+    std::optional<Job> next_job();
+    void write(Job& job);
+    void write_ending(const std::optional<Failure>& failure);
+
+    // The thread's own.
+    std::shared_ptr<tools::Dump> dump_;
+    tools::Sequence sequence_;
+
+    mutable std::mutex mutex_;
+    std::condition_variable changed_;
+    std::deque<Job> jobs_;
+    bool closed_ = false;
+    std::optional<Failure> cut_short_;
+    State state_;
+
+    std::thread thread_;
+};
+
+}  // namespace vernier::dump

@@ -22,6 +22,7 @@ add_executable(vernier_program
   picture_jobs.cpp
   progress.cpp
   render_command.cpp
+  replay_dump.cpp
   reports.cpp
   shaders_command.cpp
   upscale_command.cpp

@@ -15,7 +15,7 @@ constexpr std::array kBackends = {"vulkan", "gles", "gl"};
 
 void DeviceOption::declare(Arguments& arguments) {
     arguments.choice("--backend", backend_, {kBackends.begin(), kBackends.end()},
-                     "Vulkan, OpenGL ES or desktop OpenGL");
+                     "Vulkan, OpenGL ES or desktop OpenGL; by default Vulkan, or a dump's own");
     arguments.flag("--es30", es30_, "With --backend gles: use only what OpenGL ES 3.0 has, as a cheap phone does");
     arguments.flag("--no-float-targets", no_float_targets_,
                    "With --backend gles: run as on a device that cannot draw to floating-point images");
@@ -27,7 +27,9 @@ void DeviceOption::declare_with_validation(Arguments& arguments) {
 }
 
 DeviceOptions DeviceOption::options(bool prefer_float16) const {
-    const auto backend = static_cast<Backend>(std::ranges::find(kBackends, backend_) - kBackends.begin());
+    const auto backend = backend_.empty()
+                             ? Backend::kVulkan
+                             : static_cast<Backend>(std::ranges::find(kBackends, backend_) - kBackends.begin());
     if ((es30_ || no_float_targets_) && backend != Backend::kGles) {
         throw std::runtime_error(fmt::format("{} needs --backend gles", es30_ ? "--es30" : "--no-float-targets"));
     }

@@ -18,12 +18,13 @@ public:
 
     // Throws if the options contradict each other.
     [[nodiscard]] DeviceOptions options(bool prefer_float16 = false) const;
+    [[nodiscard]] bool is_named() const { return !backend_.empty() || es30_ || no_float_targets_; }
 
     // Prints each validation message, and returns kFoundSomething if there was any.
     ExitStatus with_device(DeviceOptions options, const std::function<void(Device&)>& work) const;
 
 private:
-    std::string backend_ = "vulkan";
+    std::string backend_;  // Empty unless it was named.
     bool es30_ = false;
     bool no_float_targets_ = false;
     bool validate_ = false;

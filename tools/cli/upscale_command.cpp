@@ -9,10 +9,12 @@
 #include "cli/device_option.hpp"
 #include "cli/picture_jobs.hpp"
 #include "cli/progress.hpp"
+#include "cli/replay_dump.hpp"
 #include "cli/reports.hpp"
 #include "cli/upscale_pictures.hpp"
 #include "cli/variant.hpp"
 #include "runner/describe.hpp"
+#include "runner/replay.hpp"
 #include "runner/upscale_runner.hpp"
 #include "sequence/exr.hpp"
 #include "sequence/task_queue.hpp"
@@ -161,6 +163,30 @@ private:
         const ExitStatus chosen = names_auto(upscaler_id_)
                                       ? choose(sequence.display_size, render_sizes, !is_jittered(sequence))
                                       : ExitStatus::kDone;
+        UpscaleReport report;
+        const ExitStatus status =
+            sequence.dump ? run_as_host(sequence, report) : run_plain(sequence, render_sizes, report);
+        report.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+        if (json_) {
+            fmt::print("{}", to_json(report));
+        } else {
+            fmt::print("Upscaled {} frames to {} with {} on {} in {:.1f} s: {}\n", report.forms.size(),
+                       to_string(sequence.display_size), report.context.upscaler->id, to_string(report.device),
+                       report.seconds, output_.string());
+            print_forms(report);
+        }
+        return std::max(chosen, status);
+    }
+
+    ExitStatus run_as_host(const Sequence& sequence, UpscaleReport& report) const {
+        const ReplayJob job = {sequence, output_, upscaler_or(sequence.dump->upscaler.c_str()), variant_,
+                               VNR_DEBUG_VIEW_NONE};
+        DeviceOptions options = device_.is_named() ? device_.options() : device_options_of(*sequence.dump);
+        options.prefer_float16 = variant_.wants_float16(sequence.dump->shader_float16);
+        return device_.with_device(options, [&](Device& device) { replay_dump(job, device, report); });
+    }
+
+    ExitStatus run_plain(Sequence& sequence, std::pair<Size, Size> render_sizes, UpscaleReport& report) const {
         const vnr_upscaler& upscaler = upscaler_or(kDefaultUpscaler);
         vnr_context_desc desc =
             variant_.context_desc(upscaler, sequence.display_size, render_sizes.second, sequence.depth);
@@ -171,24 +197,13 @@ private:
         desc.other_options = options.data() + 1;
         desc.other_option_count = static_cast<uint32_t>(options.size() - 1);
 
-        UpscaleReport report;
         report.context = desc;
         report.output = output_;
-        const ExitStatus status = device_.with_device(device_.options(variant_.wants_float16()), [&](Device& device) {
+        return device_.with_device(device_.options(variant_.wants_float16()), [&](Device& device) {
             report.device = device.properties();
             report.choice = {variant_.sharpness, report.device.float16};
             report.forms = upscale(device, desc, sequence);
         });
-        report.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-        if (json_) {
-            fmt::print("{}", to_json(report));
-        } else {
-            fmt::print("Upscaled {} frames to {} with {} on {} in {:.1f} s: {}\n", report.forms.size(),
-                       to_string(sequence.display_size), upscaler.id, to_string(report.device), report.seconds,
-                       output_.string());
-            print_forms(report);
-        }
-        return std::max(chosen, status);
     }
 
     // While the GPU works on one frame, other threads read later ones and write earlier ones. Returns each one's form.

@@ -9,6 +9,7 @@ add_library(vernier_runner STATIC
   gl_texture.cpp
   input_textures.cpp
   picture_runner.cpp
+  replay.cpp
   upscale_runner.cpp
   vulkan_device.cpp
 )

@@ -17,10 +17,11 @@ enum class Backend : uint8_t { kVulkan, kGles, kGl };
 
 struct DeviceOptions {
     Backend backend = Backend::kVulkan;
-    bool prefer_float16 = false;    // Vulkan: enables shaderFloat16 if the device has it
-    bool compute_queue = false;     // Vulkan: everything runs on a queue without graphics
-    bool es30 = false;              // OpenGL: the library does without gathers and compute
-    bool no_float_targets = false;  // OpenGL: the library draws to no floating-point image of its own
+    bool prefer_float16 = false;        // Vulkan: enables shaderFloat16 if the device has it
+    bool compute_queue = false;         // Vulkan: everything runs on a queue without graphics
+    bool es30 = false;                  // OpenGL: the library does without gathers and compute
+    bool no_float_targets = false;      // OpenGL: the library draws to no floating-point image of its own
+    uint32_t gl_disabled_features = 0;  // further vnr_gl_feature bits to do without
     // When set, hears every message of Vulkan's validation layer or OpenGL's debug output.
     std::function<void(std::string_view message)> on_message;
 };
@@ -39,6 +40,14 @@ enum class Format : uint8_t {
     kDepth24Stencil8,
     kDepth32f,
     kDepth32fStencil8,
+    kRgb10a2,
+    kRg11b10f,
+    kRgb9e5,
+    kRgb565,
+    kRg32f,
+    kRg16Snorm,
+    kR8,
+    kR16,
     kDefaultFramebuffer  // OpenGL's, in RGBA8: a device has one, which is only an output and takes no uploads
 };
 
@@ -66,7 +75,7 @@ public:
     [[nodiscard]] const TextureDesc& desc() const { return desc_; }
 
     virtual void upload(std::span<const std::byte> texels) = 0;
-    // Of the RGBA formats. Finishes the device's work.
+    // Of the picture formats. Finishes the device's work.
     virtual void read_back(std::span<std::byte> texels) = 0;
 
 private:

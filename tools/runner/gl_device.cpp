@@ -96,7 +96,7 @@ private:
 };
 
 uint32_t disabled_features(const DeviceOptions& options) {
-    return (options.es30 ? VNR_GL_GATHER | VNR_GL_COMPUTE | VNR_GL_IMAGE_FORMATS : 0) |
+    return options.gl_disabled_features | (options.es30 ? VNR_GL_GATHER | VNR_GL_COMPUTE | VNR_GL_IMAGE_FORMATS : 0) |
            (options.no_float_targets ? VNR_GL_FLOAT16_TARGETS | VNR_GL_FLOAT32_TARGETS : 0);
 }
 
@@ -124,7 +124,9 @@ public:
         handle_.reset();
     }
 
-    [[nodiscard]] bool has(Format format) const override { return format != Format::kRgba16 || has_norm16_; }
+    [[nodiscard]] bool has(Format format) const override {
+        return has_norm16_ || (format != Format::kRgba16 && format != Format::kRg16Snorm && format != Format::kR16);
+    }
 
     std::unique_ptr<Texture> create_texture(const TextureDesc& desc) override {
         return std::make_unique<GlTexture>(gl_, desc);

@@ -20,7 +20,7 @@ struct GlFormat {
 };
 
 // By Format.
-constexpr std::array<GlFormat, 13> kFormats = {{
+constexpr std::array<GlFormat, 21> kFormats = {{
     {GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE},
     {GL_SRGB8_ALPHA8, GL_RGBA, GL_UNSIGNED_BYTE},
     {GL_RGBA16_EXT, GL_RGBA, GL_UNSIGNED_SHORT},
@@ -33,6 +33,14 @@ constexpr std::array<GlFormat, 13> kFormats = {{
     {GL_DEPTH24_STENCIL8, GL_DEPTH_STENCIL, GL_UNSIGNED_INT_24_8},
     {GL_DEPTH_COMPONENT32F, GL_DEPTH_COMPONENT, GL_FLOAT},
     {GL_DEPTH32F_STENCIL8, GL_DEPTH_STENCIL, GL_FLOAT_32_UNSIGNED_INT_24_8_REV},
+    {GL_RGB10_A2, GL_RGBA, GL_UNSIGNED_INT_2_10_10_10_REV},
+    {GL_R11F_G11F_B10F, GL_RGB, GL_UNSIGNED_INT_10F_11F_11F_REV},
+    {GL_RGB9_E5, GL_RGB, GL_UNSIGNED_INT_5_9_9_9_REV},
+    {GL_RGB565, GL_RGB, GL_UNSIGNED_SHORT_5_6_5},
+    {GL_RG32F, GL_RG, GL_FLOAT},
+    {GL_RG16_SNORM_EXT, GL_RG, GL_SHORT},
+    {GL_R8, GL_RED, GL_UNSIGNED_BYTE},
+    {GL_R16_EXT, GL_RED, GL_UNSIGNED_SHORT},
     {GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE},
 }};
 
@@ -106,8 +114,10 @@ void GlTexture::read_back(std::span<std::byte> texels) {
         glFramebufferTexture2D(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, texture_, 0);
     }
     glBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer_);
-    const auto read = [size = desc().size](GLenum type, void* destination) {
-        glReadPixels(0, 0, static_cast<GLsizei>(size.width), static_cast<GLsizei>(size.height), GL_RGBA, type,
+    glPixelStorei(GL_PACK_ALIGNMENT, 1);
+    const auto read = [size = desc().size, channels = traits_of(desc().format).channels](GLenum type,
+                                                                                         void* destination) {
+        glReadPixels(0, 0, static_cast<GLsizei>(size.width), static_cast<GLsizei>(size.height), channels, type,
                      destination);
         require_success("read", size);
     };

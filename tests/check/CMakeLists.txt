@@ -1,10 +1,10 @@
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
-add_library(vernier_mistakes STATIC mistakes.cpp)
+add_library(vernier_mistakes STATIC mistakes.cpp yard.cpp)
 target_link_libraries(vernier_mistakes PUBLIC vernier_check fmt::fmt)
 
-add_executable(check_tests check_test.cpp yard.cpp)
+add_executable(check_tests check_test.cpp)
 add_dependencies(check_tests vernier_program)
 target_compile_definitions(check_tests PRIVATE VERNIER_PROGRAM="$<TARGET_FILE:vernier_program>")
 target_include_directories(check_tests PRIVATE ..)

@@ -1,5 +1,8 @@
 find_package(glm REQUIRED)
 
+add_library(vernier_test_device STATIC test_device.cpp)
+target_link_libraries(vernier_test_device PUBLIC vernier_gpu_test vernier_runner)
+
 add_executable(picture_tests
   classic_test.cpp
   conventions_test.cpp
@@ -13,12 +16,11 @@ add_executable(picture_tests
   picture_test.cpp
   sizes_test.cpp
   spatial_test.cpp
-  test_device.cpp
   test_scene.cpp
   thin_lines_test.cpp
   values_test.cpp
 )
-target_link_libraries(picture_tests PRIVATE vernier_gpu_test vernier_metrics vernier_runner glm::glm)
+target_link_libraries(picture_tests PRIVATE vernier_metrics vernier_test_device glm::glm)
 gtest_discover_tests(picture_tests PROPERTIES LABELS gpu)
 
 # The same tests on other drivers. `slice` is a filter for those that always run; `ctest -C matrix` adds them all.

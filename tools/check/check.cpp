@@ -8,7 +8,9 @@
 #include <utility>
 
 #include "check/camera.hpp"
+#include "check/declarations.hpp"
 #include "check/movement.hpp"
+#include "sequence/dump.hpp"
 
 namespace vernier::tools::check {
 namespace {
@@ -16,6 +18,18 @@ namespace {
 template <typename Predicate>
 size_t frames_where(const Sequence& sequence, const Predicate& holds) {
     return static_cast<size_t>(std::ranges::count_if(sequence.frames, holds, &Frame::parameters));
+}
+
+void judge_refusals(const Dump& dump, Report& report) {
+    const auto was_refused = [](const DumpFrame& frame) { return !frame.refusal.empty(); };
+    const auto first = std::ranges::find_if(dump.frames, was_refused);
+    if (first == dump.frames.end()) return;
+    report.findings.push_back(
+        {"frames_refused",
+         fmt::format("Vernier refused {} of {} frames, first frame {}: {}",
+                     std::ranges::count_if(dump.frames, was_refused), dump.frames.size(), first - dump.frames.begin(),
+                     first->refusal),
+         "Put that right, and check the result of each record call: a refused frame draws nothing."});
 }
 
 void judge_matrix_layout(const Sequence& sequence, Report& report) {
@@ -80,8 +94,12 @@ void judge_finite(const Survey& survey, Report& report) {
 
 void judge_color(const Sequence& sequence, const Survey& survey, Report& report) {
     constexpr float kNearWhite = 0.6F;
+    constexpr float kBeyondWhite = 1.1F;  // Dithering and sharpening overshoot a little.
     const std::string seen = fmt::format("The brightest value is {:.4g}.", survey.brightest);
-    if (survey.brightest > 1) {
+    if (sequence.tone_mapped && survey.brightest > kBeyondWhite) {
+        report.findings.push_back({"color_not_tone_mapped", seen + " Tone-mapped colour ends at 1.",
+                                   "Set conventions.color to VNR_COLOR_HDR, or upscale after tone mapping."});
+    } else if (sequence.tone_mapped || survey.brightest > 1) {
         report.passed.push_back({"color", seen});
     } else if (survey.brightest > kNearWhite) {
         report.findings.push_back({"color_tone_mapped", seen + " HDR colour seldom stops just short of 1.",
@@ -89,7 +107,19 @@ void judge_color(const Sequence& sequence, const Survey& survey, Report& report)
     } else {
         report.undecided.push_back({"color", seen + " So dim a picture may or may not be tone-mapped."});
     }
+}
 
+void judge_exposure(const Sequence& sequence, const Survey& survey, Report& report) {
+    for (size_t index = 0; sequence.dump && index < sequence.frames.size(); ++index) {
+        const DumpFrame& frame = sequence.dump->frames[index];
+        if (frame.images[kDumpedExposure] && !sequence.frames[index].parameters.has_exposure) {
+            report.findings.push_back(
+                {"exposure_absurd",
+                 fmt::format("In frame {} the exposure image holds {}.", index, frame.exposure_texel),
+                 "Write the factor that your tone mapper applies to its red channel."});
+            return;
+        }
+    }
     if (frames_where(sequence, [](const auto& frame) { return !frame.has_exposure; }) > 0 || survey.lit_frames == 0) {
         report.undecided.push_back({"exposure", "A frame declares none, or the picture is black."});
         return;
@@ -123,12 +153,11 @@ void judge_depth(const Sequence& sequence, const Survey& survey, Report& report)
         report.findings.push_back(
             {"depth_reversed",
              fmt::format("The projection gives the near plane depth {:d}, against what is declared.", reversed),
-             fmt::format("Declare depth as {}reversed.", reversed ? "" : "not ")});
+             declare_depth(sequence, reversed) + "."});
     } else if (kMajority * (survey.depth_samples - survey.depths_by_near_plane) < survey.depth_samples) {
         report.findings.push_back(
             {"depth_reversed", "Read as declared, most of the picture touches the near plane.",
-             fmt::format("Declare depth as {}reversed, and pass the projection that it was drawn with.",
-                         reversed ? "not " : "")});
+             declare_depth(sequence, !reversed) + ", and pass the projection that it was drawn with."});
     } else if (survey.depth_samples == 0) {
         report.undecided.push_back({"depth", "Too few pixels have one."});
     } else {
@@ -136,12 +165,15 @@ void judge_depth(const Sequence& sequence, const Survey& survey, Report& report)
     }
 }
 
-void judge_layout(const Survey& survey, Report& report) {
+void judge_layout(const Sequence& sequence, const Survey& survey, Report& report) {
     constexpr size_t kFewestOutlineSamples = 200;
     constexpr double kClearly = 1.3;
     if (2 * survey.padded_pairs > survey.pairs) {
         const Size size = survey.picture_size;
-        const Mark corner = {static_cast<float>(size.width), static_cast<float>(size.height)};
+        const uint32_t rows = sequence.frames[survey.padded_frame].parameters.render_size.height;
+        const bool bottom_up = sequence.dump && sequence.dump->is_bottom_up();
+        const Mark corner = {static_cast<float>(size.width),
+                             static_cast<float>(bottom_up ? rows - size.height : size.height)};
         report.findings.push_back(
             {"padding",
              fmt::format("Frame {} is drawn only in its first {} pixels.", survey.padded_frame, to_string(size)),
@@ -192,15 +224,24 @@ void drop_repeated_depth_finding(Report& report) {
 Report check_sequence(const Sequence& sequence, const FrameSource& source) {
     const Survey survey = survey_sequence(sequence, source);
     Report report;
-    judge_layout(survey, report);
-    judge_depth(sequence, survey, report);
+    const bool temporal = !sequence.dump || sequence.dump->temporal;
+    judge_layout(sequence, survey, report);
+    if (temporal) judge_depth(sequence, survey, report);
     judge_movement(sequence, survey, static_cast<bool>(source.output), report);
-    drop_repeated_depth_finding(report);
-    judge_matrix_layout(sequence, report);
-    judge_jitter_values(sequence, report);
-    judge_resets(sequence, survey, report);
+    if (temporal) {
+        drop_repeated_depth_finding(report);
+        judge_matrix_layout(sequence, report);
+        judge_jitter_values(sequence, report);
+        judge_resets(sequence, survey, report);
+    }
     judge_finite(survey, report);
     judge_color(sequence, survey, report);
+    if (!sequence.tone_mapped) judge_exposure(sequence, survey, report);
+    if (sequence.dump) {
+        judge_refusals(*sequence.dump, report);
+        const std::string& cut_short = sequence.dump->cut_short;
+        if (!cut_short.empty()) report.undecided.push_back({"later frames", "The dump ended early. " + cut_short});
+    }
     return report;
 }
 

@@ -1,6 +1,7 @@
 // Chooses among explanations of how the tracked patches moved.
 #pragma once
 
+#include <array>
 #include <glm/vec2.hpp>
 #include <string>
 #include <vector>
@@ -19,6 +20,18 @@ struct Hypothesis {
     std::string change;
     Movements predicted;
 };
+
+struct Signs {
+    glm::vec2 factor;
+    const char* axes;
+    const char* suffix;  // Of the cause.
+};
+inline constexpr std::array<Signs, 4> kSigns = {
+    {{{1, 1}, "", ""}, {{1, -1}, "y", "_y"}, {{-1, 1}, "x", "_x"}, {{-1, -1}, "x and y", ""}}};
+
+inline std::string and_negated(std::string_view text, const Signs& signs, const char* verb) {
+    return std::string(text) + (*signs.axes == 0 ? "" : std::string(", ") + verb + " " + signs.axes);
+}
 
 class Contest {
 public:

@@ -5,7 +5,9 @@
 #include <glm/matrix.hpp>
 
 #include "check/camera.hpp"
+#include "check/declarations.hpp"
 #include "check/tracking.hpp"
+#include "sequence/dump.hpp"
 
 namespace vernier::tools::check {
 namespace {
@@ -20,18 +22,6 @@ glm::vec2 in_render_pixels(Unit unit, const Sequence& sequence, size_t frame) {
     if (unit == Unit::kDisplayPixel) return render / extent(sequence.display_size);
     if (unit == Unit::kUv) return render;
     return unit == Unit::kNdc ? render / 2.0F : glm::vec2(1);
-}
-
-struct Signs {
-    glm::vec2 factor;
-    const char* axes;
-    const char* suffix;  // Of the cause.
-};
-constexpr std::array<Signs, 4> kSigns = {
-    {{{1, 1}, "", ""}, {{1, -1}, "y", "_y"}, {{-1, 1}, "x", "_x"}, {{-1, -1}, "x and y", ""}}};
-
-std::string and_negated(std::string_view text, const Signs& signs, std::string_view verb) {
-    return *signs.axes == 0 ? std::string(text) : fmt::format("{}, {} {}", text, verb, signs.axes);
 }
 
 // The frame `ahead` places after this one, as far as the sequence goes.
@@ -56,6 +46,11 @@ Movements jitter_shifts(const Sequence& sequence, const std::vector<Track>& trac
     return for_each_track(tracks, [&](const Track& track) {
         return (drawn(track.frame - 1) - drawn(track.frame)) * in_render_pixels(Unit::kUv, sequence, track.frame);
     });
+}
+
+Movements vectors_in(Unit unit, const Sequence& sequence, const std::vector<Track>& tracks) {
+    return for_each_track(
+        tracks, [&](const Track& track) { return *track.vector * in_render_pixels(unit, sequence, track.frame); });
 }
 
 // How the declared cameras and depth would have to change to be the true ones.
@@ -98,6 +93,53 @@ void centre_projection(Camera& camera) {
     shift.x = shift.y = 0;
 }
 
+// The library took the projection's depth to run from -1 to 1, or from 0 to 1, and it was the other.
+template <bool kWasSigned>
+void change_clip_depth(Camera& camera) {
+    for (int column = 0; column < 4; ++column) {
+        glm::dvec4& clip = camera.projection[column];
+        clip.z = kWasSigned ? 2 * clip.z - clip.w : (clip.z + clip.w) / 2;
+    }
+}
+
+// A plain sequence declares nothing, so its vectors themselves must change.
+std::vector<Hypothesis> vector_changes(const Sequence& sequence, const std::vector<Track>& tracks,
+                                       const Movements& declared, const Movements& jitter) {
+    std::vector<Hypothesis> list;
+    for (const Signs& signs : std::span(kSigns).subspan(1)) {
+        list.push_back({fmt::format("with {} negated", signs.axes), fmt::format("motion_flipped{}", signs.suffix),
+                        fmt::format("Negate motion {}, in the image or in conventions.motion_scale.", signs.axes),
+                        scaled(declared, signs.factor)});
+    }
+    list.push_back({"less the jitter", "motion_holds_jitter",
+                    "Compute motion from matrices without jitter, or set conventions.motion_jittered.",
+                    minus(declared, jitter)});
+
+    struct Units {
+        Unit unit;
+        const char* name;
+        const char* cause;
+        const char* change;
+    };
+    constexpr std::array<Units, 3> kUnits = {{
+        {Unit::kUv, "read as UV", "motion_in_uv", "Multiply motion by the render size (VNR_MOTION_IN_UV)"},
+        {Unit::kNdc, "read as NDC", "motion_in_ndc", "Multiply motion by half the render size (VNR_MOTION_IN_NDC)"},
+        {Unit::kDisplayPixel, "read as display pixels", "motion_scaled",
+         "Multiply motion by render size / display size"},
+    }};
+    for (const Signs& signs : kSigns) {
+        const auto add = [&](std::string_view name, const char* cause, std::string_view change, Movements movements) {
+            list.push_back({and_negated(name, signs, "negating"), cause, and_negated(change, signs, "and negate") + ".",
+                            scaled(std::move(movements), signs.factor)});
+        };
+        for (const Units& units : kUnits)
+            add(units.name, units.cause, units.change, vectors_in(units.unit, sequence, tracks));
+        add("halved", "motion_scaled", "Halve the motion", scaled(declared, glm::vec2(0.5F)));
+        add("doubled", "motion_scaled", "Double the motion", scaled(declared, glm::vec2(2)));
+    }
+    return list;
+}
+
 }  // namespace
 
 std::vector<Hypothesis> jitter_hypotheses(const Sequence& sequence, const std::vector<Track>& tracks) {
@@ -138,7 +180,11 @@ std::vector<Hypothesis> jitter_hypotheses(const Sequence& sequence, const std::v
 
 std::vector<Hypothesis> camera_hypotheses(const Sequence& sequence, const std::vector<Track>& tracks) {
     const auto motion = [&](const CameraChange& change) { return camera_motion(sequence, tracks, change); };
-    return {
+    const Dump* dump = sequence.dump.get();
+    const std::string turn_over = dump == nullptr ? "Change conventions.y_axis"
+                                                  : fmt::format("Set conventions.y_axis to VNR_Y_{}",
+                                                                dump->conventions.y_axis == VNR_Y_UP ? "DOWN" : "UP");
+    std::vector<Hypothesis> list = {
         {kAsDeclared, "", "", motion({})},
         {"with the projection centred", "matrices_hold_jitter", "Pass the projection from before the jitter is added.",
          motion({.alter = centre_projection})},
@@ -147,8 +193,8 @@ std::vector<Hypothesis> camera_hypotheses(const Sequence& sequence, const std::v
         {"with the last frame's matrices", "matrices_early",
          "Pass the matrices that this frame was drawn with, not the next frame's.", motion({.ahead = -1})},
         {"with clip-space y negated", "upside_down",
-         "The images are upside down for these matrices. Change conventions.y_axis, or turn the images over. Jitter "
-         "and motion count y along the rows as stored.",
+         "The images are upside down for these matrices. " + turn_over +
+             ", or turn the images over. Jitter and motion count y along the rows as stored.",
          motion({.alter = flip_y})},
         {"with 1 - depth", "depth_reversed", "Pass the projection that the depth buffer was drawn with.",
          motion({.invert_depth = true})},
@@ -156,56 +202,37 @@ std::vector<Hypothesis> camera_hypotheses(const Sequence& sequence, const std::v
          "Pass the matrix from world to view space, which is the inverse of the camera's transform.",
          motion({.alter = invert_view})},
     };
+    if (dump != nullptr && dump->api != GraphicsApi::kVulkan) {
+        const bool was_signed = dump->signed_clip_depth;
+        list.push_back({was_signed ? "with clip depth from 0 to 1" : "with clip depth from -1 to 1", "clip_depth_wrong",
+                        fmt::format("Set vnr_gl_context_desc.clip_depth to VNR_GL_{}_TO_ONE.",
+                                    was_signed ? "ZERO" : "NEGATIVE_ONE"),
+                        motion({.alter = was_signed ? change_clip_depth<true> : change_clip_depth<false>})});
+    }
+    return list;
 }
 
 std::vector<Hypothesis> motion_hypotheses(const Sequence& sequence, const std::vector<Track>& tracks,
                                           const Movements& jitter, const Movements& camera) {
-    const auto read_as = [&](Unit unit) {
-        return for_each_track(
-            tracks, [&](const Track& track) { return *track.vector * in_render_pixels(unit, sequence, track.frame); });
-    };
-    const Movements declared = read_as(Unit::kRenderPixel);
-    std::vector<Hypothesis> list = {{kAsDeclared, "", "", declared}};
-    for (const Signs& signs : std::span(kSigns).subspan(1)) {
-        list.push_back({fmt::format("with {} negated", signs.axes), fmt::format("motion_flipped{}", signs.suffix),
-                        fmt::format("Negate motion {}, in the image or in conventions.motion_scale.", signs.axes),
-                        scaled(declared, signs.factor)});
-    }
-    list.push_back({"less the jitter", "motion_holds_jitter",
-                    "Compute motion from matrices without jitter, or set conventions.motion_jittered.",
-                    minus(declared, jitter)});
-
+    const Movements declared = vectors_in(Unit::kRenderPixel, sequence, tracks);
     Movements filled = declared;
     for (size_t track = 0; track < filled.size(); ++track) {
         if (filled[track] == glm::vec2(0)) filled[track] = camera[track];
     }
-    list.push_back({"with the camera's motion in place of zero", "motion_missing_on_background",
-                    "Write the camera's motion for the sky and still geometry too, or clear the image to "
-                    "VNR_NO_MOTION and use VNR_MOTION_OBJECTS.",
-                    filled});
-
-    struct Units {
-        Unit unit;
-        const char* name;
-        const char* cause;
-        const char* change;
-    };
-    constexpr std::array<Units, 3> kUnits = {{
-        {Unit::kUv, "read as UV", "motion_in_uv", "Multiply motion by the render size (VNR_MOTION_IN_UV)"},
-        {Unit::kNdc, "read as NDC", "motion_in_ndc", "Multiply motion by half the render size (VNR_MOTION_IN_NDC)"},
-        {Unit::kDisplayPixel, "read as display pixels", "motion_scaled",
-         "Multiply motion by render size / display size"},
-    }};
+    std::vector<Hypothesis> list = sequence.dump ? motion_declarations(*sequence.dump, tracks)
+                                                 : vector_changes(sequence, tracks, declared, jitter);
+    // After the signs and the jitter, and before the units.
+    list.insert(list.begin() + kSigns.size(),
+                {"with the camera's motion in place of zero", "motion_missing_on_background",
+                 "Write the camera's motion for the sky and still geometry too, or clear the image to "
+                 "VNR_NO_MOTION and use VNR_MOTION_OBJECTS.",
+                 filled});
+    list.insert(list.begin(), {kAsDeclared, "", "", declared});
+    const Movements mirrored = for_each_track(tracks, [](const Track& track) { return track.mirrored_vector; });
     for (const Signs& signs : kSigns) {
-        const auto add = [&](std::string_view name, const char* cause, std::string_view change, Movements movements) {
-            list.push_back({and_negated(name, signs, "negating"), cause, and_negated(change, signs, "and negate") + ".",
-                            scaled(std::move(movements), signs.factor)});
-        };
-        for (const Units& units : kUnits) add(units.name, units.cause, units.change, read_as(units.unit));
-        add("halved", "motion_scaled", "Halve the motion", scaled(declared, glm::vec2(0.5F)));
-        add("doubled", "motion_scaled", "Double the motion", scaled(declared, glm::vec2(2)));
-        add("with its rows reversed", "motion_upside_down", "Turn the motion image upside down",
-            for_each_track(tracks, [](const Track& track) { return track.mirrored_vector; }));
+        list.push_back({and_negated("with its rows reversed", signs, "negating"), "motion_upside_down",
+                        and_negated("Turn the motion image upside down", signs, "and negate") + ".",
+                        scaled(mirrored, signs.factor)});
     }
     return list;
 }

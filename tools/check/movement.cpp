@@ -6,6 +6,7 @@
 #include <glm/geometric.hpp>
 
 #include "check/hypotheses.hpp"
+#include "sequence/dump.hpp"
 
 namespace vernier::tools::check {
 namespace {
@@ -90,6 +91,7 @@ public:
             jitters_.push_back(chosen);
         }
         true_motion_ = minus(seen_, chosen.predicted);
+        jitter_name_ = chosen.name;
         if (conclude("jitter", contest, jitters_, chosen)) return;
         if (declares_jitter) {
             pass_if_signs_are_certain("jitter", contest, chosen, "The picture hardly shifts with it");
@@ -97,6 +99,13 @@ public:
             report_.findings.push_back({"jitter_missing", "The jitter never changes, so no frame adds detail.",
                                         "Take each frame's jitter from vnr_upscaler_jitter, and draw with it."});
         }
+    }
+
+    // In place of judge_jitter(), for other tracks of the same frames. False if that jitter is no known mistake.
+    bool take_jitter_of(const MovementJudge& other) {
+        const auto same = std::ranges::find(jitters_, other.jitter_name_, &Hypothesis::name);
+        if (same != jitters_.end()) true_motion_ = minus(seen_, same->predicted);
+        return same != jitters_.end();
     }
 
     void judge_motion() {
@@ -108,7 +117,9 @@ public:
         const Hypothesis& chosen = contest.choose(motions_);
         if (is_wrong(chosen.predicted, cameras_.front().predicted, 2 / 3.0)) {
             reject("motion", contest, motions_, "motion_wrong",
-                   "Store each pixel's previous position minus its current one, in render pixels.");
+                   sequence_.dump
+                       ? "Store each pixel's previous position minus its current one, in conventions.motion_units."
+                       : "Store each pixel's previous position minus its current one, in render pixels.");
             return;
         }
         vectors_ = &chosen.predicted;
@@ -117,6 +128,10 @@ public:
     }
 
     void judge_matrices() {
+        if (sequence_.dump && !sequence_.dump->has_matrices()) {
+            report_.undecided.push_back({"matrices", "The host gave none."});
+            return;
+        }
         if (report_.found("depth_linear") || report_.found("depth_out_of_range")) {
             report_.undecided.push_back({"matrices", "They cannot be tested until the depth is right."});
             return;
@@ -297,6 +312,7 @@ private:
     const std::vector<Track>& tracks_;
     Report& report_;
     Movements zero_;
+    std::string jitter_name_;  // Of the hypothesis that was chosen.
     std::vector<Hypothesis> jitters_;
     std::vector<Hypothesis> cameras_;
     std::vector<Hypothesis> motions_;     // Empty without motion vectors.
@@ -311,6 +327,34 @@ void merge_upside_down(Report& report) {
     std::erase_if(report.findings, [](const Finding& finding) {
         return finding.cause == "jitter_flipped_y" || finding.cause == "motion_flipped_y";
     });
+}
+
+// With VNR_MOTION_OBJECTS the background tests the jitter and the matrices, and only the rest can test the vectors.
+void judge_object_vectors(const Sequence& sequence, const Survey& survey, const MovementJudge& background,
+                          Report& report) {
+    std::vector<Track> tracks = survey.tracks;
+    std::erase_if(tracks, [](const Track& track) { return !track.vector; });
+    if (tracks.size() < kFewestTracks) {
+        report.undecided.push_back({"motion", "Too few patches lie on objects that have motion vectors."});
+    } else if (MovementJudge judge(sequence, tracks, report); judge.take_jitter_of(background)) {
+        judge.judge_motion();
+    } else {
+        report.undecided.push_back({"motion", "It cannot be tested until the jitter is right."});
+    }
+}
+
+// An upscaler without history shows its input as it is.
+void judge_steadiness(const Dump& dump, const std::vector<Track>& tracks, Report& report) {
+    Movements seen;
+    for (const Track& track : tracks) seen.push_back(track.moved);
+    const float shake = shake_of(tracks, common_shifts(tracks, seen));
+    const std::string words = fmt::format("The picture shakes by {:.2f} render pixels from frame to frame.", shake);
+    if (shake > kVisibleShift) {
+        report.findings.push_back(
+            {"jitter_left_on", words, fmt::format("Draw without jitter: {} cannot take it out.", dump.upscaler)});
+    } else {
+        report.passed.push_back({"jitter", words});
+    }
 }
 
 void judge_moving_objects(const Survey& survey, Report& report) {
@@ -347,16 +391,27 @@ void judge_movement(const Sequence& sequence, const Survey& survey, bool has_out
         report.undecided.push_back({kEverything, "They cannot be tested until the images are right."});
         return;
     }
-    const std::vector<Track> tracks = usable_tracks(survey.tracks);
+    std::vector<Track> background = survey.tracks;
+    std::erase_if(background, [](const Track& track) { return track.vector.has_value(); });
+    const bool objects_apart = sequence.motion_only_on_objects && background.size() >= kFewestTracks;
+    const std::vector<Track> tracks = objects_apart ? background : usable_tracks(survey.tracks);
     if (tracks.size() < kFewestTracks) {
         report.undecided.push_back(
             {kEverything,
              "Too few patches could be followed. Record more frames of a detailed scene, without resets."});
         return;
     }
+    if (sequence.dump && !sequence.dump->temporal) {
+        judge_steadiness(*sequence.dump, tracks, report);
+        return;
+    }
     MovementJudge judge(sequence, tracks, report);
     judge.judge_jitter();
-    judge.judge_motion();
+    if (objects_apart) {
+        judge_object_vectors(sequence, survey, judge, report);
+    } else {
+        judge.judge_motion();
+    }
     judge.judge_matrices();
     merge_upside_down(report);
     judge_moving_objects(survey, report);

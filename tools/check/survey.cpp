@@ -7,6 +7,7 @@
 
 #include "check/camera.hpp"
 #include "check/tracking.hpp"
+#include "sequence/dump.hpp"
 #include "sequence/task_queue.hpp"
 
 namespace vernier::tools::check {
@@ -28,6 +29,9 @@ Mark mark_at(size_t x, size_t y) { return {static_cast<float>(x) + 0.5F, static_
 glm::vec2 vector_at(const MotionImage& motion, uint32_t x, uint32_t y) {
     return {static_cast<float>(motion.at(x, y, 0)), static_cast<float>(motion.at(x, y, 1))};
 }
+
+// The pixel has the camera's motion.
+bool is_sentinel(glm::vec2 vector) { return vector == glm::vec2(VNR_NO_MOTION); }
 
 // Calls visit(x, y) on a grid that keeps `margin` pixels from the edges.
 template <typename Visit>
@@ -121,11 +125,15 @@ void survey_depth(const LoadedFrame& frame, const Camera& camera, Survey& survey
 }
 
 // How many columns (axis 0) or rows (axis 1) are picture. Padding is a band on the right or at the bottom that is
-// blank or never redrawn, and ends abruptly; a band on both sides is a letterbox.
-uint32_t picture_length(const ColorImage& color, const ColorImage& previous, int axis) {
+// blank or never redrawn, and ends abruptly; a band on both sides is a letterbox. With `bottom_up`, rows count upwards.
+uint32_t picture_length(const ColorImage& color, const ColorImage& previous, int axis, bool bottom_up) {
     const glm::uvec2 size(color.size().width, color.size().height);
     const auto same = [&](glm::uvec2 pixel, const ColorImage& other, glm::uvec2 at) {
         if (at.x >= other.size().width || at.y >= other.size().height) return false;
+        if (bottom_up) {
+            pixel.y = size.y - 1 - pixel.y;
+            at.y = other.size().height - 1 - at.y;
+        }
         const Half* values = &color.at(pixel.x, pixel.y);
         return std::ranges::equal(std::span(values, 3), std::span(&other.at(at.x, at.y), 3), {}, &Half::bits,
                                   &Half::bits);
@@ -144,10 +152,10 @@ uint32_t picture_length(const ColorImage& color, const ColorImage& previous, int
     return live_pixels(length - 1) > size[1 - axis] / 4 ? length : size[axis];
 }
 
-void survey_padding(const LoadedFrame& frame, const LoadedFrame& previous, Survey& survey) {
+void survey_padding(const LoadedFrame& frame, const LoadedFrame& previous, bool bottom_up, Survey& survey) {
     const ColorImage& color = frame.images.color;
-    const Size picture = {picture_length(color, previous.images.color, 0),
-                          picture_length(color, previous.images.color, 1)};
+    const Size picture = {picture_length(color, previous.images.color, 0, bottom_up),
+                          picture_length(color, previous.images.color, 1, bottom_up)};
     ++survey.pairs;
     if (picture == color.size()) return;
     ++survey.padded_pairs;
@@ -224,7 +232,8 @@ void survey_arrivals(const Sequence& sequence, const LoadedFrame& frame, const s
         if (!is_on_a_plane(frame.images.depth, x, y, tolerance)) return;
         const glm::vec2 position = glm::vec2(x, y) + 0.5F - jitter_of(now);
         const glm::vec2 vector = vector_at(frame.images.motion, x, y);
-        const bool in_world = glm::distance(vector, past[0].camera_motion(position, depth)) < kSameMotion;
+        const bool in_world =
+            is_sentinel(vector) || glm::distance(vector, past[0].camera_motion(position, depth)) < kSameMotion;
         if (!in_world && vector != glm::vec2(0)) return;
         ++survey.still_samples;
         // A slow object has hardly moved since the last frame, and one frame alone may look through a fine mesh.
@@ -240,7 +249,7 @@ std::optional<Track> make_track(const LoadedFrame& frame, const LoadedFrame& pre
     const FrameImages& images = frame.images;
     const glm::uvec2 pixel(centre);
     Track track{.frame = frame.index, .position = centre, .depth = images.depth.at(pixel.x, pixel.y)};
-    if (!images.motion.empty()) {
+    if (!images.motion.empty() && !is_sentinel(vector_at(images.motion, pixel.x, pixel.y))) {
         track.vector = vector_at(images.motion, pixel.x, pixel.y);
         track.mirrored_vector = vector_at(images.motion, pixel.x, images.motion.size().height - 1 - pixel.y);
     }
@@ -318,7 +327,7 @@ Survey survey_sequence(const Sequence& sequence, const FrameSource& source) {
         const FrameParameters& parameters = sequence.frames[index].parameters;
         survey_values(frame, parameters.exposure, survey);
         survey_depth(frame, camera_of(parameters), survey);
-        if (index > 0) survey_padding(frame, previous, survey);
+        if (index > 0) survey_padding(frame, previous, sequence.dump && sequence.dump->is_bottom_up(), survey);
         if (index == 0 || parameters.reset || !follower.follow(frame, previous, survey)) depths.clear();
         if (depths.size() == kLookback) {
             if (!frame.images.motion.empty()) survey_arrivals(sequence, frame, depths, survey);

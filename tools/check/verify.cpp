@@ -22,6 +22,12 @@ namespace {
 
 constexpr int kReportVersion = 1;
 
+// A dump keeps its result in a folder of its own.
+fs::path result_in(const fs::path& folder) {
+    const bool is_dump = fs::exists(folder / kManifestName) && fs::is_directory(folder / "output");
+    return is_dump ? folder / "output" : folder;
+}
+
 std::set<size_t> frames_in(const fs::path& folder) {
     if (!fs::is_directory(folder)) throw std::runtime_error(fmt::format("{} is not a folder", folder.string()));
     std::set<size_t> frames;
@@ -53,7 +59,7 @@ uint8_t to_byte(float share) { return static_cast<uint8_t>(255 * std::clamp(shar
 
 }  // namespace
 
-Verification::Verification(fs::path a, fs::path b) : a_(std::move(a)), b_(std::move(b)) {
+Verification::Verification(const fs::path& a, const fs::path& b) : a_(result_in(a)), b_(result_in(b)) {
     std::set<size_t> frames = frames_in(a_);
     frames.merge(frames_in(b_));
     frames_.assign(frames.begin(), frames.end());

@@ -23,8 +23,8 @@ struct FrameDifference {
 
 class Verification {
 public:
-    // Throws if either is not a folder with a frame in it.
-    Verification(std::filesystem::path a, std::filesystem::path b);
+    // Throws if either is neither a dump nor a folder with a frame in it.
+    Verification(const std::filesystem::path& a, const std::filesystem::path& b);
 
     [[nodiscard]] size_t frame_count() const { return frames_.size(); }
     void compare(const std::function<void()>& on_frame_done);

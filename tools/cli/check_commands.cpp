@@ -6,6 +6,7 @@
 #include "cli/commands.hpp"
 #include "cli/progress.hpp"
 #include "cli/reports.hpp"
+#include "sequence/exr.hpp"
 #include "sequence/files.hpp"
 
 namespace vernier::tools {
@@ -15,7 +16,7 @@ class CheckCommand : public Command {
 public:
     void declare(Arguments& arguments) override {
         arguments.path("SEQUENCE", sequence_, "The frames that an engine gave the upscaler");
-        arguments.path("--result", result_, "A folder of upscaled frames, to test for shaking too");
+        arguments.path("--result", result_, "A folder of upscaled frames, to test for shaking too; a dump has its own");
         arguments.path("--html", page_, "The page of evidence to write (default: check.html in SEQUENCE)");
         arguments.flag("--no-html", no_page_, "Only print the report");
         arguments.flag("--json", json_, kJsonHelp);
@@ -26,6 +27,13 @@ public:
         const Sequence sequence = read_sequence(sequence_);
         check::FrameSource source{.input = [&](size_t frame) { return read_frame_images(sequence, frame); }};
         if (!result_.empty()) source.output = [&](size_t frame) { return read_result(sequence, result_, frame); };
+        const auto has_output = [](const Frame& frame) { return !frame.files.output.empty(); };
+        if (result_.empty() && std::ranges::all_of(sequence.frames, has_output)) {
+            source.output = [&](size_t frame) {
+                return read_exr<ColorImage>(sequence.folder / sequence.frames[frame].files.output,
+                                            sequence.display_size);
+            };
+        }
 
         const check::Report report = examine(sequence, source);
         fmt::print("{}", json_ ? check::to_json(sequence, report) : check::to_text(report));
@@ -54,7 +62,7 @@ private:
 class VerifyCommand : public Command {
 public:
     void declare(Arguments& arguments) override {
-        arguments.path("A", a_, "A folder that `vernier upscale` wrote");
+        arguments.path("A", a_, "A dump, or a folder that `vernier upscale` wrote");
         arguments.path("B", b_, "Another");
         arguments.path("--picture", picture_, "The difference picture to write (default: difference.png in B)");
         arguments.flag("--no-picture", no_picture_, "Only print the report");

@@ -1,0 +1,15 @@
+find_package(nlohmann_json REQUIRED)
+
+add_executable(dump_tests dump_test.cpp host.cpp)
+add_dependencies(dump_tests vernier_program)
+target_compile_definitions(dump_tests PRIVATE VERNIER_PROGRAM="$<TARGET_FILE:vernier_program>")
+if(VERNIER_BUILD_EXAMPLES)
+  add_dependencies(dump_tests vernier_example vernier_gles_example)
+  target_compile_definitions(dump_tests PRIVATE VERNIER_EXAMPLES="$<TARGET_FILE_DIR:vernier_example>")
+endif()
+target_link_libraries(dump_tests PRIVATE
+  vernier::dump vernier_gl_context vernier_mistakes vernier_test_device nlohmann_json::nlohmann_json GTest::gmock)
+gtest_discover_tests(dump_tests PROPERTIES LABELS gpu)
+
+vernier_test_on(es32 VERNIER_TEST_ON=es32 dump_tests "Each/*/1:*.KeepsEveryBit*:*.TheExamples*")
+vernier_test_on(es30 VERNIER_TEST_ON=es30 dump_tests "Each/*/0:*.OnOpenGl*")

@@ -153,7 +153,10 @@ typedef struct vnr_gl_frame {
     /* After compute, the glMemoryBarrier bits for the host's next use of the output. 0 means all: always right. */
     uint32_t output_barriers;
     const void* hook_constants; /* output_hook.constant_bytes of them, copied during the call */
-    uint32_t reserved[32];
+    /* With interpolation. These and `color` have the display size, and none of them may be the output. */
+    vnr_gl_image previous_color;  /* what `color` was for the frame before; needed unless this frame is a reset */
+    vnr_gl_image ui, previous_ui; /* as the context's vnr_ui says; previous_ui goes with previous_color */
+    uint32_t reserved[14];
 } vnr_gl_frame;
 
 /* Issues one frame's GL commands, whatever state the host has left, outside transform feedback and conditional

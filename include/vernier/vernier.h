@@ -64,7 +64,8 @@ typedef enum vnr_result VNR_ENUM {
     VNR_WARNING_JITTER_UNUSED = 1000,   /* vnr_context_jitter is called for frames that are not upscaled */
     VNR_WARNING_JITTER_CONSTANT = 1001, /* the jitter has never changed */
     VNR_WARNING_JITTER_TINY = 1002,     /* it changes by so little that it cannot be in pixels */
-    VNR_WARNING_ALWAYS_RESET = 1003     /* every frame has `reset` */
+    VNR_WARNING_ALWAYS_RESET = 1003,    /* every frame has `reset` */
+    VNR_WARNING_UI_MISMATCH = 1004      /* with VNR_UI_FOUND, `ui` differs from `color` nearly everywhere */
 } vnr_result;
 
 /* The enumerator's name, such as "VNR_ERROR_SIZE". */
@@ -299,6 +300,23 @@ typedef struct vnr_options {
 
 #define VNR_MAX_OTHER_OPTIONS 7
 
+/* Any but the first makes a context that does not upscale, but generates frames: from `previous_color` and `color`, two
+ * finished frames at display size, it writes the picture at vnr_frame.moment. docs/frame-generation.md is the guide.
+ * Its passes are dispatches. It ignores `upscaler`, and all options but `motion` and `exposure_image`. */
+typedef enum vnr_interpolation VNR_ENUM {
+    VNR_INTERPOLATION_NONE = 0,
+    VNR_INTERPOLATION_FULL,    /* follows depth and motion, and optical flow where they miss something */
+    VNR_INTERPOLATION_VECTORS, /* depth and motion alone: the cheap form */
+    VNR_INTERPOLATION_COLOR    /* optical flow alone: takes no depth, motion or matrices */
+} vnr_interpolation;
+
+/* How generated frames get their UI. With the last two, `color` and `previous_color` are without it. */
+typedef enum vnr_ui VNR_ENUM {
+    VNR_UI_NONE = 0, /* the host draws it afterwards, or lets it be interpolated with the rest */
+    VNR_UI_IMAGE,    /* `ui` is the UI alone, with premultiplied alpha, and is composed over the output */
+    VNR_UI_FOUND     /* `ui` and `previous_ui` are the two frames with their UI, which is found by comparing */
+} vnr_ui;
+
 typedef struct vnr_context_desc {
     const vnr_upscaler* upscaler;
     vnr_size display_size;    /* required: the largest that a frame will have */
@@ -314,7 +332,10 @@ typedef struct vnr_context_desc {
     uint32_t frames_in_flight; /* the most frames recorded and not yet complete, up to 256; 0 means 4 */
     bool timers;               /* for vnr_context_timings */
     bool debug_views; /* for vnr_frame.debug_view: takes more pipelines and an image, if the upscaler has views */
-    uint32_t reserved[8];
+    /* With interpolation, frames_in_flight counts each moment recorded, and 0 means 16. */
+    vnr_interpolation interpolation;
+    vnr_ui ui; /* needs interpolation */
+    uint32_t reserved[6];
 } vnr_context_desc;
 
 typedef struct vnr_frame {
@@ -344,7 +365,13 @@ typedef struct vnr_frame {
     uint64_t frame_number;
     uint64_t completed_frame;
     vnr_debug_view debug_view; /* needs a context with debug_views; may change with every frame */
-    uint32_t reserved[15];
+    /* With interpolation: how far the output lies from the previous frame to this one, above 0 and up to 1. 0 means
+     * 0.5. After a reset the output is the nearer of the two, or this frame if there is no previous_color. */
+    float moment;
+    /* With interpolation: a further moment between the two frames of the last call, whose analysis it reuses. Of this
+     * struct only `moment` and the frame numbers are then read, and depth and motion are not needed. */
+    bool same_frames;
+    uint32_t reserved[13];
 } vnr_frame;
 
 typedef struct vnr_device vnr_device; /* Vernier on one of the host's graphics devices */

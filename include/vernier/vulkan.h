@@ -165,7 +165,10 @@ typedef struct vnr_vk_frame {
     void* draw_ui_user;
     const void* hook_constants; /* output_hook.constant_bytes of them, copied during the call */
     VkDescriptorSet hook_set;   /* if output_hook has a set_layout; the host synchronises what it refers to */
-    uint32_t reserved[64];
+    /* With interpolation. These and `color` have the display size, and none of them may be the output. */
+    vnr_vk_image previous_color;  /* what `color` was for the frame before; needed unless this frame is a reset */
+    vnr_vk_image ui, previous_ui; /* as the context's vnr_ui says; previous_ui goes with previous_color */
+    uint32_t reserved[10];
 } vnr_vk_frame;
 
 /* Records one frame, barriers included. It changes the bound pipeline, descriptor sets, push constants, viewport and

@@ -63,6 +63,7 @@ const char* vnr_result_name(vnr_result result) {
         VNR_NAME(VNR_WARNING_JITTER_CONSTANT);
         VNR_NAME(VNR_WARNING_JITTER_TINY);
         VNR_NAME(VNR_WARNING_ALWAYS_RESET);
+        VNR_NAME(VNR_WARNING_UI_MISMATCH);
     }
 #undef VNR_NAME
     return "an unknown vnr_result";

@@ -27,7 +27,7 @@ constexpr vnr_upscaler kForeignUpscaler{.id = "vernier.fast"};
 
 constexpr Mistake<vnr_context_desc, vnr_vk_context_desc> kDescriptorMistakes[] = {
     MISTAKE(VALUE, "upscaler", a.upscaler = &kForeignUpscaler),
-    MISTAKE(RESERVED, "vnr_context_desc", a.reserved[7] = 1),
+    MISTAKE(RESERVED, "vnr_context_desc", a.reserved[5] = 1),
     MISTAKE(RESERVED, "conventions", a.conventions.reserved[0] = 1),
     MISTAKE(RESERVED, "options", a.options.reserved[0] = 1),
     MISTAKE(RESERVED, "vnr_vk_context_desc", b.reserved[0] = 1),
@@ -78,7 +78,7 @@ constexpr vnr_options kUndeclaredOptions{.stage = VNR_STAGE_COMPUTE};
 constexpr vnr_options kMotionImageOptions{.motion = VNR_MOTION_IMAGE};
 
 constexpr Mistake<vnr_frame, vnr_vk_frame> kFrameMistakes[] = {
-    MISTAKE(RESERVED, "vnr_frame", a.reserved[14] = 1),
+    MISTAKE(RESERVED, "vnr_frame", a.reserved[12] = 1),
     MISTAKE(RESERVED, "vnr_vk_frame", b.reserved[0] = 1),
     MISTAKE(NULL, "command_buffer", b.command_buffer = nullptr),
     MISTAKE(NULL, "color.view", b.color.view = VK_NULL_HANDLE),

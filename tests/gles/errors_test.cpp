@@ -150,7 +150,7 @@ TEST_F(ErrorsTest, AHookThatDoesNotCompileGetsTheCompilersWordsAndItsOwnLineNumb
 
 TEST_F(ErrorsTest, ARefusedFrameOrResizeLeavesTheHistoryAsItWas) {
     const Mistake mistakes[] = {
-        {VNR_ERROR_RESERVED, "vnr_gl_frame", [](View& view) { view.gl_frame.reserved[31] = 1; }},
+        {VNR_ERROR_RESERVED, "vnr_gl_frame", [](View& view) { view.gl_frame.reserved[13] = 1; }},
         {VNR_ERROR_MISSING_IMAGE, "depth", [](View& view) { view.gl_frame.depth = {}; }},
         {VNR_ERROR_MISSING_IMAGE, "output_to_framebuffer", [](View& view) { view.gl_frame.output.texture = 0; }},
         {VNR_ERROR_UNUSED_IMAGE, "framebuffer", [](View& view) { view.gl_frame.framebuffer = 1; }},

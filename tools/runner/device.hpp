@@ -89,6 +89,7 @@ struct FrameTextures {
         bool overwritten = false;  // of an output: nothing that the texture holds is needed again
     };
     Rectangle color, depth, motion, reactive, exposure, output;
+    Rectangle previous_color, ui, previous_ui;  // for interpolation
 };
 
 class Context {

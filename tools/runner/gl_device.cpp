@@ -47,7 +47,10 @@ vnr_gl_frame describe(const FrameTextures& textures) {
             .motion = GlTexture::describe(textures.motion),
             .reactive = GlTexture::describe(textures.reactive),
             .exposure = GlTexture::describe(textures.exposure),
-            .output = GlTexture::describe(textures.output)};
+            .output = GlTexture::describe(textures.output),
+            .previous_color = GlTexture::describe(textures.previous_color),
+            .ui = GlTexture::describe(textures.ui),
+            .previous_ui = GlTexture::describe(textures.previous_ui)};
 }
 
 class GlUpscalerContext final : public Context {

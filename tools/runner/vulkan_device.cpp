@@ -112,7 +112,10 @@ vnr_vk_frame describe(VulkanDevice& device, const FrameTextures& textures, const
             .motion = VulkanTexture::describe(textures.motion, needs.motion.state),
             .reactive = VulkanTexture::describe(textures.reactive, needs.reactive.state),
             .exposure = VulkanTexture::describe(textures.exposure, needs.exposure.state),
-            .output = VulkanTexture::describe(textures.output)};
+            .output = VulkanTexture::describe(textures.output),
+            .previous_color = VulkanTexture::describe(textures.previous_color, needs.color.state),
+            .ui = VulkanTexture::describe(textures.ui, needs.color.state),
+            .previous_ui = VulkanTexture::describe(textures.previous_ui, needs.color.state)};
 }
 
 class VulkanContext final : public Context {

@@ -170,10 +170,18 @@ TEST_F(GltfTest, TheCameraFramesAModelOfAnySize) {
     }
 }
 
+TEST_F(GltfTest, TakesWholeNumbersWithAPointAndWindowsPaths) {
+    const Scene scene = load(R"({"/meshes/0/primitives/0/material": 0.0, "/accessors/0/count": 4.0,
+                                 "/buffers/0/uri": ".\\square.bin"})");
+    EXPECT_EQ(scene.textures.size(), 1);
+    EXPECT_EQ(scene.objects.at(0).mesh.indices, load().objects.at(0).mesh.indices);
+}
+
 TEST_F(GltfTest, NamesWhatIsWrongWithAFile) {
     expect_refusal([&] { load_gltf(file_); }, "no such file");
     expect_refusal([&] { load_bytes(""); }, "not valid glTF");
     expect_refusal([&] { load_bytes(std::string(kSquare, 200)); }, "not valid glTF");
+    expect_refusal([&] { load_bytes(std::string(100'000, '[') + std::string(100'000, ']')); }, "nesting is deeper");
     const std::vector<std::pair<const char*, const char*>> faults{
         {R"({"/asset/version": "1.0"})", "only version 2"},
         {R"({"/extensionsRequired": ["KHR_draco_mesh_compression"]})", "needs KHR_draco_mesh_compression"},
@@ -186,6 +194,7 @@ TEST_F(GltfTest, NamesWhatIsWrongWithAFile) {
         {R"({"/nodes/1/children": [0]})", "its own ancestor"},
         {R"({"/nodes/1/mesh": 7})", "mesh 7 does not exist"},
         {R"({"/nodes/1/scale": [1, 1]})", "scale has 2 numbers"},
+        {R"({"/nodes/1/scale/0": null})", "scale must hold only numbers"},
         {R"({"/nodes/1/scale/0": 1e30})", "too large"},
         {R"({"/meshes/0/primitives/0/material": 7})", "material 7 does not exist"},
         {R"({"/textures/0/source": 7})", "image 7 does not exist"},

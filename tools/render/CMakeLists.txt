@@ -1,5 +1,6 @@
 find_package(fmt REQUIRED)
 find_package(glm REQUIRED)
+find_package(nlohmann_json REQUIRED)
 find_package(TinyGLTF REQUIRED)
 find_library(STB_LIBRARY stb REQUIRED)
 
@@ -12,13 +13,13 @@ add_library(vernier_scenes STATIC
   demo/shapes.cpp
   demo/square.cpp
   gltf/gltf_scene.cpp
-  gltf/primitives.cpp
+  gltf/primitives.cpp gltf/tidying.cpp
   scene.cpp
   shot.cpp
 )
 target_link_libraries(vernier_scenes
   PUBLIC vernier_sequence glm::glm
-  PRIVATE fmt::fmt TinyGLTF::TinyGLTF ${STB_LIBRARY})
+  PRIVATE fmt::fmt nlohmann_json::nlohmann_json TinyGLTF::TinyGLTF ${STB_LIBRARY})
 
 add_library(vernier_render STATIC
   artificial_load.cpp

@@ -4,11 +4,11 @@
 
 #include <algorithm>
 #include <array>
-#include <fstream>
 #include <glm/gtc/quaternion.hpp>
 #include <map>
 
 #include "render/gltf/reading.hpp"
+#include "render/gltf/tidying.hpp"
 
 namespace vernier::tools::render {
 namespace gltf {
@@ -30,16 +30,19 @@ bool keep_encoded(tinygltf::Image* image, int /*index*/, std::string* /*error*/,
 
 tinygltf::Model parse(const std::filesystem::path& file) {
     require(std::filesystem::is_regular_file(file), "there is no such file");
-    std::string magic(4, ' ');
-    std::ifstream(file, std::ios::binary).read(magic.data(), std::ssize(magic));
+    const std::string bytes = read_tidied(file);
+    const auto size = static_cast<unsigned>(bytes.size());
+    const std::string folder = file.parent_path().string();
 
     tinygltf::TinyGLTF parser;
     parser.SetImageLoader(keep_encoded, nullptr);
     tinygltf::Model model;
     std::string error;
     std::string warning;
-    const bool parsed = magic == "glTF" ? parser.LoadBinaryFromFile(&model, &error, &warning, file.string())
-                                        : parser.LoadASCIIFromFile(&model, &error, &warning, file.string());
+    const auto* binary = reinterpret_cast<const unsigned char*>(bytes.data());
+    const bool parsed = is_glb(bytes)
+                            ? parser.LoadBinaryFromMemory(&model, &error, &warning, binary, size, folder)
+                            : parser.LoadASCIIFromString(&model, &error, &warning, bytes.data(), size, folder);
     // An unknown extension, such as mesh compression, is the likely cause of any other error.
     for (const std::string& extension : model.extensionsRequired) {
         require(std::ranges::count(kKnownExtensions, extension) > 0, "it needs {}, which is not supported", extension);

@@ -135,6 +135,7 @@ TEST_F(Manifest, RefusesWhatIsNoManifest) {
     EXPECT_THAT(error_reading(R"({"frames": [)" + many), HasSubstr("frames[0] holds more than 20000 values"));
     EXPECT_THAT(error_reading(R"({"notes": )" + many), HasSubstr("the file holds more than 20000 values"));
     EXPECT_LT(error_reading('"' + many).size(), 500);
+    EXPECT_THAT(error_reading(std::string(2U << 20U, ' ')), HasSubstr("longer than 1 MiB"));
     std::filesystem::resize_file(folder_ / kManifestName, 65U << 20U);
     EXPECT_THAT(error_of([&] { read_sequence(folder_.path()); }), HasSubstr("larger than 64 MiB"));
 }

@@ -83,11 +83,10 @@ void Upscaling::draw_frame(VkCommandBuffer commands, uint32_t frame_index, const
 
     vnr_frame frame{};
     frame.render_size = desc_.max_render_size;
-    const float ratio = static_cast<float>(desc_.display_size.width) / static_cast<float>(frame.render_size.width);
-    frame.jitter = vnr_upscaler_jitter(desc_.upscaler, frame_index, ratio).offset;
     frame.exposure = Game::kExposure;
     std::copy_n(glm::value_ptr(camera.view), 16, frame.view);
     std::copy_n(glm::value_ptr(camera.projection), 16, frame.projection);
+    vernier::check(vnr_context_jitter(context_.get(), frame_index, &frame));
 
     glm::mat4 jittered = camera.projection;
     vernier::check(vnr_jitter_projection(glm::value_ptr(jittered), frame.jitter, frame.render_size, VNR_Y_DOWN));

@@ -6,6 +6,7 @@
 
 #include "cli/auto_option.hpp"
 #include "cli/commands.hpp"
+#include "cli/debug_view_option.hpp"
 #include "cli/device_option.hpp"
 #include "cli/picture_jobs.hpp"
 #include "cli/progress.hpp"
@@ -68,10 +69,11 @@ bool is_jittered(const Sequence& sequence) {
 }
 
 ColorImage upscale_frame(UpscaleRunner& runner, const Sequence& sequence, size_t index, const vnr_options& chosen,
-                         float sharpness, const FrameImages& images) {
+                         float sharpness, vnr_debug_view view, const FrameImages& images) {
     const vnr_options options = options_for(sequence.frames[index].files, chosen);
     vnr_frame frame = describe_frame(sequence.frames[index].parameters, sharpness);
     frame.options = &options;
+    frame.debug_view = view;
     try {
         return runner.run(frame, images);
     } catch (const Error& error) {
@@ -100,6 +102,7 @@ public:
         declare_budget(arguments, budget_,
                        "With --upscaler auto and a sequence: milliseconds for a frame; by default any");
         variant_.declare(arguments);
+        debug_view_.declare(arguments);
         device_.declare_with_validation(arguments);
         arguments.flag("--json", json_, kJsonHelp);
     }
@@ -116,7 +119,9 @@ public:
 
 private:
     [[nodiscard]] const vnr_upscaler& upscaler_or(const char* default_id) const {
-        return find_upscaler(upscaler_id_.empty() ? default_id : upscaler_id_);
+        const vnr_upscaler& upscaler = find_upscaler(upscaler_id_.empty() ? default_id : upscaler_id_);
+        debug_view_.require_of(upscaler);
+        return upscaler;
     }
 
     // Puts the pick in place of `auto`. Only a budget makes it measure, so that without one a device gives the same
@@ -193,6 +198,7 @@ private:
         forget_unused_files(sequence, desc.options);
         for (Frame& frame : sequence.frames) frame.parameters.has_exposure &= !variant_.auto_exposure;
         const std::vector<vnr_options> options = distinct_options(sequence, desc.options);
+        desc.debug_views = debug_view_.view() != VNR_DEBUG_VIEW_NONE;
         desc.options = options.front();
         desc.other_options = options.data() + 1;
         desc.other_option_count = static_cast<uint32_t>(options.size() - 1);
@@ -224,7 +230,8 @@ private:
         std::vector<vnr_form> forms;
         TaskQueue<void> writes;
         produce_ahead(sequence.frames.size(), read, [&](size_t index, const FrameImages& images) {
-            ColorImage result = upscale_frame(runner, sequence, index, desc.options, variant_.sharpness, images);
+            ColorImage result =
+                upscale_frame(runner, sequence, index, desc.options, variant_.sharpness, debug_view_.view(), images);
             forms.push_back(runner.form());
             if (writes.full()) writes.pop();
             writes.push([&write, index, result = std::move(result)]() mutable { write(index, result); });
@@ -240,6 +247,7 @@ private:
     float budget_ = 0;
     Enlargement enlargement_;
     Variant variant_;
+    DebugViewOption debug_view_;
     DeviceOption device_;
     bool json_ = false;
 };

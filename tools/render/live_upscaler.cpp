@@ -1,6 +1,7 @@
 #include "render/live_upscaler.hpp"
 
 #include "gpu/commands.hpp"
+#include "runner/describe.hpp"
 
 namespace vernier::tools::render {
 namespace {
@@ -21,6 +22,7 @@ UniqueDevice lend_to_vernier(const gpu::Device& device) {
                                      .instance = device.instance(),
                                      .physical_device = device.physical_device(),
                                      .device = device.handle(),
+                                     .callbacks = printing_warnings(),
                                      .debug_utils = device.has_debug_utils(),
                                      .shader_float16 = device.has_shader_float16()};
     UniqueDevice lent;

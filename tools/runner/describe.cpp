@@ -1,5 +1,7 @@
 #include "runner/describe.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -35,6 +37,12 @@ vnr_frame describe_frame(const FrameParameters& parameters, float sharpness) {
     std::ranges::copy(parameters.view, frame.view);
     std::ranges::copy(parameters.projection, frame.projection);
     return frame;
+}
+
+vnr_callbacks printing_warnings() {
+    return {.log = [](void* /*user*/, vnr_result result, const char* message) {
+        if (result >= VNR_WARNING_JITTER_UNUSED) fmt::print(stderr, "{}: {}\n", vnr_result_name(result), message);
+    }};
 }
 
 }  // namespace vernier::tools

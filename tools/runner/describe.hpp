@@ -17,4 +17,7 @@ vnr_conventions describe_conventions(const DepthConvention& depth);
 
 vnr_frame describe_frame(const FrameParameters& parameters, float sharpness = 0);
 
+// These print the library's warnings to standard error. Its errors are thrown instead.
+vnr_callbacks printing_warnings();
+
 }  // namespace vernier::tools

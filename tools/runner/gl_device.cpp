@@ -6,6 +6,7 @@
 #include <map>
 #include <vector>
 
+#include "runner/describe.hpp"
 #include "runner/gl_texture.hpp"
 
 namespace vernier::tools {
@@ -110,6 +111,7 @@ public:
           gl_({.api = is_desktop_ ? gpu::GlApi::kDesktop33 : gpu::GlApi::kEs30,
                .on_debug_message = options.on_message}),
           desc_{.get_proc_address = gpu::GlContext::get_proc_address,
+                .callbacks = printing_warnings(),
                 .disabled_features = disabled_features(options),
                 .debug_labels = static_cast<bool>(options.on_message)},
           has_norm16_(is_desktop_ || GLAD_GL_EXT_texture_norm16 != 0) {

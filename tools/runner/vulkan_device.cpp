@@ -190,6 +190,7 @@ void VulkanDevice::create_handle() {
                                      .physical_device = gpu_.physical_device(),
                                      .device = gpu_.handle(),
                                      .pipeline_cache = cache_,
+                                     .callbacks = printing_warnings(),
                                      .debug_utils = gpu_.has_debug_utils(),
                                      .shader_float16 = gpu_.has_shader_float16()};
     check(vnr_vk_device_create(&desc, out(handle_)));

@@ -25,17 +25,23 @@ void swap_sides(const KeyPress& press) {
     std::swap(press.settings.stage.sides[kLeft], press.settings.stage.sides[kRight]);
 }
 
+void next_debug_view(const KeyPress& press) {
+    StageSettings& stage = press.settings.stage;
+    vnr_debug_view& view = stage.sides[stage.split && press.shifted ? kRight : kLeft].debug_view;
+    const auto next = static_cast<vnr_debug_view>(view + 1);
+    view = vnr_debug_view_name(next) != nullptr ? next : VNR_DEBUG_VIEW_NONE;
+}
+
 void back_out(const KeyPress& press) {
     press.requests.quit = !press.settings.show_keys;
     press.settings.show_keys = false;
 }
 
 // 1 to 9 count down the menu, and 0 is its last entry. They go by position, since some layouts need Shift for digits.
-void choose_technique(const SDL_Keysym& key, StageSettings& stage) {
+void choose_technique(const SDL_Keysym& key, bool right, StageSettings& stage) {
     const std::vector<Technique> techniques = all_techniques();
     const size_t index = key.scancode == SDL_SCANCODE_0 ? techniques.size() - 1 : key.scancode - SDL_SCANCODE_1;
     if (index >= techniques.size()) return;
-    const bool right = (key.mod & KMOD_SHIFT) != 0;
     stage.sides[right ? kRight : kLeft].technique = techniques[index];
     stage.split |= right;
 }
@@ -56,6 +62,7 @@ std::span<const Binding> bindings() {
         {"C", "Split screen", SDLK_c, [](Press press) { flip(press.settings.stage.split); }},
         {"X", "Swap the sides", SDLK_x, swap_sides},
         {"M", "Magnifier, at the pointer", SDLK_m, toggle_magnifier},
+        {"V", "Next debug view; with Shift, the right side's", SDLK_v, next_debug_view},
         {"R", "Dynamic resolution", SDLK_r, [](Press press) { flip(press.settings.stage.dynamic.on); }, true},
         {"P", "Screenshot, into the current folder", SDLK_p, [](Press press) { press.requests.screenshot = true; }},
         {"Tab", "Hide or show the panels", SDLK_TAB, [](Press press) { flip(press.settings.show_ui); }},
@@ -70,7 +77,7 @@ void press_key(const SDL_KeyboardEvent& event, const KeyPress& press, bool has_s
     // Chords are the desktop's. Only stepping repeats.
     if ((key.mod & (KMOD_CTRL | KMOD_ALT | KMOD_GUI)) != 0 || (event.repeat != 0 && key.sym != SDLK_n)) return;
     if (key.scancode >= SDL_SCANCODE_1 && key.scancode <= SDL_SCANCODE_0) {
-        choose_technique(key, press.settings.stage);
+        choose_technique(key, press.shifted, press.settings.stage);
         return;
     }
     const auto bound = std::ranges::find(bindings(), key.sym, &Binding::code);

@@ -14,6 +14,7 @@ struct KeyPress {
     Settings& settings;
     Requests& requests;
     std::optional<glm::vec2> pointer;  // Shares of the picture's width and height, while the pointer is on it.
+    bool shifted = false;
 };
 
 struct Binding {

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "cli/command.hpp"
+#include "cli/debug_view_option.hpp"
 #include "cli/view_command.hpp"
 #include "render/demo/demo_scene.hpp"
 #include "render/gltf/gltf_scene.hpp"
@@ -46,6 +47,7 @@ public:
         arguments.number("--scale", session_.settings.stage.ratio, 1, 3, "Display size / render size, for a scene");
         arguments.number("--budget", session_.settings.stage.sides[kLeft].budget_milliseconds, kLeastBudgetMilliseconds,
                          kMostBudgetMilliseconds, "Milliseconds for one upscale, for auto");
+        debug_view_.declare(arguments);
         arguments.size("--display", window_size_, "The window's size");
         arguments.flag("--paused", session_.settings.paused, "Stop at the first frame");
         arguments.integer("--frames", session_.frames, 1, UINT32_MAX,
@@ -80,6 +82,8 @@ private:
         stage.sides[kRight] = stage.sides[kLeft];
         stage.sides[kLeft].technique = find_technique(left_);
         stage.sides[kRight].technique = find_technique(right_);
+        if (const vnr_upscaler* named = stage.sides[kLeft].technique.upscaler) debug_view_.require_of(*named);
+        stage.sides[kLeft].debug_view = debug_view_.view();
         if (session_.settings.paused && (session_.frames > 0 || !session_.screenshot.empty())) {
             throw std::runtime_error("--paused cannot go with --frames or --screenshot, which play to their end");
         }
@@ -91,6 +95,7 @@ private:
     fs::path input_;
     std::string left_ = "quality";
     std::string right_;
+    DebugViewOption debug_view_;
     Size window_size_;
     bool validate_ = false;
     Session session_;

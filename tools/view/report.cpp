@@ -25,6 +25,7 @@ Json report_side(const Side& side, const std::vector<render::TimedPart>& passes)
     Json report = {{"technique", side.settings().technique.id()},
                    {"options", options},
                    {"sharpness", side.settings().sharpness},
+                   {"debug_view", vnr_debug_view_name(side.debug_view())},
                    {"render_size", to_json(side.render_size())},
                    {"passes_ms", to_json(passes)},
                    {"problem", side.problem()}};

@@ -56,9 +56,9 @@ public:
     [[nodiscard]] Options within_reach(Options options) const override {
         if (frames_with_motion_ == 0) options.motion = VNR_MOTION_CAMERA;
         // A frame without vectors is then one without moving objects.
-        if (frames_with_motion_ < sequence_.frames.size() && options.motion == VNR_MOTION_IMAGE) {
-            options.motion = VNR_MOTION_OBJECTS;
-        }
+        const bool has_gaps = frames_with_motion_ < sequence_.frames.size() || sequence_.motion_only_on_objects;
+        if (has_gaps && options.motion == VNR_MOTION_IMAGE) options.motion = VNR_MOTION_OBJECTS;
+        if (sequence_.tone_mapped) options.color = VNR_COLOR_TONE_MAPPED;
         if (!has_masks_) options.reactive_mask = 0;
         return options;
     }

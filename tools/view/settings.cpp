@@ -78,4 +78,16 @@ vnr_options to_api(const Options& options, const vnr_upscaler& upscaler) {
             .sharpen = upscaler.can_sharpen};
 }
 
+const char* legend_of(vnr_debug_view view) {
+    static constexpr std::array kLegends = {
+        "",
+        "Red goes right, lime down, cyan left, violet up. Full at 16 pixels, white at 256.",
+        "The last frame, moved to match this one. Blue has no history.",
+        "Black where the last frame matches; then red, yellow, white. Blue has no history.",
+        "Red is near, blue far. Each band is twice the distance.",
+        "Black where history is kept; then red, yellow, white.",
+        "Green where the mask is set."};
+    return kLegends.at(view);
+}
+
 }  // namespace vernier::tools::view

@@ -60,6 +60,9 @@ std::span<const Option> input_options();
 // Without what `upscaler` cannot do.
 vnr_options to_api(const Options& options, const vnr_upscaler& upscaler);
 
+// How to read a view's colours, in a line.
+const char* legend_of(vnr_debug_view view);
+
 inline constexpr float kLeastBudgetMilliseconds = 0.01F;
 inline constexpr float kMostBudgetMilliseconds = 1000;
 
@@ -69,6 +72,7 @@ struct SideSettings {
     float sharpness = 0;
     float budget_milliseconds = 4;  // For auto.
     bool full_size = false;         // Drawn at display size, so that the upscaler only anti-aliases.
+    vnr_debug_view debug_view = VNR_DEBUG_VIEW_NONE;
 
     bool operator==(const SideSettings&) const = default;
 };

@@ -45,14 +45,23 @@ bool Side::asks_anew(const SideSettings& settings, Size display_size, SizeRange 
            (settings.budget_milliseconds != settings_.budget_milliseconds || render_sizes != render_sizes_);
 }
 
+bool Side::needs_debug_views(const SideSettings& settings) const {
+    return settings.debug_view != VNR_DEBUG_VIEW_NONE && !with_debug_views_;
+}
+
 bool Side::must_rebuild(const SideSettings& settings, Size display_size, SizeRange render_sizes) const {
-    return asks_anew(settings, display_size, render_sizes) || (auto_ && !same_shaders(auto_->pick().choice, running_));
+    return asks_anew(settings, display_size, render_sizes) || needs_debug_views(settings) ||
+           (auto_ && !same_shaders(auto_->pick().choice, running_));
 }
 
 void Side::configure(const SideSettings& settings, Size display_size, SizeRange render_sizes) {
     const bool rebuilds = must_rebuild(settings, display_size, render_sizes);
     const bool asks = asks_anew(settings, display_size, render_sizes);
-    if (settings.technique != settings_.technique || settings.options != settings_.options) context_.reset();
+    if (settings.technique != settings_.technique || settings.options != settings_.options ||
+        needs_debug_views(settings)) {
+        context_.reset();
+        with_debug_views_ = settings.debug_view != VNR_DEBUG_VIEW_NONE;
+    }
     settings_ = settings;
     render_sizes_ = render_sizes;
     if (!rebuilds) return;
@@ -100,11 +109,16 @@ Options Side::options_in_use() const {
 
 std::optional<vnr_auto_pick> Side::auto_pick() const { return auto_ ? std::optional(auto_->pick()) : std::nullopt; }
 
+vnr_debug_view Side::debug_view() const {
+    const bool has_it = upscaler() != nullptr && vnr_upscaler_has_debug_view(upscaler(), settings_.debug_view);
+    return has_it ? settings_.debug_view : VNR_DEBUG_VIEW_NONE;
+}
+
 void Side::prepare() {
     if (auto_) auto_->prepare();
 }
 
-bool Side::tone_mapped() const { return upscaler() != nullptr && settings_.options.color == VNR_COLOR_TONE_MAPPED; }
+bool Side::tone_mapped() const { return upscaler() != nullptr && options_in_use().color == VNR_COLOR_TONE_MAPPED; }
 
 vnr_context_desc Side::describe(const vnr_upscaler& upscaler, const Options& options) const {
     const Sequence* sequence = content_.sequence();
@@ -114,8 +128,9 @@ vnr_context_desc Side::describe(const vnr_upscaler& upscaler, const Options& opt
         .conventions = describe_conventions(sequence != nullptr ? sequence->depth : DepthConvention()),
         .options = to_api(content_.within_reach(options), upscaler),
         .frames_in_flight = kFramesInFlight,
-        .timers = true};
-    desc.conventions.color = static_cast<vnr_color>(options.color);
+        .timers = true,
+        .debug_views = with_debug_views_};
+    desc.conventions.color = static_cast<vnr_color>(content_.within_reach(options).color);
     return desc;
 }
 
@@ -128,7 +143,8 @@ vnr_frame Side::describe(const render::LiveFrame& frame, FrameNumbers numbers) c
 }
 
 render::LiveFrame Side::adapt(VkCommandBuffer commands, render::LiveFrame frame) {
-    if (tone_mapped()) {
+    const bool is_tone_mapped_already = content_.sequence() != nullptr && content_.sequence()->tone_mapped;
+    if (tone_mapped() && !is_tone_mapped_already) {
         if (!tone_mapper_) tone_mapper_.emplace(device_, *frame.color);
         frame.color = &tone_mapper_->make(commands, frame.parameters.render_size, frame.parameters.exposure);
     }
@@ -143,6 +159,7 @@ void Side::upscale(VkCommandBuffer commands, const render::LiveFrame& frame, Fra
     } else if (context_) {
         vnr_frame described = describe(frame, numbers);
         described.sharpness = upscaler()->can_sharpen ? settings_.sharpness : 0;
+        described.debug_view = debug_view();
         described.reset |= !problem_.empty();
         try {
             context_->record(commands, described, frame, *picture_);

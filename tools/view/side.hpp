@@ -39,6 +39,8 @@ public:
     [[nodiscard]] const vnr_upscaler* upscaler() const { return running_.upscaler; }
     [[nodiscard]] Options options_in_use() const;
     [[nodiscard]] std::optional<vnr_auto_pick> auto_pick() const;
+    // What is shown: none, if what runs lacks the view that was asked for.
+    [[nodiscard]] vnr_debug_view debug_view() const;
 
     [[nodiscard]] const gpu::Image& picture() const { return *picture_; }
     // To show the picture with; 0 if it is tone-mapped already.
@@ -49,6 +51,7 @@ public:
 
 private:
     [[nodiscard]] bool asks_anew(const SideSettings& settings, Size display_size, SizeRange render_sizes) const;
+    [[nodiscard]] bool needs_debug_views(const SideSettings& settings) const;
     void choose();
     [[nodiscard]] bool tone_mapped() const;
     [[nodiscard]] vnr_context_desc describe(const vnr_upscaler& upscaler, const Options& options) const;
@@ -61,6 +64,8 @@ private:
     SizeRange render_sizes_;
     std::optional<AutoChoice> auto_;
     vnr_auto_candidate running_{};
+    // Only from the first view on, so that until then the context is what a game would ship.
+    bool with_debug_views_ = false;
     std::optional<gpu::Image> picture_;
     std::optional<render::ToneMappedCopy> tone_mapper_;
     std::optional<render::LiveUpscaler> context_;

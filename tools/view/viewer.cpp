@@ -75,7 +75,8 @@ private:
             lively_frames_ = kFramesToSettle;
             requests.quit |= event.type == SDL_QUIT;
             if (event.type == SDL_KEYDOWN) {
-                press_key(event.key, {settings_, requests, pointer()}, stage_.sequence() == nullptr);
+                const bool shifted = (event.key.keysym.mod & KMOD_SHIFT) != 0;
+                press_key(event.key, {settings_, requests, pointer(), shifted}, stage_.sequence() == nullptr);
             }
         }
         return requests;

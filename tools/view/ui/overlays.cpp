@@ -53,6 +53,10 @@ void draw_wipe(const UiFrame& ui, const Box& picture, float x) {
 
 std::string describe(const Stage& stage, const Side& side) {
     if (!side.problem().empty()) return side.problem();
+    if (const vnr_debug_view view = side.settings().debug_view; view != VNR_DEBUG_VIEW_NONE) {
+        return side.debug_view() == view ? fmt::format("{} view. {}", vnr_debug_view_name(view), legend_of(view))
+                                         : fmt::format("has no {} view", vnr_debug_view_name(view));
+    }
     if (side.upscaler() == nullptr)
         return stage.sequence() != nullptr ? "the sequence's reference" : "no anti-aliasing";
     const std::optional<vnr_auto_pick> pick = side.auto_pick();

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "cli/debug_view_option.hpp"
 #include "view/ui/panels.hpp"
 
 namespace vernier::tools::view {
@@ -121,6 +122,10 @@ void draw_options(const UiFrame& ui) {
     ImGui::BeginDisabled(upscaler == nullptr || !upscaler->can_sharpen);
     ui.widgets.slider("Sharpness", side.sharpness, {}, "It stays out of the history.");
     ImGui::EndDisabled();
+    int view = side.debug_view;
+    ui.widgets.menu("Debug view", view, debug_view_names(), color::kQuiet,
+                    "What a temporal upscaler made of its inputs.");
+    side.debug_view = static_cast<vnr_debug_view>(view);
     if (ui.widgets.fold("SHADERS")) {
         ImGui::BeginDisabled(upscaler == nullptr);
         draw_option_rows(ui, form_options(), edited);

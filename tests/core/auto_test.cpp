@@ -54,6 +54,14 @@ protected:
     UniqueAuto chooser_;
 };
 
+TEST_F(Auto, TrialsIgnoreTheHostsDebugView) {
+    frame_.debug_view = VNR_DEBUG_VIEW_MOTION;
+    desc_.debug_views = true;
+    check(ask());
+    measure();
+    EXPECT_FLOAT_EQ(pick().choice.measured_milliseconds, 0.5F);
+}
+
 TEST_F(Auto, AnswersAtOnceAndMeasuringRefinesThat) {
     EXPECT_EQ(spy_.live_objects, 0);
     EXPECT_EQ(pick().state, VNR_AUTO_UNPREPARED);

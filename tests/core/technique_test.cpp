@@ -84,7 +84,8 @@ void check_variants(const Technique& technique, vnr_stage stage) {
     check(setup.init({.display_size = {8, 8},
                       .options = {.stage = stage},
                       .other_options = others.data(),
-                      .other_option_count = others.size()},
+                      .other_option_count = others.size(),
+                      .debug_views = technique.with_debug_views == nullptr},
                      &technique));
     for (const Variant& variant : setup.variants()) {
         check_variant(technique, variant);
@@ -93,6 +94,11 @@ void check_variants(const Technique& technique, vnr_stage stage) {
 
 TEST(Techniques, TablesAreWellFormed) {
     std::vector<const Technique*> all(built_in_upscalers().begin(), built_in_upscalers().end());
+    for (const Technique* upscaler : built_in_upscalers()) {
+        if (upscaler->with_debug_views != nullptr) {
+            all.push_back(upscaler->with_debug_views);
+        }
+    }
     for (const Product product : {Product::kMotion, Product::kMask}) {
         EXPECT_EQ(find_helper(product, all.emplace_back()), VNR_OK);
     }

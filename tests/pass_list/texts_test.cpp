@@ -36,7 +36,8 @@ protected:
         .upscaler = GetParam().upscaler,
         .display_size = {64, 64},
         .max_render_size = {32, 32},
-        .options = {.stage = GetParam().stage, .precision = VNR_PRECISION_FP16, .output = VNR_OUTPUT_OFF_SCREEN}};
+        .options = {.stage = GetParam().stage, .precision = VNR_PRECISION_FP16, .output = VNR_OUTPUT_OFF_SCREEN},
+        .debug_views = true};
     const bool draws_ = GetParam().stage == VNR_STAGE_FRAGMENT;
 };
 INSTANTIATE_TEST_SUITE_P(Every, Texts, every_form(), testing::PrintToStringParamName());

@@ -10,7 +10,7 @@
 #include "techniques/temporal/prelude.glsl"
 #include "techniques/debug_views/interface.h"
 
-layout(binding = 7) uniform sampler2D state_image;  // which the family's fetches name; nothing here reads it
+layout(binding = 8) uniform sampler2D state_image;  // which the family's fetches name; nothing here reads it
 
 #include "techniques/temporal/encoding.glsl"
 #include "techniques/temporal/fetches.glsl"
@@ -52,18 +52,13 @@ vec3 depth_paint(float depth) {
     return closeness > 0.0 ? hue * (1.0 - kContourShade * fract(octaves)) : vec3(0.0);
 }
 
-// How far history lies outside the range of the four samples round a sample position. Aliasing stays within it.
-float error_of(vec3 history, vec2 position, Exposure exposure) {
-    vec3 least = vec3(1.0);
-    vec3 most = vec3(0.0);
-    for (int corner = 0; corner < 4; ++corner) {
-        vec2 span = transform(floor(position) + vec2(corner & 1, corner >> 1), geometry.sample_to_span);
-        vec3 color = saturate(fetch_color(sample_image, span, exposure));
-        least = min(least, color);
-        most = max(most, color);
-    }
-    vec3 outside = abs(look_of(history) - look_of(clamp(history, least, most)));
-    return max(max(outside.r, outside.g), outside.b);
+// The change since the last frame that motion does not explain. This frame's samples would show mostly their aliasing,
+// so its upscaled picture stands in. Each fetch takes half of the motion's fraction, so that both are blurred alike.
+float error_at(vec2 place, vec2 motion, Exposure exposure) {
+    vec2 shifted = place - 0.5 * (motion - roundEven(motion)) * geometry.places_per_pixel;
+    vec3 past = saturate(reencode(fetch_history(history_image, previous_place_of(shifted, motion)), exposure));
+    vec3 error = abs(look_of(fetch_history(resolved_image, shifted)) - look_of(past));
+    return max(max(error.r, error.g), error.b);
 }
 
 vec3 paint(ivec2 index, Exposure exposure) {
@@ -82,16 +77,16 @@ vec3 paint(ivec2 index, Exposure exposure) {
         return encode_paint(is_finite(vec4(depth)) && depth >= 0.0 && depth <= 1.0 ? depth_paint(depth) : invalid);
     }
     if (view == kReprojectedView || view == kErrorView) {
-        vec2 previous_place = previous_place_of(transform(vec2(index), geometry.pixel_to_place), motion);
+        vec2 place = transform(vec2(index), geometry.pixel_to_place);
+        vec2 previous_place = previous_place_of(place, motion);
         if (!has_motion || !is_finite(fetch_span(sample_image, span, geometry.span_to_color).rgbb)) {
             return encode_paint(invalid);
         }
         if (!was_on_screen(previous_place)) {
             return encode_paint(kNoHistoryPaint);
         }
-        vec3 history = saturate(reencode(fetch_history(history_image, previous_place), exposure));
-        return view == kErrorView ? encode_paint(heat_paint(error_of(history, position, exposure) / kWhiteError))
-                                  : history;
+        return view == kErrorView ? encode_paint(heat_paint(error_at(place, motion, exposure) / kWhiteError))
+                                  : saturate(reencode(fetch_history(history_image, previous_place), exposure));
     }
     float mask = fetch_reactive(span);
     return encode_paint(is_finite(vec4(mask)) ? mix(scene, kMaskPaint, sqrt(saturate(mask))) : invalid);

@@ -34,6 +34,7 @@ VNR_SAMPLED(3, highp, motion_image, kHostMotion, kNearest)
 VNR_SAMPLED(4, highp, reactive_image, kHostReactive, kNearest)
 VNR_SAMPLED(5, highp, exposure_image, kExposure, kNearest)
 VNR_PREVIOUS(6, highp, history_image, kHistory, kLinear)
+VNR_SAMPLED(7, highp, resolved_image, kHistory, kLinear)
 DEBUG_VIEW_TARGET
 VNR_BINDINGS_END
 

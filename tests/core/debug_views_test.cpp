@@ -10,7 +10,8 @@ using DebugViewApi = ApiTest;
 std::string views_of(const char* id) {
     std::string names;
     for (int number = 1; const char* name = vnr_debug_view_name(vnr_debug_view{number}); ++number) {
-        names += vnr_upscaler_has_debug_view(vnr_upscaler_find(id), vnr_debug_view{number}) ? std::string(name) + " " : "";
+        names +=
+            vnr_upscaler_has_debug_view(vnr_upscaler_find(id), vnr_debug_view{number}) ? std::string(name) + " " : "";
     }
     return names;
 }

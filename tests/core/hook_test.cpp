@@ -37,6 +37,11 @@ protected:
     std::vector<std::vector<uint32_t>> copies_;
 };
 
+TEST_F(HookTest, DebugViewsNeedNoModuleOfTheirOwn) {
+    desc_.debug_views = true;
+    EXPECT_EQ(create(), VNR_OK) << vnr_error_message();
+}
+
 TEST_F(HookTest, AMissingModuleIsNamedWithItsFlags) {
     desc_.options.stage = VNR_STAGE_COMPUTE;
     EXPECT_TRUE(is_refused_for("fast_fused_compute.comp."));

@@ -197,5 +197,14 @@ TEST_P(RunningFast, AsTheFormChangesWithAlphaKeptAtAnOffset) {
     expect_the_backends_picture();
 }
 
+TEST_P(RunningFast, WithADebugViewAtAnOffset) {
+    desc_.conventions.color = VNR_COLOR_TONE_MAPPED;
+    desc_.options.output = VNR_OUTPUT_OFF_SCREEN;
+    desc_.debug_views = true;
+    offset_ = {5, 3};
+    adjust_ = [](vnr_frame& frame, uint32_t /*index*/) { frame.debug_view = VNR_DEBUG_VIEW_REPROJECTED; };
+    expect_the_backends_picture();
+}
+
 }  // namespace
 }  // namespace vernier::tests

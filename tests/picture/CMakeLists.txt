@@ -6,6 +6,7 @@ target_link_libraries(vernier_test_device PUBLIC vernier_gpu_test vernier_runner
 add_executable(picture_tests
   classic_test.cpp
   conventions_test.cpp
+  debug_views_test.cpp
   dynamic_resolution_test.cpp
   exposure_test.cpp
   forms_test.cpp

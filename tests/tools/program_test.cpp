@@ -173,6 +173,15 @@ TEST_F(Program, UpscalesInTheFormThatItReports) {
     EXPECT_THAT(run("upscale in out " + options).output, HasSubstr("single pass: 4 of them"));
 }
 
+TEST_F(Program, WritesADebugViewOrNamesWhoHasIt) {
+    // The depth scale has no colour with both red and blue.
+    const ColorImage depth = upscaled("--upscaler sgsr2 --tone-mapped --debug-view depth");
+    EXPECT_EQ(depth.at(32, 18, 0) * depth.at(32, 18, 2), 0);
+    EXPECT_GT(depth.at(32, 18, 1), 0.1F);
+    expect_refusal("upscale in out --upscaler spatial --debug-view rejection",
+                   "vernier.spatial has no --debug-view rejection; these have: vernier.fast vernier.quality");
+}
+
 TEST_F(Program, NeverOverwritesItsInput) {
     const std::string before = contents_of(folder_ / "in/motion/0000.exr");
     expect_refusal("upscale in in/motion --camera-motion --upscaler bilinear", "would replace");

@@ -53,6 +53,14 @@ TEST_F(ViewerTest, KeysPauseStepAndChangeEachSide) {
     EXPECT_EQ(state()["sides"].size(), 1);
     EXPECT_EQ(changed_share(swapped, look(), kRightSide), 0);
 
+    press("v");
+    EXPECT_EQ(left()["debug_view"], "none") << "bilinear has none";
+    press("3 v v v");
+    EXPECT_EQ(left()["debug_view"], "depth");
+    EXPECT_GT(changed_share(fast, look(), kLeftSide), 0.9);
+    press("v v v");
+    EXPECT_EQ(changed_share(fast, look(), kLeftSide), 0);
+
     press("space");
     wait_until([&] { return state()["frames"] > 6; });
 }

@@ -160,6 +160,18 @@ TEST_P(FastBackendTest, TheSinglePassAloneFindsItsRotatedState) {
     }
 }
 
+TEST_P(FastBackendTest, DebugViewsTurnWithThePicture) {
+    Pair views(device_, vernier_.get(), GetParam());
+    views.upright.desc.options.passes = VNR_PASSES_TWO;
+    views.upright.desc.options.still_camera = VNR_STILL_CAMERA_NEVER;
+    views.upright.desc.options.output = VNR_OUTPUT_OFF_SCREEN;
+    views.upright.desc.debug_views = true;
+    views.create(VK_SURFACE_TRANSFORM_ROTATE_90_BIT_KHR);
+    views.expect_alike(3, [](uint32_t index, vnr_frame& frame) {
+        frame.debug_view = index == 1 ? VNR_DEBUG_VIEW_MOTION : VNR_DEBUG_VIEW_REPROJECTED;
+    });
+}
+
 TEST_P(FastBackendTest, TheUiDrawsOverTheRotatedRectangle) {
     if (GetParam().stage != VNR_STAGE_FRAGMENT) {
         GTEST_SKIP();

@@ -28,7 +28,7 @@ const float kWhiteError = 0.3;
 // Doublings of distance from the near plane, which is red, to blue.
 const float kShownOctaves = 12.0;
 // Each doubling fades by this much, which draws contours.
-const float kContourShade = 0.45;
+const float kContourShade = 0.6;
 
 const vec3 kMaskPaint = vec3(0.0, 1.0, 0.3);
 

@@ -12,7 +12,7 @@ struct ReferenceDesc {
     const char* upscaler;  // null for the reactive mask
     vnr_size display_size;
     VkFormat output_format;
-    bool tone_mapped, motion_image, reactive_mask, sharpen, half_precision, upscale_alpha;
+    bool tone_mapped, motion_image, reactive_mask, sharpen, half_precision, upscale_alpha, off_screen;
 };
 
 // Depth is reversed, motion is in pixels, and rows run as clip-space y does.
@@ -62,6 +62,7 @@ vnr_context* stand_in_create_reference(const ReferenceDesc* wanted) {
         .options = {.motion = wanted->motion_image ? VNR_MOTION_IMAGE : VNR_MOTION_CAMERA,
                     .alpha = wanted->upscale_alpha ? VNR_ALPHA_UPSCALED : VNR_ALPHA_OPAQUE,
                     .precision = wanted->half_precision ? VNR_PRECISION_FP16 : VNR_PRECISION_FP32,
+                    .output = wanted->off_screen ? VNR_OUTPUT_OFF_SCREEN : VNR_OUTPUT_FINAL_BLIT,
                     .reactive_mask = wanted->reactive_mask,
                     .sharpen = wanted->sharpen}};
     const vnr_vk_context_desc vk_desc{.output_format = wanted->output_format};

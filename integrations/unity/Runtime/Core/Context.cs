@@ -88,7 +88,6 @@ namespace Vernier.Core
                 return false;
             }
             next.Flags |= Flags.StillCamera.If(step >= sizes);
-            next.OutputOffset = Vector2.Zero;
             next.Reset = true;
             Describe(ref next);
             last.DisplaySize = default;

@@ -58,10 +58,6 @@ namespace Vernier.Core
         public bool Reset;
         /// <summary>The output's first row is the picture's top. A change drops the history.</summary>
         public bool FlipOutput;
-        /// <summary>Where the picture starts in the output, from its first column. It takes the off-screen form.</summary>
-        public int OutputX;
-        /// <summary>The same from its first row, as <c>SV_Position</c> counts.</summary>
-        public int OutputY;
     }
 
     /// <summary>What a context chose for a frame.</summary>

@@ -82,7 +82,7 @@ namespace Vernier.Core
         public string Name => rule.Name;
         /// <summary>Its index in the technique's shader.</summary>
         public int ShaderPass { get; }
-        /// <summary>Of the viewport, which is all of each target, unless that is an output with an offset.</summary>
+        /// <summary>Of each of its targets, all of which it covers.</summary>
         public Size Size { get; private set; }
         public int InputCount { get; private set; }
         public int TargetCount { get; private set; }

@@ -96,7 +96,7 @@ static class ContextTests
         {
             (Plain with { FlipOutput = true }, true),
             (Plain with { Options = new() { ToneMapped = true } }, true),
-            (Plain with { OutputX = 7 }, false),
+            (Plain with { Options = new() { OffScreen = true } }, false),
             (Plain with { RenderSize = Plain.DisplaySize }, false),
             (Plain with { Options = new() { MotionImage = true }, View = default }, false),
         })
@@ -105,7 +105,6 @@ static class ContextTests
             context.Plan(Plain);
             Check.Equal(context.Plan(next), null);
             Check.Equal(context.Form.Reset, resets);
-            Check.Equal(context.Form.OffScreen, next.OutputX != 0);
         }
     }
 }

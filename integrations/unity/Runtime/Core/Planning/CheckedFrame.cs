@@ -10,7 +10,6 @@ namespace Vernier.Core
         public Size RenderSize;
         public Size DisplaySize;
         public Vector2 Jitter;
-        public Vector2 OutputOffset;
         public bool FlipOutput;
         public float ExposureScale; // a colour texel times this is about 1 at display white
         public float PreExposure;
@@ -36,7 +35,6 @@ namespace Vernier.Core
                 RenderSize = given.RenderSize,
                 DisplaySize = isMask ? given.RenderSize : given.DisplaySize,
                 Jitter = given.Jitter,
-                OutputOffset = isMask ? Vector2.Zero : new Vector2(given.OutputX, given.OutputY),
                 FlipOutput = given.FlipOutput && !isMask,
                 ExposureScale = (toneMapped || given.Exposure == 0 ? 1 : given.Exposure) / preExposure,
                 PreExposure = preExposure,
@@ -55,7 +53,6 @@ namespace Vernier.Core
             bool metered = technique.MetersExposure && !options.ToneMapped && given.Exposure == 0;
             bool single = options.Passes == PassChoice.One ||
                 (options.Passes == PassChoice.Auto && ratio < technique.SinglePassBelow);
-            bool offScreen = options.OffScreen || given.OutputX != 0 || given.OutputY != 0;
             return Flags.ToneMapped.If(options.ToneMapped)
                 | Flags.MeteredExposure.If(metered)
                 | Flags.MotionImage.If(options.MotionImage && technique.Temporal)
@@ -64,7 +61,7 @@ namespace Vernier.Core
                 | Flags.HalfPrecision.If(options.HalfPrecision && technique.HasHalfPrecision && !alpha)
                 | Flags.SinglePass.If(single && technique.SinglePassBelow > 0 && !alpha && !metered)
                 | Flags.FullSize.If(ratio < technique.FullSizeBelow)
-                | Flags.OffScreen.If(offScreen && technique.HasOffScreenForm)
+                | Flags.OffScreen.If(options.OffScreen && technique.HasOffScreenForm)
                 | Flags.Sharpen.If(given.Sharpness > 0 && technique.CanSharpen);
         }
 

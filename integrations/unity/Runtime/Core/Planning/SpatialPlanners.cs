@@ -65,7 +65,7 @@ namespace Vernier.Core
             Vector2 step = size / display;
             constants.Set(Layout.Fsr1.PixelToPosition, step, (step - Vector2.One) * Half + frame.Jitter);
             constants.Set(Layout.Fsr1.ColorRectangle, Vector2.Zero, size);
-            constants.Set(Layout.Fsr1.OutputRectangle, frame.OutputOffset, display);
+            constants.Set(Layout.Fsr1.OutputRectangle, Vector2.Zero, display);
             constants.Set(Layout.Fsr1.SourceBounds, Vector2.Zero, size - Vector2.One);
             constants.Set(Layout.Fsr1.ExposureScale, frame.ExposureScale);
             constants.Set(Layout.Fsr1.UpsampledRectangle, Vector2.Zero, display);

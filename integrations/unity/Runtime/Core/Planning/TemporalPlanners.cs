@@ -89,7 +89,6 @@ namespace Vernier.Core
             constants.Set(At.OnScreenMargin, frame.Reset ? -Vector2.One : new Vector2(OnScreenMargin) / pixelsPerPlace);
             constants.Set(At.DisplaySize, display);
             constants.Set(At.GuideSize, guide);
-            constants.Set(At.OutputOffset, frame.OutputOffset);
 
             float knee = KneeOf(frame.ExposureScale);
             float lastSceneKnee = KneeOf(frame.PreviousExposureScale) / frame.PreviousPreExposure;

@@ -25,6 +25,7 @@ static class ShaderTests
     record struct Images(nint Color, nint Depth, nint Motion, nint Reactive, nint OpaqueColor, nint Output,
         float JitterX, float JitterY, float Exposure, float Sharpness, Matrix View, Matrix Projection, Library.Bool Reset);
 
+    const double Tolerance = 0.008; // a few steps of history, whose rounding a flipped picture can tip
     const GraphicsFormat Halves = GraphicsFormat.R16G16B16A16_SFloat;
 
     static readonly Size Display = new(40, 28);
@@ -88,8 +89,7 @@ static class ShaderTests
 
             Picture picture = images[ImageId.Output].Read();
             double error = WorstError(frame.FlipOutput ? picture.UpsideDown() : picture, expected.Read());
-            Console.WriteLine($"ERR {error}");
-            Check.That(error < 1, $"frame {index} is out by {error}");
+            Check.That(error < Tolerance, $"frame {index} is out by {error}");
         }
         Destroy(library);
     }

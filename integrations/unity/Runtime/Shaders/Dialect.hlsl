@@ -1,5 +1,5 @@
-// What the shaders in Generated, which were written as GLSL, expect of their language and their host. Nothing of Unity's
-// own is included, so that no name of a later version can clash with one of theirs.
+// What the shaders in Generated, which were written as GLSL, expect of their language and their host. Nothing of
+// Unity's is included, so that no name of a later version can clash with one of theirs.
 
 // What FXC warns of, though it is meant.
 #pragma warning (disable : 3078) // two loops with one name for their counter
@@ -129,8 +129,9 @@ static const bool kNearest = false;
      : (channel) == 1 ? image.GatherGreen(state, uv) \
      : (channel) == 2 ? image.GatherBlue(state, uv)  \
                       : image.GatherAlpha(state, uv))
-#define textureGather(image, filters, uv, channel) \
-    ((filters) ? VNR_GATHER(image, sampler_LinearClamp, uv, channel) : VNR_GATHER(image, sampler_PointClamp, uv, channel))
+#define textureGather(image, filters, uv, channel)                   \
+    ((filters) ? VNR_GATHER(image, sampler_LinearClamp, uv, channel) \
+               : VNR_GATHER(image, sampler_PointClamp, uv, channel))
 
 // ---- Bindings: Entry.hlsl fills and reads the static ones ----
 

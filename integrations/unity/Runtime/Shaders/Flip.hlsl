@@ -1,5 +1,5 @@
-// The back buffer of Direct3D, Metal and Vulkan is upside down against Unity's textures. When the output is, so is every
-// image of display size, since a draw writes them on one grid. It takes the place of the library's pre-rotation.
+// The back buffer of Direct3D, Metal and Vulkan is upside down against Unity's textures. When the output is, so is
+// every image of display size, since a draw writes them on one grid. It takes the place of the library's pre-rotation.
 #ifndef VERNIER_FLIP_INCLUDED
 #define VERNIER_FLIP_INCLUDED
 

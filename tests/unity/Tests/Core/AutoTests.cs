@@ -14,7 +14,8 @@ static class AutoTests
     static readonly string[] RealNames =
     [
         "Adreno (TM) 610", "Adreno (TM) X1-85", "Mali-G52 MC2", "Mali-G72 MP3", "Mali-G710", "Immortalis-G720 MC12",
-        "PowerVR Rogue GM9446", "Apple A15 GPU", "Apple M2 Pro", "NVIDIA GeForce RTX 3060", "AMD Radeon(TM) RX Vega 8 Graphics",
+        "PowerVR Rogue GM9446", "Apple A15 GPU", "Apple M2 Pro", "NVIDIA GeForce RTX 3060",
+        "AMD Radeon(TM) RX Vega 8 Graphics",
         "Intel(R) Arc(TM) A770 Graphics", "ANGLE (Qualcomm, Adreno (TM) 740, OpenGL ES 3.2)", "Marx 9", "",
     ];
 
@@ -23,7 +24,8 @@ static class AutoTests
     {
         var random = new Random(1);
         HashSet<(Upscaler, PassChoice, bool)> outcomes = [];
-        foreach (string gpu in RealNames.Concat(NamesAtTheEdgesOfTheRules()).SelectMany(name => Enumerable.Repeat(name, 4)))
+        string[] names = [.. RealNames, .. NamesAtTheEdgesOfTheRules()];
+        foreach (string gpu in names.SelectMany(name => Enumerable.Repeat(name, 4)))
         {
             var display = new Size(random.Next(300, 3000), random.Next(300, 2000));
             var frame = new Frame
@@ -37,12 +39,14 @@ static class AutoTests
             (float budget, bool colorOnly) = (random.OneOf(0, 0.5f, 2, 10), random.Chance(0.2));
             Size least = random.Chance(0.3) ? Resolution.Smallest(display) : default;
 
-            Library.Pick(gpu, Library.Translate(Technique.Fast, frame), new(budget, 0, least, colorOnly), out Library.Picked expected);
+            Library.Pick(gpu, Library.Translate(Technique.Fast, frame), new(budget, 0, least, colorOnly),
+                out Library.Picked expected);
             AutoPick pick = Auto.Pick(gpu, frame, budget, colorOnly, least);
             Check.Equal(
-                (Technique.Of(pick.Upscaler).Id, pick.GpuClass, pick.Options.HalfPrecision, pick.Options.Passes, pick.Fits),
-                (Marshal.PtrToStringUTF8(expected.Id), Marshal.PtrToStringUTF8(expected.GpuClass), expected.Precision != 0,
-                    expected.Passes, expected.Fits != 0),
+                (Technique.Of(pick.Upscaler).Id, pick.GpuClass, pick.Options.HalfPrecision, pick.Options.Passes,
+                    pick.Fits),
+                (Marshal.PtrToStringUTF8(expected.Id), Marshal.PtrToStringUTF8(expected.GpuClass),
+                    expected.Precision != 0, expected.Passes, expected.Fits != 0),
                 gpu);
             Check.Near(pick.EstimatedMilliseconds, expected.Milliseconds, 1e-5 * expected.Milliseconds, gpu);
             outcomes.Add((pick.Upscaler, pick.Options.Passes, pick.Fits));
@@ -51,7 +55,9 @@ static class AutoTests
     }
 
     static IEnumerable<string> NamesAtTheEdgesOfTheRules() =>
-        from rule in JsonDocument.Parse(File.ReadAllText("src/control/auto/auto_rules.json")).RootElement.GetProperty("gpus").EnumerateArray()
-        from model in rule.TryGetProperty("to", out JsonElement to) ? new[] { rule.GetProperty("from").GetInt32(), to.GetInt32() + 1 } : [0]
+        from rule in JsonDocument.Parse(File.ReadAllText("src/control/auto/auto_rules.json"))
+            .RootElement.GetProperty("gpus").EnumerateArray()
+        from model in rule.TryGetProperty("to", out JsonElement to)
+            ? new[] { rule.GetProperty("from").GetInt32(), to.GetInt32() + 1 } : [0]
         select $"A {rule.GetProperty("word").GetString().ToUpperInvariant()} {model}";
 }

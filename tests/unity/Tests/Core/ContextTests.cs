@@ -18,7 +18,8 @@ static class ContextTests
         Projection = Matrix4x4.Identity,
     };
 
-    [Test("Bilinear"), Test("Spatial"), Test("Fast"), Test("Quality"), Test("Sgsr2"), Test("Fsr1"), Test("ReactiveMask")]
+    [Test("Bilinear"), Test("Spatial"), Test("Fast"), Test("Quality"), Test("Sgsr2"), Test("Fsr1")]
+    [Test("ReactiveMask")]
     static void PlanningAllocatesNothing(string name)
     {
         List<Frame> frames = RandomFrames.Run(1, 200);
@@ -45,16 +46,19 @@ static class ContextTests
             foreach (Frame frame in RandomFrames.Run(seed, 50))
             {
                 context.Plan(frame);
-                Dictionary<int, Size> kept = written.Where(each => context.ImageAt(each.Key).Persistent).ToDictionary();
+                Dictionary<int, Size> kept = written;
                 written = [];
                 foreach (Pass pass in Enumerable.Range(0, context.PassCount).Select(context.PassAt))
                 {
-                    foreach (int input in Enumerable.Range(0, pass.InputCount).Select(index => pass.InputAt(index).Image))
+                    foreach (PassInput input in Enumerable.Range(0, pass.InputCount).Select(pass.InputAt))
                     {
-                        Check.That(input < ImageId.Own || written.ContainsKey(input) ||
-                            (context.Form.Reset ? context.ImageAt(input).Persistent : kept.GetValueOrDefault(input) == context.ImageAt(input).Size));
+                        if (input.Image >= ImageId.Own && !written.ContainsKey(input.Image))
+                        {
+                            Image image = context.ImageAt(input.Image);
+                            Check.That(image.Persistent && (context.Form.Reset || kept[input.Image] == image.Size));
+                        }
                     }
-                    foreach (int target in Enumerable.Range(0, pass.TargetCount).Select(pass.TargetAt).Where(each => each >= ImageId.Own))
+                    foreach (int target in Enumerable.Range(0, pass.TargetCount).Select(pass.TargetAt))
                     {
                         written[target] = pass.Size;
                     }

@@ -119,7 +119,8 @@ static unsafe class ControllerTests
     {
         Library.ControllerStatus status;
         Library.GetStatus(library, &status);
-        Check.Equal((controller.LatestSize, controller.MinSize, controller.MaxSize), (status.Size, status.MinSize, status.MaxSize));
+        Check.Equal((controller.LatestSize, controller.MinSize, controller.MaxSize),
+            (status.Size, status.MinSize, status.MaxSize));
         Check.Equal((controller.Limit, controller.IgnoredTimes), (status.Limit, status.IgnoredTimes));
         Check.Near(controller.BudgetMilliseconds, status.Budget, 1e-5);
         Check.Near(controller.AimMilliseconds, status.Aim, 1e-5);
@@ -142,5 +143,6 @@ static unsafe class ControllerTests
 
     static Library.ControllerDesc DescOf(ControllerOptions options) => new(
         options.DisplaySize, options.Preset, options.FramesPerSecond, options.MinScale, options.MaxScale, default,
-        options.Margin, options.Hysteresis, options.CooldownSeconds, options.Alignment, options.Steps, options.TimesIncludeVsync);
+        options.Margin, options.Hysteresis, options.CooldownSeconds, options.Alignment, options.Steps,
+        options.TimesIncludeVsync);
 }

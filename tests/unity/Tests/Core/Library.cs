@@ -5,7 +5,9 @@ using Vernier.Core;
 
 namespace Vernier.Tests.Core;
 
-/// <summary>The C library, through native/planning.cpp. Each struct is laid out as its twin there or in the C API.</summary>
+/// <summary>
+/// The C library, through native/planning.cpp. Each struct is laid out as its twin there or in the C API.
+/// </summary>
 static unsafe class Library
 {
     const string Module = StandIn.Gpu.Library;
@@ -40,8 +42,9 @@ static unsafe class Library
     public record struct SizeRange(Size Optimal, Size Min, Size Max);
 
     public record struct ControllerDesc(
-        Size DisplaySize, ControllerPreset Preset, float FramesPerSecond, float MinScale, float MaxScale, SizeRange Range,
-        float Margin, float Hysteresis, float Cooldown, int Alignment, int Steps, Bool Vsync, Reserved Reserved = default);
+        Size DisplaySize, ControllerPreset Preset, float FramesPerSecond, float MinScale, float MaxScale,
+        SizeRange Range, float Margin, float Hysteresis, float Cooldown, int Alignment, int Steps, Bool Vsync,
+        Reserved Reserved = default);
 
     public record struct ControllerStatus(
         Size Size, Size MinSize, Size MaxSize, Limit Limit, float Budget, float Aim, float Fixed, float PerMegapixel,
@@ -80,7 +83,8 @@ static unsafe class Library
         Matrix4x4 projection = frame.Projection * Matrix4x4.CreateScale(1, 1, frame.ReversedDepth ? -1 : 1);
         return new(
             new(options.ToneMapped, frame.ReversedDepth, options.MotionImage, options.ReactiveMask, alpha,
-                options.HalfPrecision, options.NeverStill, options.OffScreen, alpha || metered ? PassChoice.Two : options.Passes),
+                options.HalfPrecision, options.NeverStill, options.OffScreen,
+                alpha || metered ? PassChoice.Two : options.Passes),
             frame.RenderSize, frame.DisplaySize, frame.Jitter, frame.Exposure, frame.PreExposure,
             technique.CanSharpen ? frame.Sharpness : 0, frame.View, projection, frame.Reset);
     }
@@ -92,7 +96,8 @@ static unsafe class Library
     public static extern void Destroy(nint context);
 
     [DllImport(Module, EntryPoint = "planning_record")]
-    public static extern nint Record(nint context, string id, in PlanFrame frame, [Out] float[] constants, out uint switches);
+    public static extern nint Record(nint context, string id, in PlanFrame frame, [Out] float[] constants,
+        out uint switches);
 
     [DllImport(Module, EntryPoint = "planning_pick")]
     public static extern void Pick(string gpu, in PlanFrame frame, in AutoDesc wishes, out Picked picked);

@@ -35,8 +35,8 @@ static class PlanTests
 
     record ListedPass(string Name, Size Size, List<Listed> Images);
 
-    [Test("Bilinear", 8), Test("Spatial", 20), Test("Fast", 30), Test("Quality", 12), Test("Sgsr2", 12), Test("Fsr1", 8)]
-    [Test("ReactiveMask", 4)]
+    [Test("Bilinear", 8), Test("Spatial", 20), Test("Fast", 30), Test("Quality", 12), Test("Sgsr2", 12)]
+    [Test("Fsr1", 8), Test("ReactiveMask", 4)]
     static void EqualTheLibrarys(string name, int runs)
     {
         Technique technique = RandomFrames.Named(name);
@@ -45,7 +45,8 @@ static class PlanTests
         for (int seed = 0; seed < runs; seed++)
         {
             List<Frame> frames = RandomFrames.Run(seed, 50);
-            Library.PlanOptions[] options = [.. frames.Select(frame => Library.Translate(technique, frame).Options).Distinct()];
+            Library.PlanOptions[] options =
+                [.. frames.Select(frame => Library.Translate(technique, frame).Options).Distinct()];
             nint library = Library.Create(id, frames[0].DisplaySize, options, options.Length);
             var context = new Context(technique);
             Dictionary<int, int> numbers = [];
@@ -67,7 +68,8 @@ static class PlanTests
                     Check.Equal((pass.Name, pass.Size), (expected.Name, expected.Size), where);
                     Check.Equal(shader.SubShaders[0][pass.ShaderPass].Name, pass.Name);
                     CompareImages(context, pass, expected, numbers, where);
-                    CompareConstants(context, pass, expected, shader.Constants[pass.ShaderPass], constants, frame.DisplaySize, where);
+                    CompareConstants(context, pass, expected, shader.Constants[pass.ShaderPass], constants,
+                        frame.DisplaySize, where);
                 }
             }
             Library.Destroy(library);
@@ -85,7 +87,8 @@ static class PlanTests
                 passes.Add(new(words[1], size, []));
                 continue;
             }
-            passes[^1].Images.Add(new(words[0] == "out", words[1], int.Parse(words[2]), words[3], (ImageFormat)int.Parse(words[4]), size));
+            passes[^1].Images.Add(new(words[0] == "out", words[1], int.Parse(words[2]), words[3],
+                (ImageFormat)int.Parse(words[4]), size));
         }
         return passes;
     }
@@ -99,7 +102,8 @@ static class PlanTests
             Check.Equal(enabled.Contains(keyword), Has(bit), $"{where}: {keyword}");
         }
         Check.Equal(enabled.Contains("VERNIER_MOTION_IMAGE"), Has(3) && context.Technique.Temporal, where);
-        Check.Equal(enabled.Contains(context.Form.OffScreen ? "VERNIER_SHARPEN_OUTPUT" : "VERNIER_SHARPEN"), Has(11), where);
+        Check.Equal(enabled.Contains(context.Form.OffScreen ? "VERNIER_SHARPEN_OUTPUT" : "VERNIER_SHARPEN"), Has(11),
+            where);
         Check.Equal(enabled.Contains("VERNIER_HALF_PRECISION"),
             frame.Options.HalfPrecision && context.Technique.HasHalfPrecision && !Has(6), where);
     }
@@ -110,16 +114,19 @@ static class PlanTests
         void Compare(int number, Listed expected)
         {
             numbers.TryAdd(expected.Number, number);
-            Check.Equal(number, expected.Number < ImageId.Own ? expected.Number : numbers[expected.Number], $"{where}: {expected}");
+            Check.Equal(number, expected.Number < ImageId.Own ? expected.Number : numbers[expected.Number],
+                $"{where}: {expected}");
             if (number >= ImageId.Own)
             {
                 Image image = context.ImageAt(number);
                 Check.Equal((image.Name, image.Format), (expected.Image, expected.Format), where);
-                Check.That(expected.IsTarget ? image.Size == pass.Size : !image.Size.IsEmpty, $"{where}: {expected} is {image.Size}");
+                Check.That(expected.IsTarget ? image.Size == pass.Size : !image.Size.IsEmpty,
+                    $"{where}: {expected} is {image.Size}");
             }
         }
 
-        Listed[] targets = [.. listed.Images.Where(each => each.IsTarget).OrderBy(each => each.Number != ImageId.Output)];
+        Listed[] targets =
+            [.. listed.Images.Where(each => each.IsTarget).OrderBy(each => each.Number != ImageId.Output)];
         Check.Equal(pass.TargetCount, targets.Length, where);
         for (int index = 0; index < targets.Length; index++)
         {
@@ -151,7 +158,8 @@ static class PlanTests
         : 1e-9;
 
     static void CompareConstants(
-        Context context, Pass pass, ListedPass listed, PackageShader.Constant[] read, float[] library, Size display, string where)
+        Context context, Pass pass, ListedPass listed, PackageShader.Constant[] read, float[] library, Size display,
+        string where)
     {
         Check.That(read.Length > 0);
         foreach (PackageShader.Constant constant in read.Where(each => !Unread.Contains(each.Name)))
@@ -163,7 +171,8 @@ static class PlanTests
                 {
                     continue;
                 }
-                (Size theirs, Size ours) = (listed.Images.First(each => each.Name == input).Size, context.ImageAt(number).Size);
+                (Size theirs, Size ours) =
+                    (listed.Images.First(each => each.Name == input).Size, context.ImageAt(number).Size);
                 scale = ((double)theirs.Width / ours.Width, (double)theirs.Height / ours.Height);
             }
             for (int at = constant.Offset; at < constant.Offset + constant.Length; at++)
@@ -173,7 +182,8 @@ static class PlanTests
                 double actual = context.Constants[at];
                 if (!(Math.Abs(actual - expected) <= 2e-6 * Math.Abs(expected) + SlackOf(constant.Name, display)))
                 {
-                    throw new CheckFailure($"{where}: {constant.Name}[{at - constant.Offset}] is {actual}, not {expected}");
+                    throw new CheckFailure(
+                        $"{where}: {constant.Name}[{at - constant.Offset}] is {actual}, not {expected}");
                 }
             }
         }

@@ -14,7 +14,8 @@ static class RandomFrames
 
     public static bool Chance(this Random random, double share) => random.NextDouble() < share;
 
-    public static float Between(this Random random, float least, float most) => least + (most - least) * random.NextSingle();
+    public static float Between(this Random random, float least, float most) =>
+        least + (most - least) * random.NextSingle();
 
     public static T OneOf<T>(this Random random, params T[] values) => values[random.Next(values.Length)];
 
@@ -40,7 +41,8 @@ static class RandomFrames
             OffScreen = random.Chance(0.4),
             Passes = random.OneOf(PassChoice.Auto, PassChoice.Auto, PassChoice.One, PassChoice.Two),
         })];
-        Size largest = random.Chance(0.1) ? new(random.Next(1, 4), random.Next(1, 4)) : new(random.Next(16, 4000), random.Next(16, 2200));
+        Size largest = random.Chance(0.1) ? new(random.Next(1, 4), random.Next(1, 4))
+            : new(random.Next(16, 4000), random.Next(16, 2200));
         var frame = new Frame
         {
             Options = options[0],
@@ -55,7 +57,8 @@ static class RandomFrames
         while (frames.Count < length)
         {
             frame.View = Matrix4x4.CreateTranslation(-camera.Place) * Matrix4x4.CreateRotationY(camera.Yaw);
-            frame.Jitter = random.Chance(0.2) ? Vector2.Zero : new(random.Between(-0.5f, 0.5f), random.Between(-0.5f, 0.5f));
+            frame.Jitter =
+                random.Chance(0.2) ? Vector2.Zero : new(random.Between(-0.5f, 0.5f), random.Between(-0.5f, 0.5f));
             frames.Add(frame);
 
             // The least turn is too small to count, until several have added up.

@@ -23,7 +23,8 @@ static class ShaderTests
         Library.Bool Reactive, Library.Bool Sharpen, Library.Bool Half, Library.Bool Alpha, Library.Bool OffScreen);
 
     record struct Images(nint Color, nint Depth, nint Motion, nint Reactive, nint OpaqueColor, nint Output,
-        float JitterX, float JitterY, float Exposure, float Sharpness, Matrix View, Matrix Projection, Library.Bool Reset);
+        float JitterX, float JitterY, float Exposure, float Sharpness, Matrix View, Matrix Projection,
+        Library.Bool Reset);
 
     const double Tolerance = 0.008; // a few steps of history, whose rounding a flipped picture can tip
     const GraphicsFormat Halves = GraphicsFormat.R16G16B16A16_SFloat;
@@ -31,7 +32,8 @@ static class ShaderTests
     static readonly Size Display = new(40, 28);
 
     [Test("Bilinear", "alpha flipped")]
-    [Test("Spatial", "alpha sharpened flipped"), Test("Spatial", "native sharpened tone-mapped"), Test("Spatial", "es3")]
+    [Test("Spatial", "alpha sharpened flipped"), Test("Spatial", "native sharpened tone-mapped")]
+    [Test("Spatial", "es3")]
     [Test("Fast", "metered motion reactive alpha sharpened off-screen flipped")]
     [Test("Fast", "native tone-mapped half sharpened flipped"), Test("Fast", "es3 alpha sharpened")]
     [Test("Quality", "flipped"), Test("Quality", "native es3 motion reactive")]
@@ -98,7 +100,8 @@ static class ShaderTests
     static double WorstError(Picture picture, Picture expected) => picture.Texels.Zip(expected.Texels)
         .SelectMany(each => new[]
         {
-            (each.First.r, each.Second.r), (each.First.g, each.Second.g), (each.First.b, each.Second.b), (each.First.a, each.Second.a),
+            (each.First.r, each.Second.r), (each.First.g, each.Second.g), (each.First.b, each.Second.b),
+            (each.First.a, each.Second.a),
         })
         .Aggregate(0.0, (worst, pair) => Math.Max(worst, Math.Abs(pair.Item1 - pair.Item2) / Math.Max(pair.Item2, 1)));
 
@@ -109,7 +112,8 @@ static class ShaderTests
         RenderTexture Paint(GraphicsFormat format, Func<float, float, Color> texel)
         {
             RenderTexture texture = NewTexture(size, format);
-            texture.Write(Picture.Of(size.Width, size.Height, (x, y) => texel(x - frame.Jitter.X - 0.2f * index, y - frame.Jitter.Y)));
+            texture.Write(Picture.Of(size.Width, size.Height, (x, y) =>
+                texel(x - frame.Jitter.X - 0.2f * index, y - frame.Jitter.Y)));
             return texture;
         }
         static float Wave(float phase) => 0.5f + 0.45f * MathF.Sin(phase);
@@ -117,13 +121,16 @@ static class ShaderTests
         float white = frame.Options.ToneMapped ? 1 : 3;
 
         images[ImageId.Color] = Paint(Halves, (x, y) =>
-            new(white * Wave(x + y * 0.4f), white * Wave(x * y * 0.07f) * Nearness(x, y) * 5, Wave(y * 1.3f), Wave(x * 0.5f - y)));
+            new(white * Wave(x + y * 0.4f), white * Wave(x * y * 0.07f) * Nearness(x, y) * 5, Wave(y * 1.3f),
+                Wave(x * 0.5f - y)));
         images[ImageId.OpaqueColor] = Paint(Halves, (x, y) => new(Wave(x), Wave(y), 0.5f));
         images[ImageId.Reactive] = Paint(GraphicsFormat.R8_UNorm, (x, y) => new(y > 12 ? Wave(x) : 0, 0, 0));
         RenderTexture depth = Paint(GraphicsFormat.R32_SFloat, (x, y) => new(Nearness(x, y), 0, 0));
-        images[ImageId.Depth] = frame.ReversedDepth ? depth : Paint(GraphicsFormat.R32_SFloat, (x, y) => new(1 - Nearness(x, y), 0, 0));
+        images[ImageId.Depth] =
+            frame.ReversedDepth ? depth : Paint(GraphicsFormat.R32_SFloat, (x, y) => new(1 - Nearness(x, y), 0, 0));
         RenderTexture Motion(float scaleX, float scaleY) =>
-            Paint(GraphicsFormat.R32G32B32A32_SFloat, (x, y) => new(scaleX * -3 * Nearness(x, y), scaleY * Nearness(x, y), 0));
+            Paint(GraphicsFormat.R32G32B32A32_SFloat, (x, y) =>
+                new(scaleX * -3 * Nearness(x, y), scaleY * Nearness(x, y), 0));
         images[ImageId.Motion] = Motion(-1f / size.Width, -1f / size.Height);
 
         Matrix reversed = frame.Projection * Matrix.CreateScale(1, 1, -0.5f) * Matrix.CreateTranslation(0, 0, 0.5f);
@@ -148,10 +155,13 @@ static class ShaderTests
         foreach (Pass pass in Enumerable.Range(0, context.PassCount).Select(context.PassAt))
         {
             Dictionary<int, object> values = Enumerable.Range(0, pass.InputCount).Select(pass.InputAt)
-                .ToDictionary(input => Shader.PropertyToID(Shaders.TextureNames[input.Property]), input => (object)images[input.Image]);
+                .ToDictionary(input => Shader.PropertyToID(Shaders.TextureNames[input.Property]), input =>
+                    (object)images[input.Image]);
             values[Shader.PropertyToID(Shaders.ConstantsName)] = context.Constants.ToArray();
-            RenderTexture[] targets = [.. Enumerable.Range(0, pass.TargetCount).Select(index => images[pass.TargetAt(index)])];
-            Drawing.Draw(material, pass.ShaderPass, values.GetValueOrDefault, targets, new(0, 0, pass.Size.Width, pass.Size.Height));
+            RenderTexture[] targets =
+                [.. Enumerable.Range(0, pass.TargetCount).Select(index => images[pass.TargetAt(index)])];
+            Drawing.Draw(material, pass.ShaderPass, values.GetValueOrDefault, targets,
+                new(0, 0, pass.Size.Width, pass.Size.Height));
         }
     }
 

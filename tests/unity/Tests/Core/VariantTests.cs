@@ -9,14 +9,15 @@ namespace Vernier.Tests.Core;
 /// <summary>The variants that Unity compiles against those that contexts ask for.</summary>
 static class VariantTests
 {
-    // The counts are those of the manual.
-    [Test("Bilinear", 2), Test("Spatial", 14), Test("Fast", 175), Test("Quality", 175), Test("Sgsr2", 16), Test("Fsr1", 13)]
-    [Test("ReactiveMask", 1)]
+    // The manual states the sum of these counts.
+    [Test("Bilinear", 2), Test("Spatial", 14), Test("Fast", 175), Test("Quality", 175), Test("Sgsr2", 16)]
+    [Test("Fsr1", 13), Test("ReactiveMask", 1)]
     static void WarmingUpEveryOptionDrawsEveryVariantAndNoOther(string name, int count)
     {
         Technique technique = RandomFrames.Named(name);
         var shader = new PackageShader(technique);
-        HashSet<string> declared = [.. shader.SubShaders[0].SelectMany((pass, index) => Declared(pass).Select(each => $"{index} {each}"))];
+        HashSet<string> declared =
+            [.. shader.SubShaders[0].SelectMany((pass, index) => Declared(pass).Select(each => $"{index} {each}"))];
         HashSet<string> drawn = [.. EveryChoice().SelectMany(frame => WarmedUp(shader, technique, frame))];
         Check.Equal(string.Join(", ", drawn.Except(declared)), "");
         Check.Equal(string.Join(", ", declared.Except(drawn)), "");
@@ -41,7 +42,8 @@ static class VariantTests
 
     public static IEnumerable<string> Declared(ShaderPass pass) => pass.KeywordSets.Aggregate(
         (IEnumerable<string>)[""],
-        (earlier, set) => from start in earlier from keyword in set.Skip(1) select $"{start} {keyword.Trim('_')}".Trim());
+        (earlier, set) =>
+            from start in earlier from keyword in set.Skip(1) select $"{start} {keyword.Trim('_')}".Trim());
 
     static HashSet<string> WarmedUp(PackageShader shader, Technique technique, Frame frame)
     {

@@ -13,12 +13,14 @@ namespace Vernier.Core
         public string GpuClass { get; internal set; }
     }
 
-    /// <summary>The best upscaler that fits a time budget, by the library's rules for a GPU. Nothing is measured.</summary>
+    /// <summary>
+    /// The best upscaler that fits a time budget, by the library's rules for a GPU. Nothing is measured.
+    /// </summary>
     public static class Auto
     {
         /// <summary>It allocates, so ask again only when a size or an option changes.</summary>
         /// <param name="gpuName"><c>SystemInfo.graphicsDeviceName</c>.</param>
-        /// <param name="frame">The sizes, options, exposure and sharpness; with dynamic resolution, its largest.</param>
+        /// <param name="frame">Its sizes, options, exposure and sharpness. Give the largest render size.</param>
         /// <param name="budgetMilliseconds">For one upscale. 0 means 4.</param>
         /// <param name="colorOnly">Only upscalers that need no jitter, depth or motion.</param>
         /// <param name="minRenderSize">With dynamic resolution, the smallest.</param>
@@ -27,7 +29,8 @@ namespace Vernier.Core
         {
             var gpu = new Gpu(gpuName ?? "");
             float budget = budgetMilliseconds > 0 ? budgetMilliseconds : Numbers.Auto.DefaultMilliseconds;
-            float widestRatio = Resolution.Ratio(minRenderSize.IsEmpty ? frame.RenderSize : minRenderSize, frame.DisplaySize);
+            float widestRatio =
+                Resolution.Ratio(minRenderSize.IsEmpty ? frame.RenderSize : minRenderSize, frame.DisplaySize);
             AutoPick cheapest = default;
             foreach (Rung rung in AutoRules.Ladder)
             {
@@ -48,10 +51,11 @@ namespace Vernier.Core
         }
 
         // One without a class is no candidate.
-        private static AutoPick Cheaper(in AutoPick first, in AutoPick second) =>
-            first.GpuClass == null || (second.GpuClass != null && second.EstimatedMilliseconds < first.EstimatedMilliseconds)
-                ? second
-                : first;
+        private static AutoPick Cheaper(in AutoPick first, in AutoPick second)
+        {
+            bool isCheaper = second.GpuClass != null && second.EstimatedMilliseconds < first.EstimatedMilliseconds;
+            return first.GpuClass == null || isCheaper ? second : first;
+        }
 
         private static AutoPick Candidate(Gpu gpu, Rung rung, Frame frame, PassChoice passes)
         {

@@ -98,9 +98,12 @@ namespace Vernier.Core
         }
 
         /// <summary>1 is cool, and 0 is about to be throttled. Below 0.3 the budget shrinks. NaN is ignored.</summary>
-        public void SetThermalHeadroom(float value) => headroom = float.IsNaN(value) ? headroom : Math.Clamp(value, 0, 1);
+        public void SetThermalHeadroom(float value) =>
+            headroom = float.IsNaN(value) ? headroom : Math.Clamp(value, 0, 1);
 
-        /// <summary>The size to draw a frame at. Numbers start from 1 and rise; the latest may be asked again.</summary>
+        /// <summary>
+        /// The size to draw a frame at. Numbers start from 1 and rise; the latest may be asked again.
+        /// </summary>
         public Size RenderSize(long frame)
         {
             if (frame < Math.Max(newestFrame, 1))

@@ -45,7 +45,8 @@ namespace Vernier.Core
             Require(!DisplaySize.IsEmpty, "DisplaySize is empty.");
             Require(Preset >= 0 && (int)Preset < Presets.Length, "Preset is not one of the presets.");
             Require(Steps == 0 || (Steps >= 2 && Steps <= MaxSteps), "Steps must lie between 2 and MaxSteps, or be 0.");
-            Require(Alignment >= 0 && Alignment <= LargestAlignment, "Alignment is negative, or larger than any display.");
+            Require(Alignment >= 0 && Alignment <= LargestAlignment,
+                "Alignment is negative, or larger than any display.");
 
             ControllerOptions preset = Presets[(int)Preset];
             ControllerOptions all = this;

@@ -168,8 +168,8 @@ namespace Vernier.Core
         private void LearnNoise(double surprise)
         {
             recentVariance += (Squared(surprise) - recentVariance) / ShortNoiseMemory;
-            bool changed =
-                Math.Max(recentVariance, noiseVariance) > Squared(NoiseChange) * Math.Min(recentVariance, noiseVariance);
+            double lesser = Math.Min(recentVariance, noiseVariance);
+            bool changed = Math.Max(recentVariance, noiseVariance) > Squared(NoiseChange) * lesser;
             noiseSamples = Math.Min(noiseSamples + 1, changed ? ShortNoiseMemory : NoiseMemory);
             noiseVariance += (Squared(surprise) - noiseVariance) / noiseSamples;
             noiseVariance = Math.Clamp(noiseVariance, Squared(LeastNoise), Squared(MostNoise));

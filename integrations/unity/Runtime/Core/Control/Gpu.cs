@@ -29,7 +29,8 @@ namespace Vernier.Core
         public float Milliseconds(Upscaler upscaler, Flags flags, Size render, Size display)
         {
             Cost cost = Array.Find(AutoRules.Costs, each =>
-                each.Table == gpuClass.Table && each.Upscaler == upscaler && each.SinglePass == flags.Has(Flags.SinglePass));
+                each.Table == gpuClass.Table && each.Upscaler == upscaler &&
+                each.SinglePass == flags.Has(Flags.SinglePass));
             double perDisplayPixel = cost.Display + (flags.Has(Flags.ToneMapped) ? 0 : cost.Hdr) +
                 (flags.Has(Flags.Sharpen) ? cost.Sharpen : 0);
             double microseconds = 1e-6 * (perDisplayPixel * display.Pixels + cost.Render * render.Pixels);

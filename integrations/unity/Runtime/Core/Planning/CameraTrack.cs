@@ -10,7 +10,8 @@ namespace Vernier.Core
         public Vector4 Y;
         public Vector4 W;
 
-        public static Reprojection Still => new Reprojection { X = Vector4.UnitX, Y = Vector4.UnitY, W = Vector4.UnitW };
+        public static Reprojection Still =>
+            new Reprojection { X = Vector4.UnitX, Y = Vector4.UnitY, W = Vector4.UnitW };
     }
 
     // Follows a camera from frame to frame. Its matrices are 16 doubles, row by row: far from the world's origin, the

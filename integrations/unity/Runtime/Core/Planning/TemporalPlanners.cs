@@ -63,14 +63,16 @@ namespace Vernier.Core
                 : new Mapping(lastRender / lastGuide, new Vector2(Border) / lastGuide);
 
             constants.Set(At.TexelToSpan, Mapping.ToUv(render, 0.5f - Border).Then(span.Inverse));
-            constants.Set(At.SpanToPlace, span.Then(new Mapping(Vector2.One, -frame.Jitter / render)).Then(place.Inverse));
+            constants.Set(At.SpanToPlace,
+                span.Then(new Mapping(Vector2.One, -frame.Jitter / render)).Then(place.Inverse));
             constants.Set(At.SpanToColor, span);
             constants.Set(At.SpanToDepth, span);
             constants.Set(At.SpanToMotion, span);
             constants.Set(At.SpanToReactive, span);
             constants.Set(At.PlaceToHistory, place.Then(toHistory));
             constants.Set(At.PlaceToState, place.Then(toState));
-            constants.Set(At.PixelToSample, pixelToUv.Then(new Mapping(render, frame.Jitter + new Vector2(TieBreak - 0.5f))));
+            constants.Set(At.PixelToSample,
+                pixelToUv.Then(new Mapping(render, frame.Jitter + new Vector2(TieBreak - 0.5f))));
             constants.Set(At.PixelToPlace, pixelToUv.Then(place.Inverse));
             constants.Set(At.SampleToGuide, Mapping.ToUv(guide, 0.5f + Border));
             constants.Set(At.SampleToSpan, Mapping.ToUv(render, 0.5f).Then(span.Inverse));
@@ -104,7 +106,8 @@ namespace Vernier.Core
         private static void Reproject(in Reprojection rows, Mapping place, Constants constants)
         {
             static Vector4 FromPlace(Vector4 row, Mapping toUv) => new Vector4(
-                row.X * toUv.Scale.X, row.Y * toUv.Scale.Y, row.Z, row.X * toUv.Offset.X + row.Y * toUv.Offset.Y + row.W);
+                row.X * toUv.Scale.X, row.Y * toUv.Scale.Y, row.Z,
+                row.X * toUv.Offset.X + row.Y * toUv.Offset.Y + row.W);
             Vector4 w = FromPlace(rows.W, place);
             constants.Set(At.RowX, (FromPlace(rows.X, place) - place.Offset.X * w) / new Vector4(place.Scale.X));
             constants.Set(At.RowY, (FromPlace(rows.Y, place) - place.Offset.Y * w) / new Vector4(place.Scale.Y));

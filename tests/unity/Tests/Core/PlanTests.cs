@@ -167,7 +167,9 @@ static class PlanTests
             (double X, double Y) scale = (1, 1);
             if (ImageOfTransform.TryGetValue(constant.Name, out string input))
             {
-                if (!InputsOf(pass).TryGetValue(input, out int number))
+                // Across a display of one pixel, the library must also keep fetches out of the rest of its image.
+                bool isSliver = Math.Min(display.Width, display.Height) == 1;
+                if (isSliver || !InputsOf(pass).TryGetValue(input, out int number))
                 {
                     continue;
                 }

@@ -24,6 +24,10 @@ add_executable(picture_tests
 target_link_libraries(picture_tests PRIVATE vernier_metrics vernier_test_device glm::glm)
 gtest_discover_tests(picture_tests PROPERTIES LABELS gpu)
 
+add_test(NAME debug_views.every_form CONFIGURATIONS matrix
+         COMMAND picture_tests --gtest_also_run_disabled_tests --gtest_filter=DebugViews.DISABLED_*)
+set_tests_properties(debug_views.every_form PROPERTIES LABELS gpu)
+
 # The same tests on other drivers. `slice` is a filter for those that always run; `ctest -C matrix` adds them all.
 function(vernier_test_on driver environment program slice)
   add_test(NAME ${driver}.${program}.slice COMMAND ${program} --gtest_brief=1 --gtest_filter=${slice})
@@ -40,7 +44,7 @@ endfunction()
 set(every_form "OpenGl.GivesVulkansPicture*")
 vernier_test_on(es32 VERNIER_TEST_ON=es32 picture_tests "${every_form}:*.TheEs30Path*/fsr1*")
 vernier_test_on(es30 VERNIER_TEST_ON=es30 picture_tests "${every_form}:*.Stripes*EachAxis*:*.TellsTwoDepths*")
-vernier_test_on(es30-no-float VERNIER_TEST_ON=es30-no-float picture_tests "${every_form}")
+vernier_test_on(es30-no-float VERNIER_TEST_ON=es30-no-float picture_tests "DebugViews.Fast*:${every_form}")
 vernier_test_on(gl VERNIER_TEST_ON=gl picture_tests "${every_form}:*.EndsOnTheDefaultFramebuffer*/fast*")
 
 # A second Vulkan driver, which has no float16_t. It is slow to compile.

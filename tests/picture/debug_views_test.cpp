@@ -66,11 +66,16 @@ protected:
         constexpr int kViews = VNR_DEBUG_VIEW_REACTIVE;
         scene_.card = busy_scene().card;
         const auto is_viewed = [](int frame) { return frame % 2 == 0; };
+        const auto sharpen = [&](Input& input, int /*frame*/) {
+            input.frame.sharpness = desc_.options.sharpen ? 0.5F : 0;
+        };
         const Clip viewed = player_->play(scene_, 2 * kViews, [&](Input& input, int frame) {
-            input.frame.debug_view = is_viewed(frame) ? vnr_debug_view{frame / 2 + 1} : VNR_DEBUG_VIEW_NONE;
+            const auto view = vnr_debug_view{is_viewed(frame) ? frame / 2 + 1 : 0};
+            input.frame.debug_view = vnr_upscaler_has_debug_view(desc_.upscaler, view) ? view : VNR_DEBUG_VIEW_MOTION;
+            sharpen(input, frame);
         });
         desc_.debug_views = false;
-        const Clip plain = Player(device_, desc_).play(scene_, 2 * kViews);
+        const Clip plain = Player(device_, desc_).play(scene_, 2 * kViews, sharpen);
         for (int frame = 0; frame < 2 * kViews; ++frame) {
             EXPECT_NE(std::ranges::equal(viewed[frame].bytes(), plain[frame].bytes()), is_viewed(frame)) << frame;
         }
@@ -102,6 +107,25 @@ TEST_F(DebugViews, FastShowsFlippedMotionAndKeepsItsHistory) {
     }
     EXPECT_TRUE(is_painted(right, {95, 32}, {0, 0.15F, 0.6F})) << "this has just come into view";
     expect_history_untouched();
+}
+
+// For `ctest -C matrix`.
+TEST_F(DebugViews, DISABLED_EveryFormKeepsItsHistory) {
+    for (const Form& form : forms_where(&vnr_upscaler::temporal)) {
+        for (const bool native : {false, true}) {
+            SCOPED_TRACE(testing::Message() << form << (native ? " at ratio 1, sharpened, in halves" : ""));
+            scene_.ratio = [native](int /*frame*/) { return native ? 1.0F : 2.0F; };
+            desc_.upscaler = form.upscaler;
+            desc_.max_render_size = native ? desc_.display_size : vnr_size{48, 32};
+            desc_.options = {.stage = form.stage,
+                             .motion = VNR_MOTION_OBJECTS,
+                             .precision = native ? VNR_PRECISION_FP16 : VNR_PRECISION_FP32,
+                             .sharpen = native && form.upscaler->can_sharpen};
+            desc_.debug_views = true;
+            player_.emplace(device_, desc_);
+            expect_history_untouched();
+        }
+    }
 }
 
 // With float16_t, the upscaler's weights are packed in a way that the view cannot read.

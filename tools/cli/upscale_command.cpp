@@ -185,7 +185,7 @@ private:
 
     ExitStatus run_as_host(const Sequence& sequence, UpscaleReport& report) const {
         const ReplayJob job = {sequence, output_, upscaler_or(sequence.dump->upscaler.c_str()), variant_,
-                               VNR_DEBUG_VIEW_NONE};
+                               debug_view_.view()};
         DeviceOptions options = device_.is_named() ? device_.options() : device_options_of(*sequence.dump);
         options.prefer_float16 = variant_.wants_float16(sequence.dump->shader_float16);
         return device_.with_device(options, [&](Device& device) { replay_dump(job, device, report); });

@@ -15,6 +15,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
         if (!std::string_view(error.what()).starts_with(file.string())) std::abort();
         return 0;
     }
+    std::filesystem::remove(file);
     write_manifest(sequence);
     const Sequence again = read_sequence(file);
     if (again.display_size != sequence.display_size || again.frames.size() != sequence.frames.size()) std::abort();

@@ -186,11 +186,19 @@ TEST_F(Program, NeverOverwritesItsInput) {
     const std::string before = contents_of(folder_ / "in/motion/0000.exr");
     expect_refusal("upscale in in/motion --camera-motion --upscaler bilinear", "would replace");
     EXPECT_EQ(contents_of(folder_ / "in/motion/0000.exr"), before);
+
+    fs::rename(folder_ / "in/sequence.json", folder_ / "in/check.html");
+    fs::create_symlink("check.html", folder_ / "in/sequence.json");
+    expect_refusal("check in", "would replace the manifest");
+    fs::create_symlink("in/motion/0000.exr", folder_ / "page.html");
+    expect_refusal("compare in in/reference --html page.html", "would replace the motion image");
 }
 
 TEST_F(Program, LeavesOnlyWholeFramesAfterAFailure) {
     fs::resize_file(folder_ / "in/color/0002.exr", 500);
-    expect_refusal("upscale in out --upscaler bilinear", "frame 2: in/color/0002.exr");
+    for (const char* command : {"upscale in out --upscaler bilinear", "check in", "verify in/color in/color"}) {
+        expect_refusal(command, "frame 2: in/color/0002.exr is not a whole OpenEXR image");
+    }
     EXPECT_EQ(std::distance(fs::directory_iterator(folder_ / "out"), {}), 2);
     EXPECT_NO_THROW(read_result(sequence_, folder_ / "out", 1));
 }

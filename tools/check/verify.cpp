@@ -42,6 +42,14 @@ std::set<size_t> frames_in(const fs::path& folder) {
     return frames;
 }
 
+ExactImage read_exactly(const fs::path& folder, size_t frame) {
+    try {
+        return read_exr<ExactImage>(folder / frame_file_name(frame), std::nullopt);
+    } catch (const std::runtime_error& error) {
+        throw std::runtime_error(fmt::format("frame {}: {}", frame, error.what()));
+    }
+}
+
 // The largest difference among a pixel's channels, if any bit differs.
 std::optional<float> difference_at(const ExactImage& a, const ExactImage& b, uint32_t x, uint32_t y) {
     std::optional<float> largest;
@@ -69,8 +77,8 @@ FrameDifference Verification::compare_frame(size_t frame) const {
     const fs::path name = frame_file_name(frame);
     if (!fs::exists(a_ / name)) return {frame, "only in B"};
     if (!fs::exists(b_ / name)) return {frame, "only in A"};
-    const auto a = read_exr<ExactImage>(a_ / name, std::nullopt);
-    const auto b = read_exr<ExactImage>(b_ / name, std::nullopt);
+    const ExactImage a = read_exactly(a_, frame);
+    const ExactImage b = read_exactly(b_, frame);
     if (a.size() != b.size()) return {frame, fmt::format("{} in A, {} in B", to_string(a.size()), to_string(b.size()))};
 
     FrameDifference found{frame};

@@ -8,6 +8,7 @@
 #include "cli/reports.hpp"
 #include "sequence/exr.hpp"
 #include "sequence/files.hpp"
+#include "sequence/report_file.hpp"
 
 namespace vernier::tools {
 namespace {
@@ -25,6 +26,8 @@ public:
     ExitStatus run() override {
         if (!page_.empty()) require_extension("--html", page_, ".html");
         const Sequence sequence = read_sequence(sequence_);
+        const std::filesystem::path page = page_.empty() ? sequence.folder / "check.html" : page_;
+        if (!no_page_) require_separate_report(sequence_, sequence, page);
         check::FrameSource source{.input = [&](size_t frame) { return read_frame_images(sequence, frame); }};
         if (!result_.empty()) source.output = [&](size_t frame) { return read_result(sequence, result_, frame); };
         const auto has_output = [](const Frame& frame) { return !frame.files.output.empty(); };
@@ -38,7 +41,6 @@ public:
         const check::Report report = examine(sequence, source);
         fmt::print("{}", json_ ? check::to_json(sequence, report) : check::to_text(report));
         if (!no_page_) {
-            const std::filesystem::path page = page_.empty() ? sequence.folder / "check.html" : page_;
             write_file(page, check::to_page(sequence, source, report));
             if (!json_) fmt::print("\nEvidence: {}\n", page.string());
         }

@@ -7,6 +7,7 @@
 #include "cli/reports.hpp"
 #include "metrics/comparison.hpp"
 #include "sequence/files.hpp"
+#include "sequence/report_file.hpp"
 
 namespace vernier::tools {
 namespace {
@@ -40,6 +41,7 @@ public:
         require_extension("--html", page, ".html");
 
         const Sequence sequence = read_sequence(sequence_);
+        if (!no_page_) require_separate_report(sequence_, sequence, page);
         const std::vector<ScoredResult> results = score(sequence);
         if (json_) {
             fmt::print("{}\n", comparison_json(sequence, results));

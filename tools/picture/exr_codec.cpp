@@ -91,8 +91,8 @@ void complete(Picture& picture) {
 Picture decode(const ExrFile& file, const Admission& admit) {
     const ExrChannels chosen = channels_of_picture(file);
     const Imf::Header& header = file.header(chosen.part);
-    const Imath::Box2i data = header.dataWindow();
-    const Imath::Box2i display = header.displayWindow();
+    const Imath::Box2i& data = header.dataWindow();
+    const Imath::Box2i& display = header.displayWindow();
     const bool has_chroma = std::ranges::count(chosen.names, "RY") + std::ranges::count(chosen.names, "BY") > 0;
     const bool is_luminance = chosen.names.front() == "Y";
     Picture picture = {.placement = {size_of(display), int64_t{data.min.x} - display.min.x,

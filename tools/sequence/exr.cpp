@@ -43,7 +43,7 @@ Imf::FrameBuffer frame_buffer(const ImageType& image, std::span<const std::strin
 // Programs that save only RGBA repeat a lone channel or pad it with a constant. Anything else is a picture, or packs
 // several things, and its R would pass for depth unnoticed.
 void require_padding(const ExrFile& file, const ExrChannels& chosen) {
-    const Imath::Box2i window = file.header(chosen.part).dataWindow();
+    const Imath::Box2i& window = file.header(chosen.part).dataWindow();
     std::vector<std::string> names = chosen.names;
     names.insert(names.end(), chosen.siblings.begin(), chosen.siblings.end());
     Image<uint32_t, 3> bits(size_of(window));  // Of floats, so that a NaN equals its copy.
@@ -67,8 +67,8 @@ void require_padding(const ExrFile& file, const ExrChannels& chosen) {
 // Compositors store less than the picture where its edges are empty, and renderers more for overscan.
 template <typename Value, size_t kChannels>
 Image<Value, kChannels> within_display(const Image<Value, kChannels>& stored, const Imf::Header& header) {
-    const Imath::Box2i data = header.dataWindow();
-    const Imath::Box2i display = header.displayWindow();
+    const Imath::Box2i& data = header.dataWindow();
+    const Imath::Box2i& display = header.displayWindow();
     Image<Value, kChannels> shown(size_of(display));
     const int left = std::max(data.min.x, display.min.x);
     const int right = std::min(data.max.x, display.max.x);

@@ -80,7 +80,7 @@ public:
 
     // A wrong height or a cut shows in the first or the last chunk of pixels, and a wrong width in any.
     void require_ends(int part, const Imf::Header& header) const {
-        const Imath::Box2i window = header.dataWindow();
+        const Imath::Box2i& window = header.dataWindow();
         exr_storage_t storage{};
         require(exr_get_storage(context_.get(), part, &storage));
         for (const Imath::V2i& corner : {window.min, window.max}) {
@@ -224,7 +224,7 @@ void ExrFile::read(int part, const Imf::FrameBuffer& buffer) const {
 void ExrFile::read_luminance_and_chroma(void* pixels) const {
     with_errors_translated([&] {
         Imf::RgbaInputFile input(path_.c_str());
-        const Imath::Box2i window = input.dataWindow();
+        const Imath::Box2i& window = input.dataWindow();
         input.setFrameBuffer(Imf::ComputeBasePointer(static_cast<Imf::Rgba*>(pixels), window), 1,
                              size_of(window).width);
         input.readPixels(window.min.y, window.max.y);

@@ -7,6 +7,7 @@
 #include "sequence/dump.hpp"
 #include "sequence/exr.hpp"
 #include "sequence/files.hpp"
+#include "sequence/report_file.hpp"
 #include "sequence/sequence.hpp"
 
 namespace vernier::tools {
@@ -22,6 +23,27 @@ ImageType read_if_named(const fs::path& folder, const fs::path& file, Size size,
         return read_exr<ImageType>(folder / file, size);
     } catch (const std::runtime_error& error) {
         throw std::runtime_error(fmt::format("frame {}: {}", frame, error.what()));
+    }
+}
+
+std::string resolved(const fs::path& file) { return fs::weakly_canonical(fs::absolute(file)).string(); }
+
+// Each name that writing it takes.
+void add_output(const fs::path& file, std::set<std::string>& outputs) {
+    outputs.insert({resolved(file), resolved(partial_name(file))});
+}
+
+void require_images_spared(const Sequence& sequence, const std::set<std::string>& outputs, const fs::path& place) {
+    for (const Frame& frame : sequence.frames) {
+        for (const auto& [key, member] : kFrameFileKeys) {
+            if ((frame.files.*member).empty()) continue;
+            const fs::path input = without_layer(sequence.folder / frame.files.*member);
+            if (outputs.contains(resolved(input))) {
+                throw std::runtime_error(
+                    fmt::format("writing to {} would replace the {} image {}; choose another place", place.string(),
+                                key, input.string()));
+            }
+        }
     }
 }
 
@@ -52,23 +74,19 @@ ColorImage read_result(const Sequence& sequence, const fs::path& result_folder, 
 fs::path frame_file_name(size_t frame) { return fmt::format("{:04}.exr", frame); }
 
 void require_separate_output(const Sequence& sequence, const fs::path& result_folder) {
-    const auto resolved = [](const fs::path& file) { return fs::weakly_canonical(fs::absolute(file)).string(); };
     std::set<std::string> outputs;
-    for (size_t frame = 0; frame < sequence.frames.size(); ++frame) {
-        const fs::path output = result_folder / frame_file_name(frame);
-        outputs.insert({resolved(output), resolved(partial_name(output))});
+    for (size_t frame = 0; frame < sequence.frames.size(); ++frame)
+        add_output(result_folder / frame_file_name(frame), outputs);
+    require_images_spared(sequence, outputs, result_folder);
+}
+
+void require_separate_report(const fs::path& location, const Sequence& sequence, const fs::path& report) {
+    std::set<std::string> outputs;
+    add_output(report, outputs);
+    if (outputs.contains(resolved(fs::is_directory(location) ? location / kManifestName : location))) {
+        throw std::runtime_error(fmt::format("writing to {} would replace the manifest", report.string()));
     }
-    for (const Frame& frame : sequence.frames) {
-        for (const auto& [key, member] : kFrameFileKeys) {
-            if ((frame.files.*member).empty()) continue;
-            const fs::path input = without_layer(sequence.folder / frame.files.*member);
-            if (outputs.contains(resolved(input))) {
-                throw std::runtime_error(
-                    fmt::format("writing to {} would replace the {} image {}; choose another folder",
-                                result_folder.string(), key, input.string()));
-            }
-        }
-    }
+    require_images_spared(sequence, outputs, report);
 }
 
 }  // namespace vernier::tools

@@ -30,7 +30,8 @@ sealed class AssemblyDefinition
         var owners = new Dictionary<string, AssemblyDefinition>();
         foreach (string path in Files("*.asmdef"))
         {
-            var assembly = JsonSerializer.Deserialize<AssemblyDefinition>(File.ReadAllText(path), JsonSerializerOptions.Web)!;
+            var assembly =
+                JsonSerializer.Deserialize<AssemblyDefinition>(File.ReadAllText(path), JsonSerializerOptions.Web)!;
             assembly.IsInPackage = path.StartsWith(PackageFolder, StringComparison.Ordinal);
             owners.Add(Path.GetDirectoryName(path)!, assembly);
         }

@@ -23,18 +23,20 @@ sealed class Compiler(string sdk, string libraries, List<AssemblyDefinition> ass
 
     readonly MethodInfo _csc = Assembly.LoadFrom($"{sdk}/Roslyn/bincore/csc.dll").EntryPoint!;
 
-    public static string Output(Configuration configuration, string name) => $"build/unity/{configuration.Name}/{name}.dll";
+    public static string Output(Configuration configuration, string name) =>
+        $"build/unity/{configuration.Name}/{name}.dll";
 
-    public void Compile(Configuration configuration, bool analyse)
+    public void Compile(Configuration configuration)
     {
         var digests = new Dictionary<AssemblyDefinition, string>();
         string Visit(AssemblyDefinition assembly)
         {
             if (!digests.TryGetValue(assembly, out string? digest))
             {
-                AssemblyDefinition[] references = [.. References(assembly).Where(each => each.IsBuiltIn(configuration))];
-                string[] arguments = [.. Arguments(configuration, assembly, references), .. analyse ? Analysers(assembly) : []];
-                digest = Digest([.. arguments, .. references.Select(Visit), .. assembly.Sources.Select(File.ReadAllText)]);
+                string[] arguments =
+                    [$"-out:{Output(configuration, assembly.Name)}", .. Arguments(configuration, assembly)];
+                digest = Digest([.. arguments, .. References(configuration, assembly).Select(Visit),
+                    .. assembly.Sources.Select(File.ReadAllText)]);
                 CompileIfChanged(Output(configuration, assembly.Name), arguments, digest);
                 digests.Add(assembly, digest);
             }
@@ -47,37 +49,42 @@ sealed class Compiler(string sdk, string libraries, List<AssemblyDefinition> ass
         }
     }
 
-    // As in Unity, an assembly sees the engine and those that it names, but not what they name in turn.
-    IEnumerable<AssemblyDefinition> References(AssemblyDefinition assembly) => assembly.Name == Tests
-        ? assemblies.Where(each => each != assembly)
-        : assembly.References.Concat(assembly.NoEngineReferences ? [] : ["UnityEngine", "UnityEditor"])
-            .Select(name => AssemblyDefinition.Find(assemblies, name));
+    /// <summary>Runs .NET's analysers, at the recommended level and as .editorconfig amends that.</summary>
+    public void Analyse(Configuration configuration, AssemblyDefinition assembly)
+    {
+        string folder = $"{sdk}/Sdks/Microsoft.NET.Sdk/analyzers";
+        Run($"build/unity/{assembly.Name}.dll",
+        [
+            $"-out:build/unity/{assembly.Name}.dll",
+            $"-analyzer:{folder}/Microsoft.CodeAnalysis.NetAnalyzers.dll",
+            $"-analyzer:{folder}/Microsoft.CodeAnalysis.CSharp.NetAnalyzers.dll",
+            $"-analyzerconfig:{folder}/build/config/analysislevel_10_recommended.globalconfig",
+            $"-analyzerconfig:{Path.GetFullPath(".editorconfig")}",
+            .. Arguments(configuration, assembly),
+        ]);
+    }
 
-    string[] Arguments(Configuration configuration, AssemblyDefinition assembly, AssemblyDefinition[] references) =>
+    // As in Unity, an assembly sees the engine and those that it names, but not what they name in turn.
+    IEnumerable<AssemblyDefinition> References(Configuration configuration, AssemblyDefinition assembly) =>
+        from name in assembly.Name == Tests
+            ? assemblies.Select(each => each.Name).Except([Tests])
+            : assembly.References.Concat(assembly.NoEngineReferences ? [] : ["UnityEngine", "UnityEditor"])
+        let reference = AssemblyDefinition.Find(assemblies, name)
+        where reference.IsBuiltIn(configuration)
+        select reference;
+
+    string[] Arguments(Configuration configuration, AssemblyDefinition assembly) =>
     [
         "-nologo", "-noconfig", "-warnaserror", "-warn:9", "-debug:embedded", "-optimize", "-parallel-",
         "-nowarn:0169,0649", // as Unity does, since it fills serialised fields
-        $"-out:{Output(configuration, assembly.Name)}",
         $"-target:{(assembly.Name == Tests ? "exe" : "library")}",
         $"-langversion:{(assembly.IsInPackage ? "9" : "latest")}",
         $"-unsafe{(assembly.AllowUnsafeCode ? '+' : '-')}",
         $"-define:{string.Join(';', assembly.Defines(configuration))}",
         .. Libraries.Select(name => $"-r:{libraries}/System.{name}.dll"),
-        .. references.Select(each => $"-r:{Output(configuration, each.Name)}"),
+        .. References(configuration, assembly).Select(each => $"-r:{Output(configuration, each.Name)}"),
         .. assembly.Sources,
     ];
-
-    string[] Analysers(AssemblyDefinition assembly)
-    {
-        string folder = $"{sdk}/Sdks/Microsoft.NET.Sdk/analyzers";
-        return !assembly.IsInPackage ? [] :
-        [
-            $"-analyzer:{folder}/Microsoft.CodeAnalysis.NetAnalyzers.dll",
-            $"-analyzer:{folder}/Microsoft.CodeAnalysis.CSharp.NetAnalyzers.dll",
-            $"-analyzerconfig:{folder}/build/config/analysislevel_10_recommended.globalconfig",
-            $"-analyzerconfig:{Path.GetFullPath(".editorconfig")}",
-        ];
-    }
 
     void CompileIfChanged(string output, string[] arguments, string digest)
     {
@@ -87,11 +94,16 @@ sealed class Compiler(string sdk, string libraries, List<AssemblyDefinition> ass
             return;
         }
         File.Delete(stamp);
+        Run(output, arguments);
+        File.WriteAllText(stamp, digest);
+    }
+
+    void Run(string output, string[] arguments)
+    {
         if (_csc.Invoke(null, [arguments]) is not 0)
         {
             throw new BuildFailure($"{output} does not compile.");
         }
-        File.WriteAllText(stamp, digest);
     }
 
     static string Digest(string[] texts) =>

@@ -9,30 +9,36 @@ enum Target { Editor, Development, Release }
 /// <summary>One way in which Unity 6000.<paramref name="Minor"/> compiles a project.</summary>
 sealed record Configuration(int Minor, Target Target, bool Framework)
 {
-    /// <summary>The first runs every test. The others run those marked to run everywhere.</summary>
-    public static readonly Configuration[] All =
+    /// <summary>
+    /// The fewest that reach each shape of Unity's API and each branch of the package. The first runs every test; the
+    /// others run those marked to run everywhere.
+    /// </summary>
+    public static readonly Configuration[] Usual =
     [
         new(3, Target.Editor, Framework: true),
         new(0, Target.Editor, Framework: false),
-        new(0, Target.Release, Framework: false),
-        new(2, Target.Development, Framework: false),
-        new(3, Target.Release, Framework: false),
-        new(4, Target.Release, Framework: true),
+        new(4, Target.Release, Framework: false),
         new(5, Target.Development, Framework: true),
         new(6, Target.Release, Framework: true),
         new(7, Target.Editor, Framework: true),
-        new(7, Target.Release, Framework: false),
+    ];
+
+    /// <summary>The framework begins with 6.3.</summary>
+    public static readonly Configuration[] All =
+    [
+        .. from minor in Enumerable.Range(0, 8)
+           from target in Enum.GetValues<Target>()
+           from framework in new[] { false, true }
+           where minor >= 3 || !framework
+           select new Configuration(minor, target, framework),
     ];
 
     /// <summary>Such as 6.0-release or 6.3-editor-framework.</summary>
     public string Name => $"6.{Minor}-{Target.ToString().ToLowerInvariant()}{(Framework ? "-framework" : "")}";
 
-    public static Configuration Named(string name) =>
-        (from minor in Enumerable.Range(0, 8)
-         from target in Enum.GetValues<Target>()
-         from framework in new[] { false, true }
-         select new Configuration(minor, target, framework)).FirstOrDefault(each => each.Name == name)
-        ?? throw new BuildFailure($"No configuration is named {name}. Try {All[0].Name} or {All[2].Name}.");
+    public static Configuration[] Named(string name) => name == "all" ? All :
+        [Array.Find(All, each => each.Name == name)
+            ?? throw new BuildFailure($"No configuration is named {name}. Try {Usual[0].Name}.")];
 
     public IEnumerable<string> Defines()
     {

@@ -10,7 +10,15 @@ using UnityEngine.Rendering.RenderGraphModule;
 namespace UnityEngine.Rendering.RenderGraphModule
 {
     [Flags]
-    public enum AccessFlags { None = 0, Read = 1, Write = 2, Discard = 4, WriteAll = Write | Discard, ReadWrite = Read | Write }
+    public enum AccessFlags
+    {
+        None = 0,
+        Read = 1,
+        Write = 2,
+        Discard = 4,
+        WriteAll = Write | Discard,
+        ReadWrite = Read | Write,
+    }
 
     public delegate void BaseRenderFunc<PassData, ContextType>(PassData data, ContextType renderGraphContext)
         where PassData : class, new();
@@ -26,10 +34,11 @@ namespace UnityEngine.Rendering.RenderGraphModule
     {
         void SetRenderAttachment(TextureHandle tex, int index, AccessFlags flags = AccessFlags.Write);
         void SetRenderAttachmentDepth(TextureHandle tex, AccessFlags flags = AccessFlags.Write);
-        void SetRenderFunc<PassData>(BaseRenderFunc<PassData, RasterGraphContext> renderFunc) where PassData : class, new();
+        void SetRenderFunc<PassData>(BaseRenderFunc<PassData, RasterGraphContext> renderFunc)
+            where PassData : class, new();
     }
 
-    public class RasterGraphContext
+    public struct RasterGraphContext
     {
         public RasterCommandBuffer cmd { get; internal init; }
     }
@@ -48,20 +57,24 @@ namespace UnityEngine.Rendering.RenderGraphModule
         public object Data => data;
         public bool MayBeCulled { get; private set; } = true;
         public bool MaySetGlobals { get; private set; }
+        public bool IsNeeded { get; set; }
         public bool IsClosed { get; private set; }
         public Action<RasterGraphContext> Render { get; private set; }
 
         public IEnumerable<Use> All => _textures.Concat(_attachments.Values);
-        public IEnumerable<GraphTexture> Sampled => _textures.Where(each => each.Flags.HasFlag(AccessFlags.Read)).Select(each => each.Texture);
+        public IEnumerable<GraphTexture> Sampled =>
+            _textures.Where(each => each.Flags.HasFlag(AccessFlags.Read)).Select(each => each.Texture);
 
         /// <summary>A native render pass closes any gaps between the slots.</summary>
-        public IEnumerable<GraphTexture> Colors => _attachments.Where(each => each.Key != DepthSlot).Select(each => each.Value.Texture);
+        public IEnumerable<GraphTexture> Colors =>
+            _attachments.Where(each => each.Key != DepthSlot).Select(each => each.Value.Texture);
         public GraphTexture Depth => _attachments.GetValueOrDefault(DepthSlot).Texture;
 
         public bool Uses(GraphTexture texture) => All.Any(each => each.Texture == texture);
 
         public void AllowPassCulling(bool value) => MayBeCulled = value && !MaySetGlobals;
-        public void AllowGlobalStateModification(bool value) => (MaySetGlobals, MayBeCulled) = (value, MayBeCulled && !value);
+        public void AllowGlobalStateModification(bool value) =>
+            (MaySetGlobals, MayBeCulled) = (value, MayBeCulled && !value);
 
         public void UseTexture(in TextureHandle input, AccessFlags flags)
         {
@@ -73,7 +86,8 @@ namespace UnityEngine.Rendering.RenderGraphModule
         public void SetRenderAttachment(TextureHandle tex, int index, AccessFlags flags) => Attach(tex, index, flags);
         public void SetRenderAttachmentDepth(TextureHandle tex, AccessFlags flags) => Attach(tex, DepthSlot, flags);
 
-        public void SetRenderFunc<PassData>(BaseRenderFunc<PassData, RasterGraphContext> renderFunc) where PassData : class, new()
+        public void SetRenderFunc<PassData>(BaseRenderFunc<PassData, RasterGraphContext> renderFunc)
+            where PassData : class, new()
         {
             using var scope = Heap.Engine();
             Render = Bind(renderFunc);
@@ -84,12 +98,16 @@ namespace UnityEngine.Rendering.RenderGraphModule
         Action<RasterGraphContext> Bind<T>(BaseRenderFunc<T, RasterGraphContext> function) where T : class, new() =>
             context => function((T)data, context);
 
+        static (int, int, MSAASamples) ShapeOf(TextureDesc desc) => (desc.width, desc.height, desc.msaaSamples);
+
         void AddTexture(Use use)
         {
             TextureDesc desc = use.Texture.Desc;
-            Misuse.Unless(_attachments.Values.All(each => each.Texture != use.Texture), $"{name} samples its attachment {desc.name}.");
+            Misuse.Unless(_attachments.Values.All(each => each.Texture != use.Texture),
+                $"{name} samples its attachment {desc.name}.");
             Misuse.Unless(!use.Texture.IsScreen, $"{name} samples the back buffer.");
-            Misuse.Unless(desc.colorFormat != 0 || desc.msaaSamples == MSAASamples.None, $"{name} samples multisampled depth.");
+            Misuse.Unless(desc.colorFormat != 0 || desc.msaaSamples == MSAASamples.None || use.Flags == 0,
+                $"{name} samples multisampled depth.");
             _textures.Add(use);
         }
 
@@ -99,10 +117,11 @@ namespace UnityEngine.Rendering.RenderGraphModule
             Misuse.Unless(handle.IsValid(), $"{name} attaches a texture handle that is not valid.");
             (GraphTexture texture, TextureDesc desc) = (handle.Resource, handle.Resource.Desc);
             Misuse.Unless(!Uses(texture), $"{name} already uses its attachment {desc.name}.");
-            Misuse.Unless(GraphicsFormatUtility.IsDepthFormat(desc.format) == (slot == DepthSlot), $"{name} mistakes the kind of {desc.name}.");
+            Misuse.Unless(GraphicsFormatUtility.IsDepthFormat(desc.format) == (slot == DepthSlot),
+                $"{name} mistakes the kind of {desc.name}.");
             foreach ((GraphTexture other, _) in _attachments.Values)
             {
-                Misuse.Unless((desc.width, desc.height, desc.msaaSamples) == (other.Desc.width, other.Desc.height, other.Desc.msaaSamples),
+                Misuse.Unless(ShapeOf(desc) == ShapeOf(other.Desc),
                     $"{name} has attachments of unequal size or samples: {desc.name} and {other.Desc.name}.");
                 Misuse.Unless(texture.IsScreen == other.IsScreen || Platform.Current.MixesBackBuffer,
                     $"{name} draws to the back buffer and a texture, which this API cannot.");
@@ -124,12 +143,14 @@ namespace UnityEngine.Rendering
 
         public void SetViewport(Rect pixelRect) => Wrapped.SetViewport(pixelRect);
         public void SetGlobalVector(int nameID, Vector4 value) => ForGlobals().SetGlobalVector(nameID, value);
-        public void SetViewProjectionMatrices(Matrix4x4 view, Matrix4x4 proj) => ForGlobals().SetViewProjectionMatrices(view, proj);
+        public void SetViewProjectionMatrices(Matrix4x4 view, Matrix4x4 proj) =>
+            ForGlobals().SetViewProjectionMatrices(view, proj);
 
-        public void DrawProcedural(Matrix4x4 matrix, Material material, int shaderPass, MeshTopology topology, int vertexCount,
-            int instanceCount, MaterialPropertyBlock properties) =>
+        public void DrawProcedural(Matrix4x4 matrix, Material material, int shaderPass, MeshTopology topology,
+            int vertexCount, int instanceCount, MaterialPropertyBlock properties) =>
             Wrapped.DrawProcedural(matrix, material, shaderPass, topology, vertexCount, instanceCount, properties);
 
-        CommandBuffer ForGlobals() => _pass.MaySetGlobals ? Wrapped : throw new Misuse($"{_pass.Name} may not change global state.");
+        CommandBuffer ForGlobals() =>
+            _pass.MaySetGlobals ? Wrapped : throw new Misuse($"{_pass.Name} may not change global state.");
     }
 }

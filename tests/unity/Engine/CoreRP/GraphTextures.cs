@@ -20,7 +20,8 @@ public readonly struct TextureHandle
 
     public static implicit operator Texture(TextureHandle texture) => (RTHandle)texture;
     public static implicit operator RenderTexture(TextureHandle texture) => (RTHandle)texture;
-    public static implicit operator RTHandle(TextureHandle texture) => texture.IsValid() ? texture.Resource.Resolve() : null;
+    public static implicit operator RTHandle(TextureHandle texture) =>
+        texture.IsValid() ? texture.Resource.Resolve() : null;
 }
 
 public struct TextureDesc
@@ -39,19 +40,17 @@ public struct TextureDesc
         (this.width, this.height, slices, dimension, msaaSamples, useDynamicScale) =
             (width, height, 1, TextureDimension.Tex2D, MSAASamples.None, dynamicResolution);
 
-    public GraphicsFormat colorFormat { readonly get => GraphicsFormatUtility.IsDepthFormat(format) ? 0 : format; set => format = value; }
+    public GraphicsFormat colorFormat
+    {
+        readonly get => GraphicsFormatUtility.IsDepthFormat(format) ? 0 : format;
+        set => format = value;
+    }
 }
 
 public struct ImportResourceParams
 {
     public bool clearOnFirstUse, discardOnLastUse;
     public Color clearColor;
-}
-
-public struct RenderTargetInfo
-{
-    public int width, height, volumeDepth, msaaSamples;
-    public GraphicsFormat format;
 }
 
 /// <summary>A texture of one graph. Unless it is imported, it has memory only from its first use to its last.</summary>

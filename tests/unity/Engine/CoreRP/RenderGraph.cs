@@ -1,5 +1,5 @@
-// Checked against Core RP 17.5, RenderGraph/RenderGraph{,ResourceRegistry,ObjectPool}.cs. Earlier versions are confirmed
-// only by URP's calls to them. Unity checks in the editor and in development builds; the stand-in always does.
+// Checked against Core RP 17.5, RenderGraph/RenderGraph{,ResourceRegistry,ObjectPool}.cs. Earlier versions are
+// confirmed only by URP's calls to them. Unity checks in the editor and in development builds; this always does.
 using System.Collections.Generic;
 using System.Linq;
 using System.Runtime.CompilerServices;
@@ -27,7 +27,7 @@ public class RenderGraph
     public TextureHandle CreateTexture(in TextureDesc desc)
     {
         using var scope = Heap.Engine();
-        Misuse.Unless(desc is { width: > 0, height: > 0, slices: 1, dimension: TextureDimension.Tex2D, format: not 0, msaaSamples: not 0 },
+        Misuse.Unless(desc is { width: > 0, height: > 0, slices: 1, format: not 0, msaaSamples: not 0 },
             $"{desc.name} is not fully described.");
         return Add(new(this, desc, null));
     }
@@ -42,26 +42,26 @@ public class RenderGraph
 
     /// <summary>The screen or a camera's target texture, of which the graph has no full description.</summary>
     internal TextureHandle ImportTarget(RenderTexture target, bool isScreen) =>
-        Add(new(this, Describe(target, default), new(target)) { IsWritten = true, IsCameraTarget = true, IsScreen = isScreen });
+        Add(new(this, Describe(target, default), new(target))
+        {
+            IsWritten = true,
+            IsCameraTarget = true,
+            IsScreen = isScreen
+        });
 
+    // Later versions take it by `in`, which a call need not say.
     public TextureDesc GetTextureDesc(TextureHandle texture) => texture.IsValid() && !texture.Resource.IsCameraTarget
         ? texture.Resource.Desc
         : throw new Misuse("The texture has no descriptor.");
-
-    public RenderTargetInfo GetRenderTargetInfo(TextureHandle texture)
-    {
-        Misuse.Unless(texture.IsValid(), "The texture handle is not valid.");
-        TextureDesc desc = texture.Resource.Desc;
-        return new() { width = desc.width, height = desc.height, volumeDepth = 1, msaaSamples = (int)desc.msaaSamples, format = desc.format };
-    }
 
     public IRasterRenderGraphBuilder AddRasterRenderPass<PassData>(string passName, out PassData passData,
         [CallerFilePath] string file = "", [CallerLineNumber] int line = 0) where PassData : class, new() =>
         AddRasterRenderPass(passName, out passData, null, file, line);
 
     /// <summary><paramref name="passData"/> comes from a pool, and holds whatever an earlier pass left in it.</summary>
-    public IRasterRenderGraphBuilder AddRasterRenderPass<PassData>(string passName, out PassData passData, ProfilingSampler sampler,
-        [CallerFilePath] string file = "", [CallerLineNumber] int line = 0) where PassData : class, new()
+    public IRasterRenderGraphBuilder AddRasterRenderPass<PassData>(string passName, out PassData passData,
+        ProfilingSampler sampler, [CallerFilePath] string file = "", [CallerLineNumber] int line = 0)
+        where PassData : class, new()
     {
         using var scope = Heap.Engine();
         Misuse.Unless(_passes is [] or [.., { IsClosed: true }], "The last pass's builder was not disposed of.");
@@ -79,7 +79,8 @@ public class RenderGraph
         {
             foreach (GraphTexture texture in pass.Sampled)
             {
-                Misuse.Unless(texture.IsWritten || texture.Desc.clearBuffer, $"{pass.Name} reads {texture.Desc.name}, which nothing wrote.");
+                Misuse.Unless(texture.IsWritten || texture.Desc.clearBuffer,
+                    $"{pass.Name} reads {texture.Desc.name}, which nothing wrote.");
             }
             foreach (GraphPass.Use use in pass.All)
             {
@@ -136,7 +137,9 @@ public class RenderGraph
         var needed = new HashSet<GraphTexture>();
         foreach (GraphPass pass in Enumerable.Reverse(_passes))
         {
-            if (!pass.MayBeCulled || pass.All.Any(use => use.Flags.HasFlag(AccessFlags.Write) && (use.Texture.IsImported || needed.Contains(use.Texture))))
+            pass.IsNeeded = pass.All.Any(use =>
+                use.Flags.HasFlag(AccessFlags.Write) && (use.Texture.IsImported || needed.Contains(use.Texture)));
+            if (pass.IsNeeded || !pass.MayBeCulled)
             {
                 kept.Insert(0, pass);
                 foreach ((GraphTexture texture, AccessFlags flags) in pass.All)
@@ -168,6 +171,7 @@ public class RenderGraph
     {
         Misuse.Unless(pass.Render != null, $"{pass.Name} has no render function.");
         commands.SetTargets([.. pass.Colors.Select(each => each.Memory.rt)], pass.Depth?.Memory);
+        commands.IsInVain = !pass.IsNeeded;
         commands.OnRead = read => Misuse.Unless(read is Texture2D || pass.Sampled.Any(each => each.Memory?.rt == read),
             $"{pass.Name} did not declare that it reads {read.name}.");
         var context = new RasterGraphContext { cmd = new(commands, pass) };
@@ -198,14 +202,18 @@ public class RenderGraph
 
     RTHandle TakeFromPool(TextureDesc desc)
     {
-        var wanted = new RenderTextureDescriptor(desc.width, desc.height, desc.format, 0) { msaaSamples = (int)desc.msaaSamples };
+        var wanted = new RenderTextureDescriptor(desc.width, desc.height, desc.format, 0)
+        {
+            msaaSamples = (int)desc.msaaSamples,
+        };
         RTHandle handle = _free.Find(each =>
-            each.rt.descriptor.Equals(wanted) && (each.rt.filterMode, each.rt.wrapMode) == (desc.filterMode, desc.wrapMode));
+            each.rt.descriptor.Equals(wanted)
+                && (each.rt.filterMode, each.rt.wrapMode) == (desc.filterMode, desc.wrapMode));
         if (!_free.Remove(handle))
         {
             _pool.Add(handle = RTHandles.Alloc(wanted, desc.filterMode, desc.wrapMode));
         }
-        handle.rt.name = desc.name ?? "";
+        (handle.rt.name, handle.rt.IsPooled) = (desc.name ?? "", true);
         return handle;
     }
 }

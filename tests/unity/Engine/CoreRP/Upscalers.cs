@@ -37,10 +37,12 @@ public abstract class AbstractUpscaler : IUpscaler
 #if UNITY_6000_6_OR_NEWER
     public virtual IUpscalerContext CreateContext(UpscalerOptions options, Vector2Int displayResolution) => null;
 
-    public virtual void CalculateJitter(int frameIndex, float upscaleRatio, out Vector2 jitter, out bool allowScaling) =>
+    public virtual void CalculateJitter(int frameIndex, float upscaleRatio, out Vector2 jitter,
+        out bool allowScaling) =>
         (jitter, allowScaling) = (new(0.25f, -0.25f), false);
 #else
-    public virtual void NegotiatePreUpscaleResolution(ref Vector2Int preUpscaleResolution, Vector2Int postUpscaleResolution) { }
+    public virtual void NegotiatePreUpscaleResolution(ref Vector2Int preUpscaleResolution,
+        Vector2Int postUpscaleResolution) { }
 
     public virtual void CalculateJitter(int frameIndex, out Vector2 jitter, out bool allowScaling) =>
         (jitter, allowScaling) = (new(0.25f, -0.25f), false);
@@ -53,7 +55,8 @@ public abstract class AbstractUpscaler : IUpscaler
     public virtual bool hasQualityMode => false;
     public virtual ReactiveMaskSource reactiveMaskSource => ReactiveMaskSource.None;
     public virtual float CalculateMipBias(Vector2Int preUpscaleResolution, Vector2Int postUpscaleResolution) => 0;
-    public virtual UpscalerResolutionInfo GetResolutionInfo(Vector2Int displayResolution, UpscalerOptions options) => default;
+    public virtual UpscalerResolutionInfo GetResolutionInfo(Vector2Int displayResolution, UpscalerOptions options) =>
+        default;
 #endif
 
     public virtual void RecordRenderGraph(RenderGraph renderGraph, ContextContainer frameData) { }
@@ -143,7 +146,8 @@ public static class UpscalerRegistry
 
 #if UNITY_6000_7_OR_NEWER
     public static void Register<TUpscaler, TOptions>(string upscalerId, string displayName)
-        where TUpscaler : IUpscaler where TOptions : UpscalerOptions => All[upscalerId] = (typeof(TUpscaler), typeof(TOptions));
+        where TUpscaler : IUpscaler where TOptions : UpscalerOptions =>
+            All[upscalerId] = (typeof(TUpscaler), typeof(TOptions));
 #else
     public static void Register<TUpscaler, TOptions>(string id)
         where TUpscaler : IUpscaler where TOptions : UpscalerOptions => All[id] = (typeof(TUpscaler), typeof(TOptions));

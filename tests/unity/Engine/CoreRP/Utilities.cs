@@ -39,7 +39,9 @@ namespace UnityEngine.Rendering
         }
     }
 
-    /// <summary>While it records, each pass takes a millisecond of the GPU and a tenth of the CPU, except in a release player.</summary>
+    /// <summary>
+    /// While it records, each pass takes a millisecond of the GPU and a tenth of the CPU, except in a release player.
+    /// </summary>
     public class ProfilingSampler(string name)
     {
         bool _records;
@@ -51,7 +53,6 @@ namespace UnityEngine.Rendering
         public bool enableRecording { set => _records = false; }
 #endif
         public float gpuElapsedTime => _records ? 1 : 0;
-        public int gpuSampleCount => _records ? 1 : 0;
         public float cpuElapsedTime => gpuElapsedTime / 10;
         public float inlineCpuElapsedTime => cpuElapsedTime;
     }
@@ -86,7 +87,8 @@ namespace UnityEngine.Rendering
 
     public static class CoreUtils
     {
-        public static Material CreateEngineMaterial(Shader shader) => new(shader) { hideFlags = HideFlags.HideAndDontSave };
+        public static Material CreateEngineMaterial(Shader shader) =>
+            new(shader) { hideFlags = HideFlags.HideAndDontSave };
         public static void Destroy(Object obj) => Object.Destroy(obj);
     }
 

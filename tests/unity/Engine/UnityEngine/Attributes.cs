@@ -7,8 +7,6 @@ namespace UnityEngine
 
     public sealed class HideInInspector : Attribute;
 
-    public sealed class ExecuteAlways : Attribute;
-
     [AttributeUsage(AttributeTargets.Class)]
     public sealed class DisallowMultipleComponent : Attribute;
 
@@ -46,10 +44,18 @@ namespace UnityEngine
         public readonly float min = min;
     }
 
-    public enum RuntimeInitializeLoadType { AfterSceneLoad, BeforeSceneLoad, AfterAssembliesLoaded, BeforeSplashScreen, SubsystemRegistration }
+    public enum RuntimeInitializeLoadType
+    {
+        AfterSceneLoad,
+        BeforeSceneLoad,
+        AfterAssembliesLoaded,
+        BeforeSplashScreen,
+        SubsystemRegistration,
+    }
 
     [AttributeUsage(AttributeTargets.Method)]
-    public class RuntimeInitializeOnLoadMethodAttribute(RuntimeInitializeLoadType loadType) : Scripting.PreserveAttribute
+    public class RuntimeInitializeOnLoadMethodAttribute(RuntimeInitializeLoadType loadType)
+        : Scripting.PreserveAttribute
     {
         public RuntimeInitializeLoadType loadType { get; } = loadType;
     }

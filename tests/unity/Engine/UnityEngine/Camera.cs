@@ -1,5 +1,6 @@
-// Checked against UnityCsReference 6000.0 to 6000.7, Runtime/Export/Camera and Runtime/Export/Graphics/Graphics.bindings.cs.
-// That a matrix, once set, no longer follows the lens is from the scripting reference.
+// Checked against UnityCsReference 6000.0 to 6000.7, Runtime/Export/Camera and
+// Runtime/Export/Graphics/Graphics.bindings.cs. That a matrix, once set, no longer follows the lens is from the
+// scripting reference.
 using StandIn;
 
 namespace UnityEngine;
@@ -15,7 +16,6 @@ public sealed class Camera : Behaviour
 
     public CameraType cameraType { get; set; } = CameraType.Game;
     public RenderTexture targetTexture { get; set; }
-    public int targetDisplay { get; set; }
     public Rect rect { get; set; } = new(0, 0, 1, 1);
     public bool allowHDR { get; set; } = true;
     public bool allowMSAA { get; set; } = true;
@@ -37,7 +37,8 @@ public sealed class Camera : Behaviour
         {
             RequireAlive();
             RenderTexture target = targetTexture ? targetTexture : Platform.Current.BackBuffer;
-            return new(rect.x * target.width, rect.y * target.height, rect.width * target.width, rect.height * target.height);
+            return new(rect.x * target.width, rect.y * target.height, rect.width * target.width,
+                rect.height * target.height);
         }
     }
 
@@ -46,7 +47,8 @@ public sealed class Camera : Behaviour
     public void ResetProjectionMatrix() => _projection = null;
 
     Matrix4x4 Lens => orthographic
-        ? Matrix4x4.Scale(new(1 / (orthographicSize * aspect), 1 / orthographicSize, 2 / (nearClipPlane - farClipPlane)))
+        ? Matrix4x4.Scale(
+            new(1 / (orthographicSize * aspect), 1 / orthographicSize, 2 / (nearClipPlane - farClipPlane)))
             * Matrix4x4.Translate(new(0, 0, (nearClipPlane + farClipPlane) / 2))
         : Matrix4x4.Perspective(fieldOfView, aspect, nearClipPlane, farClipPlane);
 }

@@ -22,6 +22,9 @@ namespace UnityEngine.Rendering
         /// <summary>Hears of each texture that a draw is given.</summary>
         internal Action<Texture> OnRead { get; set; }
 
+        /// <summary>Nothing will read what is drawn now, as in a warm-up, so the GPU need not be troubled.</summary>
+        internal bool IsInVain { get; set; }
+
         /// <summary>What the scene is drawn with, in OpenGL's convention.</summary>
         internal (Matrix4x4 View, Matrix4x4 Projection) Matrices { get; private set; }
 
@@ -32,7 +35,8 @@ namespace UnityEngine.Rendering
         internal void SetTargets(RenderTexture[] colors, RenderTexture depth)
         {
             (_targets, _depth) = (colors, depth);
-            _viewport = colors is [var first, ..] ? new(0, 0, first.width, first.height) : default;
+            _viewport = (colors.FirstOrDefault() ?? depth) is { } first ? new(0, 0, first.width, first.height)
+                : default;
         }
 
         internal void Submit()
@@ -51,25 +55,29 @@ namespace UnityEngine.Rendering
             Globals[nameID] = new[] { value.x, value.y, value.z, value.w };
         }
 
-        public void DrawProcedural(Matrix4x4 matrix, Material material, int shaderPass, MeshTopology topology, int vertexCount,
-            int instanceCount, MaterialPropertyBlock properties)
+        public void DrawProcedural(Matrix4x4 matrix, Material material, int shaderPass, MeshTopology topology,
+            int vertexCount, int instanceCount, MaterialPropertyBlock properties)
         {
             using var scope = Heap.Engine();
             Misuse.Unless(material && material.shader.isSupported, "A draw has no material that this device can run.");
-            Misuse.Unless(_targets.Length > 0, "A draw has no target.");
-            Misuse.Unless((topology, vertexCount, instanceCount) == (0, 3, 1), "The stand-in draws single triangles alone.");
-            bool writesDepth = _depth && material.shader.Passes[shaderPass].WritesDepth;
-            AddDraw(material, shaderPass, new(properties.Values), writesDepth ? [.. _targets, _depth] : _targets, _viewport);
+            Misuse.Unless((topology, vertexCount, instanceCount) == (0, 3, 1),
+                "The stand-in draws single triangles alone.");
+            ShaderPass pass = material.shader.Passes[shaderPass];
+            RenderTexture[] colors = pass.WritesColor ? _targets : [],
+                depth = _depth && pass.WritesDepth ? [_depth] : [];
+            Misuse.Unless(colors.Length > 0 != depth.Length > 0, "The stand-in draws to either colour or depth.");
+            AddDraw(material, shaderPass, new(properties.Values), [.. colors, .. depth], _viewport, IsInVain);
         }
 
-        void AddDraw(Material material, int pass, Dictionary<int, object> values, RenderTexture[] targets, Rect viewport)
+        void AddDraw(Material material, int pass, Dictionary<int, object> values, RenderTexture[] targets,
+            Rect viewport, bool isInVain)
         {
             Texture[] inputs = [.. values.Values.OfType<Texture>()];
             Array.ForEach(inputs, texture => OnRead?.Invoke(texture));
             Add(() =>
             {
                 Array.ForEach<Object>([material, .. inputs, .. targets], each => each.RequireAlive());
-                Drawing.Draw(material, pass, values.GetValueOrDefault, targets, viewport);
+                Drawing.Draw(material, pass, values.GetValueOrDefault, targets, viewport, isInVain);
             });
         }
     }

@@ -1,4 +1,5 @@
-// Checked against UnityCsReference 6000.0 to 6000.7, Runtime/Export/Graphics/{GraphicsEnums,GraphicsFormatUtility.bindings}.cs.
+// Checked against UnityCsReference 6000.0 to 6000.7,
+// Runtime/Export/Graphics/{GraphicsEnums,GraphicsFormatUtility.bindings}.cs.
 namespace UnityEngine.Experimental.Rendering;
 
 public enum GraphicsFormat
@@ -27,7 +28,6 @@ public enum GraphicsFormatUsage { None = 0, Sample = 1 << 0, Linear = 1 << 1, Re
 public class GraphicsFormatUtility
 {
     public static bool IsDepthFormat(GraphicsFormat format) => format >= GraphicsFormat.D24_UNorm_S8_UInt;
-    public static bool IsSRGBFormat(GraphicsFormat format) => format == GraphicsFormat.R8G8B8A8_SRGB;
 
     public static bool IsHDRFormat(GraphicsFormat format) =>
         format is >= GraphicsFormat.R16_SFloat and <= GraphicsFormat.B10G11R11_UFloatPack32;

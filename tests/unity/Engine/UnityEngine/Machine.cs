@@ -1,4 +1,5 @@
 // Checked against UnityCsReference 6000.0 to 6000.7, Runtime/Export/{Application,Debug,Graphics,SystemInfo,Time}.
+using System;
 using StandIn;
 using UnityEngine.Experimental.Rendering;
 using UnityEngine.Rendering;
@@ -12,18 +13,17 @@ public enum RuntimePlatform { IPhonePlayer = 8, Android = 11 }
 public sealed class SystemInfo
 {
     public static GraphicsDeviceType graphicsDeviceType => Platform.Current.Api;
-    public static string graphicsDeviceName => new(System.MemoryExtensions.AsSpan(Platform.Current.GpuName));
-    public static int graphicsShaderLevel => Platform.Current.ShaderLevel;
+    public static string graphicsDeviceName => new(Platform.Current.GpuName.AsSpan());
     public static bool graphicsUVStartsAtTop => !Platform.Current.IsOpenGL;
     public static bool usesReversedZBuffer => !Platform.Current.IsOpenGL;
-    public static int supportedRenderTargetCount => 4;
     public static bool supportsGpuRecorder => !Platform.Current.IsOpenGL;
 #if UNITY_6000_5_OR_NEWER
     public static bool supportsBackbufferInMultipleRenderTargets => Platform.Current.MixesBackBuffer;
 #endif
 
     public static GraphicsFormat GetGraphicsFormat(DefaultFormat format) =>
-        QualitySettings.activeColorSpace == ColorSpace.Linear ? GraphicsFormat.R8G8B8A8_SRGB : GraphicsFormat.R8G8B8A8_UNorm;
+        QualitySettings.activeColorSpace == ColorSpace.Linear ? GraphicsFormat.R8G8B8A8_SRGB
+            : GraphicsFormat.R8G8B8A8_UNorm;
 
     public static bool IsFormatSupported(GraphicsFormat format, GraphicsFormatUsage usage) =>
         usage < GraphicsFormatUsage.Render || !Platform.Current.UndrawableFormats.Contains(format);
@@ -39,7 +39,7 @@ public sealed class Screen
 
 public class Graphics
 {
-    public static bool preserveFramebufferAlpha { get; internal set; }
+    public static bool preserveFramebufferAlpha => Platform.Current.PreservesAlpha;
 }
 
 public class Display
@@ -51,23 +51,16 @@ public class Display
 public sealed class QualitySettings : Object
 {
     public static ColorSpace activeColorSpace => Platform.Current.ColorSpace;
-    public static int vSyncCount { get; set; }
 }
 
 public class Time
 {
     public static int frameCount => Platform.Current.FrameCount;
     public static float unscaledDeltaTime => 1f / 60;
-    public static float unscaledTime => frameCount * unscaledDeltaTime;
 }
 
 public class Application
 {
-    public static event System.Action quitting;
-
-    public static void Quit() => quitting?.Invoke();
-
-    public static bool isPlaying => true;
     public static RuntimePlatform platform => RuntimePlatform.Android;
     public static bool isMobilePlatform => true;
     public static int targetFrameRate { get; set; } = -1;
@@ -90,7 +83,8 @@ public class Debug
 /// <summary>Times are in milliseconds.</summary>
 public struct FrameTiming
 {
-    public double cpuFrameTime, cpuMainThreadFrameTime, cpuMainThreadPresentWaitTime, cpuRenderThreadFrameTime, gpuFrameTime;
+    public double cpuFrameTime, cpuMainThreadFrameTime, cpuMainThreadPresentWaitTime, cpuRenderThreadFrameTime,
+        gpuFrameTime;
     public ulong frameStartTimestamp;
 }
 

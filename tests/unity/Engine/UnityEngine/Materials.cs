@@ -22,14 +22,15 @@ namespace UnityEngine
             get
             {
                 using var scope = Heap.Engine();
-                Platform platform = Platform.Current;
-                return CollectionsMarshal.GetValueRefOrAddDefault(_chosen, (platform.Api, platform.ShaderLevel), out _) ??=
+                var device = (Platform.Current.Api, Platform.Current.ShaderLevel);
+                return CollectionsMarshal.GetValueRefOrAddDefault(_chosen, device, out _) ??=
                     _subShaders.Find(passes => passes.All(pass => pass.RunsOn(Platform.Current)));
             }
         }
 
         internal HashSet<string> Keywords => field ??=
-            [.. _subShaders.SelectMany(passes => passes).SelectMany(pass => pass.KeywordSets).SelectMany(set => set.Skip(1))];
+            [.. _subShaders.SelectMany(passes => passes).SelectMany(pass => pass.KeywordSets)
+                .SelectMany(set => set.Skip(1))];
 
         public bool isSupported => Passes != null;
         public LocalKeywordSpace keywordSpace => new() { Shader = this };
@@ -45,17 +46,18 @@ namespace UnityEngine
     /// <summary>A draw reads it when the frame is submitted, and not when the draw is recorded.</summary>
     public class Material : Object
     {
-        public Material(Shader shader) => this.shader = shader ? shader : throw new ArgumentNullException(nameof(shader));
+        public Material(Shader shader) =>
+            this.shader = shader ? shader : throw new ArgumentNullException(nameof(shader));
 
         internal HashSet<string> Keywords { get; } = new(32);
 
         public Shader shader { get; }
-        public int passCount => shader.Passes.Count;
 
         public void SetKeyword(in LocalKeyword keyword, bool value)
         {
             RequireAlive();
-            Misuse.Unless(keyword.isValid && keyword.Shader == shader, "The keyword is not one of the material's shader.");
+            Misuse.Unless(keyword.isValid && keyword.Shader == shader,
+                "The keyword is not one of the material's shader.");
             _ = value ? Keywords.Add(keyword.name) : Keywords.Remove(keyword.name);
         }
     }
@@ -74,7 +76,8 @@ namespace UnityEngine
 
         // An array keeps the length that it first had, until the block is cleared.
         public void SetVectorArray(int nameID, Vector4[] values) => SetVectors(nameID,
-            values.AsSpan(0, Math.Min(values.Length, (Values.GetValueOrDefault(nameID) as float[])?.Length / 4 ?? int.MaxValue)));
+            values.AsSpan(0,
+                Math.Min(values.Length, (Values.GetValueOrDefault(nameID) as float[])?.Length / 4 ?? int.MaxValue)));
 
         void SetVectors(int id, ReadOnlySpan<Vector4> values)
         {

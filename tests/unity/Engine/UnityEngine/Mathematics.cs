@@ -87,15 +87,17 @@ public struct Matrix4x4 : IEquatable<Matrix4x4>
         set => Unsafe.Add(ref m00, 4 * column + row) = value;
     }
 
-    public float this[int index] { readonly get => this[index % 4, index / 4]; set => this[index % 4, index / 4] = value; }
+    public float this[int index]
+    {
+        readonly get => this[index % 4, index / 4];
+        set => this[index % 4, index / 4] = value;
+    }
 
     public readonly Vector4 GetRow(int index) => new(this[index, 0], this[index, 1], this[index, 2], this[index, 3]);
 
-    public void SetRow(int index, Vector4 row) =>
-        (this[index, 0], this[index, 1], this[index, 2], this[index, 3]) = (row.x, row.y, row.z, row.w);
-
     public static Matrix4x4 operator *(Matrix4x4 lhs, Matrix4x4 rhs) => From(rhs.Transposed * lhs.Transposed);
-    public static Matrix4x4 Translate(Vector3 vector) => From(Numerics.Matrix4x4.CreateTranslation(vector.x, vector.y, vector.z));
+    public static Matrix4x4 Translate(Vector3 vector) =>
+        From(Numerics.Matrix4x4.CreateTranslation(vector.x, vector.y, vector.z));
     public static Matrix4x4 Scale(Vector3 vector) => From(Numerics.Matrix4x4.CreateScale(vector.x, vector.y, vector.z));
 
     public static Matrix4x4 Perspective(float fov, float aspect, float zNear, float zFar)
@@ -133,7 +135,6 @@ public struct Matrix4x4 : IEquatable<Matrix4x4>
 
 public struct Mathf
 {
-    public static float Abs(float f) => MathF.Abs(f);
     public static float Min(float a, float b) => a < b ? a : b;
     public static float Max(float a, float b) => a > b ? a : b;
     public static int Min(int a, int b) => Math.Min(a, b);
@@ -142,7 +143,4 @@ public struct Mathf
     public static int Clamp(int value, int min, int max) => value < min ? min : value > max ? max : value;
     public static float Clamp01(float value) => Clamp(value, 0f, 1f);
     public static float Pow(float f, float p) => MathF.Pow(f, p);
-    public static int RoundToInt(float f) => (int)MathF.Round(f);
-    public static int CeilToInt(float f) => (int)MathF.Ceiling(f);
-    public static bool Approximately(float a, float b) => Abs(b - a) <= 1e-6f * Max(Abs(a), Abs(b));
 }

@@ -9,7 +9,7 @@ using StandIn;
 namespace UnityEngine;
 
 [Flags]
-public enum HideFlags { None = 0, DontSave = 52, HideAndDontSave = 61 }
+public enum HideFlags { None = 0, HideAndDontSave = 61 }
 
 #if UNITY_6000_4_OR_NEWER
 public record struct EntityId
@@ -41,10 +41,7 @@ public class Object
 
 #if UNITY_6000_4_OR_NEWER
     public EntityId GetEntityId() => new() { Value = (uint)Id };
-
-    [Obsolete("Use GetEntityId.")]
 #endif
-    public int GetInstanceID() => Id;
 
     public static implicit operator bool(Object exists) => exists is { IsDestroyed: false };
     public static bool operator ==(Object x, Object y) => x && y ? ReferenceEquals(x, y) : !x && !y;
@@ -72,7 +69,8 @@ public class Object
     /// <summary>Calls a script's method by name, such as OnEnable, if it has one.</summary>
     internal void Send(string message)
     {
-        const BindingFlags Any = BindingFlags.Instance | BindingFlags.Public | BindingFlags.NonPublic | BindingFlags.DeclaredOnly;
+        const BindingFlags Any =
+            BindingFlags.Instance | BindingFlags.Public | BindingFlags.NonPublic | BindingFlags.DeclaredOnly;
         using var engine = Heap.Engine();
         for (Type type = GetType(); type != typeof(Object); type = type.BaseType)
         {
@@ -180,9 +178,8 @@ public sealed class Resources
         using var scope = Heap.Engine();
         if (!Loaded.TryGetValue(path, out Shader shader))
         {
-            Loaded[path] = shader = Directory.EnumerateDirectories("integrations/unity", "Resources", SearchOption.AllDirectories)
-                .Where(folder => !folder.Contains("~/") && !folder.Contains("/Editor/"))
-                .Select(folder => $"{folder}/{path}.shader").Where(File.Exists).Select(file => new Shader(file)).SingleOrDefault();
+            string file = $"integrations/unity/Runtime/Resources/{path}.shader";
+            Loaded[path] = shader = File.Exists(file) ? new(file) : null;
         }
         return shader as T;
     }

@@ -5,7 +5,15 @@ using StandIn;
 
 namespace UnityEngine.Rendering;
 
-public enum GraphicsDeviceType { Direct3D11 = 2, OpenGLES3 = 11, Metal = 16, OpenGLCore = 17, Direct3D12 = 18, Vulkan = 21, WebGPU = 28 }
+public enum GraphicsDeviceType
+{
+    Direct3D11 = 2,
+    OpenGLES3 = 11,
+    Metal = 16,
+    OpenGLCore = 17,
+    Direct3D12 = 18,
+    Vulkan = 21,
+}
 
 public enum TextureDimension { None = 0, Tex2D = 2, Tex2DArray = 5 }
 
@@ -38,10 +46,6 @@ public static class RenderPipelineManager
 
     public static RenderPipeline currentPipeline { get; internal set; }
 
-    internal static int ListenerCount =>
-        (Delegate.Combine(beginContextRendering, endContextRendering)?.GetInvocationList().Length ?? 0)
-        + (Delegate.Combine(beginCameraRendering, endCameraRendering)?.GetInvocationList().Length ?? 0);
-
     internal static void RaiseDisposed() => activeRenderPipelineDisposed?.Invoke();
 
     internal static void Raise(bool begins, List<Camera> cameras)
@@ -69,6 +73,6 @@ public sealed class GraphicsSettings : Object
         return Activator.CreateInstance<T>();
     }
 
-    public static bool TryGetRenderPipelineSettings<T>(out T settings) where T : class, IRenderPipelineGraphicsSettings =>
-        (settings = GetRenderPipelineSettings<T>()) != null;
+    public static bool TryGetRenderPipelineSettings<T>(out T settings)
+        where T : class, IRenderPipelineGraphicsSettings => (settings = GetRenderPipelineSettings<T>()) != null;
 }

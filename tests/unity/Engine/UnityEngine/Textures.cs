@@ -20,7 +20,8 @@ public class Texture : Object
     private protected Texture(int width, int height, GraphicsFormat format)
     {
         Misuse.Unless(width > 0 && height > 0 && format != GraphicsFormat.None, "A texture lacks a size or a format.");
-        Misuse.Unless(SystemInfo.IsFormatSupported(format, GraphicsFormatUsage.Render), "A texture's format is unsupported.");
+        Misuse.Unless(SystemInfo.IsFormatSupported(format, GraphicsFormatUsage.Render),
+            "A texture's format is unsupported.");
         (this.width, this.height, graphicsFormat) = (width, height, format);
     }
 
@@ -76,7 +77,8 @@ public sealed class Texture2D : Texture
     public static Texture2D blackTexture => field = field ? field : new(Color.clear);
 }
 
-public struct RenderTextureDescriptor(int width, int height, GraphicsFormat colorFormat, GraphicsFormat depthStencilFormat)
+public struct RenderTextureDescriptor(int width, int height, GraphicsFormat colorFormat,
+    GraphicsFormat depthStencilFormat)
 {
     public int width { get; set; } = width;
     public int height { get; set; } = height;
@@ -95,5 +97,5 @@ public class RenderTexture(RenderTextureDescriptor desc)
     public int antiAliasing => desc.msaaSamples;
     public TextureDimension dimension => desc.dimension;
 
-    public bool IsCreated() => !IsDestroyed;
+    internal bool IsPooled { get; set; }
 }

@@ -72,7 +72,13 @@ public class RenderGraphSettings : IRenderPipelineGraphicsSettings
 
 public enum CameraRenderType { Base, Overlay }
 
-public enum AntialiasingMode { None, FastApproximateAntialiasing, SubpixelMorphologicalAntiAliasing, TemporalAntiAliasing }
+public enum AntialiasingMode
+{
+    None,
+    FastApproximateAntialiasing,
+    SubpixelMorphologicalAntiAliasing,
+    TemporalAntiAliasing,
+}
 
 public class UniversalAdditionalCameraData : MonoBehaviour
 {
@@ -92,7 +98,8 @@ public class UniversalAdditionalCameraData : MonoBehaviour
     public bool requiresColorTexture => UniversalRenderPipeline.asset.supportsCameraOpaqueTexture;
     public ScriptableRenderer scriptableRenderer => UniversalRenderPipeline.asset.renderers[RendererIndex];
 
-    public List<Camera> cameraStack => renderType == CameraRenderType.Base ? Stack : throw new Misuse("An overlay has no stack.");
+    public List<Camera> cameraStack =>
+        renderType == CameraRenderType.Base ? Stack : throw new Misuse("An overlay has no stack.");
 
     /// <summary>It is false again before any pass of the camera is recorded.</summary>
     public bool resetHistory

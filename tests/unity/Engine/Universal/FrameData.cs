@@ -18,9 +18,9 @@ public class UniversalCameraData : ContextItem
     public CameraRenderType renderType;
     public RenderTexture targetTexture;
     public RenderTextureDescriptor cameraTargetDescriptor;
-    public int scaledWidth, scaledHeight;
     public float renderScale;
-    public bool clearDepth, isDefaultViewport, isHdrEnabled, isAlphaOutputEnabled, requiresDepthTexture, requiresOpaqueTexture;
+    public bool clearDepth, isDefaultViewport, isHdrEnabled, isAlphaOutputEnabled, requiresDepthTexture,
+        requiresOpaqueTexture;
     public bool postProcessEnabled, resolveFinalTarget;
     public AntialiasingMode antialiasing;
     public ScriptableRenderer renderer;
@@ -48,10 +48,12 @@ public class UniversalCameraData : ContextItem
     public Matrix4x4 GetViewMatrix(int viewIndex = 0) => _view;
     public Matrix4x4 GetProjectionMatrix(int viewIndex = 0) => _jitter * UnjitteredProjection;
 
-    internal void SetViewProjectionAndJitterMatrix(Matrix4x4 viewMatrix, Matrix4x4 projectionMatrix, Matrix4x4 jitterMatrix) =>
+    internal void SetViewProjectionAndJitterMatrix(Matrix4x4 viewMatrix, Matrix4x4 projectionMatrix,
+        Matrix4x4 jitterMatrix) =>
         (_view, UnjitteredProjection, _jitter) = (viewMatrix, projectionMatrix, jitterMatrix);
 
-    public override void Reset() => (camera, cameraTargetDescriptor, _view, _jitter) = (null, default, default, default);
+    public override void Reset() =>
+        (camera, cameraTargetDescriptor, _view, _jitter) = (null, default, default, default);
 }
 
 /// <summary>A view of the camera's <see cref="UniversalCameraData"/>.</summary>
@@ -71,7 +73,8 @@ public struct CameraData
     public readonly ref bool postProcessEnabled => ref Data.postProcessEnabled;
     public readonly ref bool resolveFinalTarget => ref Data.resolveFinalTarget;
     public readonly ref AntialiasingMode antialiasing => ref Data.antialiasing;
-    public readonly ref IEnumerator<Action<RenderTargetIdentifier, CommandBuffer>> captureActions => ref Data.captureActions;
+    public readonly ref IEnumerator<Action<RenderTargetIdentifier, CommandBuffer>> captureActions =>
+        ref Data.captureActions;
     public readonly bool isHDROutputActive => Data.isHDROutputActive;
     public readonly XRPass xr => Data.xr;
 }

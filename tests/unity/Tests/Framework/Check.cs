@@ -20,7 +20,8 @@ static class Check
     public static void Equal<T>(T actual, T expected, [Text(nameof(actual))] string what = "") =>
         That(EqualityComparer<T>.Default.Equals(actual, expected), $"{what} is {actual}, not {expected}");
 
-    public static void Near(double actual, double expected, double tolerance, [Text(nameof(actual))] string what = "") =>
+    public static void Near(double actual, double expected, double tolerance,
+        [Text(nameof(actual))] string what = "") =>
         That(Math.Abs(actual - expected) <= tolerance, $"{what} is {actual}, not within {tolerance} of {expected}");
 
     public static void Contains(string text, string part) =>

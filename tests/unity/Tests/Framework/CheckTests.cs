@@ -1,5 +1,3 @@
-using System;
-
 namespace Vernier.Tests;
 
 static class CheckTests
@@ -10,6 +8,8 @@ static class CheckTests
         Check.Throws<CheckFailure>(() => Check.Equal(1, 2));
         Check.Throws<CheckFailure>(() => Check.Near(double.NaN, 0, 1));
         Check.Throws<CheckFailure>(() => Check.Contains("ab", "c"));
-        Check.Throws<CheckFailure>(() => Check.AllocatesNothing(() => GC.KeepAlive(new byte[8])));
+        // An array that never leaves its method, which .NET would put on the stack and Unity would not.
+        int sum = 0;
+        Check.Throws<CheckFailure>(() => Check.AllocatesNothing(() => sum = new[] { sum, 1 }[sum & 1]));
     }
 }

@@ -1,6 +1,5 @@
 using System;
 using System.Collections.Generic;
-using System.Diagnostics;
 using System.Linq;
 using System.Reflection;
 
@@ -38,11 +37,11 @@ static class Runner
 
     static bool Passes(string name, MethodInfo method, object[] arguments)
     {
-        var clock = Stopwatch.StartNew();
+        TimeSpan start = Environment.CpuUsage.TotalTime;
         try
         {
             method.Invoke(null, BindingFlags.DoNotWrapExceptions, null, arguments, null);
-            Console.WriteLine($"ok    {name} ({clock.ElapsedMilliseconds} ms)");
+            Console.WriteLine($"ok    {name} ({(Environment.CpuUsage.TotalTime - start).TotalSeconds:F2} s of CPU)");
             return true;
         }
         catch (Exception exception)

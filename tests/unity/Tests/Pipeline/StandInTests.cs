@@ -48,7 +48,8 @@ static class StandInTests
     static void Refuses(string why, Declare declare, GraphicsDeviceType api = GraphicsDeviceType.Vulkan) =>
         Check.Contains(Check.Throws<Misuse>(() => Try(declare, null, api)).Message, why);
 
-    static TextureHandle Small(RenderGraph graph) => graph.CreateTexture(new(4, 4) { format = GraphicsFormat.R8_UNorm });
+    static TextureHandle Small(RenderGraph graph) =>
+        graph.CreateTexture(new(4, 4) { format = GraphicsFormat.R8_UNorm });
 
     [Test]
     static void TheGraphRefusesMisuse()
@@ -83,23 +84,26 @@ static class StandInTests
     [Test]
     static void APassThatNothingReadsIsCulled() =>
         Try((graph, builder, _) => builder.SetRenderAttachment(Small(graph), 0),
-            world => Check.Equal(string.Join(", ", world.PassNames), "Set up camera, Opaque, Transparent, Final blit, Overlay UI"));
+            world => Check.Equal(string.Join(", ", world.PassNames),
+                "Set up camera, Opaque, Transparent, Final blit, Overlay UI"));
 
     [Test]
     static void LeaksAndAllocationAreSeen()
     {
         Try((_, _, _) => { }, _ => Check.That(Heap.ScriptBytes > 0, "the probe's new pass is counted"));
-        var failure = Check.Throws<CheckFailure>(() => Try((_, _, _) => RTHandles.Alloc(new(4, 4, GraphicsFormat.R8_UNorm, 0), name: "lost")));
+        var failure = Check.Throws<CheckFailure>(() =>
+            Try((_, _, _) => RTHandles.Alloc(new(4, 4, GraphicsFormat.R8_UNorm, 0), name: "lost")));
         Check.Contains(failure.Message, "RenderTexture lost");
     }
 
     [Test(GraphicsDeviceType.Vulkan, true)]
     [Test(GraphicsDeviceType.OpenGLES3, false)]
-    static void TheBackBufferLiesAsTheApiHasIt(GraphicsDeviceType api, bool skyIsFirst) => World.Play(World.On(api), world =>
-    {
-        world.Run();
-        Picture stored = world.Platform.BackBuffer.Read();
-        float Blue(int row) => stored.Cut(0, row, World.Width, 1).Texels.Sum(texel => texel.b);
-        Check.Equal(Blue(0) > Blue(World.Height - 1), skyIsFirst);
-    });
+    static void TheBackBufferLiesAsTheApiHasIt(GraphicsDeviceType api, bool skyIsFirst) =>
+        World.Play(World.On(api), world =>
+        {
+            world.Run();
+            Picture stored = world.Platform.BackBuffer.Read();
+            float Blue(int row) => stored.Cut(0, row, World.Width, 1).Texels.Sum(texel => texel.b);
+            Check.Equal(Blue(0) > Blue(World.Height - 1), skyIsFirst);
+        });
 }

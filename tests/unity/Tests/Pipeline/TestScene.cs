@@ -1,16 +1,22 @@
 using System;
 using System.Collections.Generic;
+using System.Runtime.InteropServices;
 using StandIn;
 using UnityEngine;
 using UnityEngine.Rendering.Universal;
 
 namespace Vernier.Tests;
 
-/// <summary>A backdrop and a nearer card, past which cameras slide. Nothing in it is symmetric. Lengths are in metres.</summary>
+/// <summary>
+/// A backdrop and a nearer card, past which cameras slide. Nothing in it is symmetric. Lengths are in metres.
+/// </summary>
 sealed class TestScene : IScene
 {
     const float BackdropZ = 12, CardZ = 5, HeldZ = 2;
     const int UiSide = 8;
+
+    // Many tests play the same sequence.
+    static readonly Dictionary<(Matrix4x4, Matrix4x4, int, Vector3, int), Picture> Truths = [];
 
     List<Camera> _overlays = [];
     int _frame;
@@ -23,12 +29,15 @@ sealed class TestScene : IScene
     public bool HasGlow;
     public bool HasUi;
 
-    /// <summary>What overlay cameras see lies at this distance: stripes about a pixel wide, in the lower left.</summary>
+    /// <summary>
+    /// What overlay cameras see lies at this distance: stripes about a pixel wide, in the lower left.
+    /// </summary>
     public float OverlayZ = HeldZ;
 
     public void Advance(List<Camera> cameras)
     {
-        _overlays = cameras.FindAll(each => each.GetComponent<UniversalAdditionalCameraData>().renderType == CameraRenderType.Overlay);
+        _overlays = cameras.FindAll(each =>
+            each.GetComponent<UniversalAdditionalCameraData>()?.renderType == CameraRenderType.Overlay);
         _frame++;
         _eye += CameraVelocity;
         _card += CardVelocity;
@@ -46,11 +55,13 @@ sealed class TestScene : IScene
         Vector3 point = At(ray, CardZ), onCard = point - _card;
         if (MathF.Abs(onCard.x) < 1.3f && MathF.Abs(onCard.y) < 0.9f)
         {
-            return new(point, point - CardVelocity, Tiles(onCard * 2.4f, new(1.6f, 0.2f, 0.1f), new(0.3f, 0.05f, 0.02f)));
+            return new(point, point - CardVelocity,
+                Tiles(onCard * 2.4f, new(1.6f, 0.2f, 0.1f), new(0.3f, 0.05f, 0.02f)));
         }
         point = At(ray, BackdropZ);
         float sky = Math.Clamp(0.5f + point.y / 16, 0, 1);
-        return new(point, point, Tiles(point, new(0.9f - 0.7f * sky, 0.8f, 0.1f + 1.4f * sky), new(0.04f, 0.1f, 0.08f)));
+        return new(point, point,
+            Tiles(point, new(0.9f - 0.7f * sky, 0.8f, 0.1f + 1.4f * sky), new(0.04f, 0.1f, 0.08f, 0.25f)));
     }
 
     public Color Transparent(Camera camera, Ray ray, Color behind) =>
@@ -62,11 +73,24 @@ sealed class TestScene : IScene
         HasUi && x < UiSide && y < UiSide ? (x + y) % 2 == 0 ? Color.white : Color.black : behind;
 
     /// <summary>The scenery through an unjittered camera, with 3x3 samples to a pixel.</summary>
-    public Picture Truth(Camera camera)
+    public Picture Truth(Camera camera) => CollectionsMarshal.GetValueRefOrAddDefault(Truths,
+        (camera.projectionMatrix, camera.worldToCameraMatrix, camera.pixelWidth, _card, HasGlow ? _frame : 0),
+        out _) ??= Trace(camera);
+
+    public Hit? Held(Ray ray)
+    {
+        Vector3 point = At(ray, OverlayZ), direction = point * (1 / OverlayZ);
+        return direction is { x: > -0.7f and < 0.3f, y: > -0.4f and < 0.1f }
+            ? new(point, point, MathF.Sin(direction.x * 150) > 0 ? new(0.8f, 0.8f, 0.8f) : new(0, 0, 0.1f))
+            : null;
+    }
+
+    Picture Trace(Camera camera)
     {
         const int Side = 3;
         int width = camera.pixelWidth * Side;
-        Ray[] rays = Ray.ThroughPixels(camera.worldToCameraMatrix, camera.projectionMatrix, width, camera.pixelHeight * Side);
+        Ray[] rays =
+            Ray.ThroughPixels(camera.worldToCameraMatrix, camera.projectionMatrix, width, camera.pixelHeight * Side);
         return Picture.Of(camera.pixelWidth, camera.pixelHeight, (x, y) =>
         {
             Color sum = default;
@@ -77,14 +101,6 @@ sealed class TestScene : IScene
             }
             return sum * (1f / (Side * Side));
         });
-    }
-
-    public Hit? Held(Ray ray)
-    {
-        Vector3 point = At(ray, OverlayZ), direction = point * (1 / OverlayZ);
-        return direction is { x: > -0.7f and < 0.3f, y: > -0.4f and < 0.1f }
-            ? new(point, point, MathF.Sin(direction.x * 150) > 0 ? new(0.8f, 0.8f, 0.8f) : new(0, 0, 0.1f))
-            : null;
     }
 
     bool IsOverlay(Camera camera) => _overlays.Contains(camera);

@@ -51,21 +51,25 @@ sealed class World
     }
 
     public Platform Platform { get; }
-    public UniversalRenderPipelineAsset Asset { get; } = ScriptableObject.CreateInstance<UniversalRenderPipelineAsset>();
+    public UniversalRenderPipelineAsset Asset { get; } =
+        ScriptableObject.CreateInstance<UniversalRenderPipelineAsset>();
     public UniversalRenderPipeline Pipeline { get; }
     public TestScene Scene { get; } = new();
     public Camera Camera { get; }
     public UniversalAdditionalCameraData CameraData => Camera.GetComponent<UniversalAdditionalCameraData>();
 
     /// <summary>With the bottom row first.</summary>
-    public Picture Screen => BuiltInPasses.Read(Platform.BackBuffer);
+    public Picture Screen =>
+        BuiltInPasses.Read(Platform.BackBuffer).Map(color => Platform.BackBufferLacksSrgb ? DecodeSrgb(color) : color);
 
     /// <summary>Of the last frame.</summary>
     public IEnumerable<string> PassNames => Pipeline.Graph.Log.Select(pass => pass.Name);
 
     public static Platform On(GraphicsDeviceType api) => new() { Api = api };
 
-    /// <summary>Runs a test and then quits the game, which must have logged nothing and must leave nothing behind.</summary>
+    /// <summary>
+    /// Runs a test and then quits the game, which must have logged nothing and must leave nothing behind.
+    /// </summary>
     public static void Play(Platform platform, Action<World> test)
     {
         HashSet<Object> before = [.. Object.Alive];
@@ -94,10 +98,11 @@ sealed class World
     {
         bool isSrgb = Platform.ColorSpace == ColorSpace.Linear && !Platform.BackBufferLacksSrgb;
         Object.Destroy(Platform.BackBuffer);
-        Platform.BackBuffer = new(new(width, height, isSrgb ? GraphicsFormat.R8G8B8A8_SRGB : GraphicsFormat.R8G8B8A8_UNorm, 0))
-        {
-            name = "Back buffer",
-        };
+        Platform.BackBuffer =
+            new(new(width, height, isSrgb ? GraphicsFormat.R8G8B8A8_SRGB : GraphicsFormat.R8G8B8A8_UNorm, 0))
+            {
+                name = "Back buffer",
+            };
     }
 
     public Camera AddCamera()
@@ -141,9 +146,15 @@ sealed class World
         }
     }
 
+    static Color DecodeSrgb(Color color)
+    {
+        static float Decode(float value) =>
+            value <= 0.04045f ? value / 12.92f : MathF.Pow((value + 0.055f) / 1.055f, 2.4f);
+        return new(Decode(color.r), Decode(color.g), Decode(color.b));
+    }
+
     void Quit()
     {
-        Application.Quit();
         Object.Alive.OfType<GameObject>().ToList().ForEach(Object.Destroy);
         List<ScriptableRendererFeature> features = Asset.rendererDataList[0].rendererFeatures;
         RenderPipelineManager.RaiseDisposed();

@@ -33,15 +33,17 @@ static class Drawing
     /// <summary>Turns the draws into entries of the log alone, for tests that look at no picture.</summary>
     public static bool IsDry { get; set; }
 
-    public static void Draw(Material material, int passIndex, Func<int, object> property, RenderTexture[] targets, Rect viewport)
+    public static void Draw(Material material, int passIndex, Func<int, object> property, RenderTexture[] targets,
+        Rect viewport, bool isInVain = false)
     {
         ShaderPass pass = material.shader.Passes[passIndex];
         string[] vertex = [.. ShaderCompiler.Variant(pass, "vertex", material.Keywords)];
         string[] fragment = [.. ShaderCompiler.Variant(pass, "fragment", material.Keywords)];
-        string variant = string.Join(' ', [pass.Path, passIndex, Platform.Current.Api, Platform.Current.ShaderLevel, .. vertex, .. fragment]);
+        string variant = string.Join(' ',
+            [pass.Path, passIndex, Platform.Current.Api, Platform.Current.ShaderLevel, .. vertex, .. fragment]);
         string formats = string.Join(' ', targets.Select(target => target.graphicsFormat));
         Log.Add(new(material.shader.name, pass.Name, $"{variant} {formats}", targets));
-        if (IsDry)
+        if (IsDry || isInVain)
         {
             return;
         }
@@ -49,11 +51,13 @@ static class Drawing
         {
             var first = new ShaderModule(ShaderCompiler.Compile(pass, "vertex", vertex), 0);
             var second = new ShaderModule(ShaderCompiler.Compile(pass, "fragment", fragment), first.Resources.Count);
-            Programs[variant] = program = new(first, second, ShaderCompiler.Digest(string.Join(' ', first.Words.Concat(second.Words))));
+            Programs[variant] = program =
+                new(first, second, ShaderCompiler.Digest(string.Join(' ', first.Words.Concat(second.Words))));
         }
         object Named(string name) => property(Shader.PropertyToID(name));
         CheckSampling(program.Fragment, Named, targets);
-        Gpu.Binding[] bindings = [.. program.Vertex.Resources.Concat(program.Fragment.Resources).Select(each => Bind(each, Named))];
+        Gpu.Binding[] bindings =
+            [.. program.Vertex.Resources.Concat(program.Fragment.Resources).Select(each => Bind(each, Named))];
         Submit(program, program.Digest + formats, bindings, [.. targets.Select(target => target.Image)], viewport);
         foreach (var binding in bindings.Where(each => each.Type == Gpu.DescriptorType.Constants))
         {
@@ -70,7 +74,8 @@ static class Drawing
                 Misuse.Unless(!targets.Contains(texture), $"{texture.name} is both read and drawn to.");
                 Misuse.Unless(texture != Platform.Current.BackBuffer, "The back buffer cannot be sampled.");
                 // On OpenGL a texture brings its own sampler, whichever the shader names.
-                bool needsFilter = module.Samples.Any(each => each.Texture == resource.Name && each.Sampler.Contains("Linear"));
+                bool needsFilter =
+                    module.Samples.Any(each => each.Texture == resource.Name && each.Sampler.Contains("Linear"));
                 Misuse.Unless(!Platform.Current.IsOpenGL || !needsFilter
                     || (texture.filterMode != FilterMode.Point && texture.wrapMode == TextureWrapMode.Clamp),
                     $"OpenGL would not filter and clamp {texture.name}.");
@@ -107,7 +112,8 @@ static class Drawing
         fixed (nint* firstTarget = targets)
         {
             RenderTexture screen = Platform.Current.BackBuffer;
-            float first = targets[0] == screen.Image && !Platform.Current.IsOpenGL ? screen.height - viewport.yMax : viewport.y;
+            float first =
+                targets[0] == screen.Image && !Platform.Current.IsOpenGL ? screen.height - viewport.yMax : viewport.y;
             var draw = new Gpu.Draw
             {
                 VertexWords = Marshal.UnsafeAddrOfPinnedArrayElement(program.Vertex.Words, 0),

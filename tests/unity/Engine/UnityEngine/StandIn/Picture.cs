@@ -10,7 +10,8 @@ sealed class Picture(int width, int height)
     public int Height => height;
     public Color[] Texels { get; } = new Color[width * height];
 
-    public ref Color this[int x, int y] => ref Texels[Math.Clamp(y, 0, height - 1) * width + Math.Clamp(x, 0, width - 1)];
+    public ref Color this[int x, int y] =>
+        ref Texels[Math.Clamp(y, 0, height - 1) * width + Math.Clamp(x, 0, width - 1)];
 
     public static Picture Of(int width, int height, Func<int, int, Color> texel)
     {
@@ -26,7 +27,8 @@ sealed class Picture(int width, int height)
 
     public Picture UpsideDown() => Of(width, height, (x, y) => this[x, height - 1 - y]);
 
-    public Picture Cut(int left, int first, int columns, int rows) => Of(columns, rows, (x, y) => this[left + x, first + y]);
+    public Picture Cut(int left, int first, int columns, int rows) =>
+        Of(columns, rows, (x, y) => this[left + x, first + y]);
 
     public Picture Resized(int columns, int rows) => (columns, rows) == (width, height)
         ? this

@@ -10,7 +10,9 @@ sealed class Platform
 {
     public static Platform Current { get; set; } = new();
 
-    /// <summary>The version 6000.Minor whose behaviour is followed: the newest up to this one whose source was read.</summary>
+    /// <summary>
+    /// The version 6000.Minor whose behaviour is followed: the newest up to this one whose source was read.
+    /// </summary>
     public static int Minor =>
 #if UNITY_6000_7_OR_NEWER
         7;
@@ -30,6 +32,7 @@ sealed class Platform
     public bool CompatibilityMode;
     public bool HdrDisplay;
     public bool Headset;
+    public bool PreservesAlpha;
     public bool BackBufferLacksSrgb;
     public int FrameCount = 1000; // Unity's has run on since the splash screen
     public FrameTiming? Timing;

@@ -10,13 +10,16 @@ using UnityEngine.Rendering;
 
 namespace StandIn;
 
-/// <summary>Turns one stage of one variant into SPIR-V with glslang, given the macros that Unity would define.</summary>
+/// <summary>
+/// Turns one stage of one variant into SPIR-V with glslang, given the macros that Unity would define.
+/// </summary>
 static class ShaderCompiler
 {
     const string Cache = "build/unity/shaders";
 
     static readonly string Includes = Digest(string.Concat(
-        Directory.EnumerateFiles("integrations/unity", "*.hlsl", SearchOption.AllDirectories).Order().Select(File.ReadAllText)));
+        Directory.EnumerateFiles("integrations/unity", "*.hlsl", SearchOption.AllDirectories).Order()
+            .Select(File.ReadAllText)));
 
     /// <summary>The keywords that select the variant. <paramref name="stage"/> is "vertex" or "fragment".</summary>
     public static IEnumerable<string> Variant(ShaderPass pass, string stage, ISet<string> enabled)
@@ -52,7 +55,7 @@ static class ShaderCompiler
         string[] macros = [$"SHADER_API_{api}", $"SHADER_STAGE_{stage.ToUpperInvariant()}", .. keywords];
         string text = string.Concat(macros.Select(macro => $"#define {macro} 1\n"))
             + (Platform.Current.IsOpenGL ? "" : "#define UNITY_UV_STARTS_AT_TOP 1\n#define UNITY_REVERSED_Z 1\n")
-            + "#define SV_Depth SV_Target1\n" // as depth lies in a colour image, after the one colour target
+            + "#define SV_Depth SV_Target\n" // as depth lies in a colour image
             + Regex.Replace(pass.Program, @"^\s*#pragma\s.*$", "", RegexOptions.Multiline);
 
         string file = $"{Cache}/{Digest(Includes + pass.Path + text)}.{stage[..4]}.hlsl";
@@ -67,11 +70,13 @@ static class ShaderCompiler
         return File.ReadAllBytes(file + ".spv");
     }
 
-    public static string Digest(string text) => Convert.ToHexString(SHA256.HashData(Encoding.UTF8.GetBytes(text)))[..24];
+    public static string Digest(string text) =>
+        Convert.ToHexString(SHA256.HashData(Encoding.UTF8.GetBytes(text)))[..24];
 
     static void RunGlslang(string[] arguments)
     {
-        using var process = Process.Start(new ProcessStartInfo("glslangValidator", arguments) { RedirectStandardOutput = true });
+        using var process =
+            Process.Start(new ProcessStartInfo("glslangValidator", arguments) { RedirectStandardOutput = true });
         string messages = process.StandardOutput.ReadToEnd();
         process.WaitForExit();
         Misuse.Unless(process.ExitCode == 0, messages);

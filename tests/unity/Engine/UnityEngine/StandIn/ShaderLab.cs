@@ -19,6 +19,8 @@ sealed record ShaderPass(string Path, string Name, string Program, string[] Stat
 
     public bool WritesDepth => State.LastOrDefault(each => each.StartsWith("ZWrite")) != "ZWrite Off";
 
+    public bool WritesColor => !State.Contains("ColorMask 0");
+
     public bool RunsOn(Platform platform)
     {
         string renderer = platform.Api switch
@@ -37,14 +39,16 @@ sealed record ShaderPass(string Path, string Name, string Program, string[] Stat
 /// <summary>Reads as much of ShaderLab as full-screen passes need, and refuses the rest.</summary>
 static class ShaderLab
 {
-    static readonly Regex Token = new(@"//.*|HLSL(?:PROGRAM|INCLUDE)(?<code>(?s:.*?))ENDHLSL|""(?<text>[^""]*)""|[{}]|[^\s{}""]+");
+    static readonly Regex Token =
+        new(@"//.*|HLSL(?:PROGRAM|INCLUDE)(?<code>(?s:.*?))ENDHLSL|""(?<text>[^""]*)""|[{}]|[^\s{}""]+");
     static readonly string[] FullScreenState = ["Cull Off", "ZTest Always"];
-    static readonly string[] OtherState = ["ZWrite Off", "ZWrite On", "Blend Off", "Fallback Off"];
+    static readonly string[] OtherState = ["ZWrite Off", "ZWrite On", "ColorMask 0", "Blend Off", "Fallback Off"];
 
     /// <summary>The shader's name, and the passes of each SubShader.</summary>
     public static (string Name, List<List<ShaderPass>> SubShaders) Read(string path)
     {
-        var tokens = new Queue<Match>(Token.Matches(File.ReadAllText(path)).Where(each => !each.Value.StartsWith("//")));
+        var tokens =
+            new Queue<Match>(Token.Matches(File.ReadAllText(path)).Where(each => !each.Value.StartsWith("//")));
         List<List<ShaderPass>> subShaders = [];
 
         void ReadBlock(string shared, string[] state)

@@ -29,7 +29,9 @@ sealed class ShaderModule
     /// <summary>Each texture that is sampled other than by a gather, with the sampler.</summary>
     public HashSet<(string Texture, string Sampler)> Samples { get; } = [];
 
-    /// <summary>Numbers the bindings from <paramref name="firstBinding"/>, so that two stages can share a set.</summary>
+    /// <summary>
+    /// Numbers the bindings from <paramref name="firstBinding"/>, so that two stages can share a set.
+    /// </summary>
     public ShaderModule(byte[] spirv, int firstBinding)
     {
         Words = GC.AllocateArray<int>(spirv.Length / sizeof(int), pinned: true);
@@ -46,15 +48,18 @@ sealed class ShaderModule
         }
         var loaded = All(Op.Load).ToDictionary(each => each[1], each => each[2]);
         var pairs = All(Op.SampledImage).ToDictionary(each => each[1]);
-        foreach (var pair in All(Op.ImageSampleImplicitLod).Concat(All(Op.ImageSampleExplicitLod)).Select(each => pairs[each[2]]))
+        foreach (var pair in All(Op.ImageSampleImplicitLod).Concat(All(Op.ImageSampleExplicitLod))
+            .Select(each => pairs[each[2]]))
         {
             Samples.Add((names[loaded[pair[2]]], names[loaded[pair[3]]]));
         }
     }
 
-    IEnumerable<ArraySegment<int>> All(Op op) => _instructions.Where(each => each.Op == op).Select(each => each.Operands);
+    IEnumerable<ArraySegment<int>> All(Op op) =>
+        _instructions.Where(each => each.Op == op).Select(each => each.Operands);
 
-    static string Text(ArraySegment<int> words) => Encoding.UTF8.GetString(MemoryMarshal.AsBytes(words.AsSpan())).TrimEnd('\0');
+    static string Text(ArraySegment<int> words) =>
+        Encoding.UTF8.GetString(MemoryMarshal.AsBytes(words.AsSpan())).TrimEnd('\0');
 
     Resource Describe(int variable, string name)
     {
@@ -63,7 +68,8 @@ sealed class ShaderModule
         bool Is(Op op) => All(op).Any(each => each[0] == type);
         var members = from member in All(Op.MemberName)
                       from offset in All(Op.MemberDecorate)
-                      where member[0] == type && offset[0] == type && offset[1] == member[1] && offset[2] == OffsetDecoration
+                      where member[0] == type && offset[0] == type && offset[1] == member[1]
+                          && offset[2] == OffsetDecoration
                       select (Text(member[2..]), offset[3]);
         return new(name, Is(Op.TypeImage) ? Gpu.DescriptorType.Texture
             : Is(Op.TypeSampler) ? Gpu.DescriptorType.Sampler

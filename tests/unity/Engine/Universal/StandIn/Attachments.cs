@@ -28,7 +28,8 @@ sealed class Attachments
     {
         for (int index = 0; index < _handles.Length; index++)
         {
-            RenderTextureDescriptor wanted = index == DepthIndex ? camera with { graphicsFormat = 0 } : camera with { depthStencilFormat = 0 };
+            RenderTextureDescriptor wanted =
+                index == DepthIndex ? camera with { graphicsFormat = 0 } : camera with { depthStencilFormat = 0 };
             if (_handles[index] == null || !_handles[index].rt.descriptor.Equals(wanted))
             {
                 _handles[index]?.Release();
@@ -42,10 +43,11 @@ sealed class Attachments
     public void FitTarget(RenderTexture target)
     {
         Object.Destroy(TargetDepth);
-        TargetDepth = new(target.descriptor with { graphicsFormat = 0, depthStencilFormat = GraphicsFormat.D32_SFloat_S8_UInt })
-        {
-            name = "Back buffer depth",
-        };
+        TargetDepth =
+            new(target.descriptor with { graphicsFormat = 0, depthStencilFormat = GraphicsFormat.D32_SFloat_S8_UInt })
+            {
+                name = "Back buffer depth",
+            };
     }
 
     public void Release()

@@ -8,13 +8,15 @@ using UnityEngine.Rendering.Universal;
 
 namespace StandIn;
 
-/// <summary>The matrices and the size that a camera's scene was drawn with.</summary>
-sealed record SceneDraw(Camera Camera, Matrix4x4 View, Matrix4x4 Projection, int Width, int Height);
+/// <summary>What a camera's scene was drawn with. The mip bias is followed by two to its power.</summary>
+sealed record SceneDraw(Camera Camera, Matrix4x4 View, Matrix4x4 Projection, int Width, int Height, float[] MipBias);
 
 /// <summary>URP's own passes for one camera. They are declared to the graph as URP's are, and run on the CPU.</summary>
 sealed class BuiltInPasses(UniversalRenderPipeline pipeline, UniversalCameraData data, UniversalResourceData resources)
 {
     sealed class NoData;
+
+    static readonly int MipBiasId = Shader.PropertyToID("_GlobalMipBias");
 
     Hit?[] _hits;
 
@@ -26,20 +28,26 @@ sealed class BuiltInPasses(UniversalRenderPipeline pipeline, UniversalCameraData
 
     public static Color EncodeSrgb(Color color)
     {
-        static float Encode(float value) => value <= 0.0031308f ? 12.92f * value : 1.055f * MathF.Pow(value, 1 / 2.4f) - 0.055f;
+        static float Encode(float value) =>
+            value <= 0.0031308f ? 12.92f * value : 1.055f * MathF.Pow(value, 1 / 2.4f) - 0.055f;
         return new(Encode(color.r), Encode(color.g), Encode(color.b), color.a);
     }
 
     /// <summary>With the bottom row first, as every texture but the back buffer of some APIs stores it.</summary>
-    public static Picture Read(RenderTexture texture) => IsTopDown(texture) ? texture.Read().UpsideDown() : texture.Read();
+    public static Picture Read(RenderTexture texture) =>
+        IsTopDown(texture) ? texture.Read().UpsideDown() : texture.Read();
 
-    static void Write(RenderTexture texture, Picture picture) => texture.Write(IsTopDown(texture) ? picture.UpsideDown() : picture);
+    static void Write(RenderTexture texture, Picture picture) =>
+        texture.Write(IsTopDown(texture) ? picture.UpsideDown() : picture);
 
-    static bool IsTopDown(RenderTexture texture) => texture == Platform.Current.BackBuffer && SystemInfo.graphicsUVStartsAtTop;
+    static bool IsTopDown(RenderTexture texture) =>
+        texture == Platform.Current.BackBuffer && SystemInfo.graphicsUVStartsAtTop;
 
     public void SetUpCamera() => Add("Set up camera", builder => builder.AllowGlobalStateModification(true), commands =>
     {
         commands.SetViewProjectionMatrices(data.GetViewMatrix(), data.GetProjectionMatrix());
+        float scale = Math.Min(1, data.cameraTargetDescriptor.width / data.pixelRect.width);
+        commands.SetGlobalVector(MipBiasId, new(MathF.Log2(scale), scale, 0, 0));
         return () => { };
     });
 
@@ -51,7 +59,8 @@ sealed class BuiltInPasses(UniversalRenderPipeline pipeline, UniversalCameraData
         {
             float z = toClip.MultiplyPoint(_hits[index].GetValueOrDefault().Position).z;
             z = Platform.Current.IsOpenGL ? z / 2 + 0.5f : z;
-            if (_hits[index] is { } hit && (SystemInfo.usesReversedZBuffer ? z >= depth.Texels[index].r : z <= depth.Texels[index].r))
+            if (_hits[index] is { } hit
+                && (SystemInfo.usesReversedZBuffer ? z >= depth.Texels[index].r : z <= depth.Texels[index].r))
             {
                 (color.Texels[index], depth.Texels[index].r) = (hit.Color, z);
             }
@@ -59,7 +68,8 @@ sealed class BuiltInPasses(UniversalRenderPipeline pipeline, UniversalCameraData
     });
 
     public void DrawTransparent() => DrawScene("Transparent", (draw, color, _) =>
-        RaysOf(draw).Zip(color.Texels, (ray, behind) => pipeline.Scene.Transparent(draw.Camera, ray, behind)).ToArray().CopyTo(color.Texels, 0));
+        RaysOf(draw).Zip(color.Texels, (ray, behind) => pipeline.Scene.Transparent(draw.Camera, ray, behind)).ToArray()
+            .CopyTo(color.Texels, 0));
 
     public void CopyDepth()
     {
@@ -67,7 +77,7 @@ sealed class BuiltInPasses(UniversalRenderPipeline pipeline, UniversalCameraData
         Add("Copy depth", builder =>
         {
             builder.SetRenderAttachment(to, 0, AccessFlags.WriteAll);
-            builder.SetRenderAttachmentDepth(from, AccessFlags.None);
+            builder.UseTexture(from, AccessFlags.None); // URP has a shader for each number of samples
         }, _ => Later(from, to, (source, target) => target.Write(source.Read())));
     }
 
@@ -76,14 +86,16 @@ sealed class BuiltInPasses(UniversalRenderPipeline pipeline, UniversalCameraData
     {
         TextureHandle handle = resources.motionVectorColor;
         (Matrix4x4 current, Matrix4x4 previous) = data.Additional.MotionMatrices.Value;
-        Add("Motion vectors", builder => builder.SetRenderAttachment(handle, 0, AccessFlags.WriteAll), _ => Later(handle, handle, (_, target) =>
-            target.Write(Picture.Of(target.width, target.height, (x, y) =>
-            {
-                Vector3 move = _hits[y * target.width + x] is { } hit
-                    ? current.MultiplyPoint(hit.Position) - previous.MultiplyPoint(hit.PreviousPosition)
-                    : default;
-                return new(move.x / 2, (SystemInfo.graphicsUVStartsAtTop ? -move.y : move.y) / 2, 0);
-            }))));
+        Color MotionOf(Hit? seen)
+        {
+            Vector3 move = seen is { } hit
+                ? current.MultiplyPoint(hit.Position) - previous.MultiplyPoint(hit.PreviousPosition)
+                : default;
+            return new(move.x / 2, (SystemInfo.graphicsUVStartsAtTop ? -move.y : move.y) / 2, 0);
+        }
+        Add("Motion vectors", builder => builder.SetRenderAttachment(handle, 0, AccessFlags.WriteAll),
+            _ => Later(handle, handle, (_, target) => target.Write(
+                Picture.Of(target.width, target.height, (x, y) => MotionOf(_hits[y * target.width + x])))));
     }
 
     /// <summary>Bilinear. Of the camera's target it fills the viewport alone.</summary>
@@ -102,7 +114,8 @@ sealed class BuiltInPasses(UniversalRenderPipeline pipeline, UniversalCameraData
             picture = grade == null ? picture : picture.Map(grade);
             picture = encodes ? picture.Map(EncodeSrgb) : picture;
             Write(target, Picture.Of(before.Width, before.Height, (x, y) =>
-                x >= area.x && x < area.xMax && y >= area.y && y < area.yMax ? picture[x - (int)area.x, y - (int)area.y] : before[x, y]));
+                x >= area.x && x < area.xMax && y >= area.y && y < area.yMax ? picture[x - (int)area.x, y - (int)area.y]
+                    : before[x, y]));
         }));
     }
 
@@ -112,7 +125,8 @@ sealed class BuiltInPasses(UniversalRenderPipeline pipeline, UniversalCameraData
         Add("Overlay UI", AttachActive, _ => Later(handle, handle, (_, target) =>
         {
             Picture behind = Read(target);
-            Write(target, Picture.Of(behind.Width, behind.Height, (x, y) => pipeline.Scene.OverlayUi(x, y, behind[x, y])));
+            Write(target,
+                Picture.Of(behind.Width, behind.Height, (x, y) => pipeline.Scene.OverlayUi(x, y, behind[x, y])));
         }));
     }
 
@@ -126,11 +140,13 @@ sealed class BuiltInPasses(UniversalRenderPipeline pipeline, UniversalCameraData
 
     void DrawScene(string name, Action<SceneDraw, Picture, Picture> paint)
     {
-        (TextureHandle colorHandle, TextureHandle depthHandle) = (resources.activeColorTexture, resources.activeDepthTexture);
+        (TextureHandle colorHandle, TextureHandle depthHandle) =
+            (resources.activeColorTexture, resources.activeDepthTexture);
         Add(name, AttachActive, commands =>
         {
             TextureDesc size = colorHandle.Resource.Desc;
-            var draw = new SceneDraw(data.camera, commands.Matrices.View, commands.Matrices.Projection, size.width, size.height);
+            var draw = new SceneDraw(data.camera, commands.Matrices.View, commands.Matrices.Projection, size.width,
+                size.height, (float[])commands.Globals[MipBiasId]);
             pipeline.Log.Add(draw);
             return Later(colorHandle, depthHandle, (colorTexture, depthTexture) =>
             {
@@ -143,7 +159,8 @@ sealed class BuiltInPasses(UniversalRenderPipeline pipeline, UniversalCameraData
     }
 
     // Handles resolve only while their pass runs, which is before its work does.
-    static Action Later(RenderTexture first, RenderTexture second, Action<RenderTexture, RenderTexture> work) => () => work(first, second);
+    static Action Later(RenderTexture first, RenderTexture second, Action<RenderTexture, RenderTexture> work) =>
+        () => work(first, second);
 
     void Add(string name, Action<IRasterRenderGraphBuilder> declare, Func<CommandBuffer, Action> record)
     {

@@ -28,8 +28,10 @@ sealed class CameraFrame(UniversalRenderPipeline pipeline, ContextContainer fram
     {
         _passes = new(pipeline, _data, _resources);
         // Compatibility Mode never asks a pass to record.
-        _queue = Platform.Current.CompatibilityMode ? [] : [.. _data.renderer.Queue.OrderBy(pass => pass.renderPassEvent)];
-        ScriptableRenderPassInput inputs = _queue.Aggregate(ScriptableRenderPassInput.None, (all, pass) => all | pass.input);
+        _queue = Platform.Current.CompatibilityMode ? []
+            : [.. _data.renderer.Queue.OrderBy(pass => pass.renderPassEvent)];
+        ScriptableRenderPassInput inputs =
+            _queue.Aggregate(ScriptableRenderPassInput.None, (all, pass) => all | pass.input);
         bool needsMotion = inputs.HasFlag(ScriptableRenderPassInput.Motion) || _data.HasTaa;
         bool needsDepth = inputs.HasFlag(ScriptableRenderPassInput.Depth) || _data.requiresDepthTexture || needsMotion;
         bool needsOpaque = inputs.HasFlag(ScriptableRenderPassInput.Color) || _data.requiresOpaqueTexture;
@@ -42,8 +44,14 @@ sealed class CameraFrame(UniversalRenderPipeline pipeline, ContextContainer fram
         Scripts(AfterRenderingOpaques, BeforeRenderingTransparents);
         if (needsOpaque)
         {
-            int divisor = UniversalRenderPipeline.asset.opaqueDownsampling switch { Downsampling.None => 1, Downsampling._2xBilinear => 2, _ => 4 };
-            _resources.cameraOpaqueTexture = Create("Opaque texture", _data.cameraTargetDescriptor.graphicsFormat, divisor);
+            int divisor = UniversalRenderPipeline.asset.opaqueDownsampling switch
+            {
+                Downsampling.None => 1,
+                Downsampling._2xBilinear => 2,
+                _ => 4,
+            };
+            _resources.cameraOpaqueTexture =
+                Create("Opaque texture", _data.cameraTargetDescriptor.graphicsFormat, divisor);
             _passes.Blit("Copy colour", _resources.activeColorTexture, _resources.cameraOpaqueTexture);
         }
         Scripts(BeforeRenderingTransparents, AfterRenderingTransparents);
@@ -62,7 +70,7 @@ sealed class CameraFrame(UniversalRenderPipeline pipeline, ContextContainer fram
 
     void Scripts(RenderPassEvent from, RenderPassEvent before)
     {
-        foreach (ScriptableRenderPass pass in _queue.Where(each => each.renderPassEvent >= from && each.renderPassEvent < before))
+        foreach (var pass in _queue.Where(each => each.renderPassEvent >= from && each.renderPassEvent < before))
         {
             using var scope = Heap.Script();
             pass.RecordRenderGraph(_graph, frame);
@@ -94,9 +102,11 @@ sealed class CameraFrame(UniversalRenderPipeline pipeline, ContextContainer fram
         _resources.motionVectorColor = Create("Motion vectors", GraphicsFormat.R16G16_SFloat);
         if (IsBase)
         {
-            attachments.AreInUse = needsCopies || _queue.Any(pass => pass.requiresIntermediateTexture) || !_data.resolveFinalTarget
-                || _data.postProcessEnabled || !_data.isDefaultViewport || _data.cameraTargetDescriptor.msaaSamples > 1
-                || (!_data.targetTexture && (_data.renderScale != 1 || _data.Scaling.Enlarges || _data.isHdrEnabled || Platform.Current.BackBufferLacksSrgb));
+            bool differsFromScreen = _data.renderScale != 1 || _data.Scaling.Enlarges || _data.isHdrEnabled
+                || Platform.Current.BackBufferLacksSrgb;
+            attachments.AreInUse = needsCopies || _queue.Any(pass => pass.requiresIntermediateTexture)
+                || !_data.resolveFinalTarget || _data.postProcessEnabled || !_data.isDefaultViewport
+                || _data.cameraTargetDescriptor.msaaSamples > 1 || (differsFromScreen && !_data.targetTexture);
         }
         if (!attachments.AreInUse)
         {
@@ -105,8 +115,10 @@ sealed class CameraFrame(UniversalRenderPipeline pipeline, ContextContainer fram
         }
         else if (IsTransient)
         {
-            _resources.cameraColor = Create("Camera colour", _data.cameraTargetDescriptor.graphicsFormat, isAttachment: true);
-            _resources.cameraDepth = Create("Camera depth", _data.cameraTargetDescriptor.depthStencilFormat, isAttachment: true);
+            _resources.cameraColor =
+                Create("Camera colour", _data.cameraTargetDescriptor.graphicsFormat, isAttachment: true);
+            _resources.cameraDepth =
+                Create("Camera depth", _data.cameraTargetDescriptor.depthStencilFormat, isAttachment: true);
         }
         else
         {
@@ -122,7 +134,8 @@ sealed class CameraFrame(UniversalRenderPipeline pipeline, ContextContainer fram
     void Finish()
     {
         bool isNew = Platform.Minor >= 5;
-        bool needsFinalPost = (isNew ? _data.postProcessEnabled : _data.stackAnyPostProcessingEnabled) && _data.resolveFinalTarget
+        bool anyPostProcessing = isNew ? _data.postProcessEnabled : _data.stackAnyPostProcessingEnabled;
+        bool needsFinalPost = anyPostProcessing && _data.resolveFinalTarget
             && (_data.antialiasing == AntialiasingMode.FastApproximateAntialiasing
                 || (_data.Scaling.Enlarges && (isNew ? _data.Scaling.IsFsr : !_data.Scaling.IsLinear)));
         bool scriptsFollow = _queue.Any(pass => pass.renderPassEvent == AfterRenderingPostProcessing
@@ -134,6 +147,11 @@ sealed class CameraFrame(UniversalRenderPipeline pipeline, ContextContainer fram
         Scripts(AfterRenderingPostProcessing, AfterRendering);
         if (needsFinalPost) // whichever target is active
         {
+            // Nothing else calls a spatial upscaler. That 6.7 has changed this could not be confirmed.
+            if (isNew && _data.Scaling is { Enlarges: true, Upscaler.IsTemporal: false })
+            {
+                _data.Scaling.Upscaler.Record(_graph, frame);
+            }
             ToBackBuffer("Final post-processing");
         }
         if (Platform.Minor < 3)
@@ -163,7 +181,8 @@ sealed class CameraFrame(UniversalRenderPipeline pipeline, ContextContainer fram
     void PostProcess(bool toBackBuffer)
     {
         bool upscales = Platform.Minor >= 5
-            ? _data.Scaling is { Enlarges: true, Upscaler.IsTemporal: true } && !(Platform.Minor >= 7 && _data.camera.allowDynamicResolution)
+            ? _data.Scaling is { Enlarges: true, Upscaler.IsTemporal: true }
+                && !(Platform.Minor >= 7 && _data.camera.allowDynamicResolution)
             : _data.Scaling.Upscaler != null && _data.HasTaa;
         if (upscales)
         {
@@ -181,7 +200,8 @@ sealed class CameraFrame(UniversalRenderPipeline pipeline, ContextContainer fram
             ToBackBuffer("Uber post-processing", Grade);
             return;
         }
-        _resources.cameraColor = IsTransient ? _graph.CreateTexture(_graph.GetTextureDesc(effects)) : Import(attachments.NextColor(), clear: true);
+        _resources.cameraColor = IsTransient ? _graph.CreateTexture(_graph.GetTextureDesc(effects))
+            : Import(attachments.NextColor(), clear: true);
         _passes.Blit("Uber post-processing", effects, _resources.cameraColor, Grade);
     }
 }

@@ -19,10 +19,15 @@ readonly record struct Scaling(bool Enlarges, bool IsLinear, bool IsFsr, ActiveU
         float ratio = 1 / data.renderScale;
         bool isWhole = ratio % 1 == 0 && data.DisplaySize.x % ratio == 0 && data.DisplaySize.y % ratio == 0;
         UpscalingFilterSelection filter = asset.upscalingFilter;
+#if ENABLE_UPSCALER_FRAMEWORK && UNITY_6000_5_OR_NEWER
+        filter = UpscalingFilterSelection.Auto; // the name alone counts
+#elif ENABLE_UPSCALER_FRAMEWORK
+        upscaler = filter == UpscalingFilterSelection.IUpscaler ? upscaler : null;
+#endif
         bool isFsr = filter == UpscalingFilterSelection.FSR;
-        return new(data.renderScale < 1 || (data.cameraType == CameraType.Game && (isFsr || upscaler is { IsTemporal: true })),
-            upscaler == null && (filter == UpscalingFilterSelection.Linear || (filter == UpscalingFilterSelection.Auto && !isWhole)),
-            isFsr, upscaler);
+        bool runsAtAnyScale = data.cameraType == CameraType.Game && (isFsr || upscaler is { IsTemporal: true });
+        bool isLinear = filter == UpscalingFilterSelection.Auto ? !isWhole : filter == UpscalingFilterSelection.Linear;
+        return new(data.renderScale < 1 || runsAtAnyScale, isLinear && upscaler == null, isFsr, upscaler);
     }
 #pragma warning restore CS0618
 }
@@ -53,7 +58,7 @@ sealed class ActiveUpscaler
 #if UNITY_6000_6_OR_NEWER
         _upscaler = (AbstractUpscaler)Activator.CreateInstance(upscaler);
 #else
-        _upscaler = (AbstractUpscaler)Activator.CreateInstance(upscaler, Options);
+        _upscaler = (AbstractUpscaler)Activator.CreateInstance(upscaler, args: Options);
 #endif
 #if UNITY_6000_7_OR_NEWER
         Misuse.Unless(_upscaler.upscalerId == name && _upscaler.isSupportedOnDevice, "The upscaler cannot be chosen.");
@@ -82,7 +87,8 @@ sealed class ActiveUpscaler
         return info.constraint switch
         {
             UpscalerResolutionConstraint.Fixed => info.qualityModeResolution,
-            UpscalerResolutionConstraint.Range => new(Math.Clamp(scaled.x, least.x, most.x), Math.Clamp(scaled.y, least.y, most.y)),
+            UpscalerResolutionConstraint.Range =>
+                new(Math.Clamp(scaled.x, least.x, most.x), Math.Clamp(scaled.y, least.y, most.y)),
             _ => scaled,
         };
 #elif UNITY_6000_6_OR_NEWER
@@ -97,7 +103,8 @@ sealed class ActiveUpscaler
     {
         using var scope = Heap.Script();
 #if UNITY_6000_6_OR_NEWER
-        _upscaler.CalculateJitter(Time.frameCount, data.pixelRect.width / data.cameraTargetDescriptor.width, out Vector2 jitter, out _);
+        _upscaler.CalculateJitter(Time.frameCount, data.pixelRect.width / data.cameraTargetDescriptor.width,
+            out Vector2 jitter, out _);
 #else
         _upscaler.CalculateJitter(Time.frameCount, out Vector2 jitter, out _);
 #endif
@@ -106,9 +113,12 @@ sealed class ActiveUpscaler
 
     public void Record(RenderGraph graph, ContextContainer frame)
     {
-        var (data, resources, io) = (frame.Get<UniversalCameraData>(), frame.Get<UniversalResourceData>(), frame.Create<UpscalingIO>());
-        (io.cameraColor, io.cameraDepth, io.motionVectorColor) = (resources.cameraColor, resources.cameraDepth, resources.motionVectorColor);
-        io.motionVectorTextureSize = io.preUpscaleResolution = new(data.cameraTargetDescriptor.width, data.cameraTargetDescriptor.height);
+        var (data, resources, io) =
+            (frame.Get<UniversalCameraData>(), frame.Get<UniversalResourceData>(), frame.Create<UpscalingIO>());
+        (io.cameraColor, io.cameraDepth, io.motionVectorColor) =
+            (resources.cameraColor, resources.cameraDepth, resources.motionVectorColor);
+        io.motionVectorTextureSize = io.preUpscaleResolution =
+            new(data.cameraTargetDescriptor.width, data.cameraTargetDescriptor.height);
         io.postUpscaleResolution = data.DisplaySize;
         (io.invertedDepth, io.flippedY) = (SystemInfo.usesReversedZBuffer, SystemInfo.graphicsUVStartsAtTop);
         io.hdrInput = GraphicsFormatUtility.IsHDRFormat(io.cameraColor.GetDescriptor(graph).format);
@@ -136,7 +146,8 @@ sealed class ActiveUpscaler
     IUpscalerContext ContextOf(UniversalCameraData data)
     {
         IUpscalerContext context = _contexts.GetValueOrDefault(data.camera.Id);
-        if (context == null || context.createdForDisplayResolution != data.DisplaySize || !context.IsValidForOptions(Options))
+        if (context == null || context.createdForDisplayResolution != data.DisplaySize
+            || !context.IsValidForOptions(Options))
         {
             context?.Cleanup(new());
             _contexts[data.camera.Id] = context = _upscaler.CreateContext(Options, data.DisplaySize)

@@ -7,7 +7,9 @@ record struct Hit(Vector3 Position, Vector3 PreviousPosition, Color Color);
 
 record struct Ray(Vector3 Origin, Vector3 Direction)
 {
-    /// <summary>Through the centre of each pixel, with the bottom row first. The projection is in OpenGL's convention.</summary>
+    /// <summary>
+    /// Through the centre of each pixel, with the bottom row first. The projection is in OpenGL's convention.
+    /// </summary>
     public static Ray[] ThroughPixels(Matrix4x4 view, Matrix4x4 projection, int width, int height)
     {
         (Matrix4x4 toView, Matrix4x4 toWorld) = (projection.inverse, view.inverse);

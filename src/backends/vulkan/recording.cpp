@@ -161,10 +161,13 @@ private:
         Barriers barriers;
         std::array<VkDescriptorImageInfo, kMaxBindings> images;
         // A specialization constant does not remove a binding from a shader, so an absent input needs a stand-in.
-        VkDescriptorImageInfo stand_in{};
+        // So does an absent target, or the set may still name a view that is gone, and lavapipe would follow it.
+        VkDescriptorImageInfo stand_in_input{};
+        VkDescriptorImageInfo stand_in_target{};
         for (size_t index = 0; index < pass.bindings.size(); ++index) {
             images[index] = prepare(pass, pass.bindings[index], barriers);
-            if (stand_in.sampler == VK_NULL_HANDLE && images[index].sampler != VK_NULL_HANDLE) {
+            VkDescriptorImageInfo& stand_in = pass.bindings[index].writes() ? stand_in_target : stand_in_input;
+            if (stand_in.imageView == VK_NULL_HANDLE) {
                 stand_in = {context_.nearest_sampler_.get(), images[index].imageView, images[index].imageLayout};
             }
         }
@@ -175,7 +178,8 @@ private:
         for (size_t index = 0; index < pass.bindings.size(); ++index) {
             const Descriptor descriptor = descriptor_of(pass, pass.bindings[index]);
             const bool absent = images[index].imageView == VK_NULL_HANDLE;
-            if (descriptor.exists() && !(absent && pass.bindings[index].writes())) {
+            const VkDescriptorImageInfo& stand_in = pass.bindings[index].writes() ? stand_in_target : stand_in_input;
+            if (descriptor.exists()) {
                 writes[count++] = {.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
                                    .dstSet = set,
                                    .dstBinding = descriptor.binding,

@@ -18,7 +18,8 @@ vnr_result Context::init() {
     const SavedState saved(device_.driver(), VNR_STAGE_FRAGMENT, kFirstUnit);
     VNR_TRY(create_images(setup_.core, images_));
     VNR_TRY(add_programs(setup_));
-    create_framebuffers();
+    VNR_TRY(create_framebuffers(setup_, images_));
+    programs_.settle_framebuffers(true);
     nearest_sampler_ = create_sampler(GL_NEAREST);
     linear_sampler_ = create_sampler(GL_LINEAR);
     no_vertices_ = OwnedVertexArray(device_);
@@ -38,22 +39,23 @@ vnr_result Context::resize(const vnr_context_desc* desc, const vnr_gl_context_de
     }
     device_.clear_errors();
     OwnImages images;
-    {
-        const SavedState saved(device_.driver(), VNR_STAGE_FRAGMENT, kFirstUnit);
-        VNR_TRY(add_programs(setup));
-        VNR_TRY(create_images(setup.core, images));
-    }
-    // With skip_state_restore the old objects may be what is bound, and a deleted name cannot be bound again. So they
-    // go between the two savings.
-    programs_.forget_framebuffers();
+    const vnr_result result = prepare_resize(setup, images);
+    // Only now that the state is restored: with skip_state_restore the old objects may be what is bound, and a deleted
+    // name cannot be bound again.
+    programs_.settle_framebuffers(result == VNR_OK);
+    VNR_TRY(result);
     images_ = std::move(images);
-    images = {};
     setup_ = setup;
-    const SavedState saved(device_.driver(), VNR_STAGE_FRAGMENT, kFirstUnit);
-    create_framebuffers();
     timers_.forget();
     restart();
     return VNR_OK;
+}
+
+vnr_result Context::prepare_resize(const ContextSetup& setup, OwnImages& images) {
+    const SavedState saved(device_.driver(), VNR_STAGE_FRAGMENT, kFirstUnit);
+    VNR_TRY(add_programs(setup));
+    VNR_TRY(create_images(setup.core, images));
+    return create_framebuffers(setup, images);
 }
 
 vnr_result Context::add_programs(const ContextSetup& setup) {
@@ -86,22 +88,25 @@ vnr_result Context::create_images(const Setup& setup, OwnImages& images) const {
     });
 }
 
-void Context::create_framebuffers() {
-    for (const Variant& variant : setup_.core.variants()) {
+vnr_result Context::create_framebuffers(const ContextSetup& setup, OwnImages& images) {
+    for (const Variant& variant : setup.core.variants()) {
         for (const Pass& pass : technique().passes) {
             if (pass.stage != VNR_STAGE_FRAGMENT || !pass.runs_in(variant) ||
-                (setup_.gl.output_to_framebuffer && pass.writes(kHostOutput, variant))) {
+                (setup.gl.output_to_framebuffer && pass.writes(kHostOutput, variant))) {
                 continue;
             }
             Program& program = *programs_.find(pass, variant);
-            if (program.framebuffers[0].get() == 0) {
-                program.framebuffers = {create_framebuffer(pass, variant, 0), create_framebuffer(pass, variant, 1)};
+            if (program.new_framebuffers[0].get() == 0) {
+                program.new_framebuffers = {create_framebuffer(pass, variant, images, 0),
+                                            create_framebuffer(pass, variant, images, 1)};
             }
         }
     }
+    return device_.check_errors("create a framebuffer");
 }
 
-OwnedFramebuffer Context::create_framebuffer(const Pass& pass, const Variant& variant, uint32_t parity) {
+OwnedFramebuffer Context::create_framebuffer(const Pass& pass, const Variant& variant, OwnImages& images,
+                                             uint32_t parity) {
     const Functions& gl = device_.gl();
     OwnedFramebuffer framebuffer(device_);
     gl.glBindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer.get());
@@ -111,7 +116,7 @@ OwnedFramebuffer Context::create_framebuffer(const Pass& pass, const Variant& va
             continue;
         }
         draw_buffers[binding.slot] = GL_COLOR_ATTACHMENT0 + binding.slot;
-        if (const Copy* copy = images_.copies.find(binding, parity)) {
+        if (const Copy* copy = images.copies.find(binding, parity)) {
             gl.glFramebufferTexture2D(GL_DRAW_FRAMEBUFFER, draw_buffers[binding.slot], GL_TEXTURE_2D,
                                       copy->texture.get(), 0);
         }

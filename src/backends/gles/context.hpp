@@ -39,10 +39,11 @@ private:
         vnr_memory memory{};
     };
 
+    vnr_result prepare_resize(const ContextSetup& setup, OwnImages& images);
     vnr_result add_programs(const ContextSetup& setup);
     vnr_result create_images(const Setup& setup, OwnImages& images) const;
-    void create_framebuffers();
-    OwnedFramebuffer create_framebuffer(const Pass& pass, const Variant& variant, uint32_t parity);
+    vnr_result create_framebuffers(const ContextSetup& setup, OwnImages& images);
+    OwnedFramebuffer create_framebuffer(const Pass& pass, const Variant& variant, OwnImages& images, uint32_t parity);
     [[nodiscard]] OwnedSampler create_sampler(GLint filter) const;
     vnr_result create_constant_buffers();
     // In a constant buffer, the hook's constants follow the technique's.

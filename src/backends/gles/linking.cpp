@@ -108,6 +108,7 @@ vnr_result compile(const Device& device, const StageSource& source, Blame blame,
     shader = OwnedShader(device, source.stage);
     gl.glShaderSource(shader.get(), count, texts.data(), lengths.data());
     gl.glCompileShader(shader.get());
+    VNR_TRY(device.check_errors("compile a shader"));  // a lack of memory is not the text's fault
     GLint compiled = GL_FALSE;
     gl.glGetShaderiv(shader.get(), GL_COMPILE_STATUS, &compiled);
     return compiled != GL_FALSE ? VNR_OK : fail_with_log(gl.glGetShaderInfoLog, shader.get(), blame, "compile");
@@ -122,6 +123,7 @@ vnr_result compile_and_link(const Device& device, std::span<const StageSource> s
         gl.glAttachShader(program, shaders[index].get());
     }
     gl.glLinkProgram(program);
+    VNR_TRY(device.check_errors("link a program"));
     return is_linked(gl, program) ? VNR_OK : fail_with_log(gl.glGetProgramInfoLog, program, blame, "link");
 }
 
@@ -129,6 +131,7 @@ vnr_result compile_and_link(const Device& device, std::span<const StageSource> s
 
 vnr_result link_program(const Device& device, std::span<const StageSource> stages, Blame blame, OwnedProgram& program) {
     program = OwnedProgram(device);
+    VNR_TRY(device.check_errors("create a program"));
     if (device.program_cache() == nullptr) {
         return compile_and_link(device, stages, blame, program.get());
     }

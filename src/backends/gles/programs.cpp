@@ -67,8 +67,13 @@ Program* Programs::find(const Pass& pass, const Variant& variant) const {
     });
 }
 
-void Programs::forget_framebuffers() {
-    programs_.for_each([](Program& program) { program.framebuffers = {}; });
+void Programs::settle_framebuffers(bool take_new) {
+    programs_.for_each([take_new](Program& program) {
+        if (take_new) {
+            program.framebuffers.swap(program.new_framebuffers);
+        }
+        program.new_framebuffers = {};
+    });
 }
 
 vnr_result Programs::add(const Device& device, const ContextSetup& setup, const Pass& pass, const Variant& variant) {

@@ -22,6 +22,7 @@ struct Program {
     TextureUnits units;  // that the linked program still reads
     // Of a draw, by parity. Each holds the pass's own targets, and the host's output as of its last frame.
     std::array<OwnedFramebuffer, 2> framebuffers;
+    std::array<OwnedFramebuffer, 2> new_framebuffers;  // only while a context is created or resized
 };
 
 class Programs {
@@ -30,7 +31,8 @@ public:
     vnr_result add(const Device& device, const ContextSetup& setup, const Pass& pass, const Variant& variant);
     // Null unless it was added.
     [[nodiscard]] Program* find(const Pass& pass, const Variant& variant) const;
-    void forget_framebuffers();
+    // Puts the new framebuffers in place of the old, or drops them.
+    void settle_framebuffers(bool take_new);
 
 private:
     HeapList<Program> programs_;

@@ -148,7 +148,10 @@ vnr_result vnr_auto::start_trials(const vnr_frame& frame, uint64_t host_frame) {
             ++unsuitable_frames_;
             break;
         }
-        VNR_TRY(result);
+        if (result != VNR_OK) {
+            // A call that fails must have recorded nothing. If the fault lasts, the next frame meets it first.
+            return count == 0 ? result : VNR_OK;
+        }
         unsuitable_frames_ = 0;
         race.start(*trial);
         flights_[++started_ % kMostTrialsInFlight] = {*trial, host_frame};

@@ -23,6 +23,16 @@ vnr_result check_region(const Region& region, const char* name) {
                 region.offset.x, region.offset.y);
 }
 
+// A filter or a gather reads two texels on each axis, so it could not keep to such a rectangle.
+vnr_result check_not_a_sliver(const Region& region, const char* name) {
+    const vnr_size size = region.size;
+    if ((size.width > 1 || region.image_size.width == 1) && (size.height > 1 || region.image_size.height == 1)) {
+        return VNR_OK;
+    }
+    return fail(VNR_ERROR_RECTANGLE, "%s's rectangle is %ux%u; where it is one pixel across, its image must be too.",
+                name, size.width, size.height);
+}
+
 bool declares(const vnr_options& options, const Image& image) {
     return holds(image.condition, {.motion_image = options.motion != VNR_MOTION_CAMERA,
                                    .reactive_mask = options.reactive_mask,
@@ -44,6 +54,10 @@ vnr_result set_regions(const Setup& setup, const Choice& choice, const Placement
         region = placement ? Region{placement->offset, size, placement->image_size} : Region{{}, size, size};
         region.rotation = image == &kHostOutput ? frame.capacity.rotation : Rotation{};
         VNR_TRY(check_region(region, image->name));
+        const bool is_picture_input = image != &kHostOutput && image != &kHostExposure;
+        if (setup.technique().product == Product::kPicture && is_picture_input && setup.needs(choice, image->host)) {
+            VNR_TRY(check_not_a_sliver(region, image->name));
+        }
     }
     frame.has_opaque_color = placements[kOpaqueColorImage].has_value();
     if (frame.host_regions[kExposureImage].offset != vnr_offset{}) {

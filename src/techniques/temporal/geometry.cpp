@@ -21,6 +21,19 @@ Transform span_to_uv(vnr_size size, float inset) {
     return {{length(start.x), length(start.y)}, start};
 }
 
+// For fetches. Across a single pixel they stay at its centre, as what lies beside it may hold anything.
+Transform place_to_fetched_uv(Transform place, vnr_size size) {
+    if (size.width == 1) {
+        place.scale.x = 0.0F;
+        place.offset.x = 0.5F;
+    }
+    if (size.height == 1) {
+        place.scale.y = 0.0F;
+        place.offset.y = 0.5F;
+    }
+    return place;
+}
+
 // From the picture's uv to where the last frame left its state: per pixel after a single pass, else per sample.
 Transform uv_to_state(const Frame& frame, const Image& state) {
     const Region region = frame.previous_region(state);
@@ -37,6 +50,7 @@ Geometry plan_geometry(const Frame& frame, const Image& state) {
     const vec2 display_size = to_vec2(frame.display_size);
     const Transform span = span_to_uv(frame.render_size, kFetchInset);
     const Transform place = span_to_uv(frame.display_size, kHistoryInset);
+    const Transform fetched = place_to_fetched_uv(place, frame.display_size);
     const Transform pixel_to_uv = Transform::to_uv(display_size, splat(0.5F));
     const auto span_to = [&](const Image& image) { return span.then(Transform::of(frame.region(image))).packed(); };
     const vec2 half_sample = splat(0.5F) / (render_size * span.scale);
@@ -56,8 +70,8 @@ Geometry plan_geometry(const Frame& frame, const Image& state) {
         .span_to_depth = span_to(kHostDepth),
         .span_to_motion = span_to(kHostMotion),
         .span_to_reactive = span_to(kHostReactive),
-        .place_to_history = place.then(Transform::of(frame.region(kHistory))).packed(),
-        .place_to_state = place.then(uv_to_state(frame, state)).packed(),
+        .place_to_history = fetched.then(Transform::of(frame.region(kHistory))).packed(),
+        .place_to_state = fetched.then(uv_to_state(frame, state)).packed(),
         .pixel_to_sample = pixel_to_uv.then({render_size, frame.jitter + splat(kTieBreak - 0.5F)}).packed(),
         .pixel_to_place = pixel_to_uv.then(place.inverse()).packed(),
         .sample_to_guide = Transform::to_uv(to_vec2(frame.region(kGuide).image_size), splat(0.5F + kBorder)).packed(),

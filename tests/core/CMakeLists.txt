@@ -3,6 +3,10 @@ target_include_directories(vernier_vulkan_spy PUBLIC ${PROJECT_SOURCE_DIR}/tests
 target_include_directories(vernier_vulkan_spy SYSTEM PUBLIC ${VERNIER_VULKAN_INCLUDE_DIR})
 target_link_libraries(vernier_vulkan_spy PUBLIC vernier::vernier)
 
+add_library(vernier_random_host OBJECT random_host.cpp)
+target_include_directories(vernier_random_host PRIVATE ${PROJECT_SOURCE_DIR}/tests ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(vernier_random_host PUBLIC vernier::vernier)
+
 # Compiled as a user would, with no optimiser and nothing of ours.
 add_library(vernier_averager OBJECT averager.cpp)
 target_include_directories(vernier_averager PRIVATE ${PROJECT_SOURCE_DIR}/tests ${CMAKE_CURRENT_BINARY_DIR})
@@ -48,7 +52,7 @@ if(NOT BUILD_SHARED_LIBS) # these reach behind the C API
 endif()
 target_sources(core_cpu_tests PRIVATE custom_test.cpp) # last, since what it registers stays
 target_compile_definitions(core_cpu_tests PRIVATE VERNIER_PROJECT_VERSION="${PROJECT_VERSION}")
-target_link_libraries(core_cpu_tests PRIVATE vernier_averager vernier_vulkan_spy GTest::gtest_main)
+target_link_libraries(core_cpu_tests PRIVATE vernier_averager vernier_random_host vernier_vulkan_spy GTest::gtest_main)
 add_dependencies(core_cpu_tests vernier_headers_alone)
 gtest_discover_tests(core_cpu_tests NO_PRETTY_VALUES PROPERTIES LABELS cpu)
 

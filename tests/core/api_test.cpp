@@ -58,6 +58,21 @@ ApiTest::~ApiTest() {
     EXPECT_EQ(spy_.live_objects, 0);
 }
 
+void ApiTest::take(const RandomFrame& random) {
+    const auto image_at = [this](const Place& place, VkFormat format) {
+        vnr_vk_image image = made_up_image(++image_count_, format, place.image);
+        image.offset = place.offset;
+        return place.exists() ? image : vnr_vk_image{};
+    };
+    frame_ = random.frame;
+    images_.color = image_at(random.color, VK_FORMAT_B10G11R11_UFLOAT_PACK32);
+    images_.depth = image_at(random.depth, VK_FORMAT_D24_UNORM_S8_UINT);
+    images_.motion = image_at(random.motion, VK_FORMAT_R16G16_SFLOAT);
+    images_.reactive = image_at(random.reactive, VK_FORMAT_R8_UNORM);
+    images_.exposure = image_at(random.exposure, VK_FORMAT_R32_SFLOAT);
+    images_.output = image_at(random.output, VK_FORMAT_R16G16B16A16_SFLOAT);
+}
+
 testing::AssertionResult ApiTest::refused(vnr_result result, vnr_result id, std::string_view field) {
     const auto log = std::exchange(log_, {});
     const std::string message = vnr_error_message();

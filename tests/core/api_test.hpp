@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "core/forms.hpp"
+#include "core/random_host.hpp"
 #include "core/vulkan_spy.hpp"
 
 namespace vernier::tests {
@@ -29,6 +30,9 @@ protected:
     vnr_result resize() { return vnr_vk_context_resize(context_.get(), &desc_, &vk_desc_); }
     vnr_result record() { return vnr_vk_record(context_.get(), &frame_, &images_); }
 
+    // Sets frame_ and images_, to images and views that no earlier frame had.
+    void take(const RandomFrame& random);
+
     // The result is `id`, and the message names `field` and was logged once.
     testing::AssertionResult refused(vnr_result result, vnr_result id, std::string_view field);
 
@@ -45,6 +49,9 @@ protected:
     vnr_vk_frame images_{};
     UniqueDevice device_;
     UniqueContext context_;
+
+private:
+    uintptr_t image_count_ = 100;  // past those that tests make up themselves
 };
 
 // The same for each form of each upscaler.
@@ -54,6 +61,9 @@ protected:
         desc_.upscaler = GetParam().upscaler;
         desc_.options.stage = GetParam().stage;
     }
+
+    // The constants of most upscalers end in padding, which holds anything.
+    std::string take_transcript() { return spy_.take_transcript(desc_.upscaler == vnr_upscaler_find("fast")); }
 };
 
 }  // namespace vernier::tests

@@ -190,23 +190,6 @@ TEST_F(Auto, RefusesFramesThatItCannotUse) {
     EXPECT_EQ(pick().state, VNR_AUTO_MEASURED);
 }
 
-TEST_F(Auto, TheRulesStandIfAnyCallForTheTrialsFails) {
-    for (int* countdown : {&spy_.calls_until_failure, &allocations_until_failure_}) {
-        for (int calls = 0;; calls += 1 + calls / 8) {
-            check(ask());
-            *countdown = calls;
-            const vnr_result result = vnr_auto_prepare(chooser_.get());
-            *countdown = -1;
-            if (result == VNR_OK) {
-                EXPECT_GT(calls, 2);
-                break;
-            }
-            EXPECT_EQ(pick().state, VNR_AUTO_RULES_ONLY);
-            EXPECT_EQ(spy_.live_objects, 0);
-        }
-    }
-}
-
 TEST_F(Auto, ASavedResultSparesTheTrialsHoweverItWasStored) {
     const std::string saved = measure_and_save();
     std::string from_notepad = "\xEF\xBB\xBF";

@@ -1,8 +1,10 @@
 // Each mistake gets its own id and a sentence that names the field, and changes nothing.
 #include <algorithm>
 #include <limits>
+#include <spirv/unified1/spirv.hpp>
 
 #include "core/api_test.hpp"
+#include "support/long_runs.hpp"
 
 namespace vernier::tests {
 namespace {
@@ -90,6 +92,7 @@ constexpr Mistake<vnr_frame, vnr_vk_frame> kFrameMistakes[] = {
     MISTAKE(RECTANGLE, "color.size", b.color.size = {}),
     MISTAKE(RECTANGLE, "depth.offset", b.depth.offset.x = 1),
     MISTAKE(RECTANGLE, "color.offset", b.color.offset.y = ~0U),
+    MISTAKE(RECTANGLE, "one pixel", a.display_size = {400, 2}, a.render_size = {200, 1}),
     MISTAKE(RECTANGLE, "output.size", b.output.size.width = 399),
     MISTAKE(RECTANGLE, "max_output_offset", b.output.size.width = 800, b.output.offset.x = 400),
     MISTAKE(JITTER, "jitter", a.jitter.x = 0.6F),
@@ -170,12 +173,81 @@ TEST_F(ApiTest, ABadFrameCallsNothingAndTheNextGoodOneContinuesTheHistory) {
     }
 }
 
+TEST_P(FormTest, RandomFramesAreTakenAndRandomMistakesAreRefusedByNameAndChangeNoCommand) {
+    const auto play = [&](uint32_t seed, int mistakes_per_frame) {
+        RandomHost host(seed, GetParam().upscaler, GetParam().stage, {});
+        desc_ = host.desc();
+        vk_desc_.pre_transform = static_cast<VkSurfaceTransformFlagBitsKHR>(1U << host.quarter_turns());
+        check(create());
+        spy_.start_transcript();
+        std::vector<std::string> transcripts;
+        Dice dice(seed);
+        for (int index = 1; index <= 40; ++index) {
+            const RandomFrame good = host.next_frame();
+            for (int count = 0; count < mistakes_per_frame; ++count) {
+                RandomFrame bad = good;
+                const auto [id, field] = host.spoil(bad, dice);
+                take(bad);
+                EXPECT_TRUE(refused(record(), id, field)) << "frame " << index;
+            }
+            take(good);
+            check(record());
+            transcripts.push_back(take_transcript());
+            if (index % 16 == 0) {
+                host.resize();
+                desc_ = host.desc();
+                check(resize());
+            }
+        }
+        return transcripts;
+    };
+    for (uint32_t run = 0; run < run_count(3); ++run) {
+        SCOPED_TRACE(naming_seed(run));
+        ASSERT_NO_THROW(EXPECT_TRUE(play(seed_of(run), 2) == play(seed_of(run), 0)));
+    }
+    // The device has no optional feature switched on, whatever else it offers.
+    for (const spv::Capability always :
+         {spv::CapabilityShader, spv::CapabilityImageQuery, spv::CapabilityStorageImageExtendedFormats}) {
+        spy_.capabilities.erase(always);
+    }
+    EXPECT_EQ(spy_.capabilities, std::set<uint32_t>{});
+}
+
 TEST_F(ApiTest, AFarPlaneIsRefusedWhereDepthIsDeclaredInfinite) {
     desc_.conventions.depth = VNR_DEPTH_REVERSED_INFINITE;
     check(create());
     EXPECT_TRUE(refused(record(), VNR_ERROR_DEPTH, "far plane"));
     frame_.projection[10] = 0;
     EXPECT_EQ(record(), VNR_OK);
+}
+
+TEST_F(ApiTest, TheLargestFloatAsAFarPlaneIsInfinityAndSwappedOrOverflowingPlanesAreRefused) {
+    const auto set_planes = [&](float near_plane, float far_plane) {
+        frame_.projection[10] = far_plane / (near_plane - far_plane);
+        frame_.projection[14] = -(far_plane * near_plane) / (far_plane - near_plane);
+    };
+    const auto pan = [&](vnr_depth depth) {
+        desc_.conventions.depth = depth;
+        check(create());
+        spy_.start_transcript();
+        for (const float x : {1.0F, 2.0F}) {
+            frame_.view[12] = x;
+            check(record());
+        }
+        return spy_.take_transcript(true);
+    };
+    frame_.projection[10] = -1;
+    frame_.projection[14] = -0.5F;
+    const std::string infinite = pan(VNR_DEPTH_STANDARD_INFINITE);
+    constexpr float kLargest = std::numeric_limits<float>::max();
+    set_planes(0.5F, kLargest);
+    EXPECT_TRUE(pan(VNR_DEPTH_STANDARD) == infinite);
+    for (const float far_plane : {100.0F, kLargest}) {
+        set_planes(far_plane, 0.5F);
+        EXPECT_TRUE(refused(record(), VNR_ERROR_DEPTH, "gives reversed depth"));
+    }
+    set_planes(2, kLargest);
+    EXPECT_TRUE(refused(record(), VNR_ERROR_MATRIX, "projection holds a number that is not finite"));
 }
 
 TEST_P(FormTest, OnlyADrawIsHeldToTheFramebufferLimit) {

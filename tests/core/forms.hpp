@@ -33,8 +33,8 @@ inline auto every_form() {
 }
 
 inline auto both_stages_of(const char* id) {
-    return testing::Values(Form{vnr_upscaler_find(id), VNR_STAGE_FRAGMENT},
-                           Form{vnr_upscaler_find(id), VNR_STAGE_COMPUTE});
+    const vnr_upscaler* upscaler = vnr_upscaler_find(id);
+    return testing::ValuesIn(std::vector<Form>{{upscaler, VNR_STAGE_FRAGMENT}, {upscaler, VNR_STAGE_COMPUTE}});
 }
 
 }  // namespace vernier::tests

@@ -1,15 +1,19 @@
 // Memory, objects and frame slots, over long runs and when things fail.
 #include <algorithm>
+#include <functional>
 
 #include "core/api_test.hpp"
+#include "core/averager.hpp"
 
 namespace vernier::tests {
 namespace {
 
-TEST_P(FormTest, TenThousandFramesOfChangingSizeAllocateNothing) {
+TEST_P(FormTest, TenThousandFramesOfChangingSizeAndNewImagesInTwoContextsAllocateNothing) {
     desc_.timers = true;
     device_desc_.debug_utils = true;
     check(create_device());
+    check(create());
+    UniqueContext other = std::move(context_);
     check(create());
     const int allocations = allocations_;
     const size_t heap_allocations = spy_.heap_allocations;
@@ -18,13 +22,18 @@ TEST_P(FormTest, TenThousandFramesOfChangingSizeAllocateNothing) {
     for (uint32_t index = 0; index < 10000; ++index) {
         frame_.render_size = {200 - index % 60, 100 - index % 30};
         frame_.view[12] += 0.01F;
-        frame_.reset = index % 100 == 0;
-        check(vnr_context_jitter(context_.get(), index, &frame_));
+        frame_.reset = index % 101 == 0;
+        uintptr_t number = 3 * uintptr_t{index};
+        for (vnr_vk_image* image : {&images_.color, &images_.depth, &images_.output}) {
+            *image = made_up_image(++number, image->format, image->size);
+        }
+        std::swap(context_, other);
+        check(vnr_context_jitter(context_.get(), index / 2, &frame_));
         spy_.calls.clear();
         check(record());
         created_other_than_framebuffers += spy_.count("vkCreate") + spy_.count("vkAllocate");
         created_other_than_framebuffers -= spy_.count("vkCreateFramebuffer");
-        steady_objects = index == 10 ? spy_.live_objects : steady_objects;
+        steady_objects = index == 20 ? spy_.live_objects : steady_objects;
     }
     EXPECT_EQ(spy_.heap_allocations, heap_allocations);
     EXPECT_EQ(allocations_, allocations);
@@ -49,29 +58,160 @@ TEST_F(ApiTest, FiveHundredRoundsOfCreateRecordResizeDestroyLeaveNothing) {
     EXPECT_EQ(spy_.heap_allocations, heap_allocations) << "everything comes from the host's allocator";
 }
 
-TEST_P(FormTest, EachAllocationAndVulkanCallMayFailWithoutALeak) {
-    desc_.timers = true;
-    for (int* countdown : {&allocations_until_failure_, &spy_.calls_until_failure}) {
+// Makes each allocation and each Vulkan call of an entry point fail in turn. The fixture finds what leaked.
+class Failure : public FormTest {
+protected:
+    using Step = std::function<void()>;
+
+    // `prepare` comes before each attempt, and `afterwards` after each that failed. The last attempt must succeed.
+    // Returns the number of failures.
+    int fail_each_in_turn(
+        const std::function<vnr_result()>& call, const Step& prepare = [] {}, const Step& afterwards = [] {}) {
         int failures = 0;
-        for (;; ++failures) {
-            *countdown = failures;
-            vnr_result result = create();
-            result = result == VNR_OK ? resize() : result;
-            spy_.calls.clear();
-            result = result == VNR_OK ? record() : result;
-            if (*countdown >= 0) {
-                break;  // everything ran before the failure was due
+        for (int* countdown : {&allocations_until_failure_, &spy_.calls_until_failure}) {
+            for (int turn = 0; !HasFailure(); ++turn, ++failures) {
+                prepare();
+                spy_.calls.clear();
+                spy_.failure = turn % 2 == 0 ? VK_ERROR_OUT_OF_HOST_MEMORY : VK_ERROR_DEVICE_LOST;
+                *countdown = turn;
+                const vnr_result result = call();
+                if (std::exchange(*countdown, -1) >= 0) {
+                    EXPECT_EQ(result, VNR_OK) << vnr_error_message();
+                    break;
+                }
+                const bool lost = countdown == &spy_.calls_until_failure && spy_.failure == VK_ERROR_DEVICE_LOST;
+                EXPECT_TRUE(refused(result, lost ? VNR_ERROR_GRAPHICS_API : VNR_ERROR_OUT_OF_MEMORY, "")) << turn;
+                EXPECT_EQ(spy_.count("vkCmd"), 0U) << turn;
+                afterwards();
             }
-            ASSERT_EQ(result, VNR_ERROR_OUT_OF_MEMORY);
-            ASSERT_EQ(spy_.count("vkCmd"), 0U);
-            ASSERT_TRUE(context_ == nullptr || record() == VNR_OK);
-            context_.reset();
-            ASSERT_EQ(spy_.live_objects, 0);
         }
-        *countdown = -1;
-        context_.reset();
-        EXPECT_GE(failures, 2);
+        return failures;
     }
+
+    // For a call that writes context_.
+    void fail_each_in_creating(const std::function<vnr_result()>& call) {
+        context_.reset();
+        const int blocks = live_blocks_;
+        const auto expect_nothing_left = [&] {
+            EXPECT_EQ(std::tuple(context_.get(), live_blocks_, spy_.live_objects), std::tuple(nullptr, blocks, 0));
+        };
+        const auto destroy = [&] { context_.reset(); };
+        EXPECT_GT(fail_each_in_turn(call, destroy, expect_nothing_left), 2);
+    }
+};
+INSTANTIATE_TEST_SUITE_P(Every, Failure, every_form(), testing::PrintToStringParamName());
+
+// For what is the same whatever the upscaler.
+class FastFailure : public Failure {};
+INSTANTIATE_TEST_SUITE_P(Both, FastFailure, both_stages_of("fast"), testing::PrintToStringParamName());
+
+TEST_P(Failure, InCreatingAContextLeavesNothing) {
+    desc_.timers = true;
+    desc_.frames_in_flight = 1;
+    vk_desc_.ui_subpass = GetParam().stage == VNR_STAGE_FRAGMENT;
+    fail_each_in_creating([&] { return create(); });
+    EXPECT_EQ(record(), VNR_OK);
+}
+
+TEST_P(Failure, InAResizeOrAFrameChangesNoLaterCommand) {
+    const vnr_context_desc small = desc_;
+    const auto begin = [&] {
+        desc_ = small;
+        frame_.jitter.x = 0;
+        check(create());
+        spy_.start_transcript();
+        check(record());
+        frame_.jitter.x = 0.25F;
+        desc_.max_render_size = desc_.display_size;  // which brings new pipelines
+    };
+    const auto go_on = [&] {
+        frame_.jitter.x = 0;
+        check(record());
+        check(record());
+        return take_transcript();
+    };
+    begin();
+    const std::string expected = go_on();
+    const auto expect_no_change = [&] { EXPECT_TRUE(go_on() == expected); };
+    const int in_resize = fail_each_in_turn([&] { return resize(); }, begin, expect_no_change);
+    EXPECT_TRUE(in_resize > 0 || !desc_.upscaler->temporal);
+    const int in_frame = fail_each_in_turn([&] { return record(); }, begin, expect_no_change);
+    EXPECT_EQ(in_frame > 0, GetParam().stage == VNR_STAGE_FRAGMENT);
+}
+
+TEST_P(Failure, InCreatingAPassListLeavesNothing) {
+    desc_.options.still_camera = VNR_STILL_CAMERA_NEVER;  // fewer shaders to write
+    for (const vnr_language language : {VNR_LANGUAGE_SPIRV, VNR_LANGUAGE_ESSL}) {
+        const vnr_list_desc list_desc{.language = language, .callbacks = device_desc_.callbacks};
+        fail_each_in_creating([&] { return vnr_list_context_create(&desc_, &list_desc, out(context_)); });
+    }
+}
+
+TEST_P(FastFailure, InTheDeviceTheHelpersAndTheQueriesLeavesNothing) {
+    EXPECT_EQ(fail_each_in_turn([&] { return create_device(); }), 1);
+    for (const auto create_helper : {vnr_vk_camera_motion_create, vnr_vk_reactive_mask_create}) {
+        fail_each_in_creating([&] { return create_helper(device_.get(), &desc_, &vk_desc_, out(context_)); });
+    }
+    context_.reset();
+    vnr_vk_requirements needs{};
+    const auto ask = [&] { return vnr_vk_context_requirements(device_.get(), &desc_, &vk_desc_, &needs); };
+    EXPECT_GT(fail_each_in_turn(ask, [&] { EXPECT_EQ(spy_.live_objects, 0); }), 0);
+
+    desc_.timers = true;
+    check(create());
+    check(record());
+    vnr_timings timings{};
+    EXPECT_EQ(fail_each_in_turn([&] { return vnr_context_timings(context_.get(), 1, &timings); }), 1);
+}
+
+TEST_P(FastFailure, InAutoLeavesAPick) {
+    const vnr_auto_desc wishes{.keep_precision = true, .keep_fetch = true};
+    UniqueAuto chooser;
+    const auto ask = [&] { return vnr_vk_auto_create(device_.get(), &desc_, &vk_desc_, &wishes, out(chooser)); };
+    const auto pick = [&] {
+        vnr_auto_pick now{};
+        check(vnr_auto_get_pick(chooser.get(), &now));
+        return now;
+    };
+    EXPECT_EQ(fail_each_in_turn(ask), 1);
+    const auto prepare_trials = [&] { return vnr_auto_prepare(chooser.get()); };
+    const auto ask_again = [&] { check(ask()); };
+    const auto expect_the_rules = [&] {
+        EXPECT_EQ(std::pair(pick().state, spy_.live_objects), std::pair(VNR_AUTO_RULES_ONLY, 0));
+    };
+    EXPECT_GT(fail_each_in_turn(prepare_trials, ask_again, expect_the_rules), 2);
+
+    // Among the trials, a call fails only if it has recorded none.
+    for (int turn = 0; turn < 8; ++turn) {
+        check(ask());
+        for (int frame = 0; frame < 1000 && !pick().is_final; ++frame) {
+            check(vnr_auto_prepare(chooser.get()));
+            spy_.calls.clear();
+            spy_.calls_until_failure = frame % 3 == 0 ? turn : -1;
+            const vnr_result result = vnr_vk_auto_record(chooser.get(), &frame_, &images_);
+            spy_.calls_until_failure = -1;
+            ASSERT_TRUE(result == VNR_OK || spy_.count("vkCmd") == 0) << vnr_error_message();
+        }
+        EXPECT_TRUE(pick().is_final);
+    }
+}
+
+TEST_F(ApiTest, ARegistrationWithoutMemoryRegistersNothing) {
+    const Averager averager;
+    const uint32_t count = vnr_upscaler_count();
+    for (int turn = 0;; ++turn) {
+        spy_.heap_allocations_until_failure = turn;
+        const vnr_result result = vnr_upscaler_register(&averager.desc, &desc_.upscaler);
+        if (std::exchange(spy_.heap_allocations_until_failure, -1) >= 0) {
+            EXPECT_GT(turn, 1);
+            break;
+        }
+        ASSERT_EQ(result, VNR_ERROR_OUT_OF_MEMORY);
+        ASSERT_EQ(vnr_upscaler_count(), count);
+    }
+    EXPECT_EQ(desc_.upscaler->id, averager.id);
+    check(create());
+    EXPECT_EQ(record(), VNR_OK);
 }
 
 TEST_P(FormTest, MemoryIsWhatTheRequirementsSaid) {

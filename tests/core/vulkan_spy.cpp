@@ -5,6 +5,8 @@
 #include <cstdlib>
 #include <map>
 #include <new>
+#include <optional>
+#include <span>
 #include <tuple>
 #include <type_traits>
 #include <utility>
@@ -36,7 +38,8 @@ VNR_ALL_FUNCTIONS(VNR_TAG)
 
 uint64_t last_handle = 0;
 std::map<VkImage, VkExtent3D> image_extents;
-std::array<std::byte, 1 << 20> mapped_memory;
+std::array<char, 1 << 20> mapped_memory;
+size_t buffer_size = 0;  // of the latest
 
 template <typename Tag, typename... Arguments>
 void answer(Tag /*function*/, Arguments... arguments) {
@@ -46,6 +49,8 @@ void answer(Tag /*function*/, Arguments... arguments) {
         *handle = reinterpret_cast<std::remove_pointer_t<decltype(handle)>>(++last_handle);
         if constexpr (Tag::kName == "vkCreateImage") {
             image_extents[*handle] = std::get<1>(all)->extent;
+        } else if constexpr (Tag::kName == "vkCreateBuffer") {
+            buffer_size = std::get<1>(all)->size;
         }
     }
 }
@@ -89,6 +94,7 @@ void answer(vkGetBufferMemoryRequirementsTag, VkDevice, VkBuffer, VkMemoryRequir
 }
 
 void answer(vkMapMemoryTag, VkDevice, VkDeviceMemory, VkDeviceSize, VkDeviceSize, VkMemoryMapFlags, void** data) {
+    std::fill_n(mapped_memory.begin(), buffer_size, 0);
     *data = mapped_memory.data();
 }
 
@@ -101,7 +107,62 @@ void answer(vkGetQueryPoolResultsTag, VkDevice, VkQueryPool, uint32_t, uint32_t 
     }
 }
 
+// ---- The transcript ----
+
+struct Transcript {
+    // Numbers and flat structs as they are, objects by their order of appearance, and other pointers not at all.
+    template <typename... Values>
+    void add(const Values&... values) {
+        (add_one(values), ...);
+    }
+
+    template <typename Value>
+    void add_one(const Value& value) {
+        if constexpr (!std::is_pointer_v<Value>) {
+            text.append(reinterpret_cast<const char*>(&value), sizeof(value));
+        } else if constexpr (!std::is_const_v<std::remove_pointer_t<Value>>) {
+            add_one(objects.emplace(value, objects.size()).first->second);
+        }
+    }
+
+    std::string text;
+    std::map<const void*, size_t> objects;
+};
+std::optional<Transcript> transcript;
+
+template <typename Tag, typename... Arguments>
+void transcribe(Tag /*function*/, Arguments... arguments) {
+    constexpr std::string_view kName = Tag::kName;
+    [[maybe_unused]] const std::tuple all(arguments...);
+    if constexpr (kName.starts_with("vkCmd")) {
+        transcript->text += kName;
+        transcript->add(arguments...);
+    }
+    if constexpr (kName == "vkCmdPipelineBarrier") {
+        for (const VkImageMemoryBarrier& barrier : std::span(std::get<9>(all), std::get<8>(all))) {
+            transcript->add(barrier.image, barrier.oldLayout, barrier.newLayout, barrier.srcAccessMask);
+        }
+    } else if constexpr (kName == "vkCmdBindDescriptorSets") {
+        transcript->add(*std::get<5>(all));
+    } else if constexpr (kName == "vkCmdBeginRenderPass") {
+        transcript->add(std::get<1>(all)->renderPass, std::get<1>(all)->framebuffer, std::get<1>(all)->renderArea);
+    } else if constexpr (kName == "vkUpdateDescriptorSets") {
+        for (const VkWriteDescriptorSet& write : std::span(std::get<2>(all), std::get<1>(all))) {
+            transcript->add(write.dstBinding, write.pImageInfo == nullptr ? nullptr : write.pImageInfo->imageView);
+        }
+    }
+}
+
 // ---- Watching, after a call has succeeded ----
+
+// They come first in a module, each as two words.
+void note_capabilities(const VkShaderModuleCreateInfo& info) {
+    constexpr size_t kHeaderWords = 5;
+    constexpr uint32_t kOpCapability = 2U << 16U | 17U;
+    for (const uint32_t* word = info.pCode + kHeaderWords; *word == kOpCapability; word += 2) {
+        spy->capabilities.insert(word[1]);
+    }
+}
 
 template <typename Tag, typename... Arguments>
 void watch(Tag /*function*/, Arguments... arguments) {
@@ -109,7 +170,12 @@ void watch(Tag /*function*/, Arguments... arguments) {
     [[maybe_unused]] const std::tuple all(arguments...);
     spy->live_objects += kName.starts_with("vkCreate") || kName == "vkAllocateMemory" ? 1 : 0;
     spy->live_objects -= kName.starts_with("vkDestroy") || kName == "vkFreeMemory" ? 1 : 0;
-    if constexpr (kName.ends_with("Pipelines")) {
+    if (transcript) {
+        transcribe(Tag{}, arguments...);
+    }
+    if constexpr (kName == "vkCreateShaderModule") {
+        note_capabilities(*std::get<1>(all));
+    } else if constexpr (kName.ends_with("Pipelines")) {
         spy->pipeline_caches.push_back(std::get<1>(all));
     } else if constexpr (kName == "vkCmdBeginDebugUtilsLabelEXT") {
         spy->labels.emplace_back(std::get<1>(all)->pLabelName);
@@ -142,7 +208,10 @@ VKAPI_ATTR Result VKAPI_CALL intercept(Arguments... arguments) {
     if constexpr (std::is_same_v<Result, VkResult>) {
         VkResult result = VK_SUCCESS;
         if (spy->calls_until_failure >= 0 && spy->calls_until_failure-- == 0) {
-            result = VK_ERROR_OUT_OF_DEVICE_MEMORY;
+            result = spy->failure;
+            if constexpr (Tag::kName.starts_with("vkCreate") || Tag::kName.starts_with("vkAllocate")) {
+                answer(Tag{}, arguments...);  // what a failed call leaves in its handle is undefined
+            }
         } else if (Tag::real != nullptr) {
             result = Tag::real(arguments...);
         } else {
@@ -186,6 +255,13 @@ VulkanSpy::VulkanSpy(PFN_vkGetInstanceProcAddr real_driver) : driver(real_driver
 VulkanSpy::~VulkanSpy() {
     counting_allocations = false;
     spy = nullptr;
+    transcript.reset();
+}
+
+void VulkanSpy::start_transcript() { transcript.emplace(); }
+
+std::string VulkanSpy::take_transcript(bool with_constants) {
+    return std::exchange(transcript->text, {}).append(mapped_memory.data(), with_constants ? buffer_size : 0);
 }
 
 PFN_vkVoidFunction VulkanSpy::get_instance_proc_addr(VkInstance instance, const char* name) {
@@ -213,3 +289,11 @@ size_t VulkanSpy::count(std::string_view prefix) const {
 void* operator new(size_t size, const std::nothrow_t&) noexcept { return operator new(size); }
 [[gnu::noinline]] void operator delete(void* memory) noexcept { std::free(memory); }
 void operator delete(void* memory, size_t) noexcept { operator delete(memory); }
+
+// What the library calls when the host lends it no allocator.
+void* operator new(size_t size, std::align_val_t alignment, const std::nothrow_t&) noexcept {
+    using vernier::tests::spy;
+    const bool fails = vernier::tests::counting_allocations && spy->heap_allocations_until_failure >= 0 &&
+                       spy->heap_allocations_until_failure-- == 0;
+    return fails ? nullptr : operator new(size, alignment);
+}

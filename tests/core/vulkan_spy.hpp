@@ -3,6 +3,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -35,6 +36,11 @@ public:
     // The calls so far whose names begin with `prefix`.
     [[nodiscard]] size_t count(std::string_view prefix) const;
 
+    // On the made-up driver: the commands since the last call, and perhaps the constants as they now are.
+    // Objects are numbered as they first appear after start_transcript(), so two contexts can give equal ones.
+    void start_transcript();
+    std::string take_transcript(bool with_constants);
+
     // What it saw.
     std::vector<std::string_view> calls;
     std::vector<std::string> labels;
@@ -43,11 +49,14 @@ public:
     std::vector<VkPipelineCache> pipeline_caches;
     std::map<VkRenderPass, std::vector<VkAttachmentDescription>> render_passes;
     std::vector<Draw> draws;
+    std::set<uint32_t> capabilities;  // that shader modules declared
     int live_objects = 0;
     size_t heap_allocations = 0;  // by operator new, other than within a Vulkan call
 
     // What it is to do.
-    int calls_until_failure = -1;                // counts the calls that can fail; negative for none
+    int calls_until_failure = -1;  // counts the calls that can fail; negative for none
+    VkResult failure = VK_ERROR_OUT_OF_DEVICE_MEMORY;
+    int heap_allocations_until_failure = -1;     // of the library's own, when the host lends it no allocator
     VkFormatFeatureFlags withheld_features = 0;  // from every format
     VkQueueFlags withheld_queue_flags = 0;       // from every queue family
     std::string_view gpu_name = "Made-up GPU";   // this and the next two are the made-up driver's

@@ -1,6 +1,6 @@
 find_package(glm REQUIRED)
 
-add_executable(gles_tests auto_test.cpp errors_test.cpp frames_test.cpp state_test.cpp view.cpp)
+add_executable(gles_tests auto_test.cpp errors_test.cpp frames_test.cpp resources_test.cpp state_test.cpp view.cpp)
 target_include_directories(gles_tests PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(gles_tests PRIVATE
   glm::glm GTest::gtest_main vernier_averager vernier_gl_context vernier::vernier)

@@ -227,28 +227,6 @@ TEST_F(ErrorsTest, TexturesAndFramebuffersAreComparedWithWhatGlKnows) {
     EXPECT_TRUE(refused(view.record(), VNR_ERROR_FORMAT, "glTexStorage2D"));
 }
 
-TEST_F(ErrorsTest, OutOfMemoryIsReportedAndTheHostsOwnErrorIsNot) {
-    static GLenum pending = GL_NO_ERROR;
-    static bool full = false;
-    Spy::replace(
-        "glGetError", +[] { return std::exchange(pending, GL_NO_ERROR); });
-    Spy::replace(
-        "glTexStorage2D", +[](GLenum target, GLsizei levels, GLenum format, GLsizei width, GLsizei height) {
-            pending = full ? GL_OUT_OF_MEMORY : pending;
-            glTexStorage2D(target, levels, format, width, height);
-        });
-    pending = GL_INVALID_ENUM;
-    View view;
-    const Pixels expected = view.play();
-    full = true;
-    EXPECT_TRUE(refused(View().create(), VNR_ERROR_OUT_OF_MEMORY, "texture"));
-    const auto fail_to_resize = [&] {
-        EXPECT_EQ(vnr_gl_context_resize(view.context.get(), &view.desc, &view.gl_desc), VNR_ERROR_OUT_OF_MEMORY);
-    };
-    EXPECT_EQ(view.play(3, fail_to_resize), expected);
-    full = false;
-}
-
 TEST_F(ErrorsTest, VulkansCallsRefuseTheseHandles) {
     View view("bilinear");
     check(view.create());

@@ -280,19 +280,6 @@ TEST_F(StateTest, NothingReadsWhatWasInvalidatedAsTheRenderSizeChanges) {
     expect_no_change("fast", VNR_GL_FLOAT16_TARGETS | VNR_GL_FLOAT32_TARGETS);
 }
 
-TEST_F(StateTest, AnOutputWhoseNameIsReusedIsWritten) {
-    if (is_desktop()) {
-        GTEST_SKIP() << "Only OpenGL ES lets the host choose a name.";
-    }
-    View view("bilinear");
-    const Pixels expected = view.play(2);  // so that both of the pass's framebuffers hold the output
-    glBindFramebuffer(GL_READ_FRAMEBUFFER, 0);
-    glDeleteTextures(1, &view.gl_frame.output.texture);
-    glBindTexture(GL_TEXTURE_2D, view.gl_frame.output.texture);
-    glTexStorage2D(GL_TEXTURE_2D, 1, GL_RGBA8, View::kDisplay.width, View::kDisplay.height);
-    EXPECT_EQ(view.play(2), expected);
-}
-
 TEST_F(StateTest, DestroyingAContextDeletesItsTexturesUnlessTheGlContextWasLost) {
     const auto live_textures = [] {
         std::array<GLuint, 64> names{};

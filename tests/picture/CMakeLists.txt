@@ -15,13 +15,16 @@ add_executable(picture_tests
   opengl_test.cpp
   output_test.cpp
   picture_test.cpp
+  poisoned_context.cpp
+  random_test.cpp
   sizes_test.cpp
   spatial_test.cpp
   test_scene.cpp
   thin_lines_test.cpp
   values_test.cpp
 )
-target_link_libraries(picture_tests PRIVATE vernier_metrics vernier_test_device glm::glm)
+target_link_libraries(picture_tests PRIVATE
+  vernier_averager vernier_gl_context vernier_metrics vernier_random_host vernier_test_device glm::glm)
 gtest_discover_tests(picture_tests PROPERTIES LABELS gpu)
 
 add_test(NAME debug_views.every_form CONFIGURATIONS matrix
@@ -42,10 +45,23 @@ endfunction()
 
 # Each upscaler in each stage and form, and for ES 3.0 what 16 bits would spoil.
 set(every_form "OpenGl.GivesVulkansPicture*")
-vernier_test_on(es32 VERNIER_TEST_ON=es32 picture_tests "${every_form}:*.TheEs30Path*/fsr1*")
+vernier_test_on(es32 VERNIER_TEST_ON=es32 picture_tests "${every_form}:*.TheEs30Path*/fsr1*:Poison.*/fast*:Random*/fast_f*")
 vernier_test_on(es30 VERNIER_TEST_ON=es30 picture_tests "${every_form}:*.Stripes*EachAxis*:*.TellsTwoDepths*")
 vernier_test_on(es30-no-float VERNIER_TEST_ON=es30-no-float picture_tests "DebugViews.Fast*:${every_form}")
 vernier_test_on(gl VERNIER_TEST_ON=gl picture_tests "${every_form}:*.EndsOnTheDefaultFramebuffer*/fast*")
+
+function(vernier_long_test name runs environment program filter)
+  add_test(NAME Long.${name} CONFIGURATIONS matrix COMMAND ${program} --gtest_brief=1 --gtest_filter=${filter})
+  set_tests_properties(Long.${name} PROPERTIES LABELS gpu TIMEOUT 7200 ENVIRONMENT "VERNIER_TEST_RUNS=${runs};${environment}")
+endfunction()
+
+foreach(driver IN ITEMS vulkan es32)
+  vernier_long_test(${driver}.frames 100 VERNIER_TEST_ON=${driver} picture_tests "LongRun.*")
+  vernier_long_test(${driver}.random 5 VERNIER_TEST_ON=${driver} picture_tests "Poison.*:RandomFrames.*")
+endforeach()
+vernier_long_test(core 300 "" core_cpu_tests "*.RandomFrames*")
+vernier_long_test(gles 100 "" gles_tests "ResourcesTest.*")
+vernier_long_test(backend 1 "" vulkan_tests "AlikeTest.*")
 
 # A second Vulkan driver, which has no float16_t. It is slow to compile.
 find_file(VERNIER_SWIFTSHADER vk_swiftshader_icd.json PATHS /usr/lib/chromium DOC "SwiftShader's driver manifest")

@@ -30,21 +30,15 @@ class SinglePass : public EveryUpscaler {};
 INSTANTIATE_TEST_SUITE_P(, SinglePass, testing::ValuesIn(forms_that_choose(&vnr_form::single_pass, {})),
                          testing::PrintToStringParamName());
 
-// Beside the usual device, where fp16 is mediump, Vulkan may offer one on which it is float16_t.
 class HalfPrecision : public EveryUpscaler {
 protected:
     HalfPrecision() {
-        if (on_vulkan()) {
-            tools::DeviceOptions options = test_device_options();
-            options.prefer_float16 = true;
-            float16_device_ = tools::open_device(options);
-        }
-        if (float16_device_ && float16_device_->properties().float16) {
+        if (float16_device_) {
             devices_.push_back(float16_device_.get());
         }
     }
 
-    std::unique_ptr<Device> float16_device_;
+    const std::unique_ptr<Device> float16_device_ = open_float16_device();
     std::vector<Device*> devices_{&device_};
 };
 INSTANTIATE_TEST_SUITE_P(, HalfPrecision, testing::ValuesIn(forms_where([](const vnr_upscaler& upscaler) {

@@ -62,7 +62,7 @@ TEST_P(TrainedUpscaler, ARemovedObjectIsGoneInThreeFramesAtRatioOneToo) {
     expect_no_trace(player, {.ratio = native, .card = moving, .pan = {0.4F, -0.2F}}, kSettled);
 }
 
-TEST_P(TrainedUpscaler, AWireHeldForSixtyFramesIsGoneInThree) {
+TEST_P(TemporalUpscaler, AWireHeldForSixtyFramesIsGoneInThree) {
     const Card wire{.centre = {48.3F, 32}, .size = {0.8F, 50}, .pattern = flat(glm::vec3(1))};
     for (const vnr_context_desc& form : with_and_without_object_motion(desc_)) {
         SCOPED_TRACE(testing::Message() << "vnr_motion " << form.options.motion);
@@ -117,7 +117,7 @@ TEST_P(TrainedUpscaler, FollowsATextureThatScrollsWithoutMotionWithinSixFrames) 
     }
 }
 
-TEST_P(TrainedUpscaler, AStillFlareDoesNotShimmerWithOrWithoutAReactiveMask) {
+TEST_P(TemporalUpscaler, AStillFlareDoesNotShimmerWithOrWithoutAReactiveMask) {
     const auto flare = [](glm::vec2 position) { return 6 * std::exp(-glm::distance(position, {48, 32}) / 3); };
     const TestScene scene{
         .backdrop = [&](glm::vec2 position, int frame) { return smooth(position, frame) + flare(position); }};

@@ -1,64 +1,144 @@
 // A picture depends on its own context's inputs, and on nothing else that is on the device.
+#include "core/averager.hpp"
 #include "picture/picture_test.hpp"
+#include "picture/poisoned_context.hpp"
 #include "runner/describe.hpp"
-#include "runner/vulkan_device.hpp"
+#include "support/long_runs.hpp"
 
 namespace vernier::tests {
 namespace {
 
-namespace gpu = tools::gpu;
-
-constexpr int kFrames = 4;
-
-// Device memory with every bit set, which is NaN in any float format.
-class PoisonedMemory {
+// A few frames that reach most of an upscaler's forms, to run again and again. None is a reset.
+class Rerun {
 public:
-    PoisonedMemory(const gpu::Device& device, const VkMemoryRequirements& needs) : device_(device.handle()) {
-        if (needs.size == 0) {
-            return;
+    explicit Rerun(const Form& form)
+        : lean_{.stage = form.stage},
+          full_{.stage = form.stage,
+                .motion = VNR_MOTION_OBJECTS,
+                .alpha = form.upscaler->upscales_alpha ? VNR_ALPHA_UPSCALED : VNR_ALPHA_OPAQUE,
+                .output = VNR_OUTPUT_OFF_SCREEN,
+                .reactive_mask = true,
+                .sharpen = form.upscaler->can_sharpen},
+          desc_{
+              .upscaler = form.upscaler,
+              .display_size = {from_environment("VERNIER_TEST_WIDTH", 96), from_environment("VERNIER_TEST_HEIGHT", 64)},
+              .conventions = {.depth = VNR_DEPTH_REVERSED_INFINITE, .y_axis = VNR_Y_UP},
+              .options = full_,
+              .other_options = &lean_,
+              .other_option_count = 1,
+              // OpenGL must be right even when the GPU is further behind than the host said.
+              .frames_in_flight = on_vulkan() ? kFrames : 1U} {
+        TestScene scene = busy_scene();
+        scene.display = tools::from_api(desc_.display_size);
+        scene.ratio = [](int frame) { return std::array{2.0F, 1.5F, 1.0F, 3.0F, 1.0F, 1.7F}[frame]; };
+        scene.clock = [](int frame) { return std::max(frame - 1, 0); };
+        for (uint32_t index = 0; index < kFrames; ++index) {
+            Input& input = inputs_.emplace_back(scene.input(static_cast<int>(index), desc_));
+            input.frame.reset = false;
+            if (index < kFrames / 2) {
+                input.frame.options = &lean_;
+            } else {
+                input.images.reactive = tools::MaskImage(input.images.color.size(), 0.25F);
+                input.frame.exposure = 0;
+                input.frame.sharpness = full_.sharpen ? 0.5F : 0.0F;
+            }
         }
-        const VkBufferCreateInfo buffer{.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
-                                        .size = needs.size,
-                                        .usage = VK_BUFFER_USAGE_TRANSFER_DST_BIT};
-        EXPECT_EQ(vkCreateBuffer(device_, &buffer, nullptr, &buffer_), VK_SUCCESS);
-        VkMemoryRequirements buffer_needs;
-        vkGetBufferMemoryRequirements(device_, buffer_, &buffer_needs);
-        memory_ = {.size = buffer_needs.size,
-                   .type_index = device.memory_type(needs.memoryTypeBits & buffer_needs.memoryTypeBits, 0)};
-        const VkMemoryAllocateInfo allocation{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, nullptr, memory_.size,
-                                              memory_.type_index};
-        EXPECT_EQ(vkAllocateMemory(device_, &allocation, nullptr, &memory_.memory), VK_SUCCESS);
-        EXPECT_EQ(vkBindBufferMemory(device_, buffer_, memory_.memory, 0), VK_SUCCESS);
-        gpu::run_once(device, [&](VkCommandBuffer commands) {
-            vkCmdFillBuffer(commands, buffer_, 0, VK_WHOLE_SIZE, UINT32_MAX);
-            gpu::full_barrier(commands);
-        });
-    }
-    PoisonedMemory(const PoisonedMemory&) = delete;
-    PoisonedMemory& operator=(const PoisonedMemory&) = delete;
-    ~PoisonedMemory() {
-        vkDestroyBuffer(device_, buffer_, nullptr);
-        vkFreeMemory(device_, memory_.memory, nullptr);
     }
 
-    [[nodiscard]] vnr_vk_memory get() const { return memory_; }
+    // How many pictures of later runs differ from the first run's. That one starts from zeros and waits for each
+    // frame. The others start from other poisons, as new or with a reset in turn, and submit their frames together.
+    int count_differences(Device& device, vnr_precision precision, uint32_t runs) {
+        desc_.options.precision = lean_.precision = precision;
+        PoisonedContext context(device, desc_);
+        std::vector<tools::InputTextures> textures;
+        std::vector<std::unique_ptr<tools::Texture>> outputs;
+        const Size display = tools::from_api(desc_.display_size);
+        for (const Input& input : inputs_) {
+            textures.emplace_back(device).upload(input.images, desc_, input.frame);
+            outputs.push_back(device.create_texture({Format::kRgba16f, display, output_use(desc_)}));
+        }
+        Clip first(kFrames, ColorImage(display));
+        ColorImage picture(display);
+        int differences = 0;
+        for (uint32_t run = 0; run < runs; ++run) {
+            // Each holds another frame's picture, so a pixel that is not written shows.
+            std::ranges::rotate(outputs, outputs.begin() + 1);
+            const bool resets = run % 2 == 0;
+            if (!resets) {
+                context.resize(desc_);
+            }
+            context.poison(run);
+            for (uint32_t index = 0; index < kFrames; ++index) {
+                vnr_frame frame = inputs_[index].frame;
+                frame.reset = index == 0 && resets;
+                FrameTextures images = textures[index].textures();
+                images.output = {outputs[index].get()};
+                context.record(frame, images);
+                if (run == 0) {
+                    outputs[index]->read_back(first[index].bytes());
+                }
+            }
+            for (uint32_t index = 0; run > 0 && index < kFrames; ++index) {
+                outputs[index]->read_back(picture.bytes());
+                differences += same_bytes(picture, first[index]) ? 0 : 1;
+            }
+        }
+        EXPECT_FALSE(same_bytes(first[0], first[kFrames - 1]));
+        return differences;
+    }
 
 private:
-    VkDevice device_;
-    VkBuffer buffer_ = VK_NULL_HANDLE;
-    vnr_vk_memory memory_{};
+    static constexpr uint32_t kFrames = 6;
+
+    vnr_options lean_;
+    vnr_options full_;
+    vnr_context_desc desc_;
+    std::vector<Input> inputs_;
 };
+
+class Poison : public EveryUpscaler {};
+INSTANTIATE_TEST_SUITE_P(, Poison, testing::ValuesIn(all_forms()), testing::PrintToStringParamName());
+
+TEST_P(Poison, ChangesNoByteOfAnyRun) {
+    Rerun rerun(GetParam());
+    const uint32_t runs = run_count(3);
+    EXPECT_EQ(rerun.count_differences(device_, VNR_PRECISION_FP32, runs), 0) << "fp32";
+    if (!is_long_run() || is_rival(*desc_.upscaler)) {  // which has no other precision
+        return;
+    }
+    EXPECT_EQ(rerun.count_differences(device_, VNR_PRECISION_FP16, runs), 0) << "mediump";
+    if (const std::unique_ptr<Device> device = open_float16_device()) {
+        EXPECT_EQ(rerun.count_differences(*device, VNR_PRECISION_FP16, runs), 0) << "float16_t";
+    }
+}
+
+// A driver may clear an image that starts in VK_IMAGE_LAYOUT_UNDEFINED. The test above then finds races alone.
+TEST(PoisonControl, ShowsInAnUpscalerThatReadsHistoryAfterAReset) {
+    if (!on_vulkan()) {
+        GTEST_SKIP() << "only Vulkan runs a user's upscaler";
+    }
+    Averager careless;
+    static const vnr_planner careful_plan = careless.desc.plan;
+    careless.desc.plan = [](void* user, const vnr_custom_frame* frame, void* constants, vnr_size* work) {
+        vnr_custom_frame later = *frame;
+        ++later.frames_since_reset;
+        careful_plan(user, &later, constants, work);
+    };
+    const vnr_upscaler* upscaler = careless.add();
+    const std::unique_ptr<Device> device = tools::open_device(test_device_options());
+    for (const vnr_stage stage : {VNR_STAGE_FRAGMENT, VNR_STAGE_COMPUTE}) {
+        EXPECT_GT(Rerun({upscaler, stage}).count_differences(*device, VNR_PRECISION_FP32, 2), 0) << stage;
+    }
+}
 
 // A context whose frames wait in the device's batch until the test asks for a picture.
 class View {
 public:
-    View(Device& device, const vnr_context_desc& desc, std::unique_ptr<tools::Context> context)
+    View(Device& device, const vnr_context_desc& desc)
         : desc_(desc),
-          context_(std::move(context)),
+          context_(device.create_context(desc, Format::kRgba16f)),
           inputs_(device),
           output_(device, Format::kRgba16f, tools::from_api(desc.display_size), output_use(desc)) {}
-    View(Device& device, const vnr_context_desc& desc)
-        : View(device, desc, device.create_context(desc, Format::kRgba16f)) {}
 
     void record(const Input& input) {
         inputs_.upload(input.images, desc_, input.frame);
@@ -76,34 +156,8 @@ private:
     HostImage output_;
 };
 
-TEST_P(EveryUpscaler, StartsCleanFromPoisonedMemoryWithoutAReset) {
-    const Clip expected = Player(device_, desc_).play(busy_scene(), kFrames);
-    const auto expect_clean_start = [&](View view) {
-        for (int frame = 0; frame < kFrames; ++frame) {
-            Input input = busy_scene().input(frame, desc_);
-            input.frame.reset = false;
-            view.record(input);
-            EXPECT_TRUE(view.picture() == expected[frame]) << frame;
-        }
-    };
-    auto* vulkan = dynamic_cast<tools::VulkanDevice*>(&device_);
-    if (vulkan == nullptr) {
-        // OpenGL takes no memory of the host's. The most that a test can do is to leave some for the driver to reuse.
-        Player(device_, desc_).play({.backdrop = flat({NAN, 60000, -1})}, 2);
-        expect_clean_start({device_, desc_});
-        return;
-    }
-    vnr_vk_context_desc vk_desc{.queue_family_index = vulkan->gpu().graphics_queue().family};
-    vnr_vk_requirements needs{};
-    check(vnr_vk_context_requirements(device_.handle(), &desc_, &vk_desc, &needs));
-    const PoisonedMemory persistent(vulkan->gpu(), needs.persistent_memory);
-    const PoisonedMemory scratch(vulkan->gpu(), needs.scratch_memory);
-    vk_desc.persistent_memory = persistent.get();
-    vk_desc.scratch_memory = scratch.get();
-    expect_clean_start({device_, desc_, vulkan->create_context(desc_, vk_desc)});
-}
-
 TEST_P(EveryUpscaler, TwoContextsInOneCommandBufferEachEqualTheirSoloRun) {
+    constexpr int kFrames = 4;
     const TestScene left_scene = busy_scene();
     const TestScene right_scene{.ratio = [](int /*frame*/) { return 1.5F; }, .pan = {-1.2F, 0.3F}};
     View left(device_, desc_);

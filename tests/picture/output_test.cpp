@@ -62,6 +62,15 @@ TEST_P(Sharpening, GrowsWithTheSettingAndNeverEntersTheHistory) {
     EXPECT_LT(largest_difference(player.play(busy_scene(), kFrames, all_but_the_last).back(), unsharpened), 1.0F / 255);
 }
 
+// Without float16_t this tries mediump, which has 16 bits on llvmpipe's OpenGL ES.
+TEST_P(OwnSharpening, GivesTheSamePictureInSixteenBitsAsInThirtyTwo) {
+    const ColorImage expected = Player(device_, desc_).play(busy_scene(), kFrames, sharpened_by(1)).back();
+    desc_.options.precision = VNR_PRECISION_FP16;
+    const std::unique_ptr<Device> float16_device = open_float16_device();
+    Player half(float16_device ? *float16_device : device_, desc_);
+    EXPECT_GT(psnr(half.play(busy_scene(), kFrames, sharpened_by(1)).back(), expected), 45);
+}
+
 TEST_P(OwnSharpening, PutsNoHaloRoundAnEdge) {
     const Card card{.velocity = {0.3F, 0.2F}, .pattern = flat(glm::vec3(0.7F))};
     const TestScene scene{.backdrop = flat(glm::vec3(0.2F)), .card = card};
@@ -112,6 +121,10 @@ TEST_P(Sharpening, KeepsOneBlackPixelOnWhiteAndABlackFrameFiniteAndNotNegative) 
         const Clip clip = player.play(speck, 4, sharpened_by(1));
         EXPECT_TRUE(std::ranges::all_of(clip, is_finite_and_not_negative));
         EXPECT_LT(clip.back().at(48, 32), 0.5F);
+        const Card one_sample{.size = {2, 2}, .pattern = flat(glm::vec3(0))};
+        EXPECT_TRUE(
+            std::ranges::all_of(player.play({.backdrop = speck.backdrop, .card = one_sample}, 4, sharpened_by(1)),
+                                is_finite_and_not_negative));
         const TestScene black{.backdrop = flat(glm::vec3(0))};
         const ColorImage picture = player.play(black, 4, sharpened_by(1)).back();
         EXPECT_TRUE(is_finite_and_not_negative(picture));

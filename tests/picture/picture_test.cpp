@@ -1,6 +1,7 @@
 #include "picture/picture_test.hpp"
 
 #include <algorithm>
+#include <cstring>
 #include <numeric>
 
 #include "metrics/metrics.hpp"
@@ -27,16 +28,23 @@ INSTANTIATE_TEST_SUITE_P(, TemporalUpscaler, testing::ValuesIn(forms_where(&vnr_
 INSTANTIATE_TEST_SUITE_P(, TrainedUpscaler, testing::ValuesIn(forms_where(is_trained)),
                          testing::PrintToStringParamName());
 
-std::vector<Form> forms_where(const std::function<bool(const vnr_upscaler&)>& test) {
-    std::vector<Form> found;
+std::vector<Form> all_forms() {
+    std::vector<Form> forms;
     for (const vnr_upscaler* upscaler : upscalers()) {
-        if (test(*upscaler) && upscaler != vnr_upscaler_find("sgsr2-3pass")) {
-            found.push_back({upscaler, VNR_STAGE_FRAGMENT});
-        }
-        if (test(*upscaler) && has_compute()) {
-            found.push_back({upscaler, VNR_STAGE_COMPUTE});
+        forms.push_back({upscaler, VNR_STAGE_FRAGMENT});
+        if (has_compute()) {
+            forms.push_back({upscaler, VNR_STAGE_COMPUTE});
         }
     }
+    return forms;
+}
+
+std::vector<Form> forms_where(const std::function<bool(const vnr_upscaler&)>& test) {
+    std::vector<Form> found = all_forms();
+    std::erase_if(found, [&](const Form& form) {
+        return !test(*form.upscaler) ||
+               (form.upscaler == vnr_upscaler_find("sgsr2-3pass") && form.stage == VNR_STAGE_FRAGMENT);
+    });
     return found;
 }
 
@@ -102,6 +110,10 @@ float largest_difference(const ColorImage& a, const ColorImage& b) {
 double remnant(const ColorImage& picture, const ColorImage& before, const ColorImage& after) {
     const tools::DisplayImage change = shown_difference(before, after);
     return dot(shown_difference(picture, after), change) / dot(change, change);
+}
+
+bool same_bytes(const ColorImage& a, const ColorImage& b) {
+    return a.size() == b.size() && std::memcmp(a.bytes().data(), b.bytes().data(), a.bytes().size()) == 0;
 }
 
 bool is_finite_and_not_negative(const ColorImage& picture) {

@@ -20,8 +20,9 @@ struct Form {
 // "fast_compute"
 std::ostream& operator<<(std::ostream& stream, const Form& form);
 
-// Both stages of each registered upscaler that passes the test. sgsr2-3pass, whose draws are much like sgsr2's, comes
-// as compute alone. OpenGL ES 3.0 gets the fragment stages.
+// Both stages of each registered upscaler. OpenGL ES 3.0 gets the fragment stages.
+std::vector<Form> all_forms();
+// Those whose upscaler passes the test. sgsr2-3pass, whose draws are much like sgsr2's, comes as compute alone.
 std::vector<Form> forms_where(const std::function<bool(const vnr_upscaler&)>& test);
 
 // Our implementation of another maker's algorithm. It owes the library's contract, but not our picture quality.
@@ -117,6 +118,7 @@ inline constexpr double kSameDecibels = 50;
 // Frames after which history has settled.
 inline constexpr int kSettled = 40;
 
+bool same_bytes(const ColorImage& a, const ColorImage& b);
 bool is_finite_and_not_negative(const ColorImage& picture);
 void scale_color(ColorImage& picture, float factor);
 

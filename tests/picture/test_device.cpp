@@ -5,6 +5,8 @@
 #include <cstdlib>
 #include <map>
 
+#include "support/long_runs.hpp"
+
 namespace vernier::tests {
 
 using tools::Backend;
@@ -27,8 +29,17 @@ tools::DeviceOptions test_device_options() {
         setenv("MESA_GLES_VERSION_OVERRIDE", "3.0", /*replace=*/0);
         setenv("MESA_EXTENSION_OVERRIDE", "-GL_ARB_ES3_1_compatibility -GL_ARB_ES3_2_compatibility", /*replace=*/0);
     }
-    options.on_message = [](std::string_view message) { ADD_FAILURE() << message; };
+    if (from_environment("VERNIER_TEST_VALIDATION", 1) != 0) {
+        options.on_message = [](std::string_view message) { ADD_FAILURE() << message; };
+    }
     return options;
+}
+
+std::unique_ptr<tools::Device> open_float16_device() {
+    tools::DeviceOptions options = test_device_options();
+    options.prefer_float16 = true;
+    std::unique_ptr<tools::Device> device = on_vulkan() ? tools::open_device(options) : nullptr;
+    return device && device->properties().float16 ? std::move(device) : nullptr;
 }
 
 }  // namespace vernier::tests

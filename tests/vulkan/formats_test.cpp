@@ -65,7 +65,7 @@ constexpr OutputFormat kOutputFormats[] = {
     {VK_FORMAT_B5G6R5_UNORM_PACK16, 1.0F / 31, false},
 };
 
-TEST_P(FastBackendTest, EveryOutputFormatHoldsTheSamePictureOrIsRefused) {
+TEST_P(AlikeTest, EveryOutputFormatHoldsTheSamePictureOrIsRefused) {
     const bool draws = GetParam().stage == VNR_STAGE_FRAGMENT;
     const std::vector<float> expected = run_with_output(device_, make_view(), VK_FORMAT_R32G32B32A32_SFLOAT);
     for (const auto& [format, step, has_glsl_name] : kOutputFormats) {

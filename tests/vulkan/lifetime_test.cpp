@@ -9,27 +9,7 @@
 namespace vernier::tests {
 namespace {
 
-TEST_P(BackendTest, FramesSubmittedTogetherEqualFramesWaitedFor) {
-    View batched = make_view();
-    batched.create();
-    std::vector<gpu::Buffer> copies;
-    gpu::run_once(device_, [&](VkCommandBuffer commands) {
-        for (uint32_t index = 0; index < 3; ++index) {
-            batched.record(commands, index);
-            copies.emplace_back(device_, batched.output->byte_size(), VK_BUFFER_USAGE_TRANSFER_DST_BIT);
-            batched.output->copy_to(commands, copies.back(), VK_IMAGE_LAYOUT_GENERAL);
-        }
-    });
-    std::vector<Bytes> outputs;
-    for (uint32_t index = 0; index < 3; ++index) {
-        outputs.emplace_back(copies[index].bytes().begin(), copies[index].bytes().end());
-        EXPECT_EQ(outputs.back(), make_view().run(index + 1)) << "frame " << index;
-    }
-    EXPECT_NE(outputs[0], outputs[1]);
-    EXPECT_NE(outputs[1], outputs[2]);
-}
-
-TEST_P(BackendTest, MoreUnfinishedFramesThanSlotsAreRefusedAndTheRestStillRun) {
+TEST_P(AlikeTest, MoreUnfinishedFramesThanSlotsAreRefusedAndTheRestStillRun) {
     View view = make_view();
     view.desc.frames_in_flight = 3;
     view.create();
@@ -50,7 +30,7 @@ TEST_P(BackendTest, MoreUnfinishedFramesThanSlotsAreRefusedAndTheRestStillRun) {
     EXPECT_EQ(view.read_output(), make_view().run(4));
 }
 
-TEST_P(BackendTest, FourFramesMayBeInFlightByDefault) {
+TEST_P(AlikeTest, FourFramesMayBeInFlightByDefault) {
     View view = make_view();
     view.create();
     std::vector<gpu::Commands> ring;
@@ -66,24 +46,8 @@ TEST_P(BackendTest, FourFramesMayBeInFlightByDefault) {
     EXPECT_EQ(view.read_output(), make_view().run(13));
 }
 
-TEST_P(BackendTest, TwoContextsInOneCommandBufferEqualTheirSoloRuns) {
-    View left = make_view(1);
-    View right = make_view(2);
-    left.create();
-    right.create();
-    gpu::run_once(device_, [&](VkCommandBuffer commands) {
-        for (uint32_t index = 0; index < 3; ++index) {
-            left.record(commands, index);
-            right.record(commands, index);
-        }
-    });
-    EXPECT_EQ(left.read_output(), make_view(1).run());
-    EXPECT_EQ(right.read_output(), make_view(2).run());
-    EXPECT_NE(left.read_output(), right.read_output());
-}
-
 // The validation layer also reports any Vulkan object that two threads use at once.
-TEST_P(BackendTest, ContextsCreatedAndRecordedOnSeveralThreadsEqualTheirSoloRuns) {
+TEST_P(AlikeTest, ContextsCreatedAndRecordedOnSeveralThreadsEqualTheirSoloRuns) {
     const vnr_vk_device_desc desc = describe(device_);  // without the spy, which is for one thread
     UniqueDevice shared;
     check(vnr_vk_device_create(&desc, out(shared)));
@@ -116,19 +80,7 @@ TEST_P(BackendTest, ContextsCreatedAndRecordedOnSeveralThreadsEqualTheirSoloRuns
     }
 }
 
-TEST_P(BackendTest, TheHostsImagesMayBeNewOnEveryFrame) {
-    View view = make_view();
-    view.create();
-    const gpu::ImageDesc output = view.output->desc();
-    for (uint32_t index = 0; index < 12; ++index) {
-        view.output.emplace(device_, output);
-        view.color = std::move(make_view().color);
-        gpu::run_once(device_, [&](VkCommandBuffer commands) { view.record(commands, index); });
-    }
-    EXPECT_EQ(view.read_output(), make_view().run(12));
-}
-
-TEST_P(BackendTest, AResetRecoversFromFramesThatWereNeverSubmitted) {
+TEST_P(AlikeTest, AResetRecoversFromFramesThatWereNeverSubmitted) {
     View view = make_view();
     view.create();
     gpu::Commands dropped(device_);
@@ -157,7 +109,7 @@ TEST_P(BackendTest, AResizedContextEqualsANewOneAndCompilesNothing) {
 
 // The driver's own heap is counted too, through VkAllocationCallbacks. The library's side of this runs for 500 rounds
 // and 10,000 frames in tests/core, where no shader has to be compiled.
-TEST_P(BackendTest, ObjectsAndDriverMemoryReturnAfterCreateRecordResizeDestroy) {
+TEST_P(AlikeTest, ObjectsAndDriverMemoryReturnAfterCreateRecordResizeDestroy) {
     std::atomic<int> live_blocks = 0;
     const VkAllocationCallbacks allocator{
         .pUserData = &live_blocks,

@@ -2,57 +2,18 @@
 #include <algorithm>
 
 #include "core/steady_list.hpp"
+#include "support/host_memory.hpp"
 #include "vulkan/view.hpp"
 
 namespace vernier::tests {
 namespace {
-
-// Device memory of the host's, with a buffer over all of it through which to spoil it.
-class HostMemory {
-public:
-    HostMemory(const gpu::Device& device, const VkMemoryRequirements& needs) : device_(device.handle()) {
-        // An offset that is not zero shows whether it is honoured.
-        const VkBufferCreateInfo buffer_info{.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
-                                             .size = needs.alignment + needs.size + sizeof(uint32_t),
-                                             .usage = VK_BUFFER_USAGE_TRANSFER_DST_BIT};
-        EXPECT_EQ(vkCreateBuffer(device_, &buffer_info, nullptr, &buffer_), VK_SUCCESS);
-        VkMemoryRequirements buffer_needs{};
-        vkGetBufferMemoryRequirements(device_, buffer_, &buffer_needs);
-        range = {.offset = needs.alignment,
-                 .size = needs.size,
-                 .type_index = device.memory_type(needs.memoryTypeBits & buffer_needs.memoryTypeBits, 0)};
-        const VkMemoryAllocateInfo info{.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
-                                        .allocationSize = buffer_needs.size,
-                                        .memoryTypeIndex = range.type_index};
-        EXPECT_EQ(vkAllocateMemory(device_, &info, nullptr, &range.memory), VK_SUCCESS);
-        EXPECT_EQ(vkBindBufferMemory(device_, buffer_, range.memory, 0), VK_SUCCESS);
-    }
-    HostMemory(const HostMemory&) = delete;
-    HostMemory& operator=(const HostMemory&) = delete;
-    ~HostMemory() {
-        vkDestroyBuffer(device_, buffer_, nullptr);
-        vkFreeMemory(device_, range.memory, nullptr);
-    }
-
-    // All ones is NaN in any floating-point format, and the largest value in any other.
-    void poison(VkCommandBuffer commands) const {
-        gpu::full_barrier(commands);
-        vkCmdFillBuffer(commands, buffer_, 0, VK_WHOLE_SIZE, ~0U);
-    }
-
-    vnr_vk_memory range{};
-
-private:
-    VkDevice device_;
-    VkBuffer buffer_ = VK_NULL_HANDLE;
-};
 
 void record(const View& view, const vnr_frame& frame, const vnr_vk_frame& images) {
     check(vnr_vk_record(view.context.get(), &frame, &images));
 }
 
 // The validation layer knows each image's true layout, and objects when a read-back is told another.
-TEST_P(BackendTest, ImagesComeAndGoInTheLayoutsThatTheHostNames) {
+TEST_P(AlikeTest, ImagesComeAndGoInTheLayoutsThatTheHostNames) {
     const Bytes expected = make_view().run(1);
     for (const VkImageLayout before :
          {VK_IMAGE_LAYOUT_GENERAL, VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL}) {
@@ -76,7 +37,7 @@ TEST_P(BackendTest, ImagesComeAndGoInTheLayoutsThatTheHostNames) {
 }
 
 // The host records no barrier of its own round the frame, so synchronisation validation judges Vernier's alone.
-TEST_P(BackendTest, ItsBarriersOrderTheWorkThatTheHostNames) {
+TEST_P(AlikeTest, ItsBarriersOrderTheWorkThatTheHostNames) {
     View view = make_view();
     view.vk_desc.output_format = VK_FORMAT_R8G8B8A8_UNORM;
     view.create();
@@ -103,7 +64,7 @@ TEST_P(BackendTest, ItsBarriersOrderTheWorkThatTheHostNames) {
     EXPECT_GE(std::to_integer<int>(std::ranges::min(result.bytes())), 254);
 }
 
-TEST_P(BackendTest, OneImageMayServeAsTwoInputs) {
+TEST_P(AlikeTest, OneImageMayServeAsTwoInputs) {
     View view = make_view();
     view.desc.options.reactive_mask = true;
     view.create();
@@ -147,7 +108,7 @@ TEST_P(BackendTest, PoisonedHostMemoryAndSharedScratchChangeNothing) {
     EXPECT_EQ(views[1].read_output(), make(2).run());
 }
 
-TEST_P(BackendTest, EveryVariantRunsCleanlyFromOneContext) {
+TEST_P(AlikeTest, EveryVariantRunsCleanlyFromOneContext) {
     const vnr_stage stage = GetParam().stage;
     const vnr_stage other_stage = stage == VNR_STAGE_FRAGMENT ? VNR_STAGE_COMPUTE : VNR_STAGE_FRAGMENT;
     const std::array<vnr_options, 4> options{{
@@ -248,7 +209,7 @@ TEST_P(BackendTest, EachPassIsTimedAndLabelled) {
     EXPECT_GT(timings.total_milliseconds, 0.0F);
 }
 
-TEST_P(BackendTest, PipelinesGoThroughTheHostsCache) {
+TEST_P(AlikeTest, PipelinesGoThroughTheHostsCache) {
     const VkPipelineCacheCreateInfo info{.sType = VK_STRUCTURE_TYPE_PIPELINE_CACHE_CREATE_INFO};
     vnr_vk_device_desc desc = describe(device_);
     ASSERT_EQ(vkCreatePipelineCache(device_.handle(), &info, nullptr, &desc.pipeline_cache), VK_SUCCESS);

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <random>
 
+#include "support/long_runs.hpp"
+
 namespace vernier::tests {
 
 vnr_vk_device_desc describe(const gpu::Device& device) {
@@ -137,6 +139,8 @@ void BackendTest::create_device(vnr_vk_device_desc desc) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Every, BackendTest, every_form(), testing::PrintToStringParamName());
+INSTANTIATE_TEST_SUITE_P(, AlikeTest, is_long_run() ? every_form() : both_stages_of("fast"),
+                         testing::PrintToStringParamName());
 INSTANTIATE_TEST_SUITE_P(Both, FastBackendTest, both_stages_of("fast"), testing::PrintToStringParamName());
 
 }  // namespace vernier::tests

@@ -94,7 +94,10 @@ protected:
     UniqueDevice vernier_;
 };
 
-// For what the backend does alike for every upscaler, or for forms that `fast` has: its two stages alone.
+// For forms that `fast` has: its two stages alone.
 class FastBackendTest : public BackendTest {};
+
+// For what the backend does alike for every upscaler: `fast` stands for them, except in a long run.
+class AlikeTest : public BackendTest {};
 
 }  // namespace vernier::tests

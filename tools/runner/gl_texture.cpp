@@ -87,6 +87,7 @@ GlTexture::GlTexture(gpu::GlContext& gl, const TextureDesc& desc) : Texture(desc
 
 GlTexture::~GlTexture() {
     gl_.make_current();
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, 0);  // or the last frame's may be left bound with no attachment
     glDeleteFramebuffers(1, &framebuffer_);
     glDeleteTextures(1, &texture_);
 }

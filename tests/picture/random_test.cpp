@@ -202,8 +202,9 @@ TEST(LongRun, RepeatsItsPicturesAndTakesNoMoreMemory) {
     const int64_t frames = int64_t{laps} * kFramesOfEach * kUpscalers.size();
     std::cout << frames << " frames: the heap went from " << before.heap_bytes << " to " << after.heap_bytes
               << " bytes, and resident memory from " << before.resident_bytes << " to " << after.resident_bytes << "\n";
-    // The allocator's own caches wander by this much, however long the run.
-    EXPECT_LT(after.heap_bytes - before.heap_bytes, 32 << 10);
+    // The validation layer keeps about 30 bytes of each frame, and the allocator's own caches wander.
+    const int64_t kept_by_layer = on_vulkan() && test_device_options().on_message ? 48 * frames : 0;
+    EXPECT_LT(after.heap_bytes - before.heap_bytes, kept_by_layer + (32 << 10));
     EXPECT_LT(after.resident_bytes - before.resident_bytes, 4 << 20);
 }
 

@@ -49,6 +49,7 @@ namespace Vernier
             DrawField(nameof(settings.Placement), mayBeTemporal);
             DrawField(nameof(settings.Motion), mayBeTemporal);
             DrawField(nameof(settings.ReactiveMask), mayBeTemporal);
+            DrawField(nameof(settings.MeterExposure), mayBeTemporal);
             DrawField(nameof(settings.Passes), mayBeTemporal);
             DrawField(nameof(settings.MipBiasOffset));
         }

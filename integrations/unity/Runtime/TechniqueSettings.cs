@@ -55,6 +55,9 @@ namespace Vernier
         [Tooltip("Keeps particles and glass from trailing. Needs Opaque Texture, with no downsampling.")]
         public bool ReactiveMask;
 
+        [Tooltip("Meters HDR colour in a small pass, in place of Post Exposure. For eye adaptation of your own.")]
+        public bool MeterExposure;
+
         [Tooltip("Added to the technique's own bias. Raise it if textures shimmer."), Range(-1f, 2f)]
         public float MipBiasOffset;
 

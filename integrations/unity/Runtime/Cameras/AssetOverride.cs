@@ -12,7 +12,7 @@ namespace Vernier
     internal static class AssetOverride
     {
         private static UniversalRenderPipelineAsset asset;
-        private static float usersScale;
+        private static float usersScale, ourScale;
         private static UpscalingFilterSelection usersFilter;
 
         /// <summary>The asset's own Render Scale.</summary>
@@ -24,7 +24,7 @@ namespace Vernier
             asset = UniversalRenderPipeline.asset;
             usersScale = asset.renderScale;
             usersFilter = asset.upscalingFilter;
-            asset.renderScale = scale;
+            asset.renderScale = ourScale = scale;
             // Any other filter may add a pass of URP's own, which would draw over ours.
             asset.upscalingFilter = UpscalingFilterSelection.Linear;
         }
@@ -33,7 +33,8 @@ namespace Vernier
         {
             if (asset != null)
             {
-                asset.renderScale = usersScale;
+                // A scale that some script has set in the meantime stands.
+                asset.renderScale = asset.renderScale == ourScale ? usersScale : asset.renderScale;
                 asset.upscalingFilter = usersFilter;
             }
             asset = null;

@@ -24,11 +24,13 @@ namespace Vernier
                 UniversalRenderPipeline.asset.opaqueDownsampling == Downsampling.None;
             // Any 8-bit target has alpha, but few screens show it.
             bool alphaIsSeen = camera.targetTexture != null || Graphics.preserveFramebufferAlpha;
+            bool meters = settings.MeterExposure && technique.MetersExposure &&
+                SystemInfo.IsFormatSupported(GraphicsFormat.R32G32B32A32_SFloat, GraphicsFormatUsage.Render);
             var frame = new Frame
             {
                 RenderSize = new Size(target.width, target.height),
                 DisplaySize = view.DisplaySize,
-                Exposure = 1,
+                Exposure = meters ? 0 : 1, // callers multiply it, so 0 lasts
                 Sharpness = settings.Sharpness > 0 ? Mathf.Min(settings.Sharpness, 1) : 0,
                 View = ToCore(camera.GetViewMatrix()),
                 Projection = ToCore(view.Camera.projectionMatrix),
@@ -75,6 +77,9 @@ namespace Vernier
             Mathf.Pow(2, VolumeManager.instance.stack.GetComponent<ColorAdjustments>().postExposure.value);
 
         public static bool HasDepthOfField() => VolumeManager.instance.stack.GetComponent<DepthOfField>().IsActive();
+
+        public static bool HasDistortion() => VolumeManager.instance.stack.GetComponent<LensDistortion>().IsActive() ||
+            VolumeManager.instance.stack.GetComponent<PaniniProjection>().IsActive();
 
         private static System.Numerics.Matrix4x4 ToCore(Matrix4x4 m) => new System.Numerics.Matrix4x4(
             m.m00, m.m10, m.m20, m.m30, m.m01, m.m11, m.m21, m.m31,

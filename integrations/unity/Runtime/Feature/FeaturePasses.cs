@@ -106,7 +106,11 @@ namespace Vernier
             view.Renderer.EnqueuePass(IsBeforePostProcessing ? check : keepOffScreen);
         }
 
-        public void Dispose() => Stack.Dispose();
+        public void Dispose()
+        {
+            Stack.Dispose();
+            postProcessingShrinks = false;
+        }
 
         private Obstacle ChooseTechnique(UpscalerSettings settings)
         {
@@ -123,21 +127,22 @@ namespace Vernier
 
         private Placement Place(ref CameraData camera)
         {
-            if (activeFeature.Settings.Placement != Placement.BeforePostProcessing || !technique.Temporal ||
-                !camera.postProcessEnabled)
+            bool isChosen = activeFeature.Settings.Placement == Placement.BeforePostProcessing;
+            if (!technique.Temporal || !camera.postProcessEnabled || !(isChosen || Frames.HasDistortion()))
             {
-                postProcessingShrinks = false;
                 return Placement.AfterPostProcessing;
             }
+            bool shrinks = postProcessingShrinks;
 #if !UNITY_6000_3_OR_NEWER
-            postProcessingShrinks |= camera.antialiasing == AntialiasingMode.FastApproximateAntialiasing;
+            shrinks |= camera.antialiasing == AntialiasingMode.FastApproximateAntialiasing;
 #endif
-            string reason = HasOverlays ? "A camera stack is upscaled after the base camera's post-processing."
+            string whyAfter = HasOverlays ? "A camera stack is upscaled after the base camera's post-processing."
                 : Frames.HasDepthOfField() ? "Depth of Field needs the render size, so Vernier runs after it."
-                : postProcessingShrinks ? "With FXAA or a later pass, this URP post-processes at render size."
+                : shrinks ? "With FXAA or a later pass, this URP post-processes at render size."
                 : null;
-            view.Status.Note = reason ?? view.Status.Note;
-            return reason == null ? Placement.BeforePostProcessing : Placement.AfterPostProcessing;
+            string whyBefore = isChosen ? null : "Distortion parts pixels from their motion, so Vernier runs first.";
+            view.Status.Note = whyAfter ?? whyBefore;
+            return whyAfter == null ? Placement.BeforePostProcessing : Placement.AfterPostProcessing;
         }
 
         // All that can fail comes before the jitter, so that a frame which is not upscaled does not shake.
@@ -154,7 +159,7 @@ namespace Vernier
             frame.Jitter = technique.Jitter(frameIndex++, Ratio);
             if (IsBeforePostProcessing)
             {
-                frame.Exposure = Frames.PostExposure();
+                frame.Exposure *= Frames.PostExposure();
             }
             else if (!HasOverlays)
             {

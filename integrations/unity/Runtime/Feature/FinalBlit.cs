@@ -16,7 +16,7 @@ namespace Vernier
             if (camera.isHDROutputActive)
             {
                 // Post-processing has scaled it to nits.
-                frame.Exposure = camera.postProcessEnabled ? 1f / camera.hdrDisplayInformation.paperWhiteNits : 1f;
+                frame.Exposure /= camera.postProcessEnabled ? camera.hdrDisplayInformation.paperWhiteNits : 1;
             }
             else
             {

@@ -47,7 +47,7 @@ namespace Vernier
             Frame frame = Frames.Describe(view, camera, technique, settings);
             // io.resetHistory is left out. URP also sets it for each new render size, and the view has seen the cuts.
             frame.Jitter = JitterOf(camera, frame.RenderSize);
-            frame.Exposure = Frames.PostExposure();
+            frame.Exposure *= Frames.PostExposure();
             view.Status.Placement = Placement.BeforePostProcessing;
             if (frame.Options.ReactiveMask && Frames.HasDepthOfField())
             {

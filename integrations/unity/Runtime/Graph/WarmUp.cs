@@ -56,7 +56,7 @@ namespace Vernier
             ReadOnlySpan<bool> switches = stackalloc bool[]
             {
                 options.ToneMapped, options.MotionImage, options.ReactiveMask, options.UpscaleAlpha,
-                options.HalfPrecision, options.OffScreen, frame.Sharpness > 0,
+                options.HalfPrecision, options.OffScreen, frame.Sharpness > 0, frame.Exposure == 0,
             };
             int key = (int)options.Passes;
             foreach (bool each in switches)

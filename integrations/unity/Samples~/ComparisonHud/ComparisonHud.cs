@@ -89,6 +89,7 @@ namespace Vernier.Samples
             GUILayout.BeginHorizontal();
             edited.SetActive(GUILayout.Toggle(edited.isActive, "Vernier", GUI.skin.button));
             settings.ReactiveMask = GUILayout.Toggle(settings.ReactiveMask, "Reactive mask", GUI.skin.button);
+            settings.MeterExposure = GUILayout.Toggle(settings.MeterExposure, "Meter", GUI.skin.button);
             SetDynamicResolution(GUILayout.Toggle(dynamicResolution != null, "Dynamic size", GUI.skin.button));
             bool startsBenchmark = GUILayout.Button("Benchmark");
             GUILayout.EndHorizontal();

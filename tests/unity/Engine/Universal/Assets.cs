@@ -120,3 +120,15 @@ public sealed class DepthOfField : VolumeComponent
 
     public bool IsActive() => IsOn;
 }
+
+public sealed class LensDistortion : VolumeComponent
+{
+    internal bool IsOn;
+
+    public bool IsActive() => IsOn;
+}
+
+public sealed class PaniniProjection : VolumeComponent
+{
+    public bool IsActive() => false;
+}

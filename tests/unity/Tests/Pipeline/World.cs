@@ -41,6 +41,8 @@ sealed class World
             {
                 [typeof(ColorAdjustments)] = ScriptableObject.CreateInstance<ColorAdjustments>(),
                 [typeof(DepthOfField)] = ScriptableObject.CreateInstance<DepthOfField>(),
+                [typeof(LensDistortion)] = ScriptableObject.CreateInstance<LensDistortion>(),
+                [typeof(PaniniProjection)] = ScriptableObject.CreateInstance<PaniniProjection>(),
             },
         };
         var data = ScriptableObject.CreateInstance<UniversalRendererData>();

@@ -13,6 +13,7 @@ Shader "Hidden/Vernier/StackCopy"
 
             HLSLPROGRAM
             #pragma target 3.5
+            #pragma editor_sync_compilation
             #pragma vertex Vertex
             #pragma fragment ToColor
             #include "StackCopy.hlsl"
@@ -24,9 +25,11 @@ Shader "Hidden/Vernier/StackCopy"
             Name "to depth"
             ZWrite On
             ColorMask 0
+            Stencil { Ref 0 Comp Always Pass Replace } // or it would hold anything
 
             HLSLPROGRAM
             #pragma target 3.5
+            #pragma editor_sync_compilation
             #pragma vertex Vertex
             #pragma fragment ToDepth
             #include "StackCopy.hlsl"

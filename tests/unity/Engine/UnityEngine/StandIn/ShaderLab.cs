@@ -66,7 +66,7 @@ static class ShaderLab
                     case "Pass":
                         ReadBlock(shared, state);
                         break;
-                    case "Tags":
+                    case "Tags" or "Stencil": // nothing here tests a stencil
                         while (tokens.Dequeue().Value != "}") { }
                         break;
                     case "Name":

@@ -1,7 +1,9 @@
-using UnityEngine.Rendering.Universal;
+// From 6.5 on the upscaler framework ignores the filter, and a later URP may drop it.
+#if !(ENABLE_UPSCALER_FRAMEWORK && UNITY_6000_5_OR_NEWER)
+#define URP_HAS_FILTER
+#endif
 
-// With the upscaler framework the filter is obsolete, and from 6.5 ignored, but it is still there.
-#pragma warning disable CS0618
+using UnityEngine.Rendering.Universal;
 
 namespace Vernier
 {
@@ -13,7 +15,9 @@ namespace Vernier
     {
         private static UniversalRenderPipelineAsset asset;
         private static float usersScale, ourScale;
+#if URP_HAS_FILTER
         private static UpscalingFilterSelection usersFilter;
+#endif
 
         /// <summary>The asset's own Render Scale.</summary>
         public static float UsersScale => asset != null ? usersScale : UniversalRenderPipeline.asset.renderScale;
@@ -23,10 +27,12 @@ namespace Vernier
             Restore();
             asset = UniversalRenderPipeline.asset;
             usersScale = asset.renderScale;
-            usersFilter = asset.upscalingFilter;
             asset.renderScale = ourScale = scale;
+#if URP_HAS_FILTER
             // Any other filter may add a pass of URP's own, which would draw over ours.
+            usersFilter = asset.upscalingFilter;
             asset.upscalingFilter = UpscalingFilterSelection.Linear;
+#endif
         }
 
         public static void Restore()
@@ -35,7 +41,9 @@ namespace Vernier
             {
                 // A scale that some script has set in the meantime stands.
                 asset.renderScale = asset.renderScale == ourScale ? usersScale : asset.renderScale;
+#if URP_HAS_FILTER
                 asset.upscalingFilter = usersFilter;
+#endif
             }
             asset = null;
         }

@@ -36,8 +36,8 @@ namespace UnityEditor
 
     public sealed class EditorGUILayout
     {
-        public static int Popup(string label, int selectedIndex, string[] displayedOptions, params GUILayoutOption[] options) =>
-            throw new NotSupportedException();
+        public static int Popup(string label, int selectedIndex, string[] displayedOptions,
+            params GUILayoutOption[] options) => throw new NotSupportedException();
 
         public static bool PropertyField(SerializedProperty property, params GUILayoutOption[] options) =>
             throw new NotSupportedException();

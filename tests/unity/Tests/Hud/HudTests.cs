@@ -31,7 +31,7 @@ static class HudTests
 
     [Test(GraphicsDeviceType.Vulkan, "ms GPU")]
     [Test(GraphicsDeviceType.OpenGLES3, "ms CPU")]
-    static void TheHudSwitchesTechniquesAndTimesTheirPasses(GraphicsDeviceType api, string clock) => World.Rehearse(World.On(api), world =>
+    static void ItTimesTheChosenTechnique(GraphicsDeviceType api, string clock) => World.Rehearse(World.On(api), world =>
     {
         world.AddFeature<VernierFeature>();
         ComparisonHud hud = AddHud(world);

@@ -39,8 +39,12 @@ public class GUILayout
     public static void EndVertical() { }
     public static void Label(string text, params GUILayoutOption[] options) => Labels.Add(text);
     public static bool Button(string text, params GUILayoutOption[] options) => text == Pressed;
-    public static bool Toggle(bool value, string text, GUIStyle style, params GUILayoutOption[] options) => value ^ (text == Pressed);
-    public static float HorizontalSlider(float value, float leftValue, float rightValue, params GUILayoutOption[] options) => value;
+
+    public static bool Toggle(bool value, string text, GUIStyle style, params GUILayoutOption[] options) =>
+        value ^ (text == Pressed);
+
+    public static float HorizontalSlider(float value, float leftValue, float rightValue,
+        params GUILayoutOption[] options) => value;
 
     public static int SelectionGrid(int selected, string[] texts, int xCount, params GUILayoutOption[] options) =>
         Array.IndexOf(texts, Pressed) is >= 0 and var pressed ? pressed : selected;

@@ -422,13 +422,14 @@ TEST_F(Dumps, ATriggerFileDumpsEveryContextThatWatchesIt) {
 #ifdef VERNIER_EXAMPLES
 // Each ends in a hook, with UI on top, on an image that cannot be sampled. The second has OpenGL's own clip depth.
 TEST_F(Dumps, TheExamplesDumpWhenTheEnvironmentSaysSo) {
-    write_file(folder_ / "now", "4\n");
+    const size_t frames = on_vulkan() ? 30 : 4;  // The second loses its GL context soon.
+    write_file(folder_ / "now", on_vulkan() ? "" : "4\n");
     const std::string command =
         fmt::format("cd '{}' && VERNIER_DUMP_TRIGGER=now '{}/{}' out.ppm >log 2>&1", folder_.path().string(),
                     VERNIER_EXAMPLES, on_vulkan() ? "vernier_example" : "vernier_gles_example");
     ASSERT_EQ(std::system(command.c_str()), 0) << contents_of(folder_ / "log");
-    EXPECT_THAT(contents_of(folder_ / "log"), HasSubstr("vernier-dump has 4 frames"));
-    expect_replay(folder_ / "vernier-dump", 4);
+    EXPECT_THAT(contents_of(folder_ / "log"), HasSubstr(fmt::format("vernier-dump has {} frames", frames)));
+    expect_replay(folder_ / "vernier-dump", frames);
     EXPECT_THAT(run("check vernier-dump --no-html").output, HasSubstr("No mistake found"));
 }
 #endif

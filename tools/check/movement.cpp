@@ -4,6 +4,7 @@
 
 #include <cmath>
 #include <glm/geometric.hpp>
+#include <map>
 
 #include "check/hypotheses.hpp"
 #include "sequence/dump.hpp"
@@ -50,10 +51,17 @@ float shake_of(const std::vector<Track>& tracks, const Movements& shifts) {
 // Of two stories that fit equally well, the one with fewer mistakes is the likelier.
 double prior(const Hypothesis& hypothesis) { return hypothesis.cause.empty() ? 1 : 0.95; }
 
-// A few frames without a motion image, among others that have one, are left out.
-std::vector<Track> usable_tracks(std::vector<Track> tracks) {
-    const auto has_vector = [](const Track& track) { return track.vector.has_value(); };
-    if (std::ranges::any_of(tracks, has_vector)) std::erase_if(tracks, std::not_fn(has_vector));
+// The few patches that survive in an aliased frame match by chance, and any shift measured from them would fit them.
+std::vector<Track> in_well_followed_frames(std::vector<Track> tracks) {
+    constexpr size_t kFewestInFrame = 8;
+    std::map<size_t, size_t> counts;
+    for (const Track& track : tracks) ++counts[track.frame];
+    std::erase_if(tracks, [&counts](const Track& track) { return counts[track.frame] < kFewestInFrame; });
+    return tracks;
+}
+
+std::vector<Track> tracks_where(bool has_vector, std::vector<Track> tracks) {
+    std::erase_if(tracks, [has_vector](const Track& track) { return track.vector.has_value() != has_vector; });
     return tracks;
 }
 
@@ -169,7 +177,7 @@ public:
             shown.push_back(tracks_[track]);
             excess.push_back(*tracks_[track].moved_in_output - (vectors_ != nullptr ? *vectors_ : true_motion_)[track]);
         }
-        if (shown.size() < kFewestTracks) {
+        if (in_well_followed_frames(shown).size() < kFewestTracks) {
             report_.undecided.push_back({"output", "Too few patches of the result could be followed."});
             return;
         }
@@ -330,10 +338,8 @@ void merge_upside_down(Report& report) {
 }
 
 // With VNR_MOTION_OBJECTS the background tests the jitter and the matrices, and only the rest can test the vectors.
-void judge_object_vectors(const Sequence& sequence, const Survey& survey, const MovementJudge& background,
+void judge_object_vectors(const Sequence& sequence, const std::vector<Track>& tracks, const MovementJudge& background,
                           Report& report) {
-    std::vector<Track> tracks = survey.tracks;
-    std::erase_if(tracks, [](const Track& track) { return !track.vector; });
     if (tracks.size() < kFewestTracks) {
         report.undecided.push_back({"motion", "Too few patches lie on objects that have motion vectors."});
     } else if (MovementJudge judge(sequence, tracks, report); judge.take_jitter_of(background)) {
@@ -391,14 +397,16 @@ void judge_movement(const Sequence& sequence, const Survey& survey, bool has_out
         report.undecided.push_back({kEverything, "They cannot be tested until the images are right."});
         return;
     }
-    std::vector<Track> background = survey.tracks;
-    std::erase_if(background, [](const Track& track) { return track.vector.has_value(); });
-    const bool objects_apart = sequence.motion_only_on_objects && background.size() >= kFewestTracks;
-    const std::vector<Track> tracks = objects_apart ? background : usable_tracks(survey.tracks);
+    // A few frames without a motion image, among others that have one, are left out.
+    const std::vector<Track> with_vectors = tracks_where(true, survey.tracks);
+    const std::vector<Track> background = in_well_followed_frames(tracks_where(false, survey.tracks));
+    const bool objects_apart = survey.has_sentinels && background.size() >= kFewestTracks;
+    const std::vector<Track> tracks =
+        objects_apart || with_vectors.empty() ? background : in_well_followed_frames(with_vectors);
     if (tracks.size() < kFewestTracks) {
-        report.undecided.push_back(
-            {kEverything,
-             "Too few patches could be followed. Record more frames of a detailed scene, without resets."});
+        report.undecided.push_back({kEverything,
+                                    "Too few patches could be followed. Record more frames of a detailed scene that "
+                                    "does not alias throughout, without resets."});
         return;
     }
     if (sequence.dump && !sequence.dump->temporal) {
@@ -408,11 +416,15 @@ void judge_movement(const Sequence& sequence, const Survey& survey, bool has_out
     MovementJudge judge(sequence, tracks, report);
     judge.judge_jitter();
     if (objects_apart) {
-        judge_object_vectors(sequence, survey, judge, report);
+        judge_object_vectors(sequence, with_vectors, judge, report);
     } else {
         judge.judge_motion();
     }
-    judge.judge_matrices();
+    if (survey.has_sentinels && !objects_apart) {
+        report.undecided.push_back({"matrices", "Too few patches of the still background could be followed."});
+    } else {
+        judge.judge_matrices();
+    }
     merge_upside_down(report);
     judge_moving_objects(survey, report);
     if (has_output) judge.judge_output();

@@ -68,6 +68,9 @@ void survey_values(const LoadedFrame& frame, float exposure, Survey& survey) {
     survey.not_finite[2].add(frame.index, not_finite_pixels(images.motion));
     survey.not_finite[3].add(frame.index, not_finite_pixels(images.reactive));
 
+    for_grid(images.motion.size(), 0,
+             [&](uint32_t x, uint32_t y) { survey.has_sentinels |= is_sentinel(vector_at(images.motion, x, y)); });
+
     // Finite positive halves are ordered as their bits are, and come before all others.
     uint16_t brightest = 0;
     const std::span<const Half> values = images.color.values();

@@ -60,8 +60,9 @@ struct Survey {
     size_t cuts = 0;
     size_t first_cut = 0;
 
-    size_t still_samples = 0;  // Pixels whose motion vector claims that they stand still.
-    Sightings arrivals;        // Those of them that lie where earlier frames saw empty space.
+    bool has_sentinels = false;  // Some pixel of a motion image says that it has the camera's motion.
+    size_t still_samples = 0;    // Pixels whose motion vector claims that they stand still.
+    Sightings arrivals;          // Those of them that lie where earlier frames saw empty space.
 };
 
 Survey survey_sequence(const Sequence& sequence, const FrameSource& source);

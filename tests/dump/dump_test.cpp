@@ -431,6 +431,11 @@ TEST_F(Dumps, TheExamplesDumpWhenTheEnvironmentSaysSo) {
     EXPECT_THAT(contents_of(folder_ / "log"), HasSubstr(fmt::format("vernier-dump has {} frames", frames)));
     expect_replay(folder_ / "vernier-dump", frames);
     EXPECT_THAT(run("check vernier-dump --no-html").output, HasSubstr("No mistake found"));
+    if (on_vulkan()) return;
+    const fs::path manifest = folder_ / "vernier-dump" / kManifestName;
+    write_file(manifest,
+               replaced(contents_of(manifest), R"("signed_clip_depth":true)", R"("signed_clip_depth":false)"));
+    EXPECT_THAT(run("check vernier-dump").output, HasSubstr("clip_depth to VNR_GL_NEGATIVE_ONE_TO_ONE"));
 }
 #endif
 

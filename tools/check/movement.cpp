@@ -363,6 +363,10 @@ void judge_steadiness(const Dump& dump, const std::vector<Track>& tracks, Report
     }
 }
 
+bool ignores_matrices(const Dump& dump) {
+    return std::ranges::all_of(dump.options, [](const vnr_options& each) { return each.motion == VNR_MOTION_IMAGE; });
+}
+
 void judge_moving_objects(const Survey& survey, Report& report) {
     constexpr const char* kSubject = "moving objects";
     constexpr size_t kSamplesPerArrival = 1500;
@@ -423,7 +427,11 @@ void judge_movement(const Sequence& sequence, const Survey& survey, bool has_out
     if (survey.has_sentinels && !objects_apart) {
         report.undecided.push_back({"matrices", "Too few patches of the still background could be followed."});
     } else {
+        const size_t earlier = report.findings.size();
         judge.judge_matrices();
+        if (report.findings.size() > earlier && sequence.dump && ignores_matrices(*sequence.dump)) {
+            report.findings.back().seen += " With VNR_MOTION_IMAGE they do not affect the picture.";
+        }
     }
     merge_upside_down(report);
     judge_moving_objects(survey, report);

@@ -4,6 +4,7 @@
 #include "check/check.hpp"
 #include "check/tracking.hpp"
 #include "metrics/png.hpp"
+#include "sequence/dump.hpp"
 
 namespace vernier::tools::check {
 namespace {
@@ -76,8 +77,8 @@ std::string notes_html(const char* heading, const std::vector<Note>& notes) {
 std::string rankings_html(const std::vector<Ranking>& rankings) {
     if (rankings.empty()) return "";
     std::string html =
-        "<h2>Hypotheses</h2><p class=\"quiet\">The share of the patches whose movement each explains. In the pictures, "
-        "a blue ring is such a patch, and an orange dot is a place that does not fit.</p><div class=\"row\">\n";
+        "<h2>Hypotheses</h2><p class=\"quiet\">The share of the patches whose movement each explains.</p><div "
+        "class=\"row\">\n";
     for (const Ranking& ranking : rankings) {
         html += fmt::format("<table><caption>{}</caption>\n", escaped(ranking.subject));
         for (const Ranking::Entry& entry : ranking.entries) {
@@ -96,6 +97,15 @@ std::string to_page(const Sequence& sequence, const FrameSource& source, const R
     std::string html = fmt::format("{}<h1>{}</h1><p class=\"quiet\">{}: {} frames for a display of {}</p>\n", kHead,
                                    headline(report), escaped((sequence.folder / ".").lexically_normal().string()),
                                    sequence.frames.size(), to_string(sequence.display_size));
+    if (const Dump* dump = sequence.dump.get()) {
+        html += fmt::format("<p class=\"quiet\">Dumped from {} on {}</p>\n", escaped(dump->upscaler),
+                            escaped(dump->device));
+    }
+    if (std::ranges::any_of(report.findings, [](const Finding& finding) { return !finding.figures.empty(); })) {
+        html +=
+            "<p class=\"quiet\">A blue ring is a patch that fits the explanation, and an orange dot a place that does "
+            "not.</p>\n";
+    }
     for (const Finding& finding : report.findings) html += finding_html(finding, source);
     return html + rankings_html(report.rankings) + notes_html("This sequence cannot tell", report.undecided) +
            notes_html("Passed", report.passed);

@@ -68,7 +68,7 @@ public:
     void resize();
     RandomFrame next_frame();
     // Makes the latest frame into another, with one mistake. Later frames are what they would have been.
-    Refusal spoil(RandomFrame& frame, Dice& dice) const;
+    Refusal spoil(RandomFrame& spoilt, Dice& dice) const;
 
 private:
     vnr_options choose_options(vnr_stage stage);

@@ -24,6 +24,8 @@ else()
   target_link_libraries(vernier_dump PUBLIC vernier::vernier)
 endif()
 
+# Each uses its backend's namespace, whose names are the other's too.
+set_source_files_properties(gl_capture.cpp vulkan_capture.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 if(vulkan IN_LIST vernier_backends)
   add_custom_command(
     OUTPUT pack.comp.inc

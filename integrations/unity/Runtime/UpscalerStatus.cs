@@ -10,6 +10,7 @@ namespace Vernier
         CompatibilityMode,
         Xr,
         OtherRenderer,
+        TileOnlyMode,
         TargetTexture,
         HardwareDynamicResolution,
         Msaa,
@@ -70,6 +71,7 @@ namespace Vernier
                 "Vernier needs Render Graph. Turn off Compatibility Mode in Project Settings > Graphics.",
             Obstacle.Xr => "Vernier does not run while an XR display is active.",
             Obstacle.OtherRenderer => "Vernier needs the Universal Renderer. Choose one for this camera.",
+            Obstacle.TileOnlyMode => "Vernier samples the picture. Turn off Tile-Only Mode in the renderer's asset.",
             Obstacle.TargetTexture => "The camera's Output Texture must be a 2D texture with a colour format.",
             Obstacle.HardwareDynamicResolution =>
                 "Turn off the camera's URP Dynamic Resolution, and use the Vernier Dynamic Resolution component.",

@@ -24,6 +24,13 @@ namespace Vernier
             {
                 return Obstacle.OtherRenderer;
             }
+#if UNITY_6000_5_OR_NEWER
+            // URP then throws at any pass that samples the camera's colour.
+            if (VernierFeature.DataOf(view.Renderer) is UniversalRendererData { tileOnlyMode: true })
+            {
+                return Obstacle.TileOnlyMode;
+            }
+#endif
             if (target != null &&
                 (target.dimension != TextureDimension.Tex2D || target.graphicsFormat == GraphicsFormat.None))
             {

@@ -16,6 +16,9 @@ namespace Vernier
         // null for all but base game cameras, and the scale is 0 where the asset's own holds.
         private static readonly List<(CameraView View, float Scale)> Open = new List<(CameraView, float)>();
 
+        // How many were open as each nested context began.
+        private static readonly Stack<int> OpenOutside = new Stack<int>();
+
         private static CameraView stackBase;
 
         /// <summary>What happened when a base camera last rendered.</summary>
@@ -43,6 +46,8 @@ namespace Vernier
         /// <summary>May be called any number of times.</summary>
         internal static void Watch()
         {
+            RenderPipelineManager.beginContextRendering -= BeginContext;
+            RenderPipelineManager.beginContextRendering += BeginContext;
             RenderPipelineManager.beginCameraRendering -= BeginCamera;
             RenderPipelineManager.beginCameraRendering += BeginCamera;
             RenderPipelineManager.endCameraRendering -= EndCamera;
@@ -73,6 +78,14 @@ namespace Vernier
                 }
             }
             return null;
+        }
+
+        private static void BeginContext(ScriptableRenderContext context, List<Camera> cameras)
+        {
+            if (Open.Count > 0)
+            {
+                OpenOutside.Push(Open.Count);
+            }
         }
 
         private static void BeginCamera(ScriptableRenderContext context, Camera camera)
@@ -132,6 +145,12 @@ namespace Vernier
 
         private static void EndContext(ScriptableRenderContext context, List<Camera> cameras)
         {
+            // If a script throws in a camera's callback, that camera never ends, but its context does.
+            int outside = OpenOutside.Count > 0 ? OpenOutside.Pop() : 0;
+            while (Open.Count > outside)
+            {
+                EndCamera(context, null);
+            }
             if (Open.Count > 0)
             {
                 ApplyScale(Open[Open.Count - 1].Scale);

@@ -44,19 +44,26 @@ namespace Vernier
         /// <summary>The active feature of one of the current asset's renderers, or null.</summary>
         internal static VernierFeature On(ScriptableRenderer renderer)
         {
+            ScriptableRendererData data = DataOf(renderer);
+            for (int i = 0; data != null && i < data.rendererFeatures.Count; i++)
+            {
+                if (data.rendererFeatures[i] is VernierFeature feature && feature.isActive)
+                {
+                    return feature;
+                }
+            }
+            return null;
+        }
+
+        /// <summary>The asset of one of the current URP asset's renderers, or null.</summary>
+        internal static ScriptableRendererData DataOf(ScriptableRenderer renderer)
+        {
             UniversalRenderPipelineAsset asset = UniversalRenderPipeline.asset;
             for (int i = 0; renderer != null && asset != null && i < asset.renderers.Length; i++)
             {
-                if (asset.renderers[i] != renderer)
+                if (asset.renderers[i] == renderer)
                 {
-                    continue;
-                }
-                foreach (ScriptableRendererFeature each in asset.rendererDataList[i].rendererFeatures)
-                {
-                    if (each is VernierFeature feature && feature.isActive)
-                    {
-                        return feature;
-                    }
+                    return asset.rendererDataList[i];
                 }
             }
             return null;

@@ -61,8 +61,12 @@ namespace Vernier
             Array.Clear(images, 0, images.Length); // handles die with their graph
         }
 
-        /// <summary>Draws the planned passes from black textures to targets that nothing reads.</summary>
-        public void Rehearse(RenderGraph graph, ProfilingSampler sampler, GraphicsFormat outputFormat)
+        /// <summary>
+        /// Draws the planned passes from black textures to spare targets. Each claims to read the last, or Render Graph
+        /// would merge them into one render pass, whose pipelines no real frame uses.
+        /// </summary>
+        public void Rehearse(RenderGraph graph, ProfilingSampler sampler, GraphicsFormat outputFormat,
+            ref TextureHandle lastTarget)
         {
             TakePlan();
             for (int i = 0; i < Context.PassCount; i++)
@@ -71,6 +75,10 @@ namespace Vernier
                 using IRasterRenderGraphBuilder builder =
                     Draw.Add(graph, sampler, material, pass.ShaderPass, pass.Size, constants, out Draw draw);
                 builder.AllowPassCulling(false);
+                if (lastTarget.IsValid())
+                {
+                    builder.UseTexture(lastTarget);
+                }
                 for (int input = 0; input < pass.InputCount; input++)
                 {
                     draw.Read(builder, TextureIds[pass.InputAt(input).Property], TextureHandle.nullHandle);
@@ -80,8 +88,8 @@ namespace Vernier
                     int image = pass.TargetAt(target);
                     GraphicsFormat format =
                         image == ImageId.Output ? outputFormat : Textures.FormatOf(Context.ImageAt(image).Format);
-                    builder.SetRenderAttachment(Textures.Transient(graph, sampler.name, pass.Size, format, false),
-                        target, AccessFlags.WriteAll);
+                    lastTarget = Textures.Transient(graph, sampler.name, pass.Size, format, false);
+                    builder.SetRenderAttachment(lastTarget, target, AccessFlags.WriteAll);
                 }
             }
         }

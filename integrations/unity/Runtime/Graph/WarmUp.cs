@@ -29,6 +29,7 @@ namespace Vernier
             {
                 return;
             }
+            TextureHandle lastTarget = TextureHandle.nullHandle;
             for (int step = 0; ; step++)
             {
                 var spare = new Interpreter(technique);
@@ -37,7 +38,7 @@ namespace Vernier
                 {
                     return;
                 }
-                spare.Rehearse(graph, Sampler, outputFormat);
+                spare.Rehearse(graph, Sampler, outputFormat, ref lastTarget);
             }
         }
 

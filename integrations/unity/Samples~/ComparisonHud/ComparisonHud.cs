@@ -21,9 +21,13 @@ namespace Vernier.Samples
         private string text = "";
         private float textAge = SecondsBetweenTexts;
         private bool isOpen = true;
+        private bool benchmarkIsWanted;
         private Vector2 scroll;
 
         private bool IsBenchmarking => benchmark != null && benchmark.IsRunning;
+
+        /// <summary>For a script or a button of your own: under the Input System alone, the HUD gets no taps.</summary>
+        public void StartBenchmark() => benchmarkIsWanted = !IsBenchmarking;
 
         private void Update()
         {
@@ -34,6 +38,13 @@ namespace Vernier.Samples
                 edited = feature;
                 usersSettings = feature.Settings;
                 feature.Settings = usersSettings.Copy();
+            }
+            if (benchmarkIsWanted && edited != null)
+            {
+                benchmarkIsWanted = false;
+                edited.SetActive(true);
+                SetDynamicResolution(false);
+                benchmark = new Benchmark(edited.Settings);
             }
             timers.Update();
             UpscalerStatus status = VernierCameras.StatusOf(Camera.main);
@@ -91,7 +102,7 @@ namespace Vernier.Samples
             settings.ReactiveMask = GUILayout.Toggle(settings.ReactiveMask, "Reactive mask", GUI.skin.button);
             settings.MeterExposure = GUILayout.Toggle(settings.MeterExposure, "Meter", GUI.skin.button);
             SetDynamicResolution(GUILayout.Toggle(dynamicResolution != null, "Dynamic size", GUI.skin.button));
-            bool startsBenchmark = GUILayout.Button("Benchmark");
+            benchmarkIsWanted |= GUILayout.Button("Benchmark");
             GUILayout.EndHorizontal();
             Choose("Technique", ref settings.Technique);
             Choose("Mode", ref settings.Mode);
@@ -102,12 +113,6 @@ namespace Vernier.Samples
             Choose("Motion", ref settings.Motion);
             Choose("Placement", ref settings.Placement);
             Choose("Passes", ref settings.Passes);
-            if (startsBenchmark)
-            {
-                edited.SetActive(true);
-                SetDynamicResolution(false);
-                benchmark = new Benchmark(settings);
-            }
         }
 
         private void SetDynamicResolution(bool on)

@@ -60,7 +60,12 @@ public abstract class ScriptableRendererData : ScriptableObject
     public List<ScriptableRendererFeature> rendererFeatures { get; } = [];
 }
 
-public class UniversalRendererData : ScriptableRendererData;
+public class UniversalRendererData : ScriptableRendererData
+{
+#if UNITY_6000_5_OR_NEWER
+    public bool tileOnlyMode { get; set; }
+#endif
+}
 
 #if UNITY_6000_4_OR_NEWER
 [Obsolete("Compatibility Mode is gone.")]

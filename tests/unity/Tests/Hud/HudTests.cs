@@ -61,6 +61,15 @@ static class HudTests
     });
 
     [Test]
+    static void AScriptMayStartTheBenchmarkBeforeTheFirstFrame() => World.Rehearse(new(), world =>
+    {
+        world.AddFeature<VernierFeature>();
+        var hud = new GameObject("HUD").AddComponent<ComparisonHud>();
+        hud.StartBenchmark();
+        Check.Contains(TextOf(hud, world), "Timing Bilinear");
+    });
+
+    [Test]
     static void OneTapTimesEveryTechnique() => World.Rehearse(World.On(GraphicsDeviceType.Vulkan), world =>
     {
         var feature = world.AddFeature<VernierFeature>();

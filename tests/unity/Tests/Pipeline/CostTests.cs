@@ -72,6 +72,18 @@ static class CostTests
         }
     }
 
+    // Render Graph merges neighbours of one size into one render pass, unless the later samples what the earlier drew.
+    [Test]
+    static void WarmUpDrawsCannotBeMerged() => World.Rehearse(new(), world =>
+    {
+        world.Use(Fast);
+        world.Run();
+        var draws = world.Pipeline.Graph.Log.FindAll(pass => pass.Name == "Vernier warm-up");
+        Check.That(draws.Count > 2, "several forms are warmed up");
+        Check.That(draws.Zip(draws.Skip(1)).All(pair => pair.Second.Sampled.Intersect(pair.First.Colors).Any()),
+            "each samples the one before");
+    });
+
     // A build keeps each shader of a Resources folder, and all of its variants unless they are shader features.
     [Test]
     static void NoVariantCanBeStripped()

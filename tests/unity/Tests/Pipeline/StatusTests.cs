@@ -62,6 +62,10 @@ static class StatusTests
         Break(Route.FinalBlit, Obstacle.CompatibilityMode, "Compatibility Mode", world =>
             world.Platform.CompatibilityMode = true);
 #endif
+#if UNITY_6000_5_OR_NEWER
+        Break(Route.FinalBlit, Obstacle.TileOnlyMode, "Tile-Only Mode", world =>
+            ((UniversalRendererData)world.Asset.rendererDataList[0]).tileOnlyMode = true);
+#endif
     }
 
 #if ENABLE_UPSCALER_FRAMEWORK
@@ -144,6 +148,21 @@ static class StatusTests
         Check.Equal(world.Asset.renderScale, 1f);
         world.Run();
         Check.That(world.Status() is { IsUpscaling: true, Form.Reset: true }, "the next frame starts afresh");
+    });
+
+    // URP then never says that the camera has ended.
+    [Test]
+    static void SoDoesOneInACallbackThatBeginsACamera() => World.Rehearse(new(), world =>
+    {
+        world.Use(Fast);
+        world.Run();
+        void Throw(ScriptableRenderContext context, Camera camera) => throw new FormatException();
+        RenderPipelineManager.beginCameraRendering += Throw;
+        Check.Throws<FormatException>(() => world.Run());
+        RenderPipelineManager.beginCameraRendering -= Throw;
+        Check.Equal(world.Asset.renderScale, 1f);
+        world.Run();
+        Check.That(world.Status().IsUpscaling && world.Asset.renderScale == 1, "the next frame is as any other");
     });
 
     [Test(AntialiasingMode.None, 4), Test(AntialiasingMode.FastApproximateAntialiasing, 1)]

@@ -12,6 +12,10 @@ add_library(vernier
   control/controller_api.cpp
   control/controller_options.cpp
   control/cost_model.cpp
+  control/pacing/api.cpp
+  control/pacing/cadence.cpp
+  control/pacing/gate.cpp
+  control/pacing/pacer.cpp
   control/size_ladder.cpp
   control/size_search.cpp
   core/backend_context.cpp

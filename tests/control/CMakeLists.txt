@@ -2,7 +2,7 @@ add_library(vernier_simulation STATIC simulation.cpp stepper.cpp trials.cpp worl
 target_include_directories(vernier_simulation PUBLIC ${PROJECT_SOURCE_DIR}/tests ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(vernier_simulation PUBLIC vernier::vernier)
 
-add_executable(control_tests controller_test.cpp options_test.cpp simulation_test.cpp)
+add_executable(control_tests controller_test.cpp options_test.cpp pacing_test.cpp simulation_test.cpp)
 target_link_libraries(control_tests PRIVATE vernier_simulation GTest::gtest_main)
 gtest_discover_tests(control_tests NO_PRETTY_VALUES PROPERTIES LABELS cpu)
 

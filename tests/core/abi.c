@@ -3,6 +3,7 @@
 #include "vernier/custom.h"
 #include "vernier/dynamic_resolution.h"
 #include "vernier/gles.h"
+#include "vernier/pacing.h"
 #include "vernier/vulkan.h"
 
 #define SIZE_IS(type, bytes) _Static_assert(sizeof(void*) != 8 || sizeof(type) == (bytes), #type " changed its size")
@@ -17,6 +18,11 @@ SIZE_IS(vnr_timings, 288);
 SIZE_IS(vnr_memory, 48);
 SIZE_IS(vnr_controller_desc, 104);
 SIZE_IS(vnr_controller_status, 64);
+SIZE_IS(vnr_pacer_desc, 48);
+SIZE_IS(vnr_pacer_frame, 48);
+SIZE_IS(vnr_present, 32);
+SIZE_IS(vnr_schedule, 152);
+SIZE_IS(vnr_pacer_status, 40);
 SIZE_IS(vnr_auto_desc, 56);
 SIZE_IS(vnr_auto_candidate, 112);
 SIZE_IS(vnr_auto_pick, 152);

@@ -22,7 +22,8 @@ ListedUpscaler::ListedUpscaler(const gpu::Device& device, const vnr_context_desc
 
 void ListedUpscaler::set_image(vnr_image number, const gpu::Image& image, vnr_offset offset) {
     const std::array places{&places_.color,    &places_.depth,        &places_.motion, &places_.reactive,
-                            &places_.exposure, &places_.opaque_color, &places_.output};
+                            &places_.exposure, &places_.opaque_color, &places_.output, &places_.previous_color,
+                            &places_.ui,       &places_.previous_ui};
     *places.at(number) = {{image.desc().width, image.desc().height}, offset};
     images_[number] = &image;
     places_.in_place = images_[VNR_IMAGE_OUTPUT] == images_[VNR_IMAGE_COLOR];

@@ -22,6 +22,9 @@ typedef enum vnr_image VNR_ENUM {
     VNR_IMAGE_EXPOSURE,
     VNR_IMAGE_OPAQUE_COLOR, /* for VNR_PRODUCT_REACTIVE_MASK alone */
     VNR_IMAGE_OUTPUT,
+    VNR_IMAGE_PREVIOUS_COLOR, /* these three for interpolation alone */
+    VNR_IMAGE_UI,
+    VNR_IMAGE_PREVIOUS_UI,
     VNR_IMAGE_OWN /* the first of those that belong to the upscaler */
 } vnr_image;
 
@@ -49,7 +52,7 @@ typedef enum vnr_language VNR_ENUM {
 
 /* What the output image receives. The two helpers are described in <vernier/vulkan.h>. */
 typedef enum vnr_product VNR_ENUM {
-    VNR_PRODUCT_PICTURE = 0,
+    VNR_PRODUCT_PICTURE = 0, /* upscaled, or generated if the descriptor asks for interpolation */
     VNR_PRODUCT_CAMERA_MOTION,
     VNR_PRODUCT_REACTIVE_MASK
 } vnr_product;
@@ -155,7 +158,8 @@ typedef struct vnr_list_place {
 typedef struct vnr_list_frame {
     vnr_list_place color, depth, motion, reactive, exposure, opaque_color, output;
     bool in_place; /* the output is the colour image */
-    uint32_t reserved[32];
+    vnr_list_place previous_color, ui, previous_ui;
+    uint32_t reserved[20];
 } vnr_list_frame;
 
 typedef struct vnr_pass {

@@ -14,7 +14,6 @@ void BackendContext::advance(const FrameRing::Turn& turn, const CheckedFrame& ch
     slot_variants_[turn.slot] = checked.frame.variant;
     ring_.take(turn);
     timeline_.advance(checked);
-    parity_ ^= 1U;
     warnings.note_frame(technique_, checked);
 }
 

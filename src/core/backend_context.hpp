@@ -21,11 +21,9 @@ protected:
     [[nodiscard]] const Technique& technique() const { return technique_; }
     // For Setup::init in a resize: null, unless the context is a helper's.
     [[nodiscard]] const Technique* helper() const {
-        return technique_.product == Product::kPicture ? nullptr : &technique_;
+        return technique_.product == Product::kMotion || technique_.product == Product::kMask ? &technique_ : nullptr;
     }
     [[nodiscard]] const Timeline& timeline() const { return timeline_; }
-    // Which copy of a ping-pong image the next frame writes.
-    [[nodiscard]] uint32_t parity() const { return parity_; }
 
     // After a frame's last command.
     void advance(const FrameRing::Turn& turn, const CheckedFrame& checked);
@@ -40,7 +38,6 @@ private:
     bool timed_;
     FrameRing ring_;
     Timeline timeline_;
-    uint32_t parity_ = 0;
     std::array<Variant, kMaxFramesInFlight + 1> slot_variants_{};
 };
 

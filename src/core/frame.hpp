@@ -61,8 +61,12 @@ struct Frame {
     float motion_sentinel = VNR_NO_MOTION;  // texel.x >= this: use the camera's motion
     Reprojection reprojection;
 
+    // For interpolation.
+    Reprojection forward_reprojection;  // from the last frame to this one
+    float moment = 1.0F;                // 0 would be the last frame
+
     std::array<Region, kHostImageCount> host_regions;  // an image that was not given is as if tightly sized
-    bool has_opaque_color = false;
+    std::array<bool, kHostImageCount> is_given{};
     Capacity capacity;
     vnr_offset history_offset{};
 

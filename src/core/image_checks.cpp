@@ -1,6 +1,7 @@
 #include "core/image_checks.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/error.hpp"
 
@@ -56,6 +57,9 @@ vnr_result check_sentinel_fits_snorm(const Setup& setup, const Frame& frame, con
 }
 
 vnr_result check_alias(HostImage earlier, HostImage later) {
+    if (earlier == kOutputImage) {
+        std::swap(earlier, later);
+    }
     return later == kOutputImage && earlier != kColorImage
                ? fail(VNR_ERROR_UNSUPPORTED, "output is the same image as %s.", kHostImages[earlier]->name)
                : VNR_OK;

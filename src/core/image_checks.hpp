@@ -8,7 +8,9 @@ namespace vernier {
 // What a format can serve as: a bit for each HostImage.
 inline constexpr uint32_t kHoldsMask = 1U << kReactiveImage;
 inline constexpr uint32_t kHoldsScalar = kHoldsMask | 1U << kExposureImage;
-inline constexpr uint32_t kHoldsPicture = kHoldsMask | 1U << kColorImage | 1U << kOpaqueColorImage | 1U << kOutputImage;
+inline constexpr uint32_t kHoldsPicture = kHoldsMask | 1U << kColorImage | 1U << kOpaqueColorImage |
+                                          1U << kOutputImage | 1U << kPreviousColorImage | 1U << kUiImage |
+                                          1U << kPreviousUiImage;
 inline constexpr uint32_t kHoldsMotion = 1U << kMotionImage;
 inline constexpr uint32_t kHoldsDepth = 1U << kDepthImage;
 

@@ -103,12 +103,13 @@ vnr_result find_technique(const vnr_upscaler* upscaler, const Technique*& techni
 }
 
 vnr_result find_helper(Product product, const Technique*& technique) {
+    constexpr std::array kFolders{"", "camera_motion", "reactive_mask", "interpolation"};  // by Product
     technique = *std::ranges::find_if(
         kHelpers, [product](const Technique* helper) { return helper == nullptr || helper->product == product; });
     return technique != nullptr
                ? VNR_OK
                : fail(VNR_ERROR_UNSUPPORTED, "This library was built without %s in VERNIER_TECHNIQUES.",
-                      product == Product::kMotion ? "camera_motion" : "reactive_mask");
+                      kFolders[static_cast<size_t>(product)]);
 }
 
 }  // namespace vernier

@@ -18,7 +18,7 @@ const Technique* technique_of(const vnr_upscaler* upscaler);
 // The same, with an error for a foreign handle.
 vnr_result find_technique(const vnr_upscaler* upscaler, const Technique*& technique);
 
-// The technique that makes camera motion or a reactive mask. Fails if the build left it out.
+// The technique that makes camera motion, a reactive mask or generated frames. Fails if the build left it out.
 vnr_result find_helper(Product product, const Technique*& technique);
 
 }  // namespace vernier

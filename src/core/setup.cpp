@@ -13,6 +13,7 @@ namespace vernier {
 namespace {
 
 constexpr uint32_t kDefaultFramesInFlight = 4;
+constexpr uint32_t kDefaultMomentsPerFrame = 4;
 
 bool same(const vnr_conventions& a, const vnr_conventions& b) {
     return a.color == b.color && a.depth == b.depth && a.y_axis == b.y_axis && a.motion_units == b.motion_units &&
@@ -46,11 +47,22 @@ vnr_result complete(vnr_conventions& conventions) {
     return VNR_OK;
 }
 
+vnr_result choose_technique(const vnr_context_desc& desc, const Technique*& technique) {
+    VNR_TRY(check_enum(desc.interpolation, VNR_INTERPOLATION_COLOR, "interpolation"));
+    VNR_TRY(check_enum(desc.ui, VNR_UI_FOUND, "ui"));
+    if (desc.interpolation != VNR_INTERPOLATION_NONE) {
+        return find_helper(Product::kMoment, technique);
+    }
+    return desc.ui == VNR_UI_NONE
+               ? find_technique(desc.upscaler, technique)
+               : fail(VNR_ERROR_OPTIONS, "ui is set, but only a context with interpolation takes it.");
+}
+
 }  // namespace
 
 vnr_result Setup::init(const vnr_context_desc& desc, const Technique* technique, const Platform& platform) {
     if (technique == nullptr) {
-        VNR_TRY(find_technique(desc.upscaler, technique));
+        VNR_TRY(choose_technique(desc, technique));
     }
     *this = {};
     debug_views_ = desc.debug_views;
@@ -62,7 +74,8 @@ vnr_result Setup::init(const vnr_context_desc& desc, const Technique* technique,
     VNR_TRY(check_reserved(desc, "vnr_context_desc"));
     VNR_TRY(complete(conventions_));
 
-    frames_in_flight_ = desc.frames_in_flight == 0 ? kDefaultFramesInFlight : desc.frames_in_flight;
+    const uint32_t usual_in_flight = kDefaultFramesInFlight * (interpolates() ? kDefaultMomentsPerFrame : 1);
+    frames_in_flight_ = desc.frames_in_flight == 0 ? usual_in_flight : desc.frames_in_flight;
     if (frames_in_flight_ > kMaxFramesInFlight) {
         return fail(VNR_ERROR_VALUE, "frames_in_flight is %u, more than %u.", frames_in_flight_, kMaxFramesInFlight);
     }
@@ -71,10 +84,10 @@ vnr_result Setup::init(const vnr_context_desc& desc, const Technique* technique,
         return fail(VNR_ERROR_VALUE, "other_option_count is %u, more than %d.", desc.other_option_count,
                     VNR_MAX_OTHER_OPTIONS);
     }
-    VNR_TRY(add_choice(desc.options));
+    VNR_TRY(add_choice(desc.options, desc));
     for (uint32_t index = 0; index < desc.other_option_count; ++index) {
         VNR_TRY(require(desc.other_options, "other_options"));
-        VNR_TRY(add_choice(desc.other_options[index]));
+        VNR_TRY(add_choice(desc.other_options[index], desc));
     }
     VNR_TRY(set_sizes(desc));
     find_variants();
@@ -88,8 +101,13 @@ vnr_result Setup::init(const vnr_context_desc& desc, const Technique* technique,
     return VNR_OK;
 }
 
-vnr_result Setup::add_choice(const vnr_options& options) {
-    return choices_[choice_count_++].init(options, conventions_, *technique_, platform_);
+vnr_result Setup::add_choice(const vnr_options& options, const vnr_context_desc& desc) {
+    Choice& choice = choices_[choice_count_++];
+    VNR_TRY(choice.init(options, conventions_, *technique_, platform_));
+    if (interpolates()) {
+        choice.set_interpolation(desc.interpolation, desc.ui);
+    }
+    return VNR_OK;
 }
 
 void Setup::add_variant(const Variant& variant) {
@@ -113,7 +131,9 @@ void Setup::find_variants() {
             if (!reachable) {
                 continue;
             }
-            const Variant variant = choice.variant(circumstances);
+            Variant variant = choice.variant(circumstances);
+            add_variant(variant);
+            variant.same_frames = interpolates();
             add_variant(variant);
             for (const vnr_debug_view kind : {VNR_DEBUG_VIEW_MOTION, VNR_DEBUG_VIEW_REJECTION}) {
                 if (debug_views_ && has_debug_view(*technique_, kind)) {
@@ -141,6 +161,7 @@ void Setup::note_use(const Pass& pass, const Binding& binding) {
         own_image_count_ += use == end ? 1 : 0;
     }
     use->image = binding.image;
+    use->read_back = binding.image == technique_->ui_verdict;
     use->sampled |= !binding.writes();
     use->filtered |= binding.access == Access::kLinear;
     use->drawn |= binding.writes() && pass.stage == VNR_STAGE_FRAGMENT;
@@ -167,7 +188,9 @@ vnr_result Setup::set_sizes(const vnr_context_desc& desc) {
     capacity_.render_size = or_default(desc.max_render_size, desc.display_size);
     VNR_TRY(check_size(capacity_.display_size, "display_size"));
     VNR_TRY(check_size(capacity_.render_size, "max_render_size"));
-    VNR_TRY(check_ratio(capacity_.render_size, "max_render_size", capacity_.display_size));
+    if (!interpolates()) {
+        VNR_TRY(check_ratio(capacity_.render_size, "max_render_size", capacity_.display_size));
+    }
 
     const vnr_offset offset = desc.max_output_offset;
     const vnr_size stored = capacity_.rotation.swap(desc.display_size);
@@ -212,8 +235,9 @@ bool Setup::differs_only_in_size(const Setup& other) const {
     turned.rotation = other.platform_.rotation;
     return technique_ == other.technique_ && frames_in_flight_ == other.frames_in_flight_ && timers_ == other.timers_ &&
            debug_views_ == other.debug_views_ && turned == other.platform_ && same(conventions_, other.conventions_) &&
-           std::ranges::equal(choices(), other.choices(),
-                              [](const Choice& a, const Choice& b) { return same(a.options(), b.options()); });
+           std::ranges::equal(choices(), other.choices(), [this](const Choice& a, const Choice& b) {
+               return same(a.options(), b.options()) && (!interpolates() || a.base() == b.base());
+           });
 }
 
 }  // namespace vernier

@@ -22,13 +22,14 @@ struct ImageUse {
     bool filtered = false;
     bool drawn = false;
     bool stored = false;
+    bool read_back = false;
 
     [[nodiscard]] bool any() const { return sampled || drawn || stored; }
 };
 
 class Setup {
 public:
-    // A null `technique` means desc.upscaler.
+    // A null `technique` means desc.upscaler, or the interpolation that `desc` asks for.
     vnr_result init(const vnr_context_desc& desc, const Technique* technique = nullptr, const Platform& platform = {});
 
     [[nodiscard]] const Technique& technique() const { return *technique_; }
@@ -38,6 +39,7 @@ public:
     [[nodiscard]] uint32_t frames_in_flight() const { return frames_in_flight_; }
     [[nodiscard]] bool timers() const { return timers_; }
     [[nodiscard]] bool debug_views() const { return debug_views_; }
+    [[nodiscard]] bool interpolates() const { return technique_->product == Product::kMoment; }
 
     // Choice 0 is that of desc.options.
     [[nodiscard]] std::span<const Choice> choices() const { return {choices_.data(), choice_count_}; }
@@ -61,7 +63,7 @@ public:
     [[nodiscard]] bool differs_only_in_size(const Setup& other) const;
 
 private:
-    vnr_result add_choice(const vnr_options& options);
+    vnr_result add_choice(const vnr_options& options, const vnr_context_desc& desc);
     vnr_result set_sizes(const vnr_context_desc& desc);
     void add_variant(const Variant& variant);
     void find_variants();

@@ -46,6 +46,13 @@ struct Variant {
     bool input_view = false;
     bool rejection_view = false;
 
+    // For interpolation. They select passes and images, and reach shaders as constants.
+    bool follows_vectors = false;
+    bool follows_flow = false;
+    bool ui_image = false;
+    bool ui_found = false;
+    bool same_frames = false;  // a further moment: it finds the own images as the last frame left them, unswapped
+
     [[nodiscard]] constexpr bool has_debug_view() const { return input_view || rejection_view; }
     bool operator==(const Variant&) const = default;
 };
@@ -72,6 +79,7 @@ enum class Lifetime : uint8_t {
     kHost,      // arrives with the frame
     kPingPong,  // two copies: a frame writes one, and may read what the last frame wrote to the other
     kScratch,   // written and read within a frame
+    kKept,      // as kScratch, but it lasts for those that follow with same_frames
 };
 
 enum class SizeRule : uint8_t {
@@ -79,6 +87,7 @@ enum class SizeRule : uint8_t {
     kOutput,          // the display size; it lies where the output rectangle does, if the context has a fragment form
     kRenderOrOutput,  // as kOutput, with no border, in a single_pass variant; otherwise as kRender
     kFixed,
+    kReduced,  // the context's display size, halved some times and rounded up; every frame uses all of it
 };
 
 enum HostImage : uint8_t {
@@ -89,6 +98,9 @@ enum HostImage : uint8_t {
     kExposureImage,
     kOpaqueColorImage,
     kOutputImage,
+    kPreviousColorImage,
+    kUiImage,
+    kPreviousUiImage,
     kHostImageCount
 };
 
@@ -104,6 +116,7 @@ struct Image {
     vnr_size fixed_size = {1, 1};      // for SizeRule::kFixed
     Condition condition = nullptr;     // in other variants no pass reads or writes it
     HostImage host = kHostImageCount;  // for Lifetime::kHost
+    uint32_t halvings = 0;             // for SizeRule::kReduced
 
     [[nodiscard]] constexpr bool follows_output(bool single_pass) const {
         return size == SizeRule::kOutput || (size == SizeRule::kRenderOrOutput && single_pass);
@@ -124,8 +137,19 @@ inline constexpr Image kHostExposure{.name = "exposure",
                                      .host = kExposureImage};
 inline constexpr Image kHostOpaqueColor{.name = "opaque_color", .lifetime = Lifetime::kHost, .host = kOpaqueColorImage};
 inline constexpr Image kHostOutput{.name = "output", .lifetime = Lifetime::kHost, .host = kOutputImage};
+inline constexpr Image kHostPreviousColor{
+    .name = "previous_color", .lifetime = Lifetime::kHost, .host = kPreviousColorImage};
+inline constexpr Image kHostUi{.name = "ui",
+                               .lifetime = Lifetime::kHost,
+                               .condition = [](const Variant& variant) { return variant.ui_image || variant.ui_found; },
+                               .host = kUiImage};
+inline constexpr Image kHostPreviousUi{.name = "previous_ui",
+                                       .lifetime = Lifetime::kHost,
+                                       .condition = when<&Variant::ui_found>,
+                                       .host = kPreviousUiImage};
 inline constexpr std::array<const Image*, kHostImageCount> kHostImages{
-    &kHostColor, &kHostDepth, &kHostMotion, &kHostReactive, &kHostExposure, &kHostOpaqueColor, &kHostOutput};
+    &kHostColor,       &kHostDepth,  &kHostMotion,        &kHostReactive, &kHostExposure,
+    &kHostOpaqueColor, &kHostOutput, &kHostPreviousColor, &kHostUi,       &kHostPreviousUi};
 
 enum class Access : uint8_t { kNearest, kLinear, kTarget };  // samplers clamp to the image's edge
 
@@ -217,7 +241,7 @@ struct Pass {
 };
 
 inline constexpr size_t kMaxPasses = 24;  // in a table; no more than VNR_MAX_PASSES run in a frame
-inline constexpr size_t kMaxOwnImages = 12;
+inline constexpr size_t kMaxOwnImages = 16;
 inline constexpr size_t kMaxBindings = 20;
 // Every device takes four colour attachments, or four storage images. A dispatch may declare a fifth target, if no
 // variant has them all.
@@ -233,7 +257,7 @@ struct Forms {
 };
 
 // What the output image receives, and so the size of its rectangle.
-enum class Product : uint8_t { kPicture, kMotion, kMask };
+enum class Product : uint8_t { kPicture, kMotion, kMask, kMoment };
 
 struct Technique {
     vnr_upscaler info;
@@ -244,6 +268,8 @@ struct Technique {
     Forms forms;
     Product product = Product::kPicture;
     uint32_t debug_views = 0;  // a bit for each vnr_debug_view that it can show
+    // One RGBA8 texel, whose red asks for VNR_WARNING_UI_MISMATCH. A backend that can, reads it back.
+    const Image* ui_verdict = nullptr;
     // The same technique with the passes that show them, for contexts that ask. So others pay for none of it.
     const Technique* with_debug_views = nullptr;
 };

@@ -33,20 +33,31 @@ vnr_result check_not_a_sliver(const Region& region, const char* name) {
                 name, size.width, size.height);
 }
 
-bool declares(const vnr_options& options, const Image& image) {
+bool declares(const Choice& choice, const Image& image) {
+    const vnr_options& options = choice.options();
     return holds(image.condition, {.motion_image = options.motion != VNR_MOTION_CAMERA,
                                    .reactive_mask = options.reactive_mask,
-                                   .exposure_image = options.exposure_image});
+                                   .exposure_image = options.exposure_image,
+                                   .ui_image = choice.base().ui_image,
+                                   .ui_found = choice.base().ui_found});
+}
+
+bool is_of_last_frame(HostImage image) { return image == kPreviousColorImage || image == kPreviousUiImage; }
+
+// Whether those of the last frame are needed depends on the history: see set_moment.
+bool may_be_missing(HostImage image, const Variant& variant) {
+    const bool only_analysed = image == kDepthImage || image == kMotionImage || image == kExposureImage;
+    return image == kOpaqueColorImage || is_of_last_frame(image) || (variant.same_frames && only_analysed);
 }
 
 vnr_result set_regions(const Setup& setup, const Choice& choice, const Placements& placements, Frame& frame) {
     for (const Image* image : kHostImages) {
         const std::optional<Placement>& placement = placements[image->host];
-        if (!placement && setup.needs(choice, image->host) && image != &kHostOpaqueColor) {
+        if (!placement && setup.needs(choice, image->host) && !may_be_missing(image->host, frame.variant)) {
             return fail(VNR_ERROR_MISSING_IMAGE, "%s is missing, and %s needs it with these options.", image->name,
                         setup.technique().info.id);
         }
-        if (placement && !declares(choice.options(), *image)) {
+        if (placement && !declares(choice, *image)) {
             return fail(VNR_ERROR_UNUSED_IMAGE, "%s was given, but the options do not declare it.", image->name);
         }
         const vnr_size size = rectangle_size(setup, frame, image->host);
@@ -55,11 +66,12 @@ vnr_result set_regions(const Setup& setup, const Choice& choice, const Placement
         region.rotation = image == &kHostOutput ? frame.capacity.rotation : Rotation{};
         VNR_TRY(check_region(region, image->name));
         const bool is_picture_input = image != &kHostOutput && image != &kHostExposure;
-        if (setup.technique().product == Product::kPicture && is_picture_input && setup.needs(choice, image->host)) {
+        const bool filters = setup.technique().product == Product::kPicture || setup.interpolates();
+        if (filters && is_picture_input && setup.needs(choice, image->host)) {
             VNR_TRY(check_not_a_sliver(region, image->name));
         }
+        frame.is_given[image->host] = placement.has_value();
     }
-    frame.has_opaque_color = placements[kOpaqueColorImage].has_value();
     if (frame.host_regions[kExposureImage].offset != vnr_offset{}) {
         return fail(VNR_ERROR_RECTANGLE, "exposure.offset must be zero: the exposure is the image's first texel.");
     }
@@ -106,6 +118,25 @@ vnr_result set_sharpness(const Choice& choice, float sharpness, Frame& frame) {
         return fail(VNR_ERROR_OPTIONS, "sharpness is %g, but options.sharpen is not set.", sharpness);
     }
     frame.sharpness = sharpness;
+    return VNR_OK;
+}
+
+vnr_result set_moment(const Setup& setup, float moment, Frame& frame) {
+    if (!setup.interpolates()) {
+        return VNR_OK;
+    }
+    if (!(moment >= 0.0F && moment <= 1.0F)) {
+        return fail(VNR_ERROR_VALUE, "moment is %g; it must lie between 0 and 1.", moment);
+    }
+    frame.moment = moment == 0.0F ? 0.5F : moment;
+    for (const Image* image : {&kHostPreviousColor, &kHostPreviousUi}) {
+        if (!frame.is_given[image->host] && holds(image->condition, frame.variant)) {
+            if (!frame.reset) {
+                return fail(VNR_ERROR_MISSING_IMAGE, "%s is missing, and this frame is not a reset.", image->name);
+            }
+            frame.moment = 1.0F;
+        }
+    }
     return VNR_OK;
 }
 
@@ -178,8 +209,9 @@ void read_projection(const Setup& setup, std::span<const float, 16> given, std::
 }
 
 // `last` is null after a reset. Its camera is zero if it came without matrices.
-vnr_result find_move(const Setup& setup, const vnr_frame& given, const CheckedFrame* last, const Camera& camera,
+vnr_result find_move(const Setup& setup, const vnr_frame& given, const CheckedFrame* last, CheckedFrame& checked,
                      CameraMove& move) {
+    const Camera& camera = checked.camera;
     const vnr_conventions& conventions = setup.conventions();
     VNR_TRY(check_camera(camera, conventions.depth, ""));
     Camera previous = last == nullptr || last->camera == Camera{} ? camera : last->camera;
@@ -187,6 +219,9 @@ vnr_result find_move(const Setup& setup, const vnr_frame& given, const CheckedFr
     read_projection(setup, given.previous_projection, previous.projection);
     VNR_TRY(check_camera(previous, conventions.depth, "previous_"));
     move = CameraMove(camera, previous, conventions.y_axis).then(last == nullptr ? CameraMove{} : last->neglected);
+    if (setup.interpolates()) {
+        checked.frame.forward_reprojection = CameraMove(previous, camera, conventions.y_axis).reprojection();
+    }
     return VNR_OK;
 }
 
@@ -198,13 +233,15 @@ vnr_result set_camera(const Setup& setup, const Choice& choice, const vnr_frame&
         return VNR_OK;
     }
     Frame& frame = checked.frame;
-    if (!frame.variant.camera_motion) {
+    // Interpolation follows perspective better with matrices, but can do without.
+    const bool has_matrices = checked.camera.view != Camera{}.view && checked.camera.projection != Camera{}.projection;
+    if (!frame.variant.camera_motion && !(setup.interpolates() && has_matrices)) {
         // This frame has no use for matrices, but the next one's options may: any that are kept must be sound.
         const bool kept = setup.choices().size() > 1 && checked.camera != Camera{};
         return kept ? check_camera(checked.camera, setup.conventions().depth, "") : VNR_OK;
     }
     CameraMove move;
-    VNR_TRY(find_move(setup, given, last, checked.camera, move));
+    VNR_TRY(find_move(setup, given, last, checked, move));
     const bool still = last != nullptr && move.is_negligible(frame.display_size);
     frame.variant.still_camera = choice.variant({.still_camera = still}).still_camera;
     if (frame.variant.still_camera) {
@@ -242,7 +279,7 @@ vnr_result set_sizes(const Setup& setup, const vnr_frame& given, Frame& frame) {
     frame.render_size = or_default(given.render_size, capacity.render_size);
     VNR_TRY(check_size(frame.display_size, "display_size", capacity.display_size, "the context's"));
     VNR_TRY(check_size(frame.render_size, "render_size", capacity.render_size, "max_render_size"));
-    return check_ratio(frame.render_size, "render_size", frame.display_size);
+    return setup.interpolates() ? VNR_OK : check_ratio(frame.render_size, "render_size", frame.display_size);
 }
 
 vnr_size rectangle_size(const Setup& setup, const Frame& frame, HostImage image) {
@@ -253,7 +290,24 @@ vnr_size rectangle_size(const Setup& setup, const Frame& frame, HostImage image)
     if (image == kExposureImage) {
         return {1, 1};
     }
-    return image == kOutputImage && product == Product::kPicture ? frame.display_size : frame.render_size;
+    const bool is_finished = image == kOutputImage
+                                 ? product != Product::kMask
+                                 : image > kOutputImage || (image == kColorImage && setup.interpolates());
+    return is_finished ? frame.display_size : frame.render_size;
+}
+
+vnr_result Timeline::check_further_moment(const Setup& setup, const vnr_frame& given, const Placements& placements,
+                                          CheckedFrame& checked) const {
+    if (!setup.interpolates() || !last_) {
+        return fail(VNR_ERROR_OPTIONS, "same_frames is set, but the context has not interpolated a frame.");
+    }
+    checked = *last_;
+    checked.frame.variant.same_frames = true;
+    if (placements[kOutputImage].value_or(Placement{}).is_color_image) {
+        VNR_TRY(check_in_place(setup, setup.choices()[checked.choice], checked.frame));
+    }
+    VNR_TRY(set_regions(setup, setup.choices()[checked.choice], placements, checked.frame));
+    return set_moment(setup, given.moment, checked.frame);
 }
 
 vnr_result Timeline::check(const Setup& setup, const vnr_frame& given, const Placements& placements,
@@ -261,8 +315,12 @@ vnr_result Timeline::check(const Setup& setup, const vnr_frame& given, const Pla
     checked = {};
     Frame& frame = checked.frame;
     VNR_TRY(check_reserved(given, "vnr_frame"));
+    if (given.same_frames) {
+        return check_further_moment(setup, given, placements, checked);
+    }
     const Choice* choice = nullptr;
     VNR_TRY(setup.find_choice(given.options, choice));
+    checked.choice = static_cast<size_t>(choice - setup.choices().data());
     VNR_TRY(set_sizes(setup, given, frame));
     VNR_TRY(set_regions(setup, *choice, placements, frame));
     VNR_TRY(check_jitter(given.jitter));
@@ -285,7 +343,7 @@ vnr_result Timeline::check(const Setup& setup, const vnr_frame& given, const Pla
     frame.previous_exposure_scale = previous.exposure_scale;
     frame.previous_pre_exposure = previous.pre_exposure;
     set_motion_decoding(setup.conventions(), frame);
-    return VNR_OK;
+    return set_moment(setup, given.moment, frame);
 }
 
 }  // namespace vernier

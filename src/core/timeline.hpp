@@ -25,6 +25,7 @@ struct CheckedFrame {
     Camera camera;         // as the host gave it, but with depth from 0 to 1
     CameraMove neglected;  // by the still frames up to this one, so that a slow drift adds up until it counts
     bool asked_for_reset = false;
+    size_t choice = 0;  // among the setup's
 };
 
 // Checks the host's sizes, and fills in their defaults.
@@ -38,13 +39,22 @@ public:
     // Changes nothing, so that a frame that is refused, here or by the backend, leaves the history as it was.
     vnr_result check(const Setup& setup, const vnr_frame& given, const Placements& placements,
                      CheckedFrame& checked) const;
-    void advance(const CheckedFrame& checked) { last_ = checked; }
+    void advance(const CheckedFrame& checked) {
+        parity_ = parity(checked.frame);
+        last_ = checked;
+    }
     void forget() { last_.reset(); }
+    // Which copy of a ping-pong image is the current one for that frame.
+    [[nodiscard]] uint32_t parity(const Frame& frame) const { return parity_ ^ (frame.variant.same_frames ? 0U : 1U); }
     // Null before the first frame.
     [[nodiscard]] const Frame* last_frame() const { return last_ ? &last_->frame : nullptr; }
 
 private:
+    vnr_result check_further_moment(const Setup& setup, const vnr_frame& given, const Placements& placements,
+                                    CheckedFrame& checked) const;
+
     std::optional<CheckedFrame> last_;
+    uint32_t parity_ = 1;  // the last frame's
 };
 
 }  // namespace vernier

@@ -38,6 +38,9 @@ vnr_result check_abilities(const vnr_options& options, const vnr_upscaler& upsca
 
 // A context that does not upscale may be given an upscaler's descriptor.
 vnr_options options_for(Product product, const vnr_options& options) {
+    if (product == Product::kMoment) {
+        return {.stage = VNR_STAGE_COMPUTE, .motion = options.motion, .exposure_image = options.exposure_image};
+    }
     return product == Product::kPicture
                ? options
                : vnr_options{.stage = options.stage,
@@ -109,6 +112,13 @@ vnr_result Choice::init(const vnr_options& options, const vnr_conventions& conve
     return VNR_OK;
 }
 
+void Choice::set_interpolation(vnr_interpolation interpolation, vnr_ui ui) {
+    base_.follows_vectors = interpolation != VNR_INTERPOLATION_COLOR;
+    base_.follows_flow = interpolation != VNR_INTERPOLATION_VECTORS;
+    base_.ui_image = ui == VNR_UI_IMAGE;
+    base_.ui_found = ui == VNR_UI_FOUND;
+}
+
 Variant Choice::variant(const Circumstances& circumstances) const {
     Variant variant = base_;
     variant.still_camera = heeded_.still_camera && circumstances.still_camera;
@@ -142,8 +152,10 @@ bool has_image(const Technique& technique, const Variant& variant, const Image& 
     if (image.lifetime == Lifetime::kHost) {
         return holds(image.condition, variant);
     }
+    Variant whole = variant;
+    whole.same_frames = false;
     return std::any_of(technique.passes.begin(), technique.passes.end(),
-                       [&](const Pass& pass) { return pass.runs_in(variant) && pass.writes(image, variant); });
+                       [&](const Pass& pass) { return pass.runs_in(whole) && pass.writes(image, whole); });
 }
 
 vnr_form form_of(const Variant& variant) {

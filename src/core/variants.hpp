@@ -38,6 +38,7 @@ public:
     // In no special circumstances.
     [[nodiscard]] const Variant& base() const { return base_; }
     [[nodiscard]] Variant variant(const Circumstances& circumstances) const;
+    void set_interpolation(vnr_interpolation interpolation, vnr_ui ui);
     void set_turns_and_changes_passes() { base_.turns_and_changes_passes = true; }
 
 private:

@@ -79,6 +79,12 @@ void Warnings::note_jitter(const CheckedFrame& checked) {
     }
 }
 
+void Warnings::note_ui_mismatch() {
+    give(VNR_WARNING_UI_MISMATCH,
+         "ui differs from color nearly everywhere, so the UI cannot be found and is interpolated with the scene: "
+         "unless a menu covers the screen, copy color after all grading, just before the UI is drawn.");
+}
+
 void Warnings::give(vnr_result warning, const char* message) {
     const uint32_t bit = 1U << (warning - VNR_WARNING_JITTER_UNUSED);
     if ((std::exchange(given_, given_ | bit) & bit) == 0 && callbacks_.log != nullptr) {

@@ -32,6 +32,8 @@ public:
     void note_jitter_fetch(const Technique& technique, uint64_t frame_index, std::span<const float, 16> view);
     // Of one that was recorded.
     void note_frame(const Technique& technique, const CheckedFrame& checked);
+    // The GPU found so, some frames ago.
+    void note_ui_mismatch();
     void silence() { given_ = UINT32_MAX; }
 
 private:

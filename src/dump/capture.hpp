@@ -95,7 +95,8 @@ vnr_context_desc describe_twin(const Setup& setup, std::vector<vnr_options>& opt
 template <typename BackendFrame>
 auto& image_of(BackendFrame& frame, HostImage image) {
     const std::array images = {&frame.color,    &frame.depth,        &frame.motion, &frame.reactive,
-                               &frame.exposure, &frame.opaque_color, &frame.output};
+                               &frame.exposure, &frame.opaque_color, &frame.output, &frame.previous_color,
+                               &frame.ui,       &frame.previous_ui};
     static_assert(std::tuple_size_v<decltype(images)> == kHostImageCount);
     return *images[image];
 }

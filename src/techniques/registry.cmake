@@ -11,8 +11,8 @@ set(vernier_upscalers
   nis
 )
 
-# Techniques that make an input and do not upscale.
-set(vernier_helpers camera_motion reactive_mask)
+# Techniques that do not upscale.
+set(vernier_helpers camera_motion reactive_mask interpolation)
 
 # Passes that join those of other techniques.
 set(vernier_extras debug_views)

@@ -44,7 +44,7 @@ endif()
 
 add_executable(core_cpu_tests
   abi.c api_test.cpp auto_rules_test.cpp auto_test.cpp debug_views_test.cpp errors_test.cpp forms_test.cpp
-  hook_test.cpp resources_test.cpp tiler_test.cpp upscaler_test.cpp warnings_test.cpp)
+  hook_test.cpp interpolation_api_test.cpp resources_test.cpp tiler_test.cpp upscaler_test.cpp warnings_test.cpp)
 vernier_add_output_hook(core_cpu_tests fast_hook hook.glsl UPSCALERS fast STAGES fragment)
 target_include_directories(core_cpu_tests SYSTEM PRIVATE ${VERNIER_SPIRV_INCLUDE_DIR})
 if(NOT BUILD_SHARED_LIBS) # these reach behind the C API

@@ -105,7 +105,7 @@ TEST(Custom, EachFaultIsNamedAndNothingIsRegistered) {
         {"\"mean\" has format 0", [](A& a) { a.mean.format = {}; }},
         {"fixed_size is 0x0", [](A& a) { a.mean.sizing = VNR_SIZING_FIXED; }},
         {"`previous` is only for", [](A& a) { a.mean.history = false; }},
-        {"a binding's image is 8", [](A& a) { ++a.show_bindings[0].image; }},
+        {"a binding's image is 11", [](A& a) { ++a.show_bindings[0].image; }},
         {"a sampled image's slot is 0", [](A& a) { a.show_bindings[0].slot = 0; }},
         {"two sampled images have slot 1", [](A& a) { a.blend_bindings[1].slot = 1; }},
         {"without gaps", [](A& a) { a.show_bindings[1].slot = 1; }},

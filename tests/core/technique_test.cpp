@@ -85,7 +85,9 @@ void check_variants(const Technique& technique, vnr_stage stage) {
                       .options = {.stage = stage},
                       .other_options = others.data(),
                       .other_option_count = others.size(),
-                      .debug_views = technique.with_debug_views == nullptr},
+                      .debug_views = technique.with_debug_views == nullptr,
+                      .interpolation = VNR_INTERPOLATION_FULL,  // a technique that does not interpolate ignores these
+                      .ui = VNR_UI_FOUND},
                      &technique));
     for (const Variant& variant : setup.variants()) {
         check_variant(technique, variant);
@@ -99,7 +101,7 @@ TEST(Techniques, TablesAreWellFormed) {
             all.push_back(upscaler->with_debug_views);
         }
     }
-    for (const Product product : {Product::kMotion, Product::kMask}) {
+    for (const Product product : {Product::kMotion, Product::kMask, Product::kMoment}) {
         EXPECT_EQ(find_helper(product, all.emplace_back()), VNR_OK);
     }
     for (const Technique* technique : all) {

@@ -1,5 +1,6 @@
 // The exported texts, as far as they can be judged without running them. No compiler for MSL is at hand.
 #include <regex>
+#include <set>
 
 #include "core/forms.hpp"
 #include "core/steady_list.hpp"
@@ -91,6 +92,20 @@ TEST_P(Texts, HlslSuitsDirect3D11) {
             EXPECT_THAT(without_names(members_of("SPIRV_Cross_Output", text_of(pipeline.vertex_shader))),
                         testing::StartsWith(without_names(members_of("SPIRV_Cross_Input", text))));
         }
+    }
+}
+
+TEST(InterpolationTexts, SuitOpenGlEs31WithNoExtension) {
+    const SteadyList steady({.display_size = {64, 64}, .interpolation = VNR_INTERPOLATION_FULL, .ui = VNR_UI_FOUND}, {},
+                            {.language = VNR_LANGUAGE_ESSL});
+    std::set<std::string_view> texts;
+    for (const vnr_list_pipeline& pipeline : steady.pipelines()) {
+        texts.insert(text_of(pipeline.shader));
+        EXPECT_LE(pipeline.group_size.width * pipeline.group_size.height, 128U);
+    }
+    for (const std::string_view text : texts) {
+        EXPECT_THAT(text, testing::StartsWith("#version 310 es\n"));
+        EXPECT_NO_THROW(run_glslang(text, "pass.comp", ""));
     }
 }
 

@@ -56,6 +56,20 @@ TEST_F(Program, ExplainsItself) {
     expect_refusal("", "upscale");
 }
 
+TEST_F(Program, InterpolatesReferencesOrResults) {
+    EXPECT_EQ(report_of("interpolate in between --color reference --method vectors --validate")["frames"], kFrames - 1);
+    EXPECT_FALSE(fs::exists(folder_ / "between/0000.exr"));
+    EXPECT_NE(last_frame("between"), read_reference(sequence_, kFrames - 1));
+    const ColorImage upscaled_last = upscaled("--upscaler bilinear");
+    report_of("interpolate in between --color out --method vectors --moment 1");
+    EXPECT_EQ(last_frame("between"), upscaled_last);
+
+    expect_refusal("interpolate in between", "--color");
+    expect_refusal("interpolate in between --color nowhere", "nowhere");
+    expect_refusal("interpolate in out --color out/", "would replace");
+    expect_refusal("bench --interpolate --upscaler fast", "--interpolate");
+}
+
 TEST_F(Program, NamesABadArgument) {
     expect_refusal("upscael in out", "upscael");
     expect_refusal("upscale in", "OUTPUT is required");

@@ -17,6 +17,7 @@ add_executable(vernier_program
   device_option.cpp
   hold_command.cpp
   hold_run.cpp
+  interpolate_command.cpp
   list_command.cpp
   main.cpp
   picture_jobs.cpp

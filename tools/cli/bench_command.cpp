@@ -23,6 +23,8 @@ public:
     void declare(Arguments& arguments) override {
         arguments.texts("--upscaler", upscaler_ids_,
                         "An upscaler to time, or auto; may be repeated (default: every form of all, and auto's pick)");
+        arguments.flag("--interpolate", interpolates_,
+                       "Time each method of frame generation, in place of the upscalers");
         declare_budget(arguments, budget_, "The milliseconds that auto may spend on a frame; by default 4");
         frame_.declare(arguments, "The size of the output; by default 3840x2160, or 640x360 on a CPU");
         variant_.declare(arguments);
@@ -37,6 +39,11 @@ public:
     }
 
     ExitStatus run() override {
+        if (interpolates_ &&
+            (!upscaler_ids_.empty() || budget_ > 0 || default_framebuffer_ || variant_.stage == "fragment")) {
+            throw std::runtime_error(
+                "--interpolate cannot go with --upscaler, --budget, --default-framebuffer or --stage fragment");
+        }
         if (budget_ > 0 && !chooses()) throw std::runtime_error("--budget needs --upscaler auto, or no --upscaler");
         settle_stage();
         const std::vector<const vnr_upscaler*> plain = upscalers_in_one_form();
@@ -64,7 +71,7 @@ public:
 
 private:
     [[nodiscard]] bool on_compute_queue() const { return queue_ == "compute"; }
-    [[nodiscard]] bool times_all() const { return upscaler_ids_.empty(); }
+    [[nodiscard]] bool times_all() const { return upscaler_ids_.empty() && !interpolates_; }
     [[nodiscard]] bool chooses() const { return times_all() || std::ranges::any_of(upscaler_ids_, names_auto); }
 
     void settle_stage() {
@@ -135,6 +142,7 @@ private:
             add_candidates(report, question.context);
         }
         add_stages(report.entries, device, plain);
+        if (interpolates_) add_interpolations(report.entries);
 
         Progress progress("Timing", rounds_ * report.entries.size() + (times_all() ? 1 : 0));
         for (uint32_t round = 0; round < rounds_; ++round) {
@@ -193,6 +201,17 @@ private:
         }
     }
 
+    void add_interpolations(std::vector<BenchReport::Entry>& entries) const {
+        const vnr_upscaler& before = find_upscaler(kDefaultUpscaler);  // It decides the render size and the jitter.
+        vnr_context_desc desc =
+            variant_.context_desc(before, frame_.display_size, frame_.render_size(before), BenchScene::kDepth);
+        desc.options = {.stage = VNR_STAGE_COMPUTE, .motion = desc.options.motion};
+        for (const char* method : kInterpolationNames) {
+            desc.interpolation = find_interpolation(method);
+            entries.push_back({desc});
+        }
+    }
+
     [[nodiscard]] DeviceOptions device_options() const {
         DeviceOptions options = device_.options(variant_.wants_float16(chooses()));
         const bool vulkan = options.backend == Backend::kVulkan;
@@ -204,6 +223,7 @@ private:
     }
 
     std::vector<std::string> upscaler_ids_;
+    bool interpolates_ = false;
     float budget_ = 0;
     SteadyFrame frame_ = {.display_size = {}};
     Variant variant_;

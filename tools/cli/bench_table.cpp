@@ -51,7 +51,7 @@ void print_row(const BenchReport& report, const BenchReport::Entry& entry) {
     const vnr_options& options = entry.context.options;
     const BenchmarkResult& result = entry.result;
     fmt::print("{} {:<21}{:<9}{:<5}{:<7}{:>10.4f}{:>12}{:>10}{:>9.1f}{:>11.1f}{:>11.1f}{:>9.1f}{:>14.1f}{:>8}  {}\n",
-               &entry == report.picked() ? '*' : ' ', entry.context.upscaler->id, name_of(options.stage),
+               &entry == report.picked() ? '*' : ' ', name_of(entry.context), name_of(options.stage),
                name_of(options.precision), name_of(options.fetch), result.gpu_ms,
                milliseconds_or_blank(report.over_floor_ms(entry)), milliseconds_or_blank(report.trial_ms(entry)),
                static_cast<double>(result.memory.total_bytes) / kBytesPerMib, result.record_us, result.create_ms,
@@ -83,9 +83,10 @@ void print_pick(const BenchReport& report, const AutoResult& chosen) {
 
 void print_table(const BenchReport& report) {
     print_heading(report);
-    fmt::print("  {:<21}{:<21}{:>10}{:>12}{:>10}{:>9}{:>11}{:>11}{:>9}{:>14}{:>8}  {}\n", "upscaler", "shaders",
-               "GPU ms", "over floor", "trial ms", "GPU MiB", "record us", "create ms", "warm ms", "1st frame ms",
-               "frames", "form");
+    const bool upscales = report.entries.front().context.interpolation == VNR_INTERPOLATION_NONE;
+    fmt::print("  {:<21}{:<21}{:>10}{:>12}{:>10}{:>9}{:>11}{:>11}{:>9}{:>14}{:>8}  {}\n",
+               upscales ? "upscaler" : "interpolation", "shaders", "GPU ms", "over floor", "trial ms", "GPU MiB",
+               "record us", "create ms", "warm ms", "1st frame ms", "frames", "form");
     for (const BenchReport::Entry& entry : report.entries) print_row(report, entry);
     if (!report.why_no_statistics.empty()) fmt::print("\n{}\n", report.why_no_statistics);
     if (report.chosen) print_pick(report, *report.chosen);

@@ -8,6 +8,7 @@ std::unique_ptr<Command> make_bench_command();
 std::unique_ptr<Command> make_check_command();
 std::unique_ptr<Command> make_compare_command();
 std::unique_ptr<Command> make_hold_command();
+std::unique_ptr<Command> make_interpolate_command();
 std::unique_ptr<Command> make_list_command();
 std::unique_ptr<Command> make_shaders_command();
 std::unique_ptr<Command> make_upscale_command();

@@ -8,6 +8,7 @@ int main(int argc, char** argv) {
         {"list", "List the upscalers, and what this device can run", make_list_command},
         {"render", "Draw the demo scene or a glTF file as a sequence", make_render_command},
         {"upscale", "Upscale a picture, a folder of pictures or a sequence", make_upscale_command},
+        {"interpolate", "Generate the frames between those of a sequence", make_interpolate_command},
         {"compare", "Score results against a sequence's references, and write a page of pictures",
          make_compare_command},
         {"check", "Name the integration mistakes in a sequence", make_check_command},

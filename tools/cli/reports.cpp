@@ -22,7 +22,7 @@ std::string to_text(const Json& fields) {
 }
 
 Json describe(const vnr_context_desc& context, const ShaderChoice& choice) {
-    return {{"upscaler", context.upscaler->id},
+    return {{context.interpolation == VNR_INTERPOLATION_NONE ? "upscaler" : "interpolation", name_of(context)},
             {"stage", name_of(context.options.stage)},
             {"precision", name_of(context.options.precision)},
             {"float16", choice.float16 && context.options.precision == VNR_PRECISION_FP16},
@@ -183,6 +183,16 @@ std::string to_json(const UpscaleReport& report) {
     json.update(describe(report.device));
     json.update({{"output", report.output.string()}, {"frames", report.forms.size()}, {"seconds", report.seconds}});
     for (const FormFlag& flag : kFormFlags) json["frames_in_form"][flag.key] = report.frames_with(flag);
+    return to_text(json);
+}
+
+std::string to_json(const InterpolateReport& report) {
+    Json json = describe(report.context, {});
+    json.update(describe(report.device));
+    json.update({{"output", report.output.string()},
+                 {"moment", report.moment},
+                 {"frames", report.frames},
+                 {"seconds", report.seconds}});
     return to_text(json);
 }
 

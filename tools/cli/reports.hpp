@@ -65,6 +65,15 @@ struct UpscaleReport {
     [[nodiscard]] size_t frames_with(const FormFlag& flag) const;
 };
 
+struct InterpolateReport {
+    Device::Properties device;
+    vnr_context_desc context;
+    std::filesystem::path output;
+    float moment = 0;
+    size_t frames = 0;
+    double seconds = 0;
+};
+
 struct PicturesReport {
     struct Entry {
         std::filesystem::path input;
@@ -128,6 +137,7 @@ std::optional<std::vector<std::string>> shader_files_of_report(std::istream& jso
 // Each ends with a newline.
 std::string to_json(const ListReport& report);
 std::string to_json(const UpscaleReport& report);
+std::string to_json(const InterpolateReport& report);
 std::string to_json(const PicturesReport& report);
 std::string to_json(const BenchReport& report);
 std::string to_json(const ShadersReport& report);

@@ -72,6 +72,16 @@ const char* name_of(vnr_precision precision) { return kPrecisions.at(precision);
 const char* name_of(vnr_fetch fetch) { return kFetches.at(fetch); }
 const char* name_of(vnr_alpha alpha) { return kAlphas.at(alpha); }
 
+vnr_interpolation find_interpolation(const std::string& name) {
+    return static_cast<vnr_interpolation>(VNR_INTERPOLATION_FULL + enumerator<int>(kInterpolationNames, name));
+}
+
+const char* name_of(const vnr_context_desc& context) {
+    return context.interpolation == VNR_INTERPOLATION_NONE
+               ? context.upscaler->id
+               : kInterpolationNames.at(context.interpolation - VNR_INTERPOLATION_FULL);
+}
+
 void Variant::declare(Arguments& arguments) {
     const auto choice = [&](const char* name, std::string& value, Words words, const char* help) {
         arguments.choice(name, value, {words.begin(), words.end()}, help);

@@ -1,6 +1,7 @@
 // The options with which `upscale`, `bench` and `shaders` choose an upscaler's shaders.
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string>
 
@@ -21,6 +22,12 @@ const char* name_of(vnr_stage stage);
 const char* name_of(vnr_precision precision);
 const char* name_of(vnr_fetch fetch);
 const char* name_of(vnr_alpha alpha);
+
+// From VNR_INTERPOLATION_FULL on.
+inline constexpr std::array kInterpolationNames = {"full", "vectors", "color"};
+vnr_interpolation find_interpolation(const std::string& name);
+// The upscaler's id, or the method of interpolation.
+const char* name_of(const vnr_context_desc& context);
 
 struct Variant {
     std::string stage;  // These four are empty unless they were named.

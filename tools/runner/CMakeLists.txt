@@ -8,6 +8,7 @@ add_library(vernier_runner STATIC
   gl_device.cpp
   gl_texture.cpp
   input_textures.cpp
+  interpolation_runner.cpp
   picture_runner.cpp
   replay.cpp
   upscale_runner.cpp

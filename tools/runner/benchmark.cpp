@@ -39,12 +39,16 @@ double median(const std::vector<Sample>& samples, const Figure& figure) {
     return (values[values.size() / 2] + values[(values.size() - 1) / 2]) / 2;
 }
 
+bool interpolates(const vnr_context_desc& desc) { return desc.interpolation != VNR_INTERPOLATION_NONE; }
+
 std::vector<LoopFrame> upload_scene(Device& device, const vnr_context_desc& desc, const BenchmarkSettings& settings) {
     const BenchScene scene = {from_api(desc.max_render_size), settings.still};
     const float ratio = static_cast<float>(desc.display_size.width) / static_cast<float>(scene.render_size.width);
     const auto jitter = [&](size_t frame) { return vnr_upscaler_jitter(desc.upscaler, frame, ratio).offset; };
     const auto draw = [&](size_t frame) {
         FrameImages images = scene.draw(frame, jitter(frame));
+        if (interpolates(desc))
+            images.color = BenchScene{from_api(desc.display_size), settings.still}.draw(frame, {}).color;
         if (desc.conventions.color == VNR_COLOR_TONE_MAPPED) tone_map(images.color, 1.0F);
         return images;
     };
@@ -76,7 +80,7 @@ vnr_timings timings_of(const Context& context, uint64_t frame_number) {
 auto inputs_of(const vnr_context_desc& desc) {
     return std::tuple(desc.max_render_size.width, desc.max_render_size.height, desc.conventions.color,
                       desc.upscaler->temporal, desc.upscaler->reactive_mask, desc.options.motion,
-                      desc.options.reactive_mask);
+                      desc.options.reactive_mask, interpolates(desc));
 }
 
 vnr_context_desc with_timers(vnr_context_desc desc) {
@@ -101,6 +105,7 @@ public:
           loop_(scene.loop),
           sharpness_(desc.options.sharpen ? benchmark.settings_.sharpness : 0),
           overwrites_(desc.options.alpha != VNR_ALPHA_UNTOUCHED),
+          interpolates_(interpolates(desc)),
           output_(device_.create_texture({benchmark.settings_.output, from_api(desc.display_size), use})) {
         device_.finish();
     }
@@ -151,6 +156,8 @@ private:
         frame.completed_frame = completed_;
         FrameTextures textures = next.inputs.textures();
         textures.output = {.texture = output_.get(), .overwritten = overwrites_};
+        if (interpolates_)
+            textures.previous_color = loop_[(submitted_ + loop_.size() - 2) % loop_.size()].inputs.textures().color;
 
         if (chooser != nullptr) chooser->record(frame, textures);
         device_.barrier();  // Or this frame's first timestamp could be taken while the last frame still runs.
@@ -173,6 +180,7 @@ private:
     const std::vector<LoopFrame>& loop_;
     float sharpness_;
     bool overwrites_;
+    bool interpolates_;
     std::unique_ptr<Texture> output_;
     uint64_t submitted_ = 0;
     uint64_t completed_ = 0;

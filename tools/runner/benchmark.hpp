@@ -1,4 +1,4 @@
-// Times an upscaler on a device.
+// Times an upscaler, or interpolation, on a device.
 #pragma once
 
 #include <string>

@@ -4,12 +4,11 @@ namespace vernier::tools {
 
 void InputTextures::upload(const FrameImages& images, const vnr_context_desc& desc, const vnr_frame& frame) {
     const auto update = [this](std::unique_ptr<Texture>& texture, Format format, const auto& image, bool is_read) {
-        if (image.empty() || !is_read) {
+        if (is_read) {
+            update_texture(*device_, texture, format, image);
+        } else {
             texture.reset();
-            return;
         }
-        if (!texture || texture->desc().size != image.size()) texture = device_->create_texture({format, image.size()});
-        texture->upload(image.bytes());
     };
     const vnr_options& options = frame.options != nullptr ? *frame.options : desc.options;
     const vnr_upscaler& upscaler = *desc.upscaler;

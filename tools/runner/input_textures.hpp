@@ -5,6 +5,17 @@
 
 namespace vernier::tools {
 
+// Makes `texture` hold the image, or be null if that is empty.
+template <typename ImageType>
+void update_texture(Device& device, std::unique_ptr<Texture>& texture, Format format, const ImageType& image) {
+    if (image.empty()) {
+        texture.reset();
+        return;
+    }
+    if (!texture || texture->desc().size != image.size()) texture = device.create_texture({format, image.size()});
+    texture->upload(image.bytes());
+}
+
 // One frame's input images on a device.
 class InputTextures {
 public:

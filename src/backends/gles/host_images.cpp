@@ -29,12 +29,13 @@ vnr_result verify_immutable(const Functions& gl) {
 
 HostImages::HostImages(const vnr_gl_frame& frame)
     : frame_(frame), images_{&frame.color,    &frame.depth,        &frame.motion, &frame.reactive,
-                             &frame.exposure, &frame.opaque_color, &frame.output} {}
+                             &frame.exposure, &frame.opaque_color, &frame.output, &frame.previous_color,
+                             &frame.ui,       &frame.previous_ui} {}
 
 vnr_result HostImages::check(const Device& device, const ContextSetup& setup, Placements& placements) const {
-    for (const Image* spec : std::span(kHostImages).first(kOutputImage)) {
+    for (const Image* spec : kHostImages) {
         const vnr_gl_image& given = *images_[spec->host];
-        if (given.texture == 0) {
+        if (given.texture == 0 || spec == &kHostOutput) {
             continue;
         }
         const FormatInfo* format = find_format(given.format);

@@ -123,6 +123,7 @@ private:
     };
 
     [[nodiscard]] std::span<const Program* const> programs() const { return {programs_.data(), program_count_}; }
+    [[nodiscard]] uint32_t parity() const { return context_.timeline().parity(frame_); }
     [[nodiscard]] bool draws() const { return frame_.variant.stage == VNR_STAGE_FRAGMENT; }
 
     [[nodiscard]] Texture find(const Binding& binding) const {
@@ -133,7 +134,7 @@ private:
             const vnr_gl_image& image = host_images_[binding.image->host];
             return {image.texture, image.format};
         }
-        const Copy& copy = *context_.images_.copies.find(binding, context_.parity());
+        const Copy& copy = *context_.images_.copies.find(binding, parity());
         return {copy.texture.get(), copy.format};
     }
 
@@ -175,7 +176,7 @@ private:
     }
 
     void bind_framebuffer(const Program& program) const {
-        const GLuint own = program.framebuffers[context_.parity()].get();
+        const GLuint own = program.framebuffers[parity()].get();
         gl_.glBindFramebuffer(GL_DRAW_FRAMEBUFFER, own != 0 ? own : gl_frame_.framebuffer);
     }
 

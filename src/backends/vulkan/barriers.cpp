@@ -38,6 +38,7 @@ VkImageUsageFlags usage_flags(const ImageUse& use) {
     flags |= use.sampled ? VK_IMAGE_USAGE_SAMPLED_BIT : 0;
     flags |= use.drawn ? VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT : 0;
     flags |= use.stored ? VK_IMAGE_USAGE_STORAGE_BIT : 0;
+    flags |= use.read_back ? VK_IMAGE_USAGE_TRANSFER_SRC_BIT : 0;
     return flags;
 }
 

@@ -7,12 +7,18 @@ namespace vernier::vulkan {
 
 vnr_result FrameSlots::create(const Device& device, const Technique& technique, std::span<const PassPipelines> passes,
                               uint32_t count) {
-    const VkDeviceSize stride = round_up(technique.constant_bytes, device.limits().minUniformBufferOffsetAlignment);
+    constexpr size_t kVerdictBytes = 4;
+    const size_t slot_bytes = technique.constant_bytes + (technique.ui_verdict == nullptr ? 0 : kVerdictBytes);
+    const VkDeviceSize stride = round_up(slot_bytes, device.limits().minUniformBufferOffsetAlignment);
     VNR_TRY(slots_.create(device.callbacks, count));
     VNR_TRY(create_constants(device, stride, count));
     VNR_TRY(create_pool(device, technique, count));
 
     for (uint32_t slot = 0; slot < count; ++slot) {
+        if (technique.ui_verdict != nullptr) {
+            slots_[slot].ui_verdict = slots_[slot].constants + technique.constant_bytes;
+            *slots_[slot].ui_verdict = {};
+        }
         const VkDescriptorBufferInfo constants{constant_buffer_.get(), slot * stride, technique.constant_bytes};
         for (size_t pass = 0; pass < passes.size(); ++pass) {
             VkDescriptorSetLayout layout = passes[pass].set_layout();
@@ -38,11 +44,25 @@ vnr_result FrameSlots::create(const Device& device, const Technique& technique, 
     return VNR_OK;
 }
 
+void FrameSlots::read_ui_verdict(const Device& device, VkCommandBuffer commands, VkImage verdict, uint32_t slot) const {
+    const VkBufferImageCopy copy{
+        .bufferOffset = static_cast<VkDeviceSize>(slots_[slot].ui_verdict - slots_[0].constants),
+        .imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
+        .imageExtent = {1, 1, 1}};
+    device.vk().vkCmdCopyImageToBuffer(commands, verdict, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, constant_buffer_.get(),
+                                       1, &copy);
+    const VkMemoryBarrier to_host{.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
+                                  .srcAccessMask = VK_ACCESS_TRANSFER_WRITE_BIT,
+                                  .dstAccessMask = VK_ACCESS_HOST_READ_BIT};
+    device.vk().vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_TRANSFER_BIT, VK_PIPELINE_STAGE_HOST_BIT, 0, 1,
+                                     &to_host, 0, nullptr, 0, nullptr);
+}
+
 vnr_result FrameSlots::create_constants(const Device& device, VkDeviceSize stride, uint32_t count) {
     const Functions& vk = device.vk();
     const VkBufferCreateInfo info{.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
                                   .size = stride * count,
-                                  .usage = VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT};
+                                  .usage = VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT};
     VNR_TRY(constant_buffer_.create(device, info, "create the constant buffer"));
     VkMemoryRequirements needs{};
     vk.vkGetBufferMemoryRequirements(device.handle(), constant_buffer_.get(), &needs);

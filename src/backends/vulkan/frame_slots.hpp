@@ -10,7 +10,8 @@
 namespace vernier::vulkan {
 
 struct FrameSlot {
-    std::byte* constants = nullptr;                             // mapped and coherent
+    std::byte* constants = nullptr;   // mapped and coherent
+    std::byte* ui_verdict = nullptr;  // after the constants, if the technique has one; zero until the GPU writes it
     std::array<VkDescriptorSet, kMaxPasses> descriptor_sets{};  // indexed like the technique's passes
     OwnedFramebuffer framebuffer;                               // of the draw that writes the host's output
 };
@@ -22,6 +23,8 @@ public:
 
     FrameSlot& operator[](uint32_t slot) { return slots_[slot]; }
     const FrameSlot& operator[](uint32_t slot) const { return slots_[slot]; }
+    // Copies a texel, which must be ready as a source, to the slot's ui_verdict.
+    void read_ui_verdict(const Device& device, VkCommandBuffer commands, VkImage verdict, uint32_t slot) const;
     [[nodiscard]] VkDeviceSize constant_bytes() const { return constant_bytes_; }
 
 private:

@@ -24,7 +24,7 @@
     X(vkCreateQueryPool) X(vkDestroyQueryPool) X(vkGetQueryPoolResults) X(vkCmdResetQueryPool) \
     X(vkCmdWriteTimestamp) X(vkCmdPipelineBarrier) X(vkCmdBindPipeline) X(vkCmdBindDescriptorSets) \
     X(vkCmdBeginRenderPass) X(vkCmdNextSubpass) X(vkCmdEndRenderPass) X(vkCmdSetViewport) X(vkCmdSetScissor) \
-    X(vkCmdDraw) X(vkCmdDispatch) X(vkCmdPushConstants)
+    X(vkCmdDraw) X(vkCmdDispatch) X(vkCmdPushConstants) X(vkCmdCopyImageToBuffer)
 // clang-format on
 
 namespace vernier::vulkan {

@@ -32,9 +32,9 @@ VkImageAspectFlags aspects_to_move(const vnr_vk_image& given, const FormatInfo& 
 
 vnr_result HostImages::init(const Device& device, const Setup& setup, VkFormat output_format,
                             const vnr_vk_frame& frame) {
-    const std::array<const vnr_vk_image*, kHostImageCount> images{&frame.color,    &frame.depth,    &frame.motion,
-                                                                  &frame.reactive, &frame.exposure, &frame.opaque_color,
-                                                                  &frame.output};
+    const std::array<const vnr_vk_image*, kHostImageCount> images{
+        &frame.color,        &frame.depth,  &frame.motion,         &frame.reactive, &frame.exposure,
+        &frame.opaque_color, &frame.output, &frame.previous_color, &frame.ui,       &frame.previous_ui};
     for (const Image* spec : kHostImages) {
         const HostImage role = spec->host;
         const vnr_vk_image& given = *images[role];

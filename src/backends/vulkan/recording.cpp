@@ -81,7 +81,7 @@ public:
 
     void record_commands() {
         std::memcpy(slot_.constants, plan_.constants().data(), plan_.constants().size());
-        context_.images_.begin_frame(frame_.reset);
+        context_.images_.begin_frame(frame_.reset && !frame_.variant.same_frames);
 
         const Label label(device_, commands_, context_.technique().info.id);
         context_.timers_.begin_frame(commands_, slot_index_);
@@ -91,25 +91,43 @@ public:
                 context_.timers_.end_pass(commands_);
             }
         }
+        if (frame_.variant.ui_found && !frame_.variant.same_frames) {
+            exchange_ui_verdict();
+        }
         Barriers barriers;
         host_images_.hand_back(barriers);
         barriers.record(device_, commands_);
     }
 
 private:
+    [[nodiscard]] uint32_t parity() const { return context_.timeline().parity(frame_); }
+
     BoundImage find(const Binding& binding) {
         if (!has_binding(context_.technique(), frame_.variant, binding)) {
             return {};
         }
         return binding.image->lifetime == Lifetime::kHost ? host_images_.find(binding.image->host)
-                                                          : context_.images_.find(binding, context_.parity());
+                                                          : context_.images_.find(binding, parity());
+    }
+
+    // Heeds that of the slot's last frame, which is complete, and asks for this one's.
+    void exchange_ui_verdict() {
+        if (*slot_.ui_verdict != std::byte{0}) {
+            context_.warnings.note_ui_mismatch();
+        }
+        TrackedImage& verdict = *find({.image = context_.technique().ui_verdict}).tracked;
+        Barriers barriers;
+        barriers.add(verdict, {VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, VK_PIPELINE_STAGE_TRANSFER_BIT,
+                               VK_ACCESS_TRANSFER_READ_BIT});
+        barriers.record(device_, commands_);
+        context_.slots_.read_ui_verdict(device_, commands_, verdict.image, slot_index_);
     }
 
     Pipeline& pipeline_of(size_t pass) { return *context_.passes_[pass].find(frame_.variant); }
 
     OwnedFramebuffer& framebuffer_of(size_t pass) {
         return passes_[pass].writes(kHostOutput, frame_.variant) ? slot_.framebuffer
-                                                                 : pipeline_of(pass).framebuffers[context_.parity()];
+                                                                 : pipeline_of(pass).framebuffers[parity()];
     }
 
     vnr_result create_framebuffer(size_t pass) {

@@ -63,6 +63,9 @@ vnr_result Candidates::init(std::string_view gpu_name, const vnr_context_desc* d
 
 vnr_result Candidates::read(const vnr_context_desc* desc, const vnr_auto_desc* auto_desc) {
     VNR_TRY(require(desc, "desc"));
+    if (desc->interpolation != VNR_INTERPOLATION_NONE) {
+        return fail(VNR_ERROR_OPTIONS, "interpolation is set, but auto chooses among upscalers.");
+    }
     desc_ = *desc;
     desc_.other_options = nullptr;
     desc_.other_option_count = 0;

@@ -68,8 +68,10 @@ vnr_result check_binding(const vnr_custom_upscaler& desc, const vnr_binding& bin
         return fail(VNR_ERROR_VALUE, "slot %u: the output can only be a target, and the host's inputs only be sampled.",
                     binding.slot);
     }
-    if (binding.image == VNR_IMAGE_OPAQUE_COLOR) {
-        return fail(VNR_ERROR_VALUE, "slot %u samples the opaque colour, which no upscaler gets.", binding.slot);
+    if (binding.image == VNR_IMAGE_OPAQUE_COLOR || (own == nullptr && binding.image > VNR_IMAGE_OUTPUT)) {
+        return fail(VNR_ERROR_VALUE,
+                    "slot %u samples the opaque colour or an input of interpolation, which no upscaler gets.",
+                    binding.slot);
     }
     if (binding.previous && (writes || own == nullptr || !own->history)) {
         return fail(VNR_ERROR_VALUE, "slot %u: `previous` is only for sampling an image with `history`.", binding.slot);

@@ -16,7 +16,8 @@ vnr_list_image describe_use(const char* name, const ImageUse& use) {
 
 Placements placements_of(const vnr_list_frame& frame) {
     const std::array<vnr_list_place, kHostImageCount> places{
-        frame.color, frame.depth, frame.motion, frame.reactive, frame.exposure, frame.opaque_color, frame.output};
+        frame.color,        frame.depth,  frame.motion,         frame.reactive, frame.exposure,
+        frame.opaque_color, frame.output, frame.previous_color, frame.ui,       frame.previous_ui};
     Placements placements;
     for (size_t image = 0; image < places.size(); ++image) {
         if (places[image].size != vnr_size{}) {
@@ -69,7 +70,7 @@ vnr_result Context::init() {
         image = describe_use(use.image->name, use);
         image.format = static_cast<vnr_format>(setup_.format_of(*use.image));
         image.size = size;
-        image.persistent = use.image->lifetime == Lifetime::kPingPong;
+        image.persistent = use.image->lifetime != Lifetime::kScratch;
         return VNR_OK;
     }));
     return pipelines_.create(setup_, callbacks);
@@ -85,11 +86,11 @@ vnr_list_resources Context::resources() const {
 
 std::optional<uint32_t> Context::number_of(const Binding& binding, const Frame& frame) {
     if (!has_binding(setup_.core.technique(), frame.variant, binding) ||
-        (binding.image == &kHostOpaqueColor && !frame.has_opaque_color)) {
+        (binding.image->lifetime == Lifetime::kHost && !frame.is_given[binding.image->host])) {
         return std::nullopt;
     }
     return binding.image->lifetime == Lifetime::kHost ? uint32_t{binding.image->host}
-                                                      : copies_.find(binding, parity_)->number;
+                                                      : copies_.find(binding, timeline_.parity(frame))->number;
 }
 
 vnr_pass Context::describe(const Pass& pass, const Frame& frame, const Work& work) {
@@ -149,7 +150,6 @@ vnr_result Context::record(const vnr_frame& frame, const vnr_list_frame& list_fr
     }
     describe(checked.frame, list);
     timeline_.advance(checked);
-    parity_ ^= 1U;
     warnings.note_frame(setup_.core.technique(), checked);
     return VNR_OK;
 }

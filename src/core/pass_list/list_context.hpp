@@ -41,7 +41,6 @@ private:
     std::array<vnr_list_image, VNR_IMAGE_OWN + 2 * kMaxOwnImages> images_{};
     uint32_t image_count_ = 0;
     Timeline timeline_;
-    uint32_t parity_ = 0;
     std::optional<Plan> plan_;  // holds the constants of the latest list
 };
 

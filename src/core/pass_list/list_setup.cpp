@@ -34,7 +34,8 @@ vnr_result ListSetup::init(const vnr_context_desc& desc, const vnr_list_desc& li
     language = static_cast<Language>(list_desc.language);
     output_format =
         list_desc.output_format == 0 ? kOutputFormats[list_desc.product] : static_cast<Format>(list_desc.output_format);
-    const uint32_t least_glsl = desc.options.stage == VNR_STAGE_COMPUTE ? 310 : 300;
+    const bool dispatches = desc.options.stage == VNR_STAGE_COMPUTE || desc.interpolation != VNR_INTERPOLATION_NONE;
+    const uint32_t least_glsl = dispatches ? 310 : 300;
     glsl_version = list_desc.glsl_version == 0 ? least_glsl : list_desc.glsl_version;
 
     const Technique* helper = nullptr;

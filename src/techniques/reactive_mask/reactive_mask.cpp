@@ -20,7 +20,7 @@ void plan_frame(const Frame& frame, Plan& plan) {
         .color_transform = frame.region(kHostColor).uv_transform(),
         .opaque_transform = frame.region(kHostOpaqueColor).uv_transform(),
         .exposure_scale = frame.exposure_scale,
-        .strength = frame.has_opaque_color ? 1.0F : 0.0F,
+        .strength = frame.is_given[kOpaqueColorImage] ? 1.0F : 0.0F,
     });
 }
 

@@ -11,7 +11,7 @@ namespace Vernier.Core
         public const int OpaqueColor = 5;
         public const int Output = 6;
         /// <summary>The first of those that belong to the technique.</summary>
-        public const int Own = 7;
+        public const int Own = 10;
     }
 
     /// <summary>Those without an F are UNorm, and none is sRGB.</summary>

@@ -92,11 +92,11 @@ namespace Vernier.Core
                     Inputs = new[]
                     {
                         new Binding { Image = 0, Property = 0 }, // color_image
-                        new Binding { Image = 7, Property = 1, Previous = true }, // previous_exposure_image
+                        new Binding { Image = 10, Property = 1, Previous = true }, // previous_exposure_image
                     },
                     Targets = new[]
                     {
-                        new Binding { Image = 7 }, // exposure_target
+                        new Binding { Image = 10 }, // exposure_target
                     },
                 },
                 new PassRule
@@ -106,17 +106,17 @@ namespace Vernier.Core
                     {
                         new Binding { Image = 0, Property = 0 }, // color_image
                         new Binding { Image = 0, Property = 2 }, // sample_image
-                        new Binding { Image = 9, Property = 3, Previous = true }, // history_image
-                        new Binding { Image = 7, Property = 4, When = new When(Flags.MeteredExposure) }, // exposure_image
+                        new Binding { Image = 12, Property = 3, Previous = true }, // history_image
+                        new Binding { Image = 10, Property = 4, When = new When(Flags.MeteredExposure) }, // exposure_image
                         new Binding { Image = 1, Property = 5 }, // depth_image
                         new Binding { Image = 2, Property = 6, When = new When(Flags.MotionImage) }, // motion_image
                         new Binding { Image = 3, Property = 7, When = new When(Flags.ReactiveMask) }, // reactive_image
-                        new Binding { Image = 11, Property = 8, Previous = true }, // state_image
+                        new Binding { Image = 14, Property = 8, Previous = true }, // state_image
                     },
                     Targets = new[]
                     {
-                        new Binding { Image = 11 }, // state_target
-                        new Binding { Image = 13 }, // guide_target
+                        new Binding { Image = 14 }, // state_target
+                        new Binding { Image = 16 }, // guide_target
                     },
                 },
                 new PassRule
@@ -126,17 +126,17 @@ namespace Vernier.Core
                     {
                         new Binding { Image = 0, Property = 0 }, // color_image
                         new Binding { Image = 0, Property = 2 }, // sample_image
-                        new Binding { Image = 9, Property = 3, Previous = true }, // history_image
-                        new Binding { Image = 7, Property = 4, When = new When(Flags.MeteredExposure) }, // exposure_image
-                        new Binding { Image = 14, Property = 9, Previous = true, When = new When(Flags.UpscaleAlpha) }, // alpha_image
-                        new Binding { Image = 9, Property = 10, Previous = true }, // still_history_image
-                        new Binding { Image = 13, Property = 11 }, // guide_image
+                        new Binding { Image = 12, Property = 3, Previous = true }, // history_image
+                        new Binding { Image = 10, Property = 4, When = new When(Flags.MeteredExposure) }, // exposure_image
+                        new Binding { Image = 17, Property = 9, Previous = true, When = new When(Flags.UpscaleAlpha) }, // alpha_image
+                        new Binding { Image = 12, Property = 10, Previous = true }, // still_history_image
+                        new Binding { Image = 16, Property = 11 }, // guide_image
                     },
                     Targets = new[]
                     {
                         new Binding { Image = 6, When = new When(none: Flags.OffScreen) }, // output_target
-                        new Binding { Image = 9 }, // history_target
-                        new Binding { Image = 14, When = new When(Flags.UpscaleAlpha) }, // alpha_target
+                        new Binding { Image = 12 }, // history_target
+                        new Binding { Image = 17, When = new When(Flags.UpscaleAlpha) }, // alpha_target
                     },
                 },
                 new PassRule
@@ -146,18 +146,18 @@ namespace Vernier.Core
                     {
                         new Binding { Image = 0, Property = 0 }, // color_image
                         new Binding { Image = 0, Property = 2 }, // sample_image
-                        new Binding { Image = 9, Property = 3, Previous = true }, // history_image
+                        new Binding { Image = 12, Property = 3, Previous = true }, // history_image
                         new Binding { Image = 1, Property = 5 }, // depth_image
                         new Binding { Image = 2, Property = 6, When = new When(Flags.MotionImage) }, // motion_image
                         new Binding { Image = 3, Property = 7, When = new When(Flags.ReactiveMask) }, // reactive_image
-                        new Binding { Image = 11, Property = 8, Previous = true }, // state_image
-                        new Binding { Image = 9, Property = 10, Previous = true }, // still_history_image
+                        new Binding { Image = 14, Property = 8, Previous = true }, // state_image
+                        new Binding { Image = 12, Property = 10, Previous = true }, // still_history_image
                     },
                     Targets = new[]
                     {
                         new Binding { Image = 6, When = new When(none: Flags.OffScreen) }, // output_target
-                        new Binding { Image = 11 }, // state_target
-                        new Binding { Image = 9 }, // history_target
+                        new Binding { Image = 14 }, // state_target
+                        new Binding { Image = 12 }, // history_target
                     },
                 },
                 new PassRule
@@ -165,9 +165,9 @@ namespace Vernier.Core
                     Name = "output", When = new When(Flags.OffScreen),
                     Inputs = new[]
                     {
-                        new Binding { Image = 9, Property = 12 }, // resolved_image
-                        new Binding { Image = 14, Property = 9, When = new When(Flags.UpscaleAlpha) }, // alpha_image
-                        new Binding { Image = 7, Property = 4, When = new When(Flags.MeteredExposure) }, // exposure_image
+                        new Binding { Image = 12, Property = 12 }, // resolved_image
+                        new Binding { Image = 17, Property = 9, When = new When(Flags.UpscaleAlpha) }, // alpha_image
+                        new Binding { Image = 10, Property = 4, When = new When(Flags.MeteredExposure) }, // exposure_image
                     },
                     Targets = new[]
                     {
@@ -201,11 +201,11 @@ namespace Vernier.Core
                     Inputs = new[]
                     {
                         new Binding { Image = 0, Property = 0 }, // color_image
-                        new Binding { Image = 7, Property = 1, Previous = true }, // previous_exposure_image
+                        new Binding { Image = 10, Property = 1, Previous = true }, // previous_exposure_image
                     },
                     Targets = new[]
                     {
-                        new Binding { Image = 7 }, // exposure_target
+                        new Binding { Image = 10 }, // exposure_target
                     },
                 },
                 new PassRule
@@ -215,18 +215,18 @@ namespace Vernier.Core
                     {
                         new Binding { Image = 0, Property = 0 }, // color_image
                         new Binding { Image = 0, Property = 2 }, // sample_image
-                        new Binding { Image = 9, Property = 3, Previous = true }, // history_image
-                        new Binding { Image = 7, Property = 4, When = new When(Flags.MeteredExposure) }, // exposure_image
+                        new Binding { Image = 12, Property = 3, Previous = true }, // history_image
+                        new Binding { Image = 10, Property = 4, When = new When(Flags.MeteredExposure) }, // exposure_image
                         new Binding { Image = 1, Property = 5 }, // depth_image
                         new Binding { Image = 2, Property = 6, When = new When(Flags.MotionImage) }, // motion_image
                         new Binding { Image = 3, Property = 7, When = new When(Flags.ReactiveMask) }, // reactive_image
-                        new Binding { Image = 11, Property = 8, Previous = true }, // state_image
+                        new Binding { Image = 14, Property = 8, Previous = true }, // state_image
                     },
                     Targets = new[]
                     {
-                        new Binding { Image = 11 }, // state_target
-                        new Binding { Image = 13 }, // guide_target
-                        new Binding { Image = 14 }, // second_guide_target
+                        new Binding { Image = 14 }, // state_target
+                        new Binding { Image = 16 }, // guide_target
+                        new Binding { Image = 17 }, // second_guide_target
                     },
                 },
                 new PassRule
@@ -236,18 +236,18 @@ namespace Vernier.Core
                     {
                         new Binding { Image = 0, Property = 0 }, // color_image
                         new Binding { Image = 0, Property = 2 }, // sample_image
-                        new Binding { Image = 9, Property = 3, Previous = true }, // history_image
-                        new Binding { Image = 7, Property = 4, When = new When(Flags.MeteredExposure) }, // exposure_image
-                        new Binding { Image = 15, Property = 9, Previous = true, When = new When(Flags.UpscaleAlpha) }, // alpha_image
-                        new Binding { Image = 9, Property = 10, Previous = true }, // still_history_image
-                        new Binding { Image = 13, Property = 11 }, // guide_image
-                        new Binding { Image = 14, Property = 13 }, // second_guide_image
+                        new Binding { Image = 12, Property = 3, Previous = true }, // history_image
+                        new Binding { Image = 10, Property = 4, When = new When(Flags.MeteredExposure) }, // exposure_image
+                        new Binding { Image = 18, Property = 9, Previous = true, When = new When(Flags.UpscaleAlpha) }, // alpha_image
+                        new Binding { Image = 12, Property = 10, Previous = true }, // still_history_image
+                        new Binding { Image = 16, Property = 11 }, // guide_image
+                        new Binding { Image = 17, Property = 13 }, // second_guide_image
                     },
                     Targets = new[]
                     {
                         new Binding { Image = 6, When = new When(none: Flags.OffScreen) }, // output_target
-                        new Binding { Image = 9 }, // history_target
-                        new Binding { Image = 15, When = new When(Flags.UpscaleAlpha) }, // alpha_target
+                        new Binding { Image = 12 }, // history_target
+                        new Binding { Image = 18, When = new When(Flags.UpscaleAlpha) }, // alpha_target
                     },
                 },
                 new PassRule
@@ -257,18 +257,18 @@ namespace Vernier.Core
                     {
                         new Binding { Image = 0, Property = 0 }, // color_image
                         new Binding { Image = 0, Property = 2 }, // sample_image
-                        new Binding { Image = 9, Property = 3, Previous = true }, // history_image
+                        new Binding { Image = 12, Property = 3, Previous = true }, // history_image
                         new Binding { Image = 1, Property = 5 }, // depth_image
                         new Binding { Image = 2, Property = 6, When = new When(Flags.MotionImage) }, // motion_image
                         new Binding { Image = 3, Property = 7, When = new When(Flags.ReactiveMask) }, // reactive_image
-                        new Binding { Image = 11, Property = 8, Previous = true }, // state_image
-                        new Binding { Image = 9, Property = 10, Previous = true }, // still_history_image
+                        new Binding { Image = 14, Property = 8, Previous = true }, // state_image
+                        new Binding { Image = 12, Property = 10, Previous = true }, // still_history_image
                     },
                     Targets = new[]
                     {
                         new Binding { Image = 6, When = new When(none: Flags.OffScreen) }, // output_target
-                        new Binding { Image = 11 }, // state_target
-                        new Binding { Image = 9 }, // history_target
+                        new Binding { Image = 14 }, // state_target
+                        new Binding { Image = 12 }, // history_target
                     },
                 },
                 new PassRule
@@ -276,9 +276,9 @@ namespace Vernier.Core
                     Name = "output", When = new When(Flags.OffScreen),
                     Inputs = new[]
                     {
-                        new Binding { Image = 9, Property = 12 }, // resolved_image
-                        new Binding { Image = 15, Property = 9, When = new When(Flags.UpscaleAlpha) }, // alpha_image
-                        new Binding { Image = 7, Property = 4, When = new When(Flags.MeteredExposure) }, // exposure_image
+                        new Binding { Image = 12, Property = 12 }, // resolved_image
+                        new Binding { Image = 18, Property = 9, When = new When(Flags.UpscaleAlpha) }, // alpha_image
+                        new Binding { Image = 10, Property = 4, When = new When(Flags.MeteredExposure) }, // exposure_image
                     },
                     Targets = new[]
                     {
@@ -310,11 +310,11 @@ namespace Vernier.Core
                     Inputs = new[]
                     {
                         new Binding { Image = 0, Property = 0 }, // color_image
-                        new Binding { Image = 7, Property = 1, Previous = true }, // previous_exposure_image
+                        new Binding { Image = 10, Property = 1, Previous = true }, // previous_exposure_image
                     },
                     Targets = new[]
                     {
-                        new Binding { Image = 7 }, // exposure_target
+                        new Binding { Image = 10 }, // exposure_target
                     },
                 },
                 new PassRule
@@ -322,15 +322,15 @@ namespace Vernier.Core
                     Name = "prepare",
                     Inputs = new[]
                     {
-                        new Binding { Image = 7, Property = 4, When = new When(Flags.MeteredExposure) }, // exposure_image
+                        new Binding { Image = 10, Property = 4, When = new When(Flags.MeteredExposure) }, // exposure_image
                         new Binding { Image = 0, Property = 0 }, // color_image
                         new Binding { Image = 1, Property = 5 }, // depth_image
                         new Binding { Image = 2, Property = 6, When = new When(Flags.MotionImage) }, // motion_image
                     },
                     Targets = new[]
                     {
-                        new Binding { Image = 9 }, // samples_target
-                        new Binding { Image = 10 }, // surface_target
+                        new Binding { Image = 12 }, // samples_target
+                        new Binding { Image = 13 }, // surface_target
                     },
                 },
                 new PassRule
@@ -338,15 +338,15 @@ namespace Vernier.Core
                     Name = "resolve",
                     Inputs = new[]
                     {
-                        new Binding { Image = 7, Property = 4, When = new When(Flags.MeteredExposure) }, // exposure_image
-                        new Binding { Image = 9, Property = 14 }, // samples_image
-                        new Binding { Image = 10, Property = 11 }, // guide_image
-                        new Binding { Image = 11, Property = 3, Previous = true }, // history_image
+                        new Binding { Image = 10, Property = 4, When = new When(Flags.MeteredExposure) }, // exposure_image
+                        new Binding { Image = 12, Property = 14 }, // samples_image
+                        new Binding { Image = 13, Property = 11 }, // guide_image
+                        new Binding { Image = 14, Property = 3, Previous = true }, // history_image
                     },
                     Targets = new[]
                     {
                         new Binding { Image = 6, When = new When(none: Flags.OffScreen) }, // output_target
-                        new Binding { Image = 11 }, // history_target
+                        new Binding { Image = 14 }, // history_target
                     },
                 },
                 new PassRule
@@ -354,8 +354,8 @@ namespace Vernier.Core
                     Name = "output", When = new When(Flags.OffScreen),
                     Inputs = new[]
                     {
-                        new Binding { Image = 11, Property = 12 }, // resolved_image
-                        new Binding { Image = 7, Property = 4, When = new When(Flags.MeteredExposure) }, // exposure_image
+                        new Binding { Image = 14, Property = 12 }, // resolved_image
+                        new Binding { Image = 10, Property = 4, When = new When(Flags.MeteredExposure) }, // exposure_image
                     },
                     Targets = new[]
                     {
@@ -388,7 +388,7 @@ namespace Vernier.Core
                     },
                     Targets = new[]
                     {
-                        new Binding { Image = 7 }, // encoded_target
+                        new Binding { Image = 10 }, // encoded_target
                     },
                 },
                 new PassRule
@@ -397,7 +397,7 @@ namespace Vernier.Core
                     Inputs = new[]
                     {
                         new Binding { Image = 0, Property = 0 }, // color_image
-                        new Binding { Image = 7, Property = 15, When = new When(none: Flags.ToneMapped) }, // encoded_image
+                        new Binding { Image = 10, Property = 15, When = new When(none: Flags.ToneMapped) }, // encoded_image
                     },
                     Targets = new[]
                     {
@@ -410,11 +410,11 @@ namespace Vernier.Core
                     Inputs = new[]
                     {
                         new Binding { Image = 0, Property = 0 }, // color_image
-                        new Binding { Image = 7, Property = 15, When = new When(none: Flags.ToneMapped) }, // encoded_image
+                        new Binding { Image = 10, Property = 15, When = new When(none: Flags.ToneMapped) }, // encoded_image
                     },
                     Targets = new[]
                     {
-                        new Binding { Image = 8 }, // upsampled_target
+                        new Binding { Image = 11 }, // upsampled_target
                     },
                 },
                 new PassRule
@@ -422,7 +422,7 @@ namespace Vernier.Core
                     Name = "sharpen", When = new When(Flags.Sharpen),
                     Inputs = new[]
                     {
-                        new Binding { Image = 8, Property = 16 }, // upsampled_image
+                        new Binding { Image = 11, Property = 16 }, // upsampled_image
                     },
                     Targets = new[]
                     {

@@ -1,0 +1,5 @@
+target_sources(vernier PRIVATE ${CMAKE_CURRENT_LIST_DIR}/interpolation.cpp)
+foreach(pass IN ITEMS ui_check surfaces thumbnail shrink flow cut_check scatter choose compose)
+  string(TOUPPER ${pass} name)
+  vernier_add_shader(interpolation_${pass} ${pass}_pass.glsl STAGE compute DEFINES VNR_${name}_PASS)
+endforeach()

@@ -1,0 +1,84 @@
+// What a context with interpolation accepts, runs and costs.
+#include <algorithm>
+#include <cmath>
+
+#include "core/api_test.hpp"
+#include "core/steady_list.hpp"
+
+namespace vernier::tests {
+namespace {
+
+class InterpolationApi : public ApiTest {
+protected:
+    InterpolationApi() {
+        desc_.interpolation = VNR_INTERPOLATION_FULL;
+        images_.color = picture(1);
+        images_.previous_color = picture(4);
+    }
+
+    [[nodiscard]] vnr_vk_image picture(uintptr_t number) const {
+        return made_up_image(number, VK_FORMAT_R8G8B8A8_UNORM, desc_.display_size);
+    }
+};
+
+TEST_F(InterpolationApi, NamesEachMistake) {
+    check(create());
+    frame_.same_frames = true;
+    EXPECT_TRUE(refused(record(), VNR_ERROR_OPTIONS, "same_frames"));
+    frame_.same_frames = false;
+    for (const float moment : {-0.1F, 1.1F, NAN}) {
+        frame_.moment = moment;
+        EXPECT_TRUE(refused(record(), VNR_ERROR_VALUE, "moment"));
+    }
+    frame_.moment = 0;
+    images_.ui = picture(5);
+    EXPECT_TRUE(refused(record(), VNR_ERROR_UNUSED_IMAGE, "ui"));
+    images_.ui = {};
+    images_.previous_color = images_.output;
+    EXPECT_TRUE(refused(record(), VNR_ERROR_UNSUPPORTED, "previous_color"));
+    images_.previous_color = {};
+    EXPECT_EQ(record(), VNR_OK) << "the first frame needs none before it";
+    EXPECT_TRUE(refused(record(), VNR_ERROR_MISSING_IMAGE, "previous_color"));
+    images_.previous_color = made_up_image(4, VK_FORMAT_R8G8B8A8_UNORM, desc_.max_render_size);
+    EXPECT_TRUE(refused(record(), VNR_ERROR_RECTANGLE, "previous_color"));
+
+    desc_.interpolation = VNR_INTERPOLATION_VECTORS;
+    EXPECT_TRUE(refused(resize(), VNR_ERROR_OPTIONS, "resize"));
+    desc_.interpolation = VNR_INTERPOLATION_NONE;
+    desc_.ui = VNR_UI_IMAGE;
+    EXPECT_TRUE(refused(create(), VNR_ERROR_OPTIONS, "ui"));
+}
+
+TEST_F(InterpolationApi, FurtherMomentsShareTheAnalysis) {
+    device_desc_.debug_utils = true;
+    check(create_device());
+    check(create());
+    check(record());
+    EXPECT_EQ(std::ranges::count(spy_.labels, "surfaces"), 1);
+    spy_.labels.clear();
+    const int allocations = allocations_;
+    frame_ = {.moment = 0.75F, .same_frames = true};
+    images_.depth = {};
+    check(record());
+    EXPECT_EQ(spy_.labels, (std::vector<std::string>{"vernier.interpolation", "scatter", "choose", "compose"}));
+    EXPECT_EQ(allocations_, allocations);
+}
+
+TEST_F(InterpolationApi, ColorAloneNeedsNoDepthAndNoMatrices) {
+    desc_.interpolation = VNR_INTERPOLATION_COLOR;
+    check(create());
+    frame_ = {};
+    images_.depth = {};
+    EXPECT_EQ(record(), VNR_OK);
+    EXPECT_EQ(record(), VNR_OK);
+}
+
+TEST(InterpolationMemory, At4kIsUnder100MiB) {
+    const SteadyList steady({.display_size = {3840, 2160}, .interpolation = VNR_INTERPOLATION_FULL});
+    vnr_memory memory{};
+    check(vnr_context_memory(steady.context.get(), &memory));
+    EXPECT_LT(memory.total_bytes, 100U << 20U);
+}
+
+}  // namespace
+}  // namespace vernier::tests

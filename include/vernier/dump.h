@@ -14,7 +14,6 @@ extern "C" {
 #endif
 
 #define VNR_DUMP_MAX_FRAMES 1000
-#define VNR_ERROR_FILE ((vnr_result)23)
 
 typedef struct vnr_dump_desc {
     /* Null means "vernier-dump". If it holds anything, the dump goes to FOLDER-2, FOLDER-3 and so on. */

@@ -59,6 +59,7 @@ typedef enum vnr_result VNR_ENUM {
     VNR_ERROR_OUT_OF_MEMORY = 20,
     VNR_ERROR_GRAPHICS_API = 21, /* a call to the graphics API failed */
     VNR_ERROR_OUTPUT_HOOK = 22,  /* the hook lacks a module that the context needs, or does not fit its descriptor */
+    VNR_ERROR_FILE = 23,         /* a dump could not be written */
 
     /* No call returns a warning. vnr_callbacks.log hears each at most once for a context: see docs/debugging.md. */
     VNR_WARNING_JITTER_UNUSED = 1000,   /* vnr_context_jitter is called for frames that are not upscaled */

@@ -12,6 +12,7 @@
 
 #include "vernier/auto.h"
 #include "vernier/dynamic_resolution.h"
+#include "vernier/pacing.h"
 #include "vernier/vernier.h"
 
 namespace vernier {
@@ -21,6 +22,7 @@ struct Destroy {
     void operator()(vnr_context* context) const noexcept { vnr_context_destroy(context); }
     void operator()(vnr_controller* controller) const noexcept { vnr_controller_destroy(controller); }
     void operator()(vnr_auto* chooser) const noexcept { vnr_auto_destroy(chooser); }
+    void operator()(vnr_pacer* pacer) const noexcept { vnr_pacer_destroy(pacer); }
 };
 
 // Declare a device before its contexts, so that it outlives them.
@@ -28,6 +30,7 @@ using UniqueDevice = std::unique_ptr<vnr_device, Destroy>;
 using UniqueContext = std::unique_ptr<vnr_context, Destroy>;
 using UniqueController = std::unique_ptr<vnr_controller, Destroy>;
 using UniqueAuto = std::unique_ptr<vnr_auto, Destroy>;
+using UniquePacer = std::unique_ptr<vnr_pacer, Destroy>;
 
 // Hands a newly created handle to its owner at the end of the statement. If the call failed, the owner keeps what it
 // had.

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
-#include <memory>
 #include <vector>
 
 #include "vernier/pacing.h"
@@ -27,9 +26,7 @@ public:
     };
 
     explicit PacedGame(const vnr_pacer_desc& options) : desc(options) {
-        vnr_pacer* created = nullptr;
-        check(vnr_pacer_create(&desc, nullptr, &created));
-        pacer_.reset(created);
+        check(vnr_pacer_create(&desc, nullptr, out(pacer_)));
     }
 
     void configure() { check(vnr_pacer_configure(pacer_.get(), &desc)); }
@@ -119,7 +116,7 @@ private:
         return desc.variable_refresh ? time : kFirstRefresh + std::ceil((time - kFirstRefresh) / refresh()) * refresh();
     }
 
-    std::unique_ptr<vnr_pacer, void (*)(vnr_pacer*)> pacer_{nullptr, vnr_pacer_destroy};
+    UniquePacer pacer_;
     double now_ = 1000;
     double frames_ = 0;
     double last_shown_ = 0;

@@ -32,6 +32,9 @@ if(PROJECT_IS_TOP_LEVEL)
   if(NOT MSVC)
     add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
   endif()
+  if(CMAKE_UNITY_BUILD) # where GCC takes each source for a header
+    add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>)
+  endif()
 endif()
 
 if(VERNIER_BUILD_TESTS)

@@ -54,6 +54,7 @@ set_target_properties(vernier PROPERTIES
   CXX_VISIBILITY_PRESET hidden
   VISIBILITY_INLINES_HIDDEN ON
   POSITION_INDEPENDENT_CODE ON
+  UNITY_BUILD OFF # whatever the game asks for: techniques give the same macros different values
   VERSION ${PROJECT_VERSION}
   SOVERSION ${PROJECT_VERSION_MAJOR}
   DEFINE_SYMBOL VNR_BUILDING_SHARED)

@@ -19,9 +19,9 @@ using testing::HasSubstr;
 using testing::IsSupersetOf;
 using testing::Not;
 
-std::vector<std::string> subjects_of(const std::vector<check::Note>& notes) {
+std::vector<std::string> subjects_of(const std::vector<checker::Note>& notes) {
     std::vector<std::string> subjects(notes.size());
-    std::ranges::transform(notes, subjects.begin(), &check::Note::subject);
+    std::ranges::transform(notes, subjects.begin(), &checker::Note::subject);
     return subjects;
 }
 
@@ -40,7 +40,7 @@ TEST(Check, PassesCleanSequences) {
     for (const YardSettings& settings : {YardSettings{}, {.reversed_depth = false}, {.changing_size = true}}) {
         Clip clip = film_yard(settings);
         add_steady_output(clip, settings);
-        const check::Report report = clip.check();
+        const checker::Report report = clip.check();
         EXPECT_EQ(causes_of(report), "");
         EXPECT_THAT(subjects_of(report.passed),
                     IsSupersetOf({"jitter", "motion", "matrices", "depth", "moving objects", "output", "cuts"}));
@@ -50,7 +50,7 @@ TEST(Check, PassesCleanSequences) {
 TEST(Check, TakesNoStepOfSixteenBitDepthForAnObject) {
     // A camera that backs away from a wall, which stays on one step for several frames.
     Clip clip = film_yard({.moving = false});
-    const glm::dmat4 projection = check::camera_of(clip.sequence.frames[0].parameters).projection;
+    const glm::dmat4 projection = checker::camera_of(clip.sequence.frames[0].parameters).projection;
     for (size_t frame = 0; frame < clip.images.size(); ++frame) {
         constexpr double kSteps = 65535;
         const double retreat = 0.1 * static_cast<double>(frame);
@@ -58,21 +58,21 @@ TEST(Check, TakesNoStepOfSixteenBitDepthForAnObject) {
         clip.sequence.frames[frame].parameters.view[14] -= static_cast<float>(retreat);
         std::ranges::fill(clip.images[frame].depth.values(), std::round(wall.z / wall.w * kSteps) / kSteps);
     }
-    const check::Survey survey = check::survey_sequence(clip.sequence, clip.source());
+    const checker::Survey survey = checker::survey_sequence(clip.sequence, clip.source());
     EXPECT_GT(survey.still_samples, 10000);
     EXPECT_EQ(survey.arrivals.total, 0);
 }
 
 TEST(Check, NamesSeveralMistakesAtOnce) {
     const Clip clip = with(with(with(film_yard(), "motion_in_ndc"), "jitter_y_negated"), "view_transposed");
-    const check::Report report = clip.check();
+    const checker::Report report = clip.check();
     ASSERT_EQ(causes_of(report), "jitter_flipped_y motion_in_ndc matrices_transposed");
     EXPECT_EQ(report.findings[0].change, "Negate jitter y.");
     EXPECT_THAT(report.findings[1].change, HasSubstr("and negate y"));
 }
 
 TEST(Check, AStillCameraSaysNothingOfMotion) {
-    const check::Report report = with(film_yard({.moving = false}), "motion_y_negated").check();
+    const checker::Report report = with(film_yard({.moving = false}), "motion_y_negated").check();
     EXPECT_EQ(causes_of(report), "");
     EXPECT_THAT(subjects_of(report.undecided), IsSupersetOf({"motion", "matrices"}));
     EXPECT_THAT(subjects_of(report.passed), Contains("jitter"));
@@ -100,9 +100,9 @@ TEST(Check, CannotTellFromOneFrameOrFromBlankOnes) {
         clip.images.assign(2, {ColorImage(size), DepthImage(size), MotionImage(size)});
     }
     for (const Clip& clip : clips) {
-        const check::Report report = clip.check();
+        const checker::Report report = clip.check();
         EXPECT_EQ(causes_of(report), "");
-        EXPECT_THAT(report.undecided, Contains(Field(&check::Note::reason, HasSubstr("Record more frames"))));
+        EXPECT_THAT(report.undecided, Contains(Field(&checker::Note::reason, HasSubstr("Record more frames"))));
     }
 }
 
@@ -119,7 +119,7 @@ TEST(Check, KeepsNoMoreOfALongerSequence) {
         sequence.frames[0].parameters.reset = false;
         sequence.frames.resize(frames, sequence.frames[0]);
         std::set<size_t> kept;
-        for (const auto& track : check::survey_sequence(sequence, {[&](size_t) { return clip.images[0]; }}).tracks)
+        for (const auto& track : checker::survey_sequence(sequence, {[&](size_t) { return clip.images[0]; }}).tracks)
             kept.insert(track.frame);
         return kept;
     };

@@ -12,8 +12,8 @@ namespace vernier::tests {
 namespace {
 
 using namespace tools;
-using check::extent;
-using check::jitter_of;
+using checker::extent;
+using checker::jitter_of;
 using glm::vec2;
 
 template <typename Change>
@@ -46,7 +46,7 @@ void change_motion(Clip& clip, const Change& change) {
     for (size_t frame = 1; frame < clip.images.size(); ++frame) {
         const FrameParameters& now = clip.sequence.frames[frame].parameters;
         const FrameParameters& before = clip.sequence.frames[frame - 1].parameters;
-        const check::Reprojection reproject(check::camera_of(now), check::camera_of(before), now.render_size);
+        const checker::Reprojection reproject(checker::camera_of(now), checker::camera_of(before), now.render_size);
         const vec2 size = extent(now.render_size);
         const vec2 jitter = jitter_of(before) * size / extent(before.render_size) - jitter_of(now);
         FrameImages& images = clip.images[frame];
@@ -120,9 +120,9 @@ void pad(FrameParameters& frame, FrameImages& images) {
 
 void store_distance(Clip& clip, double unit, double farthest) {
     each_frame(clip, [=](FrameParameters& frame, FrameImages& images) {
-        const glm::dmat4 projection = check::camera_of(frame).projection;
+        const glm::dmat4 projection = checker::camera_of(frame).projection;
         for (float& depth : images.depth.values())
-            depth = static_cast<float>(std::min(check::distance_at(projection, depth), farthest) / unit);
+            depth = static_cast<float>(std::min(checker::distance_at(projection, depth), farthest) / unit);
     });
 }
 
@@ -199,8 +199,8 @@ void jitter_projection(FrameParameters& frame, FrameImages& /*images*/) {
 
 }  // namespace
 
-check::FrameSource Clip::source() const {
-    check::FrameSource result{.input = [this](size_t frame) { return images[frame]; }};
+checker::FrameSource Clip::source() const {
+    checker::FrameSource result{.input = [this](size_t frame) { return images[frame]; }};
     if (!output.empty()) result.output = [this](size_t frame) { return output[frame]; };
     return result;
 }
@@ -295,9 +295,9 @@ bool has(const Clip& clip, Needs needs) {
     return moving * kRare > pixels;
 }
 
-std::string causes_of(const check::Report& report) {
+std::string causes_of(const checker::Report& report) {
     std::string causes;
-    for (const check::Finding& finding : report.findings) causes += (causes.empty() ? "" : " ") + finding.cause;
+    for (const checker::Finding& finding : report.findings) causes += (causes.empty() ? "" : " ") + finding.cause;
     return causes;
 }
 

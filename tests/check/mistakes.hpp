@@ -10,8 +10,8 @@ struct Clip {
     std::vector<tools::FrameImages> images;
     std::vector<tools::ColorImage> output;  // May be empty.
 
-    [[nodiscard]] tools::check::FrameSource source() const;
-    [[nodiscard]] tools::check::Report check() const { return tools::check::check_sequence(sequence, source()); }
+    [[nodiscard]] tools::checker::FrameSource source() const;
+    [[nodiscard]] tools::checker::Report check() const { return tools::checker::check_sequence(sequence, source()); }
 };
 
 // What a clip must have for a mistake to change what the upscaler does.
@@ -30,6 +30,6 @@ const std::vector<Mistake>& known_mistakes();
 bool has(const Clip& clip, Needs needs);
 
 // The findings' causes, with a space between them.
-std::string causes_of(const tools::check::Report& report);
+std::string causes_of(const tools::checker::Report& report);
 
 }  // namespace vernier::tests

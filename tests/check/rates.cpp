@@ -39,7 +39,7 @@ void count(const Clip& clean, Counts& counts) {
         }
         Clip clip = clean;
         mistake.plant(clip);
-        const tools::check::Report report = clip.check();
+        const tools::checker::Report report = clip.check();
         ++counts.planted;
         if (report.found(mistake.cause)) ++counts.named;
         if (causes_of(report) == mistake.cause) {

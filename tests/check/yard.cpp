@@ -60,7 +60,7 @@ FrameImages trace(const YardSettings& settings, size_t frame, Size size, vec2 ji
     const glm::mat4 to_world = glm::inverse(view_at(time));
     const glm::mat4 now = projection * view_at(time);
     const glm::mat4 before = projection * view_at(time - step);
-    const vec2 pixels_per_clip = check::extent(size) * vec2(0.5F, -0.5F);
+    const vec2 pixels_per_clip = checker::extent(size) * vec2(0.5F, -0.5F);
     const vec3 eye = to_world[3];
 
     FrameImages images{ColorImage(size), DepthImage(size), MotionImage(size)};

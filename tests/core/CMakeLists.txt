@@ -37,7 +37,7 @@ add_library(vernier_headers_alone OBJECT ${header_sources})
 target_include_directories(vernier_headers_alone SYSTEM PRIVATE ${VERNIER_VULKAN_INCLUDE_DIR})
 target_link_libraries(vernier_headers_alone PRIVATE vernier::vernier)
 set_target_properties(vernier_headers_alone PROPERTIES
-  C_STANDARD 99 C_EXTENSIONS OFF CXX_STANDARD 11 EXPORT_COMPILE_COMMANDS OFF)
+  C_STANDARD 99 C_EXTENSIONS OFF CXX_STANDARD 11 EXPORT_COMPILE_COMMANDS OFF UNITY_BUILD OFF)
 if(NOT MSVC)
   target_compile_options(vernier_headers_alone PRIVATE -pedantic-errors -fno-exceptions)
 endif()

@@ -63,8 +63,8 @@ protected:
         return read_sequence(status_of(host).folder);
     }
 
-    static check::Report report_on(const Sequence& dump) {
-        return check::check_sequence(dump, {[&](size_t frame) { return read_frame_images(dump, frame); }});
+    static checker::Report report_on(const Sequence& dump) {
+        return checker::check_sequence(dump, {[&](size_t frame) { return read_frame_images(dump, frame); }});
     }
 
     void expect_replay(const fs::path& dump, size_t frames) {
@@ -223,9 +223,9 @@ TEST_F(Dumps, TheCheckerNamesAHostsMistakesInItsOwnTerms) {
         {kCheapest, "jitter_left_on", "Draw without jitter"},
     };
     for (const Case& each : cases) {
-        const check::Report report = report_on(dump_all(each.style));
+        const checker::Report report = report_on(dump_all(each.style));
         EXPECT_EQ(causes_of(report), each.causes);
-        EXPECT_THAT(check::to_text(report), HasSubstr(each.change));
+        EXPECT_THAT(checker::to_text(report), HasSubstr(each.change));
     }
 }
 

@@ -62,15 +62,15 @@ Texel Host::motion_at(size_t index, uint32_t x, uint32_t y) const {
     glm::vec2 motion(static_cast<float>(images.motion.at(x, y, 0)), static_cast<float>(images.motion.at(x, y, 1)));
     // The right half has vectors even where nothing moves, so that there are enough to check.
     if (style_.options.motion == VNR_MOTION_OBJECTS && 2 * x < now.render_size.width) {
-        const check::Reprojection camera(check::camera_of(now), check::camera_of(before), now.render_size);
-        const glm::vec2 still = camera(glm::vec2(x, y) + 0.5F - check::jitter_of(now), images.depth.at(x, y));
+        const checker::Reprojection camera(checker::camera_of(now), checker::camera_of(before), now.render_size);
+        const glm::vec2 still = camera(glm::vec2(x, y) + 0.5F - checker::jitter_of(now), images.depth.at(x, y));
         if (glm::distance(motion, still) < 0.1F) return {conventions.motion_sentinel, 0};
     }
     const auto extent = [](Size size) { return glm::vec2(size.width, size.height); };
     motion /= extent(now.render_size);
     if (conventions.motion_jittered) {
         motion +=
-            check::jitter_of(before) / extent(before.render_size) - check::jitter_of(now) / extent(now.render_size);
+            checker::jitter_of(before) / extent(before.render_size) - checker::jitter_of(now) / extent(now.render_size);
     }
     if (bottom_up_) motion.y = -motion.y;
     if (conventions.motion_units == VNR_MOTION_IN_NDC) motion *= glm::vec2(2, conventions.y_axis == VNR_Y_UP ? -2 : 2);
@@ -113,9 +113,9 @@ vnr_frame Host::describe(size_t index) const {
     if (style_.camera_relative) {
         // The world's origin follows the camera.
         glm::dmat4 shift(1);
-        shift[3] = glm::inverse(check::camera_of(clip_.sequence.frames[index].parameters).view)[3];
+        shift[3] = glm::inverse(checker::camera_of(clip_.sequence.frames[index].parameters).view)[3];
         const auto store = [&](size_t seen_from, float* values) {
-            const glm::mat4 view = check::camera_of(clip_.sequence.frames[seen_from].parameters).view * shift;
+            const glm::mat4 view = checker::camera_of(clip_.sequence.frames[seen_from].parameters).view * shift;
             std::copy_n(&view[0][0], 16, values);
         };
         store(index, frame.view);

@@ -42,12 +42,13 @@ INSTANTIATE_TEST_SUITE_P(, Classic, testing::ValuesIn(forms_of({"fsr1", "nis"}))
 INSTANTIATE_TEST_SUITE_P(, Fsr1, testing::ValuesIn(forms_of({"fsr1"})), testing::PrintToStringParamName());
 INSTANTIATE_TEST_SUITE_P(, Nis, testing::ValuesIn(forms_of({"nis"})), testing::PrintToStringParamName());
 
-constexpr Size kDisplay{96, 64};
+constexpr Size kClassicDisplay{96, 64};
 constexpr Size kHalfSize{48, 32};
 
 // A pattern over the display, as a renderer with 4x4 samples to a pixel draws it at any size.
 ColorImage drawn(Size size, const Pattern& pattern) {
-    const glm::vec2 step = glm::vec2(kDisplay.width, kDisplay.height) / glm::vec2(size.width, size.height);
+    const glm::vec2 step =
+        glm::vec2(kClassicDisplay.width, kClassicDisplay.height) / glm::vec2(size.width, size.height);
     ColorImage picture(size, 1.0F);
     for_each_pixel(size, [&](uint32_t x, uint32_t y) {
         glm::vec3 sum(0);
@@ -86,7 +87,7 @@ TEST_P(Classic, DrawsEdgesBetterThanBilinearAtAnyRatioOnEachAxis) {
     plain.upscaler = vnr_upscaler_find("bilinear");
     plain.options.sharpen = false;
     Player bilinear(device_, plain);
-    const ColorImage truth = drawn(kDisplay, grey_disc());
+    const ColorImage truth = drawn(kClassicDisplay, grey_disc());
     for (const Size size : {Size{74, 49}, kHalfSize, Size{32, 22}, Size{96, 22}, Size{32, 64}}) {
         const ColorImage color = drawn(size, grey_disc());
         EXPECT_GT(psnr(upscale(player, color), truth), psnr(upscale(bilinear, color), truth) + 0.5) << to_string(size);
@@ -116,7 +117,7 @@ TEST_P(Classic, PlainFetchesEqualGathersUpToTheBorders) {
     Player gathers(device_, desc_);
     desc_.options.fetch = VNR_FETCH_PLAIN;
     Player plain(device_, desc_);
-    for (const Size size : {kDisplay, Size{57, 37}}) {
+    for (const Size size : {kClassicDisplay, Size{57, 37}}) {
         const ColorImage color = drawn(size, detailed);
         EXPECT_TRUE(upscale(plain, color, 0.5F) == upscale(gathers, color, 0.5F)) << to_string(size);
     }
@@ -141,8 +142,8 @@ TEST_P(Classic, SharpensToneMappedColorBetweenRectanglesInLargerImages) {
     };
     player.step(input);
     const ColorImage whole = output.picture();
-    ColorImage picture(kDisplay);
-    for_each_pixel(kDisplay, [&](uint32_t x, uint32_t y) {
+    ColorImage picture(kClassicDisplay);
+    for_each_pixel(kClassicDisplay, [&](uint32_t x, uint32_t y) {
         std::copy_n(&whole.at(x + kOffset.x, y + kOffset.y), 4, &picture.at(x, y));
     });
     EXPECT_LT(largest_difference(picture, upscale(player, color, 1)), 1.0F / 255);
@@ -184,7 +185,7 @@ TEST_P(Fsr1, RingsOnlyWhenItSharpensAndThenDoesNotClip) {
 
 TEST_P(Nis, InterpolatesThroughItsSamplesAndFollowsAWaveAtEveryPhase) {
     Player player(device_, desc_);
-    const ColorImage native = drawn(kDisplay, [](glm::vec2 position, int /*frame*/) {
+    const ColorImage native = drawn(kClassicDisplay, [](glm::vec2 position, int /*frame*/) {
         return glm::vec3(0.2F + std::fmod(std::floor(position.x) * 0.37F, 0.6F));
     });
     EXPECT_LT(largest_difference(upscale(player, native), native), 1.0F / 255);
@@ -199,8 +200,8 @@ TEST_P(Nis, InterpolatesThroughItsSamplesAndFollowsAWaveAtEveryPhase) {
         return picture;
     };
     const ColorImage picture = upscale(player, wave({37, 32}));
-    const ColorImage truth = wave(kDisplay);
-    for (uint32_t x = 8; x < kDisplay.width - 8; ++x) {
+    const ColorImage truth = wave(kClassicDisplay);
+    for (uint32_t x = 8; x < kClassicDisplay.width - 8; ++x) {
         EXPECT_NEAR(picture.at(x, 20), truth.at(x, 20), 0.008) << x;
     }
 }

@@ -6,7 +6,7 @@
 namespace vernier::tests {
 namespace {
 
-constexpr int kFrames = 12;
+constexpr int kConventionFrames = 12;
 
 template <typename Value, size_t kChannels>
 void flip_rows(tools::Image<Value, kChannels>& image) {
@@ -36,7 +36,7 @@ TEST_P(EveryUpscaler, FlippedInputsGiveTheFlippedPicture) {
         desc_.options.motion = motion;
         vnr_context_desc flipped = desc_;
         flipped.conventions.y_axis = VNR_Y_DOWN;
-        Clip clip = Player(device_, flipped).play(busy_scene(), kFrames, [](Input& input, int /*frame*/) {
+        Clip clip = Player(device_, flipped).play(busy_scene(), kConventionFrames, [](Input& input, int /*frame*/) {
             flip_rows(input.images.color);
             flip_rows(input.images.depth);
             flip_rows(input.images.motion);
@@ -44,7 +44,7 @@ TEST_P(EveryUpscaler, FlippedInputsGiveTheFlippedPicture) {
             input.frame.jitter.y *= -1;
         });
         flip_rows(clip.back());
-        EXPECT_GT(psnr(clip.back(), Player(device_, desc_).play(busy_scene(), kFrames).back()),
+        EXPECT_GT(psnr(clip.back(), Player(device_, desc_).play(busy_scene(), kConventionFrames).back()),
                   ours_or_rivals(kSameDecibels, 45.0))
             << "vnr_motion " << motion;
     }
@@ -52,33 +52,34 @@ TEST_P(EveryUpscaler, FlippedInputsGiveTheFlippedPicture) {
 
 TEST_P(TemporalUpscaler, TheDocumentedSignsOfMotionAndJitterAreTheSharpest) {
     const TestScene scene{.pan = {1.3F, -0.9F}};
-    const ColorImage truth = scene.truth(kFrames - 1);
+    const ColorImage truth = scene.truth(kConventionFrames - 1);
     Player player(device_, desc_);
-    const double right = psnr(player.play(scene, kFrames).back(), truth);
+    const double right = psnr(player.play(scene, kConventionFrames).back(), truth);
     for (const glm::vec2 signs : {glm::vec2(-1, 1), glm::vec2(1, -1), glm::vec2(-1, -1)}) {
         const auto wrong_motion = [&](Input& input, int /*frame*/) { change_motion(input, signs); };
         const auto wrong_jitter = [&](Input& input, int /*frame*/) {
             input.frame.jitter = {input.frame.jitter.x * signs.x, input.frame.jitter.y * signs.y};
         };
-        EXPECT_GT(right, psnr(player.play(scene, kFrames, wrong_motion).back(), truth) + 1);
-        EXPECT_GT(right, psnr(player.play(scene, kFrames, wrong_jitter).back(), truth) + 1);
+        EXPECT_GT(right, psnr(player.play(scene, kConventionFrames, wrong_motion).back(), truth) + 1);
+        EXPECT_GT(right, psnr(player.play(scene, kConventionFrames, wrong_jitter).back(), truth) + 1);
     }
 }
 
 TEST_P(TemporalUpscaler, TakesMotionInAnyUnitsAndScale) {
     constexpr glm::vec2 kScale{-4, 0.5F};
-    const ColorImage expected = Player(device_, desc_).play(busy_scene(), kFrames).back();
+    const ColorImage expected = Player(device_, desc_).play(busy_scene(), kConventionFrames).back();
     desc_.conventions.motion_scale = {kScale.x, kScale.y};
     for (const vnr_motion_units units : {VNR_MOTION_IN_PIXELS, VNR_MOTION_IN_UV, VNR_MOTION_IN_NDC}) {
         desc_.conventions.motion_units = units;
         const auto convert = [&](Input& input, int /*frame*/) { change_motion(input, pixels_to(units) / kScale); };
-        EXPECT_GT(psnr(Player(device_, desc_).play(busy_scene(), kFrames, convert).back(), expected), kSameDecibels)
+        EXPECT_GT(psnr(Player(device_, desc_).play(busy_scene(), kConventionFrames, convert).back(), expected),
+                  kSameDecibels)
             << "vnr_motion_units " << units;
     }
 }
 
 TEST_P(TemporalUpscaler, TakesTheJitterOutOfJitteredMotion) {
-    const ColorImage expected = Player(device_, desc_).play({}, kFrames).back();
+    const ColorImage expected = Player(device_, desc_).play({}, kConventionFrames).back();
     desc_.conventions.motion_jittered = true;
     for (const vnr_motion_units units : {VNR_MOTION_IN_PIXELS, VNR_MOTION_IN_UV, VNR_MOTION_IN_NDC}) {
         desc_.conventions.motion_units = units;
@@ -88,7 +89,7 @@ TEST_P(TemporalUpscaler, TakesTheJitterOutOfJitteredMotion) {
             change_motion(input, pixels_to(units), previous - jitter);
             previous = jitter;
         };
-        EXPECT_GT(psnr(Player(device_, desc_).play({}, kFrames, add_jitter).back(), expected), kSameDecibels)
+        EXPECT_GT(psnr(Player(device_, desc_).play({}, kConventionFrames, add_jitter).back(), expected), kSameDecibels)
             << "vnr_motion_units " << units;
     }
 }
@@ -99,36 +100,38 @@ TEST_P(TemporalUpscaler, TakesMotionAtDisplaySize) {
     Player at_render_size(device_, desc_);
     desc_.conventions.motion_at_display_size = true;
     Player at_display_size(device_, desc_);
-    EXPECT_GT(psnr(at_display_size.play(backdrop, kFrames).back(), at_render_size.play(backdrop, kFrames).back()),
+    EXPECT_GT(psnr(at_display_size.play(backdrop, kConventionFrames).back(),
+                   at_render_size.play(backdrop, kConventionFrames).back()),
               kSameDecibels);
     // The two images cannot agree on just where the card ends.
-    const ColorImage truth = scene.truth(kFrames - 1);
-    EXPECT_NEAR(psnr(at_display_size.play(scene, kFrames).back(), truth),
-                psnr(at_render_size.play(scene, kFrames).back(), truth), 0.3);
+    const ColorImage truth = scene.truth(kConventionFrames - 1);
+    EXPECT_NEAR(psnr(at_display_size.play(scene, kConventionFrames).back(), truth),
+                psnr(at_render_size.play(scene, kConventionFrames).back(), truth), 0.3);
 }
 
 TEST_P(TemporalUpscaler, TakesCameraMotionWhereObjectMotionHoldsTheSentinel) {
     // The card keeps pace with the camera, so its motion is zero, and that is no sentinel.
     TestScene scene = busy_scene();
     scene.card->velocity = 2.0F * scene.pan;
-    const ColorImage expected = Player(device_, desc_).play(scene, kFrames).back();
+    const ColorImage expected = Player(device_, desc_).play(scene, kConventionFrames).back();
     desc_.options.motion = VNR_MOTION_OBJECTS;
     for (const float sentinel : {0.0F, 100.0F}) {
         desc_.conventions.motion_sentinel = sentinel;
-        EXPECT_GT(psnr(Player(device_, desc_).play(scene, kFrames).back(), expected), kSameDecibels) << sentinel;
+        EXPECT_GT(psnr(Player(device_, desc_).play(scene, kConventionFrames).back(), expected), kSameDecibels)
+            << sentinel;
     }
 }
 
 TEST_P(TemporalUpscaler, FindsCameraMotionInEveryDepthConvention) {
     TestScene scene = busy_scene();
     scene.card->velocity = {0, 0};
-    const ColorImage expected = Player(device_, desc_).play(scene, kFrames).back();
+    const ColorImage expected = Player(device_, desc_).play(scene, kConventionFrames).back();
     desc_.options.motion = VNR_MOTION_CAMERA;
     for (const vnr_depth depth :
          {VNR_DEPTH_STANDARD, VNR_DEPTH_REVERSED, VNR_DEPTH_STANDARD_INFINITE, VNR_DEPTH_REVERSED_INFINITE}) {
         desc_.conventions.depth = depth;
-        const ColorImage picture = Player(device_, desc_).play(scene, kFrames).back();
-        const ColorImage truth = scene.truth(kFrames - 1);
+        const ColorImage picture = Player(device_, desc_).play(scene, kConventionFrames).back();
+        const ColorImage truth = scene.truth(kConventionFrames - 1);
         EXPECT_NEAR(psnr(picture, truth), psnr(expected, truth), 0.2) << "vnr_depth " << depth;
     }
 }
@@ -150,7 +153,7 @@ std::vector<std::byte> encode_depth(const tools::DepthImage& depth, int unorm_bi
 TEST_P(TemporalUpscaler, ReadsEveryDepthFormatOfTheDevice) {
     desc_.options.motion = VNR_MOTION_CAMERA;
     Player player(device_, desc_);
-    const ColorImage expected = player.play(busy_scene(), kFrames).back();
+    const ColorImage expected = player.play(busy_scene(), kConventionFrames).back();
     for (const auto& format : {std::pair{Format::kDepth16, 16},
                                {Format::kDepth24Stencil8, 24},
                                {Format::kDepth32f, 0},
@@ -159,7 +162,7 @@ TEST_P(TemporalUpscaler, ReadsEveryDepthFormatOfTheDevice) {
             continue;
         }
         const HostImage depth(device_, format.first, {48, 32});
-        const Clip clip = player.play(busy_scene(), kFrames, [&](Input& input, int /*frame*/) {
+        const Clip clip = player.play(busy_scene(), kConventionFrames, [&](Input& input, int /*frame*/) {
             depth.upload(encode_depth(input.images.depth, format.second));
             input.edit = [&](FrameTextures& frame) { frame.depth = depth.describe(); };
         });
@@ -170,22 +173,22 @@ TEST_P(TemporalUpscaler, ReadsEveryDepthFormatOfTheDevice) {
 TEST_P(EveryUpscaler, APreExposureThatChangesEveryFrameOnlyScalesThePicture) {
     const auto pre_exposure = [](int frame) { return std::exp2(static_cast<float>(frame * 3 % 7 - 3)); };
     Player player(device_, desc_);
-    Clip clip = player.play(busy_scene(), kFrames, [&](Input& input, int frame) {
+    Clip clip = player.play(busy_scene(), kConventionFrames, [&](Input& input, int frame) {
         input.frame.pre_exposure = pre_exposure(frame);
         scale_color(input.images.color, pre_exposure(frame));
     });
-    scale_color(clip.back(), 1 / pre_exposure(kFrames - 1));
-    EXPECT_GT(psnr(clip.back(), player.play(busy_scene(), kFrames).back()), kSameDecibels);
+    scale_color(clip.back(), 1 / pre_exposure(kConventionFrames - 1));
+    EXPECT_GT(psnr(clip.back(), player.play(busy_scene(), kConventionFrames).back()), kSameDecibels);
 }
 
 TEST_P(EveryUpscaler, ExposureAsANumberOrAnImageMakesUpForTheScaleOfTheScene) {
-    const ColorImage expected = Player(device_, desc_).play(busy_scene(), kFrames).back();
+    const ColorImage expected = Player(device_, desc_).play(busy_scene(), kConventionFrames).back();
     const HostImage image(device_, Format::kR32f, {1, 1});
     for (const bool in_image : {false, true}) {
         desc_.options.exposure_image = in_image;
         Player player(device_, desc_);
         for (const float exposure : {1.0F / 1024, 128.0F}) {
-            Clip clip = player.play(busy_scene(), kFrames, [&](Input& input, int /*frame*/) {
+            Clip clip = player.play(busy_scene(), kConventionFrames, [&](Input& input, int /*frame*/) {
                 input.frame.exposure = exposure;
                 scale_color(input.images.color, 1 / exposure);
                 if (in_image) {

@@ -6,7 +6,7 @@ namespace vernier::tests {
 namespace {
 
 constexpr int kStep = 24;
-constexpr int kFrames = 48;
+constexpr int kHeldFrames = 48;
 
 struct Controlled {
     std::vector<vnr_size> sizes;
@@ -20,8 +20,8 @@ Controlled through_a_load_step(const vnr_context_desc& context) {
     desc.range.optimal = desc.range.max;
     UniqueController controller;
     check(vnr_controller_create(&desc, nullptr, out(controller)));
-    Controlled run{std::vector<vnr_size>(kFrames), std::vector<float>(kFrames)};
-    for (int frame = 0; frame < kFrames; ++frame) {
+    Controlled run{std::vector<vnr_size>(kHeldFrames), std::vector<float>(kHeldFrames)};
+    for (int frame = 0; frame < kHeldFrames; ++frame) {
         if (frame >= 3) check(vnr_controller_report(controller.get(), frame - 2, run.milliseconds[frame - 3], 0));
         vnr_size& size = run.sizes[frame];
         check(vnr_controller_render_size(controller.get(), frame + 1, &size));
@@ -35,7 +35,7 @@ TEST_P(TrainedUpscaler, TheControllerSettlesUnderBudgetAfterALoadStepAndHistoryS
     const std::vector<vnr_size>& sizes = run.sizes;
     const int drop = kStep + 4;
     ASSERT_GT(run.milliseconds[drop - 1], 10);
-    for (int frame = drop; frame < kFrames; ++frame) {
+    for (int frame = drop; frame < kHeldFrames; ++frame) {
         EXPECT_LT(run.milliseconds[frame], 10) << frame;
         EXPECT_TRUE(frame == drop || sizes[frame].width >= sizes[frame - 1].width) << frame;
     }
@@ -45,9 +45,9 @@ TEST_P(TrainedUpscaler, TheControllerSettlesUnderBudgetAfterALoadStepAndHistoryS
         return static_cast<float>(scene.display.width) / static_cast<float>(sizes[frame].width);
     };
     Player player(device_, desc_);
-    const Clip kept = player.play(scene, kFrames);
+    const Clip kept = player.play(scene, kHeldFrames);
     const ColorImage truth = scene.truth(0);
-    for (int frame = drop; frame < kFrames; ++frame) {
+    for (int frame = drop; frame < kHeldFrames; ++frame) {
         if (sizes[frame].width == sizes[frame - 1].width) continue;
         Input forgetful = scene.input(frame, desc_);
         forgetful.frame.reset = true;

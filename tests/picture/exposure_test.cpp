@@ -4,7 +4,7 @@
 namespace vernier::tests {
 namespace {
 
-constexpr int kFrames = 20;
+constexpr int kExposureFrames = 20;
 
 class Metering : public EveryUpscaler {};
 INSTANTIATE_TEST_SUITE_P(, Metering, testing::ValuesIn(forms_where(&vnr_upscaler::meters_exposure)),
@@ -17,8 +17,8 @@ TEST_P(TemporalUpscaler, AJumpOfExposureGivesNoFlashAndASmallOneKeepsTheHistory)
         desc_.options.exposure_image = in_image;
         Player player(device_, desc_);
         const auto jump_to = [&](float exposure, bool reset) {
-            const Clip clip = player.play(scene, kFrames, [&](Input& input, int frame) {
-                if (frame == kFrames - 1) {
+            const Clip clip = player.play(scene, kExposureFrames, [&](Input& input, int frame) {
+                if (frame == kExposureFrames - 1) {
                     input.frame.exposure = exposure;
                     input.frame.reset = reset;
                 }
@@ -48,12 +48,13 @@ Alteration metered(const std::function<float(int frame)>& brightness) {
 
 TEST_P(Metering, DoesAsWellAsTheRightExposureInADimOrABrightScene) {
     const TestScene scene = busy_scene();
-    const ColorImage truth = scene.truth(kFrames - 1);
+    const ColorImage truth = scene.truth(kExposureFrames - 1);
     Player player(device_, desc_);
-    const double with_exposure = psnr(player.play(scene, kFrames).back(), truth);
+    const double with_exposure = psnr(player.play(scene, kExposureFrames).back(), truth);
     EXPECT_FALSE(player.form().metered_exposure);
     for (const float brightness : {1.0F / 128, 1.0F, 2048.0F}) {
-        ColorImage picture = player.play(scene, kFrames, metered([=](int /*frame*/) { return brightness; })).back();
+        ColorImage picture =
+            player.play(scene, kExposureFrames, metered([=](int /*frame*/) { return brightness; })).back();
         EXPECT_TRUE(player.form().metered_exposure);
         scale_color(picture, 1 / brightness);
         EXPECT_GT(psnr(picture, truth), with_exposure - 0.5) << brightness;
@@ -64,10 +65,10 @@ TEST_P(Metering, RecoversFromAFrameOfBlackNanOrInfinity) {
     constexpr int kSpoiltFrame = 4;
     const TestScene scene{.backdrop = smooth, .pan = {0.7F, 0.3F}};
     Player player(device_, desc_);
-    const ColorImage clean = player.play(scene, kFrames, metered([](int /*frame*/) { return 1.0F; })).back();
+    const ColorImage clean = player.play(scene, kExposureFrames, metered([](int /*frame*/) { return 1.0F; })).back();
     for (const float value : {0.0F, NAN, INFINITY}) {
         const Clip clip =
-            player.play(scene, kFrames, metered([=](int frame) { return frame == kSpoiltFrame ? value : 1; }));
+            player.play(scene, kExposureFrames, metered([=](int frame) { return frame == kSpoiltFrame ? value : 1; }));
         EXPECT_TRUE(std::ranges::all_of(clip, is_finite_and_not_negative)) << value;
         EXPECT_LT(largest_difference(clip.back(), clean), faint_mark()) << value;
     }

@@ -5,7 +5,7 @@
 namespace vernier::tests {
 namespace {
 
-constexpr int kFrames = 16;
+constexpr int kFormFrames = 16;
 constexpr double kFormTolerance = 0.1;  // dB
 
 vnr_form steady_form(const Form& form, vnr_options options) {
@@ -67,7 +67,7 @@ constexpr std::array kRatios{1.0F, 2.0F};
 void expect_same_pictures(Player expected, Player other) {
     for (const float ratio : kRatios) {
         const TestScene scene = at_ratio(busy_scene(), ratio);
-        EXPECT_LT(largest_difference(other.play(scene, kFrames).back(), expected.play(scene, kFrames).back()),
+        EXPECT_LT(largest_difference(other.play(scene, kFormFrames).back(), expected.play(scene, kFormFrames).back()),
                   1.0F / 255)
             << "ratio " << ratio;
     }
@@ -90,11 +90,11 @@ TEST_P(TemporalUpscaler, AtRatioOneTheOutputMayBeTheInput) {
     const TestScene scene = at_ratio(busy_scene(), 1);
     desc_.options.output = VNR_OUTPUT_OFF_SCREEN;
     Player player(device_, desc_);
-    const ColorImage expected = player.play(scene, kFrames).back();
+    const ColorImage expected = player.play(scene, kFormFrames).back();
     tools::TextureUse use = output_use(desc_);
     use.input = true;
     const HostImage image(device_, Format::kRgba16f, scene.display, use);
-    player.play(scene, kFrames, [&](Input& input, int /*frame*/) {
+    player.play(scene, kFormFrames, [&](Input& input, int /*frame*/) {
         image.upload(input.images.color.bytes());
         input.edit = [&](FrameTextures& frame) { frame.color = frame.output = image.describe(); };
     });
@@ -109,7 +109,8 @@ TEST_P(HalfPrecision, ScoresAsFullPrecisionDoesAndKeepsBrightPatchesBesideBlack)
         for (const float ratio : kRatios) {
             SCOPED_TRACE(testing::Message() << "float16_t " << device->properties().float16 << ", ratio " << ratio);
             const TestScene busy = at_ratio(busy_scene(), ratio);
-            EXPECT_NEAR(score(half.play(busy, kFrames), busy), score(full.play(busy, kFrames), busy), kFormTolerance);
+            EXPECT_NEAR(score(half.play(busy, kFormFrames), busy), score(full.play(busy, kFormFrames), busy),
+                        kFormTolerance);
             for (const float radiance : {200.0F, 1000.0F, 65504.0F}) {
                 const Card patch{.velocity = {0.3F, 0.2F}, .pattern = flat(glm::vec3(radiance))};
                 const TestScene scene = at_ratio({.backdrop = flat(glm::vec3(0)), .card = patch}, ratio);

@@ -7,7 +7,7 @@
 namespace vernier::tests {
 namespace {
 
-constexpr int kFrames = 12;
+constexpr int kOutputFrames = 12;
 
 class Sharpening : public EveryUpscaler {
 protected:
@@ -47,28 +47,31 @@ double edge_energy(const ColorImage& picture) {
 
 TEST_P(Sharpening, GrowsWithTheSettingAndNeverEntersTheHistory) {
     Player player(device_, desc_);
-    const ColorImage unsharpened = player.play(busy_scene(), kFrames).back();
+    const ColorImage unsharpened = player.play(busy_scene(), kOutputFrames).back();
     EXPECT_FALSE(player.form().sharpened);
     ColorImage softer = unsharpened;
     for (const float sharpness : {0.25F, 0.5F, 1.0F}) {
-        const ColorImage picture = player.play(busy_scene(), kFrames, sharpened_by(sharpness)).back();
+        const ColorImage picture = player.play(busy_scene(), kOutputFrames, sharpened_by(sharpness)).back();
         EXPECT_TRUE(player.form().sharpened);
         EXPECT_GT(edge_energy(picture), 1.01 * edge_energy(softer)) << sharpness;
         softer = picture;
     }
     EXPECT_GT(largest_difference(softer, unsharpened), 8.0F / 255);
 
-    const auto all_but_the_last = [](Input& input, int frame) { input.frame.sharpness = frame < kFrames - 1 ? 1 : 0; };
-    EXPECT_LT(largest_difference(player.play(busy_scene(), kFrames, all_but_the_last).back(), unsharpened), 1.0F / 255);
+    const auto all_but_the_last = [](Input& input, int frame) {
+        input.frame.sharpness = frame < kOutputFrames - 1 ? 1 : 0;
+    };
+    EXPECT_LT(largest_difference(player.play(busy_scene(), kOutputFrames, all_but_the_last).back(), unsharpened),
+              1.0F / 255);
 }
 
 // Without float16_t this tries mediump, which has 16 bits on llvmpipe's OpenGL ES.
 TEST_P(OwnSharpening, GivesTheSamePictureInSixteenBitsAsInThirtyTwo) {
-    const ColorImage expected = Player(device_, desc_).play(busy_scene(), kFrames, sharpened_by(1)).back();
+    const ColorImage expected = Player(device_, desc_).play(busy_scene(), kOutputFrames, sharpened_by(1)).back();
     desc_.options.precision = VNR_PRECISION_FP16;
     const std::unique_ptr<Device> float16_device = open_float16_device();
     Player half(float16_device ? *float16_device : device_, desc_);
-    EXPECT_GT(psnr(half.play(busy_scene(), kFrames, sharpened_by(1)).back(), expected), 45);
+    EXPECT_GT(psnr(half.play(busy_scene(), kOutputFrames, sharpened_by(1)).back(), expected), 45);
 }
 
 TEST_P(OwnSharpening, PutsNoHaloRoundAnEdge) {
@@ -78,11 +81,11 @@ TEST_P(OwnSharpening, PutsNoHaloRoundAnEdge) {
     // How far green lies outside the two colours' range: at most, and in sum over an average frame.
     const auto overshoot = [&](float sharpness) {
         std::pair<float, float> found{0, 0};
-        for (const ColorImage& picture : player.play(scene, kFrames, sharpened_by(sharpness))) {
+        for (const ColorImage& picture : player.play(scene, kOutputFrames, sharpened_by(sharpness))) {
             for_each_pixel(picture.size(), [&](uint32_t x, uint32_t y) {
                 const float green = picture.at(x, y, 1);
                 const float beyond = std::abs(green - std::clamp(green, 0.2F, 0.7F));
-                found = {std::max(found.first, beyond), found.second + beyond / kFrames};
+                found = {std::max(found.first, beyond), found.second + beyond / kOutputFrames};
             });
         }
         return found;
@@ -100,8 +103,8 @@ TEST_P(TrainedUpscaler, SharpeningAddsNoLightToAHighlightInEitherOutputForm) {
     for (const auto output : {VNR_OUTPUT_FINAL_BLIT, VNR_OUTPUT_OFF_SCREEN}) {
         desc_.options.output = output;
         Player player(device_, desc_);
-        const ColorImage plain = player.play(scene, kFrames).back();
-        const ColorImage sharpened = player.play(scene, kFrames, sharpened_by(1)).back();
+        const ColorImage plain = player.play(scene, kOutputFrames).back();
+        const ColorImage sharpened = player.play(scene, kOutputFrames, sharpened_by(1)).back();
         const auto light = [](const ColorImage& picture) {
             return std::accumulate(picture.values().begin(), picture.values().end(), 0.0);
         };
@@ -154,8 +157,8 @@ TEST_P(UpscaledAlpha, FollowsADiscOnATransparentGround) {
         SCOPED_TRACE(testing::Message() << "ratio " << ratio);
         const TestScene scene{
             .ratio = [ratio](int /*frame*/) { return ratio; }, .backdrop = disc, .pan = {0.7F, -0.45F}};
-        const ColorImage picture = player.play(scene, kFrames, alpha_from_red).back();
-        const ColorImage truth = scene.truth(kFrames - 1);
+        const ColorImage picture = player.play(scene, kOutputFrames, alpha_from_red).back();
+        const ColorImage truth = scene.truth(kOutputFrames - 1);
         EXPECT_TRUE(is_finite_and_not_negative(picture));
         EXPECT_NEAR(picture.at(44, 35, 3), 1, 1.0 / 255);
         EXPECT_EQ(picture.at(10, 10, 3), 0);
@@ -172,14 +175,14 @@ TEST_P(UpscaledAlpha, FollowsADiscOnATransparentGround) {
 
 TEST_P(UntouchedAlpha, KeepsWhatTheOutputHeldAndChangesNoColor) {
     const TestScene scene = busy_scene();
-    const ColorImage expected = Player(device_, desc_).play(scene, kFrames).back();
+    const ColorImage expected = Player(device_, desc_).play(scene, kOutputFrames).back();
     ColorImage prefilled(scene.display);
     for_each_pixel(scene.display,
                    [&](uint32_t x, uint32_t y) { prefilled.at(x, y, 3) = static_cast<float>(x * 7 + y * 3) / 1024; });
     const HostImage output(device_, Format::kRgba16f, scene.display, output_use(desc_));
     output.upload(prefilled.bytes());
     desc_.options.alpha = VNR_ALPHA_UNTOUCHED;
-    Player(device_, desc_).play(scene, kFrames, [&](Input& input, int /*frame*/) {
+    Player(device_, desc_).play(scene, kOutputFrames, [&](Input& input, int /*frame*/) {
         input.edit = [&](FrameTextures& frame) { frame.output = output.describe(); };
     });
     const ColorImage picture = output.picture();
@@ -193,9 +196,10 @@ TEST_P(UntouchedAlpha, KeepsWhatTheOutputHeldAndChangesNoColor) {
 // A draw's mask covers the pass's other targets too.
 TEST_P(TrainedUpscaler, UntouchedAlphaChangesNoColorOfTheSinglePass) {
     desc_.options.passes = VNR_PASSES_ONE;
-    const ColorImage expected = Player(device_, desc_).play(busy_scene(), kFrames).back();
+    const ColorImage expected = Player(device_, desc_).play(busy_scene(), kOutputFrames).back();
     desc_.options.alpha = VNR_ALPHA_UNTOUCHED;
-    EXPECT_LT(largest_difference(Player(device_, desc_).play(busy_scene(), kFrames).back(), expected), 1.0F / 255);
+    EXPECT_LT(largest_difference(Player(device_, desc_).play(busy_scene(), kOutputFrames).back(), expected),
+              1.0F / 255);
 }
 
 }  // namespace

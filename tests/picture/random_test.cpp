@@ -13,7 +13,7 @@
 namespace vernier::tests {
 namespace {
 
-constexpr float kUntouched = 0.625F;
+constexpr float kPrefilled = 0.625F;
 
 bool is_inside(const Place& place, uint32_t x, uint32_t y) {
     return x - place.offset.x < place.rectangle.width && y - place.offset.y < place.rectangle.height;
@@ -38,7 +38,7 @@ public:
         textures.exposure = input<tools::DepthImage>(frame.exposure, Format::kR32f, within(0.5F, 2));
         const Size size = tools::from_api(frame.output.image);
         output_.emplace(device, Format::kRgba16f, size, output_use(desc));
-        output_->upload(ColorImage(size, kUntouched).bytes());
+        output_->upload(ColorImage(size, kPrefilled).bytes());
         textures.output = output_->describe(frame.output.offset);
     }
 
@@ -80,7 +80,7 @@ testing::AssertionResult is_sound(const ColorImage& picture, const Place& place)
     for_each_pixel(picture.size(), [&](uint32_t x, uint32_t y) {
         for (size_t channel = 0; channel < 4; ++channel) {
             const tools::Half value = picture.at(x, y, channel);
-            if (result && (is_inside(place, x, y) ? !value.isFinite() || value < 0 : value != kUntouched)) {
+            if (result && (is_inside(place, x, y) ? !value.isFinite() || value < 0 : value != kPrefilled)) {
                 result = testing::AssertionFailure() << float{value} << " at " << x << ", " << y << ", " << channel;
             }
         }

@@ -8,13 +8,14 @@
 namespace vernier::tests {
 namespace {
 
-constexpr Size kDisplay{120, 90};
+constexpr Size kSpatialDisplay{120, 90};
 constexpr std::array kRenderSizes{Size{109, 82}, Size{92, 69},  Size{80, 60}, Size{60, 45},
                                   Size{40, 30},  Size{120, 30}, Size{47, 77}};
 
 // Each texel is the mean of samples x samples points of a pattern that is laid out in display pixels.
 ColorImage drawn(const Pattern& pattern, Size size, uint32_t samples = 6) {
-    const glm::vec2 step = glm::vec2(kDisplay.width, kDisplay.height) / glm::vec2(size.width, size.height);
+    const glm::vec2 step =
+        glm::vec2(kSpatialDisplay.width, kSpatialDisplay.height) / glm::vec2(size.width, size.height);
     const auto count = static_cast<float>(samples);
     ColorImage picture(size, 1.0F);
     for_each_pixel(size, [&](uint32_t x, uint32_t y) {
@@ -43,7 +44,7 @@ const Pattern kColoredRings = rings({0.8F, 0.1F, 0.2F}, {0.1F, 0.7F, 0.2F});
 class Spatial : public EveryUpscaler {
 protected:
     Spatial() {
-        desc_.display_size = tools::to_api(kDisplay);
+        desc_.display_size = tools::to_api(kSpatialDisplay);
         desc_.conventions.color = VNR_COLOR_TONE_MAPPED;
         desc_.options.sharpen = true;
     }
@@ -72,7 +73,7 @@ TEST_P(Spatial, RebuildsEdgesBetterThanBilinearAtEqualAndUnequalRatios) {
         Player player(device_, desc_);
         Player plain = bilinear();
         for (const Pattern& pattern : {kGreyRings, kColoredRings}) {
-            const ColorImage truth = drawn(pattern, kDisplay);
+            const ColorImage truth = drawn(pattern, kSpatialDisplay);
             for (const Size size : kRenderSizes) {
                 const ColorImage source = drawn(pattern, size);
                 EXPECT_GT(psnr(upscale(player, source), truth), psnr(upscale(plain, source), truth) + 1)
@@ -87,16 +88,17 @@ double jaggedness(const ColorImage& picture, const std::function<float(glm::vec2
     constexpr float kBinsPerPixel = 8;
     constexpr uint32_t kMargin = 8;
     std::map<long, glm::dvec3> bins;  // count, sum and sum of squares
-    for_each_pixel({kDisplay.width - 2 * kMargin, kDisplay.height - 2 * kMargin}, [&](uint32_t x, uint32_t y) {
-        const double green = picture.at(x + kMargin, y + kMargin, 1);
-        const float distance = distance_to_edge(glm::vec2(x + kMargin, y + kMargin) + 0.5F);
-        bins[std::lround(distance * kBinsPerPixel)] += glm::dvec3(1, green, green * green);
-    });
+    for_each_pixel({kSpatialDisplay.width - 2 * kMargin, kSpatialDisplay.height - 2 * kMargin},
+                   [&](uint32_t x, uint32_t y) {
+                       const double green = picture.at(x + kMargin, y + kMargin, 1);
+                       const float distance = distance_to_edge(glm::vec2(x + kMargin, y + kMargin) + 0.5F);
+                       bins[std::lround(distance * kBinsPerPixel)] += glm::dvec3(1, green, green * green);
+                   });
     double sum = 0;
     for (const auto& [bin, moments] : bins) {
         sum += moments.z - moments.y * moments.y / moments.x;
     }
-    return std::sqrt(sum / static_cast<double>(kDisplay.area()));
+    return std::sqrt(sum / static_cast<double>(kSpatialDisplay.area()));
 }
 
 TEST_P(Spatial, SmoothsTheStairsOfAnEdgeThatHasNoAntiAliasing) {
@@ -128,11 +130,11 @@ TEST_P(Spatial, DoesNotRingHardlyFringesAndKeepsFlatColorExact) {
         Player player(device_, desc_);
         for (const Size size : kRenderSizes) {
             SCOPED_TRACE(testing::Message() << to_string(size) << ", vnr_color " << color);
-            EXPECT_TRUE(upscale(player, drawn(flat(ink), size, 1), 1) == drawn(flat(ink), kDisplay, 1));
+            EXPECT_TRUE(upscale(player, drawn(flat(ink), size, 1), 1) == drawn(flat(ink), kSpatialDisplay, 1));
             const ColorImage picture = upscale(player, drawn(rings(ink, paper), size), 0.5F);
             float overshoot = 0;
             float fringes = 0;  // squared distances from any mix of the two colours
-            for_each_pixel(kDisplay, [&](uint32_t x, uint32_t y) {
+            for_each_pixel(kSpatialDisplay, [&](uint32_t x, uint32_t y) {
                 const glm::vec3 pixel = color_at(picture, x, y);
                 const float share = (pixel.g - ink.g) / (paper.g - ink.g);
                 const glm::vec3 fringe = pixel - (ink + share * (paper - ink));
@@ -140,19 +142,19 @@ TEST_P(Spatial, DoesNotRingHardlyFringesAndKeepsFlatColorExact) {
                 fringes += glm::dot(fringe, fringe);
             });
             EXPECT_LT(overshoot, kHalfStep);
-            EXPECT_LT(std::sqrt(fringes / static_cast<float>(kDisplay.area())), 0.03F);
+            EXPECT_LT(std::sqrt(fringes / static_cast<float>(kSpatialDisplay.area())), 0.03F);
         }
     }
 }
 
 TEST_P(Spatial, KeepsTheSeamsBetweenCellsFaintInASmoothPicture) {
     Player player(device_, desc_);
-    const ColorImage truth = drawn(smooth, kDisplay, 2);
+    const ColorImage truth = drawn(smooth, kSpatialDisplay, 2);
     for (const Size size : kRenderSizes) {
         const ColorImage picture = upscale(player, drawn(smooth, size, 2));
         const auto error = [&](uint32_t x, uint32_t y) { return picture.at(x, y, 1) - truth.at(x, y, 1); };
         float seam = 0;  // the largest jump of the error between neighbours
-        for_each_pixel({kDisplay.width - 8, kDisplay.height - 8}, [&](uint32_t x, uint32_t y) {
+        for_each_pixel({kSpatialDisplay.width - 8, kSpatialDisplay.height - 8}, [&](uint32_t x, uint32_t y) {
             const float here = error(x + 4, y + 4);
             seam = std::max({seam, std::abs(error(x + 5, y + 4) - here), std::abs(error(x + 4, y + 5) - here)});
         });
@@ -165,7 +167,7 @@ TEST_P(Spatial, CopiesExactlyAtFullSizeAndDoesNotUpscaleFromNinetyFivePercent) {
     desc_.conventions.color = VNR_COLOR_HDR;
     Player player(device_, desc_);
     Player plain = bilinear();
-    const ColorImage glaring = drawn(rings({60000, 3, 0}, {1e-4F, 0.3F, 900}), kDisplay);
+    const ColorImage glaring = drawn(rings({60000, 3, 0}, {1e-4F, 0.3F, 900}), kSpatialDisplay);
     EXPECT_TRUE(upscale(player, glaring) == glaring);
 
     const auto from_bilinear = [&](Size size, float sharpness) {
@@ -174,7 +176,7 @@ TEST_P(Spatial, CopiesExactlyAtFullSizeAndDoesNotUpscaleFromNinetyFivePercent) {
     };
     EXPECT_LT(from_bilinear({114, 86}, 0), 1.0F / 255);
     EXPECT_GT(from_bilinear({114, 86}, 0.5F), 8.0F / 255);
-    EXPECT_GT(from_bilinear(kDisplay, 0.5F), 8.0F / 255);
+    EXPECT_GT(from_bilinear(kSpatialDisplay, 0.5F), 8.0F / 255);
     EXPECT_GT(from_bilinear({113, 86}, 0), 8.0F / 255);
 }
 

@@ -16,15 +16,15 @@ using namespace tools;
 using testing::HasSubstr;
 using Numbers = std::vector<float>;
 
-constexpr Size kSize = {7, 5};
+constexpr Size kExrSize = {7, 5};
 
 class ExrFiles : public testing::Test {
 protected:
     // Those of the channels that were read, by the top left pixel.
     template <typename ImageType>
     Numbers numbers(const std::string& choice = "") {
-        const auto image = read_exr<ImageType>(file_.string() + choice, kSize);
-        const auto pixel = image.values().first(image.values().size() / kSize.area());
+        const auto image = read_exr<ImageType>(file_.string() + choice, kExrSize);
+        const auto pixel = image.values().first(image.values().size() / kExrSize.area());
         return {pixel.begin(), pixel.end()};
     }
 
@@ -115,7 +115,7 @@ TEST_F(ExrFiles, ThePictureIsTheDisplayWindow) {
     for (const Imath::Box2i& data :
          {Imath::Box2i({-2, -1}, {8, 6}), Imath::Box2i({2, 1}, {9, 3}), Imath::Box2i({9, 0}, {9, 1})}) {
         write_parts(file_, {{.channels = {{"R", 1}, {"G", 2}, {"B", 3}}, .data = data}});
-        ColorImage expected(kSize);
+        ColorImage expected(kExrSize);
         for (int y = 0; y < 5; ++y) {
             for (int x = 0; x < 7; ++x) {
                 for (const int channel : {0, 1, 2}) {
@@ -125,7 +125,7 @@ TEST_F(ExrFiles, ThePictureIsTheDisplayWindow) {
                 expected.at(x, y, 3) = 1.0F;
             }
         }
-        EXPECT_TRUE(read_exr<ColorImage>(file_, kSize) == expected) << data.min.x;
+        EXPECT_TRUE(read_exr<ColorImage>(file_, kExrSize) == expected) << data.min.x;
     }
 }
 

@@ -21,7 +21,7 @@ struct Settings {
 };
 
 constexpr std::array<float, 4> kOverlay{0.25F, 0.5F, 0.75F, 1.0F};
-constexpr vnr_offset kOffset{3, 5};
+constexpr vnr_offset kHookOffset{3, 5};
 
 // The rectangle that a view's picture covers in its output.
 vnr_size stored_size(const View& view) {
@@ -77,10 +77,11 @@ private:
     VkDescriptorPool pool_ = VK_NULL_HANDLE;
 };
 
-// Three frames, to a rectangle at kOffset. The constants differ on each, so any that reached the history would show.
+// Three frames, to a rectangle at kHookOffset. The constants differ on each, so any that reached the history would
+// show.
 std::vector<float> run(const gpu::Device& device, View view, std::span<const vnr_spirv> modules) {
     const Overlay overlay(device);
-    view.desc.max_output_offset = kOffset;
+    view.desc.max_output_offset = kHookOffset;
     view.vk_desc.output_format = VK_FORMAT_R32G32B32A32_SFLOAT;
     if (!modules.empty()) {
         view.vk_desc.output_hook = {modules.data(), static_cast<uint32_t>(modules.size()), sizeof(Settings),
@@ -88,12 +89,12 @@ std::vector<float> run(const gpu::Device& device, View view, std::span<const vnr
     }
     view.create();
     const vnr_size size = stored_size(view);
-    view.output.emplace(device, gpu::ImageDesc{view.vk_desc.output_format, size.width + kOffset.x,
-                                               size.height + kOffset.y, view.requirements().output.usage});
+    view.output.emplace(device, gpu::ImageDesc{view.vk_desc.output_format, size.width + kHookOffset.x,
+                                               size.height + kHookOffset.y, view.requirements().output.usage});
     for (uint32_t index = 0; index < 3; ++index) {
         const Settings settings{static_cast<float>(index), 0.125F};
         view.step(index, [&](vnr_frame&, vnr_vk_frame& images) {
-            images.output.offset = kOffset;
+            images.output.offset = kHookOffset;
             images.hook_constants = modules.empty() ? nullptr : &settings;
             images.hook_set = modules.empty() ? VK_NULL_HANDLE : overlay.set;
         });
@@ -106,10 +107,10 @@ void expect_hooked(const gpu::Device& device, const std::function<View()>& make_
     const std::vector<float> plain = run(device, make_view(), {});
     const std::vector<float> hooked = run(device, make_view(), modules);
     const vnr_size size = stored_size(make_view());
-    for (uint32_t y = kOffset.y; y < kOffset.y + size.height; ++y) {
-        for (uint32_t x = kOffset.x; x < kOffset.x + size.width; ++x) {
+    for (uint32_t y = kHookOffset.y; y < kHookOffset.y + size.height; ++y) {
+        for (uint32_t x = kHookOffset.x; x < kHookOffset.x + size.width; ++x) {
             const std::array<float, 3> pixel{static_cast<float>(x), static_cast<float>(y), 0};
-            const size_t first = size_t{4} * (y * (kOffset.x + size.width) + x);
+            const size_t first = size_t{4} * (y * (kHookOffset.x + size.width) + x);
             for (size_t channel = 0; channel < 3; ++channel) {
                 const float expected = 2 * plain[first + channel] + kOverlay[channel] + 0.125F * pixel[channel];
                 ASSERT_NEAR(hooked[first + channel], expected, 0.02F) << x << ", " << y;

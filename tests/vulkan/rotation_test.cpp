@@ -6,12 +6,12 @@
 namespace vernier::tests {
 namespace {
 
-using Texel = std::array<uint8_t, 4>;
+using ByteTexel = std::array<uint8_t, 4>;
 using Adjust = std::function<void(uint32_t index, vnr_frame& frame)>;
 
-constexpr vnr_offset kOffset{5, 3};
+constexpr vnr_offset kTurnedOffset{5, 3};
 constexpr vnr_size kImageSize{58, 54};
-constexpr Texel kSurround{1, 2, 3, 4};
+constexpr ByteTexel kSurround{1, 2, 3, 4};
 
 // Where a pixel of the upright picture goes. The specification turns clockwise.
 vnr_offset place_of(uint32_t x, uint32_t y, VkSurfaceTransformFlagBitsKHR transform) {
@@ -40,7 +40,7 @@ public:
         upright.vk_desc.output_format = VK_FORMAT_R8G8B8A8_UNORM;
         upright.create();
         rotated.desc = upright.desc;
-        rotated.desc.max_output_offset = kOffset;
+        rotated.desc.max_output_offset = kTurnedOffset;
         rotated.vk_desc = upright.vk_desc;
         rotated.vk_desc.pre_transform = transform;
         rotated.create();
@@ -60,7 +60,7 @@ public:
             upright.step(index, prepare);
             rotated.step(index, [&](vnr_frame& frame, vnr_vk_frame& images) {
                 prepare(frame, images);
-                images.output.offset = kOffset;
+                images.output.offset = kTurnedOffset;
                 images.output.before = {VK_IMAGE_LAYOUT_GENERAL};
                 images.draw_ui = draw_rotated_ui;
             });
@@ -76,13 +76,13 @@ public:
 
 private:
     // A mirrored coordinate rounds differently, and sharpening magnifies that. A wrong texel would differ by tens.
-    void compare(std::vector<Texel> expected) const {
-        const std::vector picture = upright.output->read_back_as<Texel>(VK_IMAGE_LAYOUT_GENERAL);
+    void compare(std::vector<ByteTexel> expected) const {
+        const std::vector picture = upright.output->read_back_as<ByteTexel>(VK_IMAGE_LAYOUT_GENERAL);
         for (uint32_t y = 0; y < kDisplaySize.height; ++y) {
             for (uint32_t x = 0; x < kDisplaySize.width; ++x) {
                 const vnr_offset place = place_of(x, y, rotated.vk_desc.pre_transform);
-                expected[(kOffset.y + place.y) * kImageSize.width + kOffset.x + place.x] =
-                    is_under_ui(place) ? Texel{} : picture[y * kDisplaySize.width + x];
+                expected[(kTurnedOffset.y + place.y) * kImageSize.width + kTurnedOffset.x + place.x] =
+                    is_under_ui(place) ? ByteTexel{} : picture[y * kDisplaySize.width + x];
             }
         }
         const std::span bytes = std::as_bytes(std::span(expected));
@@ -185,7 +185,7 @@ TEST_P(FastBackendTest, TheUiDrawsOverTheRotatedRectangle) {
     views.is_under_ui = [](vnr_offset place) { return place.y >= kBarTop; };
     views.draw_rotated_ui = [](void* /*user*/, VkCommandBuffer commands, uint32_t /*render_pass_index*/) {
         const VkClearAttachment zero{.aspectMask = VK_IMAGE_ASPECT_COLOR_BIT};
-        const VkClearRect bar{{{kOffset.x, kOffset.y + kBarTop}, {kDisplaySize.height, kBarHeight}}, 0, 1};
+        const VkClearRect bar{{{kTurnedOffset.x, kTurnedOffset.y + kBarTop}, {kDisplaySize.height, kBarHeight}}, 0, 1};
         vkCmdClearAttachments(commands, 1, &zero, 1, &bar);
     };
     views.expect_alike(3, keep);

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <glm/matrix.hpp>
 
-namespace vernier::tools::check {
+namespace vernier::tools::checker {
 namespace {
 
 glm::dmat4 to_glm(const Matrix& values, bool transposed) {
@@ -42,4 +42,4 @@ glm::vec3 Reprojection::operator()(glm::vec2 position, float depth) const {
     return {(glm::dvec2(before) / before.w - now) * pixels_per_clip_, before.z / before.w};
 }
 
-}  // namespace vernier::tools::check
+}  // namespace vernier::tools::checker

@@ -5,7 +5,7 @@
 
 #include "sequence/sequence.hpp"
 
-namespace vernier::tools::check {
+namespace vernier::tools::checker {
 
 // In doubles, so that a camera far from the origin adds no error here.
 struct Camera {
@@ -38,4 +38,4 @@ private:
     glm::dvec2 pixels_per_clip_;
 };
 
-}  // namespace vernier::tools::check
+}  // namespace vernier::tools::checker

@@ -12,7 +12,7 @@
 #include "check/movement.hpp"
 #include "sequence/dump.hpp"
 
-namespace vernier::tools::check {
+namespace vernier::tools::checker {
 namespace {
 
 template <typename Predicate>
@@ -245,4 +245,4 @@ Report check_sequence(const Sequence& sequence, const FrameSource& source) {
     return report;
 }
 
-}  // namespace vernier::tools::check
+}  // namespace vernier::tools::checker

@@ -6,7 +6,7 @@
 #include "check/report.hpp"
 #include "sequence/sequence.hpp"
 
-namespace vernier::tools::check {
+namespace vernier::tools::checker {
 
 // Both readers are called once for each frame, on several threads.
 struct FrameSource {
@@ -25,4 +25,4 @@ std::string to_text(const Report& report);
 std::string to_json(const Sequence& sequence, const Report& report);
 std::string to_page(const Sequence& sequence, const FrameSource& source, const Report& report);
 
-}  // namespace vernier::tools::check
+}  // namespace vernier::tools::checker

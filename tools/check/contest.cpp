@@ -5,7 +5,7 @@
 #include <glm/geometric.hpp>
 #include <utility>
 
-namespace vernier::tools::check {
+namespace vernier::tools::checker {
 
 Movements minus(Movements left, const Movements& right) {
     for (size_t track = 0; track < left.size(); ++track) left[track] -= right[track];
@@ -72,4 +72,4 @@ const Hypothesis& Contest::choose(const std::vector<Hypothesis>& hypotheses) con
     return *std::ranges::find_if(hypotheses, [&](const Hypothesis& each) { return !beats(best, each.predicted); });
 }
 
-}  // namespace vernier::tools::check
+}  // namespace vernier::tools::checker

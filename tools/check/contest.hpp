@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-namespace vernier::tools::check {
+namespace vernier::tools::checker {
 
 // One movement for each track, in render pixels.
 using Movements = std::vector<glm::vec2>;
@@ -63,4 +63,4 @@ private:
     float tolerance_;
 };
 
-}  // namespace vernier::tools::check
+}  // namespace vernier::tools::checker

@@ -4,7 +4,7 @@
 
 #include "sequence/dump.hpp"
 
-namespace vernier::tools::check {
+namespace vernier::tools::checker {
 namespace {
 
 // Each by vnr_motion_units.
@@ -86,4 +86,4 @@ std::string declare_depth(const Sequence& sequence, bool reversed) {
                        sequence.depth.far_plane ? "" : "_INFINITE");
 }
 
-}  // namespace vernier::tools::check
+}  // namespace vernier::tools::checker

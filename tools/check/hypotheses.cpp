@@ -9,7 +9,7 @@
 #include "check/tracking.hpp"
 #include "sequence/dump.hpp"
 
-namespace vernier::tools::check {
+namespace vernier::tools::checker {
 namespace {
 
 constexpr const char* kAsDeclared = "as declared";
@@ -237,4 +237,4 @@ std::vector<Hypothesis> motion_hypotheses(const Sequence& sequence, const std::v
     return list;
 }
 
-}  // namespace vernier::tools::check
+}  // namespace vernier::tools::checker

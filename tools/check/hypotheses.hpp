@@ -4,7 +4,7 @@
 #include "check/contest.hpp"
 #include "check/survey.hpp"
 
-namespace vernier::tools::check {
+namespace vernier::tools::checker {
 
 // These predict the jitter's part of a movement.
 std::vector<Hypothesis> jitter_hypotheses(const Sequence& sequence, const std::vector<Track>& tracks);
@@ -17,4 +17,4 @@ std::vector<Hypothesis> camera_hypotheses(const Sequence& sequence, const std::v
 std::vector<Hypothesis> motion_hypotheses(const Sequence& sequence, const std::vector<Track>& tracks,
                                           const Movements& jitter, const Movements& camera);
 
-}  // namespace vernier::tools::check
+}  // namespace vernier::tools::checker

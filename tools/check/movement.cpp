@@ -9,7 +9,7 @@
 #include "check/hypotheses.hpp"
 #include "sequence/dump.hpp"
 
-namespace vernier::tools::check {
+namespace vernier::tools::checker {
 namespace {
 
 constexpr size_t kFewestTracks = 50;
@@ -438,4 +438,4 @@ void judge_movement(const Sequence& sequence, const Survey& survey, bool has_out
     if (has_output) judge.judge_output();
 }
 
-}  // namespace vernier::tools::check
+}  // namespace vernier::tools::checker

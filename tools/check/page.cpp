@@ -6,7 +6,7 @@
 #include "metrics/png.hpp"
 #include "sequence/dump.hpp"
 
-namespace vernier::tools::check {
+namespace vernier::tools::checker {
 namespace {
 
 constexpr const char* kHead = R"(<!doctype html>
@@ -111,4 +111,4 @@ std::string to_page(const Sequence& sequence, const FrameSource& source, const R
            notes_html("Passed", report.passed);
 }
 
-}  // namespace vernier::tools::check
+}  // namespace vernier::tools::checker

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-namespace vernier::tools::check {
+namespace vernier::tools::checker {
 
 // A place in a frame, in render pixels, that agrees with an explanation or does not.
 struct Mark {
@@ -58,4 +58,4 @@ struct Report {
     }
 };
 
-}  // namespace vernier::tools::check
+}  // namespace vernier::tools::checker

@@ -5,7 +5,7 @@
 
 #include "check/check.hpp"
 
-namespace vernier::tools::check {
+namespace vernier::tools::checker {
 namespace {
 
 using Json = nlohmann::ordered_json;
@@ -58,4 +58,4 @@ std::string to_json(const Sequence& sequence, const Report& report) {
     return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 
-}  // namespace vernier::tools::check
+}  // namespace vernier::tools::checker

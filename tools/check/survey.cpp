@@ -10,7 +10,7 @@
 #include "sequence/dump.hpp"
 #include "sequence/task_queue.hpp"
 
-namespace vernier::tools::check {
+namespace vernier::tools::checker {
 namespace {
 
 constexpr size_t kMostTrackedFrames = 96;
@@ -343,4 +343,4 @@ Survey survey_sequence(const Sequence& sequence, const FrameSource& source) {
     return survey;
 }
 
-}  // namespace vernier::tools::check
+}  // namespace vernier::tools::checker

@@ -6,7 +6,7 @@
 
 #include "check/check.hpp"
 
-namespace vernier::tools::check {
+namespace vernier::tools::checker {
 
 // A patch that was found again in the frame before. Lengths are in its own frame's render pixels.
 struct Track {
@@ -67,4 +67,4 @@ struct Survey {
 
 Survey survey_sequence(const Sequence& sequence, const FrameSource& source);
 
-}  // namespace vernier::tools::check
+}  // namespace vernier::tools::checker

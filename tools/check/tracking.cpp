@@ -5,7 +5,7 @@
 #include <cmath>
 #include <glm/geometric.hpp>
 
-namespace vernier::tools::check {
+namespace vernier::tools::checker {
 namespace {
 
 constexpr int kRadius = 5;
@@ -223,4 +223,4 @@ std::optional<glm::vec2> follow_patch(const Pyramid& current, const Pyramid& pre
     return std::nullopt;
 }
 
-}  // namespace vernier::tools::check
+}  // namespace vernier::tools::checker

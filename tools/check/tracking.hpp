@@ -7,7 +7,7 @@
 
 #include "sequence/image.hpp"
 
-namespace vernier::tools::check {
+namespace vernier::tools::checker {
 
 using Plane = Image<float, 1>;
 
@@ -29,4 +29,4 @@ std::vector<glm::vec2> choose_patches(const Plane& picture);
 std::optional<glm::vec2> follow_patch(const Pyramid& current, const Pyramid& previous, glm::vec2 centre,
                                       glm::vec2 guess);
 
-}  // namespace vernier::tools::check
+}  // namespace vernier::tools::checker

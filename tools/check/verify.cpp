@@ -14,13 +14,13 @@
 #include "sequence/sequence.hpp"
 #include "sequence/task_queue.hpp"
 
-namespace vernier::tools::check {
+namespace vernier::tools::checker {
 
 namespace fs = std::filesystem;
 
 namespace {
 
-constexpr int kReportVersion = 1;
+constexpr int kVerificationVersion = 1;
 
 // A dump keeps its result in a folder of its own.
 fs::path result_in(const fs::path& folder) {
@@ -147,7 +147,7 @@ std::string Verification::to_text(const fs::path& picture) const {
 
 std::string Verification::to_json(const fs::path& picture) const {
     using Json = nlohmann::ordered_json;
-    Json json = {{"version", kReportVersion},
+    Json json = {{"version", kVerificationVersion},
                  {"identical", differences_.empty()},
                  {"frames", frames_.size()},
                  {"differences", Json::array()}};
@@ -163,4 +163,4 @@ std::string Verification::to_json(const fs::path& picture) const {
     return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 
-}  // namespace vernier::tools::check
+}  // namespace vernier::tools::checker

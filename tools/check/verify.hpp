@@ -9,7 +9,7 @@
 
 #include "sequence/image.hpp"
 
-namespace vernier::tools::check {
+namespace vernier::tools::checker {
 
 struct FrameDifference {
     size_t frame = 0;
@@ -48,4 +48,4 @@ private:
     std::vector<FrameDifference> differences_;
 };
 
-}  // namespace vernier::tools::check
+}  // namespace vernier::tools::checker

@@ -28,7 +28,7 @@ public:
         const Sequence sequence = read_sequence(sequence_);
         const std::filesystem::path page = page_.empty() ? sequence.folder / "check.html" : page_;
         if (!no_page_) require_separate_report(sequence_, sequence, page);
-        check::FrameSource source{.input = [&](size_t frame) { return read_frame_images(sequence, frame); }};
+        checker::FrameSource source{.input = [&](size_t frame) { return read_frame_images(sequence, frame); }};
         if (!result_.empty()) source.output = [&](size_t frame) { return read_result(sequence, result_, frame); };
         const auto has_output = [](const Frame& frame) { return !frame.files.output.empty(); };
         if (result_.empty() && std::ranges::all_of(sequence.frames, has_output)) {
@@ -38,20 +38,20 @@ public:
             };
         }
 
-        const check::Report report = examine(sequence, source);
-        fmt::print("{}", json_ ? check::to_json(sequence, report) : check::to_text(report));
+        const checker::Report report = examine(sequence, source);
+        fmt::print("{}", json_ ? checker::to_json(sequence, report) : checker::to_text(report));
         if (!no_page_) {
-            write_file(page, check::to_page(sequence, source, report));
+            write_file(page, checker::to_page(sequence, source, report));
             if (!json_) fmt::print("\nEvidence: {}\n", page.string());
         }
         return report.findings.empty() ? ExitStatus::kDone : ExitStatus::kFoundSomething;
     }
 
 private:
-    static check::Report examine(const Sequence& sequence, check::FrameSource source) {
+    static checker::Report examine(const Sequence& sequence, checker::FrameSource source) {
         Progress progress("Checking", sequence.frames.size());
         source.on_frame_done = [&progress] { progress.advance(); };
-        return check::check_sequence(sequence, source);
+        return checker::check_sequence(sequence, source);
     }
 
     std::filesystem::path sequence_;
@@ -73,7 +73,7 @@ public:
 
     ExitStatus run() override {
         if (!picture_.empty()) require_extension("--picture", picture_, ".png");
-        check::Verification verification(a_, b_);
+        checker::Verification verification(a_, b_);
         {
             Progress progress("Comparing", verification.frame_count());
             verification.compare([&progress] { progress.advance(); });

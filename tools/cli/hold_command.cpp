@@ -16,7 +16,7 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 constexpr int kHoldReportVersion = 1;
-constexpr uint32_t kMaxFrames = 100000;
+constexpr uint32_t kMostHeldFrames = 100000;
 constexpr uint32_t kMaxDelay = 8;
 // By vnr_controller_preset.
 constexpr std::array kPresets = {"middle", "low", "high"};
@@ -95,7 +95,7 @@ public:
         arguments.integer("--delay", settings_.game.frames_in_flight, 1, kMaxDelay,
                           "Frames in flight, and so how late their times arrive");
         arguments.number("--seconds", settings_.seconds, 0, 600, "About how long to play; at least 150 frames");
-        arguments.integer("--frames", settings_.frames, kHoldPhases, kMaxFrames, "In place of --seconds");
+        arguments.integer("--frames", settings_.frames, kHoldPhases, kMostHeldFrames, "In place of --seconds");
         arguments.flag("--validate", validate_, kValidationHelp);
         arguments.flag("--json", json_, kJsonHelp);
     }

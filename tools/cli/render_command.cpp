@@ -9,7 +9,7 @@
 namespace vernier::tools {
 namespace {
 
-constexpr uint32_t kMaxFrames = 10000;
+constexpr uint32_t kMostRenderedFrames = 10000;
 constexpr uint32_t kMaxReferenceSamples = 1024;
 
 class RenderCommand final : public Command {
@@ -19,8 +19,8 @@ public:
         arguments.path("--scene", scene_file_, "A .gltf or .glb file to draw in place of the demo scene");
         arguments.size("--display", settings_.display_size, "Display size");
         arguments.number("--scale", settings_.scale, 1, 3, "Display size / render size");
-        arguments.integer("--frames", frames_, 1, kMaxFrames, "Number of frames, at 60 a second");
-        arguments.integer("--reference-from", reference_from_, 0, kMaxFrames,
+        arguments.integer("--frames", frames_, 1, kMostRenderedFrames, "Number of frames, at 60 a second");
+        arguments.integer("--reference-from", reference_from_, 0, kMostRenderedFrames,
                           "First frame with a reference; references take most of the time");
         arguments.integer("--reference-samples", settings_.reference_samples, 1, kMaxReferenceSamples,
                           "Samples in each pixel of a reference");

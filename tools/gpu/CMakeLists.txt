@@ -23,6 +23,7 @@ add_custom_command(
   VERBATIM)
 
 add_library(vernier_gl_context STATIC gl_context.cpp ${glad_sources})
+set_target_properties(vernier_gl_context PROPERTIES UNITY_BUILD OFF)
 target_include_directories(vernier_gl_context PUBLIC ${PROJECT_SOURCE_DIR}/tools)
 target_include_directories(vernier_gl_context SYSTEM PUBLIC ${glad_dir}/include)
 target_link_libraries(vernier_gl_context PRIVATE fmt::fmt ${CMAKE_DL_LIBS})

@@ -49,16 +49,16 @@ void on_progress(j_common_ptr state) {
 }
 
 template <typename State>
-struct Codec {
-    explicit Codec(const char* error_prefix) : trap(error_prefix) {
+struct JpegCodec {
+    explicit JpegCodec(const char* error_prefix) : trap(error_prefix) {
         state.err = jpeg_std_error(&errors);
         state.client_data = &trap;
         errors.error_exit = on_error;
         errors.emit_message = on_message;
     }
-    Codec(const Codec&) = delete;
-    Codec& operator=(const Codec&) = delete;
-    ~Codec() { jpeg_destroy(reinterpret_cast<j_common_ptr>(&state)); }
+    JpegCodec(const JpegCodec&) = delete;
+    JpegCodec& operator=(const JpegCodec&) = delete;
+    ~JpegCodec() { jpeg_destroy(reinterpret_cast<j_common_ptr>(&state)); }
 
     ErrorTrap trap;
     jpeg_error_mgr errors{};
@@ -122,7 +122,7 @@ uint8_t* row_of_bytes(const Pixels& pixels, uint32_t y, const Pixels& narrowed) 
 }  // namespace
 
 Picture read_jpeg(std::FILE* file, const Admission& admit) {
-    Codec<jpeg_decompress_struct> codec("damaged or unsupported JPEG: ");
+    JpegCodec<jpeg_decompress_struct> codec("damaged or unsupported JPEG: ");
     jpeg_decompress_struct& state = codec.state;
     jpeg_progress_mgr progress = {.progress_monitor = on_progress};
     uint8_t* profile = nullptr;
@@ -161,7 +161,7 @@ Picture read_jpeg(std::FILE* file, const Admission& admit) {
 }
 
 void write_jpeg(std::ofstream& stream, const Picture& picture) {
-    Codec<jpeg_compress_struct> codec("");
+    JpegCodec<jpeg_compress_struct> codec("");
     jpeg_compress_struct& state = codec.state;
     Destination destination(stream);
     const Size size = picture.pixels.size();

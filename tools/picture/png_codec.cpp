@@ -23,17 +23,17 @@ constexpr std::array<png_byte, 5> kAnimation = {'a', 'c', 'T', 'L'};
 void on_warning(png_structp /*png*/, const char* /*message*/) {}
 
 // Owns libpng's state, which is for reading or for writing.
-struct Codec {
-    Codec(decltype(&png_create_read_struct) create, const char* error_prefix)
+struct PngCodec {
+    PngCodec(decltype(&png_create_read_struct) create, const char* error_prefix)
         : trap(error_prefix),
           reads(create == png_create_read_struct),
           png(create(PNG_LIBPNG_VER_STRING, &trap, on_error, on_warning)),
           info(png_create_info_struct(png)) {
         if (info == nullptr) throw std::bad_alloc();
     }
-    Codec(const Codec&) = delete;
-    Codec& operator=(const Codec&) = delete;
-    ~Codec() { reads ? png_destroy_read_struct(&png, &info, nullptr) : png_destroy_write_struct(&png, &info); }
+    PngCodec(const PngCodec&) = delete;
+    PngCodec& operator=(const PngCodec&) = delete;
+    ~PngCodec() { reads ? png_destroy_read_struct(&png, &info, nullptr) : png_destroy_write_struct(&png, &info); }
 
     // Takes colour tags as they come, so that the result has the same ones.
     void be_lenient() const {
@@ -141,7 +141,7 @@ void pack_grey_row(const Picture& picture, uint32_t y, uint8_t* packed) {
 }  // namespace
 
 Picture read_png(std::FILE* file, const Admission& admit) {
-    Codec codec(png_create_read_struct, "damaged PNG: ");
+    PngCodec codec(png_create_read_struct, "damaged PNG: ");
     png_structp png = codec.png;
     png_infop info = codec.info;
     codec.trap.run([&] {
@@ -183,7 +183,7 @@ Picture read_png(std::FILE* file, const Admission& admit) {
 }
 
 void write_png(std::ofstream& stream, const Picture& picture) {
-    Codec codec(png_create_write_struct, "");
+    PngCodec codec(png_create_write_struct, "");
     png_structp png = codec.png;
     const Size size = picture.pixels.size();
     const bool wide = picture.pixels.sample() == Sample::kWord;

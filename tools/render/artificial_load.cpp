@@ -12,7 +12,7 @@
 namespace vernier::tools::render {
 namespace {
 
-constexpr VkFormat kFormat = VK_FORMAT_R8_UNORM;
+constexpr VkFormat kLoadFormat = VK_FORMAT_R8_UNORM;
 // Enough pixels to fill a large GPU.
 constexpr Size kSize = {1024, 512};
 // A trial must be long enough for a GPU to raise its clock, and for the draw's own cost not to count.
@@ -26,9 +26,10 @@ class ArtificialLoad::Pass {
 public:
     explicit Pass(const gpu::Device& device)
         : layout_(device),
-          target_(make_color_target(device, kFormat, kSize)),
+          target_(make_color_target(device, kLoadFormat, kSize)),
           framebuffer_(device, {&target_}, vk::AttachmentLoadOp::eDontCare),
-          pipeline_(layout_.make_pipeline({{kFormat}, shaders::kFilterVert.module(), shaders::kLoadFrag.module()})) {}
+          pipeline_(
+              layout_.make_pipeline({{kLoadFormat}, shaders::kFilterVert.module(), shaders::kLoadFrag.module()})) {}
 
     void record(vk::CommandBuffer commands, uint32_t rounds) const {
         framebuffer_.begin(commands);

@@ -26,13 +26,13 @@ struct LoopFrame {
     InputTextures inputs;
 };
 
-struct Sample {
+struct TimedFrame {
     double record_seconds = 0;
     vnr_timings timings{};
 };
 
 template <typename Figure>
-double median(const std::vector<Sample>& samples, const Figure& figure) {
+double median(const std::vector<TimedFrame>& samples, const Figure& figure) {
     std::vector<double> values(samples.size());
     std::ranges::transform(samples, values.begin(), figure);
     std::ranges::sort(values);
@@ -119,9 +119,9 @@ public:
     }
 
     // Keeps kFramesInFlight frames queued. Plays at least that many, and waits for the last.
-    std::vector<Sample> play(double seconds) {
+    std::vector<TimedFrame> play(double seconds) {
         const uint64_t first = submitted_ + 1;
-        std::vector<Sample> samples;
+        std::vector<TimedFrame> samples;
         const auto time_oldest = [&] {
             finish_oldest();
             samples[completed_ - first].timings = timings_of(context_, completed_);
@@ -256,9 +256,9 @@ BenchmarkResult Benchmark::run(vnr_context_desc desc) {
     player.play(0);  // The frames after a reset may run other shaders, whose compiling must not use up the warm-up.
     player.play(settings_.seconds / 2);
     const Clock::time_point start = Clock::now();
-    std::vector<Sample> samples = player.play(settings_.seconds);
+    std::vector<TimedFrame> samples = player.play(settings_.seconds);
     result.interval_ms = 1e3 * seconds_since(start) / static_cast<double>(samples.size());
-    std::erase_if(samples, [](const Sample& sample) { return sample.timings.pass_count == 0; });
+    std::erase_if(samples, [](const TimedFrame& sample) { return sample.timings.pass_count == 0; });
     if (samples.empty()) throw std::runtime_error(std::string("no frame was timed: ") + vnr_error_message());
     result.form = context->form();
 
@@ -266,11 +266,11 @@ BenchmarkResult Benchmark::run(vnr_context_desc desc) {
     context = create_context(result.warm_create_ms);
 
     result.frames = samples.size();
-    result.record_us = 1e6 * median(samples, [](const Sample& sample) { return sample.record_seconds; });
-    result.gpu_ms = median(samples, [](const Sample& sample) { return sample.timings.total_milliseconds; });
+    result.record_us = 1e6 * median(samples, [](const TimedFrame& sample) { return sample.record_seconds; });
+    result.gpu_ms = median(samples, [](const TimedFrame& sample) { return sample.timings.total_milliseconds; });
     const vnr_timings& last = samples.back().timings;
     for (uint32_t pass = 0; pass < last.pass_count; ++pass) {
-        result.pass_ms.emplace_back(last.passes[pass].name, median(samples, [pass](const Sample& sample) {
+        result.pass_ms.emplace_back(last.passes[pass].name, median(samples, [pass](const TimedFrame& sample) {
                                         return sample.timings.passes[pass].milliseconds;
                                     }));
     }

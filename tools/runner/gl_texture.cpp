@@ -20,7 +20,7 @@ struct GlFormat {
 };
 
 // By Format.
-constexpr std::array<GlFormat, 21> kFormats = {{
+constexpr std::array<GlFormat, 21> kGlFormats = {{
     {GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE},
     {GL_SRGB8_ALPHA8, GL_RGBA, GL_UNSIGNED_BYTE},
     {GL_RGBA16_EXT, GL_RGBA, GL_UNSIGNED_SHORT},
@@ -44,7 +44,7 @@ constexpr std::array<GlFormat, 21> kFormats = {{
     {GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE},
 }};
 
-const GlFormat& traits_of(Format format) { return kFormats.at(static_cast<size_t>(format)); }
+const GlFormat& traits_of(Format format) { return kGlFormats.at(static_cast<size_t>(format)); }
 
 // OpenGL takes depth and stencil only together: the stencil in the low byte, or in a word of its own.
 std::vector<uint32_t> with_zero_stencil(std::span<const std::byte> depths, Format format) {

@@ -6,7 +6,7 @@ namespace vernier::tools {
 namespace {
 
 // By Sample. Never sRGB formats: spatial upscalers are made for colour as it is encoded for the display.
-constexpr std::array kFormats = {Format::kRgba8, Format::kRgba16, Format::kRgba16f, Format::kRgba32f};
+constexpr std::array kSampleFormats = {Format::kRgba8, Format::kRgba16, Format::kRgba16f, Format::kRgba32f};
 
 bool is(const std::unique_ptr<Texture>& texture, Format format, Size size) {
     return texture && texture->desc().format == format && texture->desc().size == size;
@@ -32,7 +32,7 @@ PictureRunner::PictureRunner(Device& device, const vnr_context_desc& desc, float
 
 Context& PictureRunner::prepare(const Pixels& source, Size size) {
     const Sample sample = source.sample();
-    const Format format = kFormats.at(static_cast<size_t>(sample));
+    const Format format = kSampleFormats.at(static_cast<size_t>(sample));
     if (is(input_, format, source.size()) && is(output_, format, size)) return *contexts_.at(sample);
     if (!device_.has(format)) {
         throw std::runtime_error(device_.properties().api + " has no texture format for samples of this many bits");

@@ -15,28 +15,28 @@ namespace vernier::tools {
 namespace {
 
 // By Format.
-constexpr std::array kFormats = {VK_FORMAT_R8G8B8A8_UNORM,
-                                 VK_FORMAT_R8G8B8A8_SRGB,
-                                 VK_FORMAT_R16G16B16A16_UNORM,
-                                 VK_FORMAT_R16G16B16A16_SFLOAT,
-                                 VK_FORMAT_R32G32B32A32_SFLOAT,
-                                 VK_FORMAT_R16G16_SFLOAT,
-                                 VK_FORMAT_R16_SFLOAT,
-                                 VK_FORMAT_R32_SFLOAT,
-                                 VK_FORMAT_D16_UNORM,
-                                 VK_FORMAT_D24_UNORM_S8_UINT,
-                                 VK_FORMAT_D32_SFLOAT,
-                                 VK_FORMAT_D32_SFLOAT_S8_UINT,
-                                 VK_FORMAT_A2B10G10R10_UNORM_PACK32,
-                                 VK_FORMAT_B10G11R11_UFLOAT_PACK32,
-                                 VK_FORMAT_E5B9G9R9_UFLOAT_PACK32,
-                                 VK_FORMAT_R5G6B5_UNORM_PACK16,
-                                 VK_FORMAT_R32G32_SFLOAT,
-                                 VK_FORMAT_R16G16_SNORM,
-                                 VK_FORMAT_R8_UNORM,
-                                 VK_FORMAT_R16_UNORM};
+constexpr std::array kVulkanFormats = {VK_FORMAT_R8G8B8A8_UNORM,
+                                       VK_FORMAT_R8G8B8A8_SRGB,
+                                       VK_FORMAT_R16G16B16A16_UNORM,
+                                       VK_FORMAT_R16G16B16A16_SFLOAT,
+                                       VK_FORMAT_R32G32B32A32_SFLOAT,
+                                       VK_FORMAT_R16G16_SFLOAT,
+                                       VK_FORMAT_R16_SFLOAT,
+                                       VK_FORMAT_R32_SFLOAT,
+                                       VK_FORMAT_D16_UNORM,
+                                       VK_FORMAT_D24_UNORM_S8_UINT,
+                                       VK_FORMAT_D32_SFLOAT,
+                                       VK_FORMAT_D32_SFLOAT_S8_UINT,
+                                       VK_FORMAT_A2B10G10R10_UNORM_PACK32,
+                                       VK_FORMAT_B10G11R11_UFLOAT_PACK32,
+                                       VK_FORMAT_E5B9G9R9_UFLOAT_PACK32,
+                                       VK_FORMAT_R5G6B5_UNORM_PACK16,
+                                       VK_FORMAT_R32G32_SFLOAT,
+                                       VK_FORMAT_R16G16_SNORM,
+                                       VK_FORMAT_R8_UNORM,
+                                       VK_FORMAT_R16_UNORM};
 
-VkFormat to_vulkan(Format format) { return kFormats.at(static_cast<size_t>(format)); }
+VkFormat to_vulkan(Format format) { return kVulkanFormats.at(static_cast<size_t>(format)); }
 
 VkImageUsageFlags usage_for(TextureUse use) {
     return (use.input ? VK_IMAGE_USAGE_SAMPLED_BIT : 0) |

@@ -8,7 +8,6 @@ file(CONFIGURE OUTPUT shader_sources.txt CONTENT "${shader_sources}\n")
 add_executable(vernier_unity_generator
   csharp_numbers.cpp csharp_tables.cpp hlsl.cpp layout.cpp main.cpp package.cpp shader_lab.cpp text.cpp variants.cpp)
 target_include_directories(vernier_unity_generator PRIVATE .. ${PROJECT_SOURCE_DIR}/src)
-set_target_properties(vernier_unity_generator PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_link_libraries(vernier_unity_generator PRIVATE vernier::vernier fmt::fmt)
 target_compile_definitions(vernier_unity_generator PRIVATE
   VERNIER_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}/src"

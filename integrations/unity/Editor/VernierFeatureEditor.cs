@@ -51,6 +51,7 @@ namespace Vernier
             DrawField(nameof(settings.ReactiveMask), mayBeTemporal);
             DrawField(nameof(settings.MeterExposure), mayBeTemporal);
             DrawField(nameof(settings.Passes), mayBeTemporal);
+            DrawField(nameof(settings.SeparateScreenPass), mayBeTemporal);
             DrawField(nameof(settings.MipBiasOffset));
         }
 

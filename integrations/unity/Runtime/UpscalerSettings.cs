@@ -44,6 +44,9 @@ namespace Vernier
         [Tooltip("After is the cheaper, as effects then run at render size. Spatial techniques always run after.")]
         public Placement Placement;
 
+        [Tooltip("Never draws the screen and the history in one pass. Try it if a device shows a wrong picture.")]
+        public bool SeparateScreenPass;
+
         /// <summary>New settings for a class of device.</summary>
         public static UpscalerSettings For(DevicePreset preset) => preset switch
         {

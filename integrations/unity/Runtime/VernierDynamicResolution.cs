@@ -15,9 +15,8 @@ namespace Vernier
     {
         private const int TimingDelayFrames = 4; // FrameTimingManager's, by its manual
         private const int FramesToWaitForTimer = 30;
-        private const int PhoneDefaultFrameRate = 30;
 
-        [Tooltip("Application.targetFrameRate limits this, and on phones that is 30 unless you set it."), Min(1)]
+        [Tooltip("VSync or Application.targetFrameRate limits this. On phones that is 30 unless you set it."), Min(1)]
         public float FramesPerSecond = 60;
 
         [Range(1f / 3f, 1f)] public float MinScale = 0.5f;
@@ -86,8 +85,7 @@ namespace Vernier
 
         private void Configure(Size display)
         {
-            float cap = Application.targetFrameRate > 0 ? Application.targetFrameRate
-                : Application.isMobilePlatform ? PhoneDefaultFrameRate : 1000;
+            float cap = Within(FrameRateLimit.Current, 1, FrameRateLimit.None);
             float max = Within(MaxScale, 1f / 3f, 1);
             var wanted = (Display: display, Rate: Within(FramesPerSecond, 1, cap), Min: Within(MinScale, 1f / 3f, max),
                 Max: max, Steps: Math.Clamp(Steps, 2, ControllerOptions.MaxSteps), HasGpuTimer);

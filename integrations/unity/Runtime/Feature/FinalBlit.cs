@@ -48,16 +48,18 @@ namespace Vernier
             {
                 return false;
             }
-            if (feature.BuildRotatesDisplay && Application.platform == RuntimePlatform.Android &&
-                SystemInfo.graphicsDeviceType == GraphicsDeviceType.Vulkan)
+            if (feature.BuildRotatesDisplay && IsAndroidVulkan)
             {
                 status.Note ??= "Turning off Apply Display Rotation During Rendering would save URP's final blit.";
                 return false;
             }
             frame.FlipOutput = SystemInfo.graphicsUVStartsAtTop;
-            frame.Options.OffScreen = !ScreenSharesAPass(frame.DisplaySize);
+            frame.Options.OffScreen = feature.Settings.SeparateScreenPass || !ScreenSharesAPass(frame.DisplaySize);
             return true;
         }
+
+        private static bool IsAndroidVulkan => Application.platform == RuntimePlatform.Android &&
+            SystemInfo.graphicsDeviceType == GraphicsDeviceType.Vulkan;
 
         private static bool ScreenSharesAPass(Size display) =>
             Screen.width == display.Width && Screen.height == display.Height && Screen.msaaSamples <= 1 &&
@@ -65,7 +67,7 @@ namespace Vernier
 #if UNITY_6000_5_OR_NEWER
             SystemInfo.supportsBackbufferInMultipleRenderTargets;
 #else
-            SystemInfo.graphicsDeviceType is GraphicsDeviceType.Vulkan or GraphicsDeviceType.Metal;
+            IsAndroidVulkan; // Unity cannot be asked, and only there is it known to have been done
 #endif
     }
 }

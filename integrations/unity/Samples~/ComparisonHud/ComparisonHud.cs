@@ -113,6 +113,8 @@ namespace Vernier.Samples
             Choose("Motion", ref settings.Motion);
             Choose("Placement", ref settings.Placement);
             Choose("Passes", ref settings.Passes);
+            settings.SeparateScreenPass =
+                GUILayout.Toggle(settings.SeparateScreenPass, "Separate screen pass", GUI.skin.button);
         }
 
         private void SetDynamicResolution(bool on)

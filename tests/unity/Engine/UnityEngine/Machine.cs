@@ -8,7 +8,7 @@ namespace UnityEngine;
 
 public enum ColorSpace { Gamma, Linear }
 
-public enum RuntimePlatform { IPhonePlayer = 8, Android = 11 }
+public enum RuntimePlatform { WindowsPlayer = 2, IPhonePlayer = 8, Android = 11, WebGLPlayer = 17 }
 
 public sealed class SystemInfo
 {
@@ -29,12 +29,27 @@ public sealed class SystemInfo
         usage < GraphicsFormatUsage.Render || !Platform.Current.UndrawableFormats.Contains(format);
 }
 
+public struct RefreshRate
+{
+    public uint numerator, denominator;
+
+    public readonly double value => (double)numerator / denominator;
+}
+
+public struct Resolution
+{
+    public RefreshRate refreshRateRatio { get; set; }
+}
+
 public sealed class Screen
 {
     public static int width => Platform.Current.BackBuffer.width;
     public static int height => Platform.Current.BackBuffer.height;
     public static int msaaSamples => Platform.Current.BackBuffer.antiAliasing;
     public static Rect safeArea => new(0, 0, width, height);
+
+    public static Resolution currentResolution =>
+        new() { refreshRateRatio = new() { numerator = Platform.Current.RefreshMillihertz, denominator = 1000 } };
 }
 
 public class Graphics
@@ -51,18 +66,19 @@ public class Display
 public sealed class QualitySettings : Object
 {
     public static ColorSpace activeColorSpace => Platform.Current.ColorSpace;
+    public static int vSyncCount => Platform.Current.VSyncCount;
 }
 
 public class Time
 {
     public static int frameCount => Platform.Current.FrameCount;
-    public static float unscaledDeltaTime => 1f / 60;
+    public static float unscaledDeltaTime => Platform.Current.FrameSeconds;
 }
 
 public class Application
 {
-    public static RuntimePlatform platform => RuntimePlatform.Android;
-    public static bool isMobilePlatform => true;
+    public static RuntimePlatform platform => Platform.Current.Player;
+    public static bool isMobilePlatform => platform is RuntimePlatform.Android or RuntimePlatform.IPhonePlayer;
     public static int targetFrameRate { get; set; } = -1;
 }
 

@@ -64,6 +64,25 @@ static class DynamicResolutionTests
         Check.That(world.DrawOf(world.Camera).Width < width, "the size fell");
     });
 
+    // The last figure is what Unity's manual says that the player then draws. The component asks for 120.
+    [Test(RuntimePlatform.WindowsPlayer, 60000, 1, -1, 60), Test(RuntimePlatform.WindowsPlayer, 60000, 2, 60, 30)]
+    [Test(RuntimePlatform.WindowsPlayer, 60000, 1, 30, 60), Test(RuntimePlatform.WindowsPlayer, 60000, 0, -1, 120)]
+    [Test(RuntimePlatform.WebGLPlayer, 60000, 0, -1, 60), Test(RuntimePlatform.Android, 0, 0, -1, 30)]
+    [Test(RuntimePlatform.Android, 60100, 2, 60, 60), Test(RuntimePlatform.Android, 59940, 0, 120, 60)]
+    [Test(RuntimePlatform.Android, 90000, 0, 60, 45)]
+    static void WithoutGpuTimesItAimsForWhatTheDisplayAllows(RuntimePlatform player, int millihertz, int vSyncCount,
+        int target, int drawn) =>
+        World.Rehearse(new() { Player = player, RefreshMillihertz = (uint)millihertz, VSyncCount = vSyncCount }, world =>
+        {
+            Start(world, Route.FinalBlit).FramesPerSecond = 120;
+            (Application.targetFrameRate, world.Platform.FrameSeconds) = (target, 1f / drawn);
+            world.Run(50);
+            Check.Equal(world.Asset.renderScale, 1f);
+            world.Platform.FrameSeconds *= 2;
+            world.Run(10);
+            Check.That(world.Asset.renderScale < 1, "late frames lower the scale");
+        });
+
     [Test]
     static void ItAllocatesNothingAtASteadySize() => World.Rehearse(new(), world =>
     {

@@ -1,4 +1,5 @@
 using System.Linq;
+using StandIn;
 using UnityEngine;
 using UnityEngine.Rendering;
 using UnityEngine.Rendering.Universal;
@@ -22,6 +23,22 @@ static class PlacementTests
             volumes.GetComponent<LensDistortion>().IsOn = false;
             world.Run();
             Check.That(world.Status().IsFinalBlit, "the setting holds again");
+        });
+
+    [Test(RuntimePlatform.Android, GraphicsDeviceType.Vulkan, true, Everywhere = true)]
+    [Test(RuntimePlatform.Android, GraphicsDeviceType.OpenGLES3, false, Everywhere = true)]
+    [Test(RuntimePlatform.IPhonePlayer, GraphicsDeviceType.Metal, false, Everywhere = true)]
+    [Test(RuntimePlatform.WindowsPlayer, GraphicsDeviceType.Vulkan, false, Everywhere = true)]
+    static void TheScreenSharesAPassOnlyWhereThatIsKnownToWork(RuntimePlatform player, GraphicsDeviceType api,
+        bool isKnown) => World.Rehearse(new() { Player = player, Api = api }, world =>
+        {
+            var settings = (UpscalerSettings)world.Use(TechniqueChoice.Fast);
+            world.Run();
+            bool shares = Platform.Minor >= 5 ? world.Platform.MixesBackBuffer : isKnown;
+            Check.Equal((world.Status().IsFinalBlit, world.Status().Form.OffScreen), (true, !shares));
+            settings.SeparateScreenPass = true;
+            world.Run();
+            Check.Equal((world.Status().IsFinalBlit, world.Status().Form.OffScreen), (true, true));
         });
 
     [Test]

@@ -24,6 +24,7 @@ sealed class Platform
         0;
 #endif
 
+    public RuntimePlatform Player = RuntimePlatform.Android;
     public GraphicsDeviceType Api = GraphicsDeviceType.Vulkan;
     public int ShaderLevel = 45;
     public string GpuName = "Adreno (TM) 740";
@@ -35,6 +36,9 @@ sealed class Platform
     public bool PreservesAlpha;
     public bool BackBufferLacksSrgb;
     public int FrameCount = 1000; // Unity's has run on since the splash screen
+    public float FrameSeconds = 1f / 60;
+    public uint RefreshMillihertz = 60000;
+    public int VSyncCount;
     public FrameTiming? Timing;
     public RenderTexture BackBuffer;
     public readonly List<string> Log = [];

@@ -12,7 +12,9 @@ namespace Vernier
         OtherRenderer,
         TileOnlyMode,
         TargetTexture,
-        HardwareDynamicResolution,
+        TemporalIn2D,
+        StackIn2D,
+        PixelPerfectCamera,
         Msaa,
         Taa,
         OtherUpscaler,
@@ -70,11 +72,14 @@ namespace Vernier
             Obstacle.CompatibilityMode =>
                 "Vernier needs Render Graph. Turn off Compatibility Mode in Project Settings > Graphics.",
             Obstacle.Xr => "Vernier does not run while an XR display is active.",
-            Obstacle.OtherRenderer => "Vernier needs the Universal Renderer. Choose one for this camera.",
+            Obstacle.OtherRenderer => "Vernier needs the Universal Renderer, or from Unity 6.3 the 2D Renderer.",
             Obstacle.TileOnlyMode => "Vernier samples the picture. Turn off Tile-Only Mode in the renderer's asset.",
-            Obstacle.TargetTexture => "The camera's Output Texture must be a 2D texture with a colour format.",
-            Obstacle.HardwareDynamicResolution =>
-                "Turn off the camera's URP Dynamic Resolution, and use the Vernier Dynamic Resolution component.",
+            Obstacle.TargetTexture =>
+                "The camera's Output Texture must be a 2D texture with a colour format, and without Dynamic Scaling.",
+            Obstacle.TemporalIn2D =>
+                "The 2D Renderer draws no motion. Use the renderer feature with the Spatial technique.",
+            Obstacle.StackIn2D => "The 2D Renderer draws a whole stack at one size. Empty the camera's stack.",
+            Obstacle.PixelPerfectCamera => "A Pixel Perfect Camera does its own scaling. Disable it, or Vernier.",
             Obstacle.Msaa =>
                 "This cannot run with MSAA. Turn MSAA off in the URP asset, or use the renderer feature with the " +
                 "Spatial technique.",

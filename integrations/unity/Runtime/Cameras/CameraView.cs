@@ -26,6 +26,8 @@ namespace Vernier
 
         public ScriptableRenderer Renderer { get; private set; }
 
+        public bool Is2D => VernierFeature.DataOf(Renderer) is Renderer2DData;
+
         public Size DisplaySize => new Size(Camera.pixelWidth, Camera.pixelHeight);
 
         public Upscale Upscale { get; } = new Upscale();
@@ -52,6 +54,9 @@ namespace Vernier
             Status = default;
             float wanted = ScaleForNextFrame;
             ScaleForNextFrame = 0;
+#if ENABLE_UPSCALER_FRAMEWORK && UNITY_6000_6_OR_NEWER && !UNITY_6000_7_OR_NEWER
+            FrameworkPasses.BeginUnasked(this);
+#endif
             Feature.Begin(VernierFeature.On(Renderer));
             return Feature.Scale > 0 || wanted == 0 || Obstacles.HasStack(this) ? Feature.Scale : wanted;
         }
@@ -59,6 +64,10 @@ namespace Vernier
         public void End()
         {
             IsCut |= !Status.IsUpscaling;
+            if (Status.IsUpscaling && HardwareScaling.IsOverruled(Camera))
+            {
+                Status.Note ??= "The camera's URP Dynamic Resolution is ignored: use Vernier Dynamic Resolution.";
+            }
             if (Status.Obstacle == lastObstacle)
             {
                 return;

@@ -20,9 +20,10 @@ namespace Vernier
             {
                 return Obstacle.Xr;
             }
-            if (view.Renderer is not UniversalRenderer)
+            Obstacle ofRenderer = view.Renderer is UniversalRenderer ? Obstacle.None : OfOtherRenderer(view);
+            if (ofRenderer != Obstacle.None)
             {
-                return Obstacle.OtherRenderer;
+                return ofRenderer;
             }
 #if UNITY_6000_5_OR_NEWER
             // URP then throws at any pass that samples the camera's colour.
@@ -31,12 +32,9 @@ namespace Vernier
                 return Obstacle.TileOnlyMode;
             }
 #endif
-            if (target != null &&
-                (target.dimension != TextureDimension.Tex2D || target.graphicsFormat == GraphicsFormat.None))
-            {
-                return Obstacle.TargetTexture;
-            }
-            return view.Camera.allowDynamicResolution ? Obstacle.HardwareDynamicResolution : Obstacle.None;
+            bool targetIsUnfit = target != null && (target.dimension != TextureDimension.Tex2D ||
+                target.graphicsFormat == GraphicsFormat.None || (target.useDynamicScale && HardwareScaling.IsShrinking));
+            return targetIsUnfit ? Obstacle.TargetTexture : Obstacle.None;
         }
 
         public static bool HasMsaa(CameraView view)
@@ -53,6 +51,20 @@ namespace Vernier
 
         public static bool HasTaa(CameraView view) => HasPostProcessing(view) && !HasStack(view) &&
             view.Data.antialiasing == AntialiasingMode.TemporalAntiAliasing;
+
+        private static Obstacle OfOtherRenderer(CameraView view)
+        {
+#if UNITY_6000_3_OR_NEWER
+            // In 2D, overlay cameras draw into their base's textures, and a Pixel Perfect Camera sets its own size.
+            return !view.Is2D ? Obstacle.OtherRenderer
+                : HasStack(view) ? Obstacle.StackIn2D
+                : view.Camera.TryGetComponent(out PixelPerfectCamera pixelArt) && pixelArt.enabled
+                    ? Obstacle.PixelPerfectCamera : Obstacle.None;
+#else
+            // This 2D Renderer chooses what to copy to the screen before any feature could replace it.
+            return Obstacle.OtherRenderer;
+#endif
+        }
 
         private static bool IsCompatibilityMode() =>
 #if UNITY_6000_4_OR_NEWER

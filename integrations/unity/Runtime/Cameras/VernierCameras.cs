@@ -95,7 +95,7 @@ namespace Vernier
             {
                 camera.TryGetComponent(out UniversalAdditionalCameraData data);
                 bool isOverlay = data != null && data.renderType == CameraRenderType.Overlay;
-                Open[Open.Count - 1] = isOverlay ? BeginOverlay(data) : Begin(camera, data);
+                Open[Open.Count - 1] = isOverlay ? BeginOverlay(camera, data) : Begin(camera, data);
             }
             ApplyScale(Open[Open.Count - 1].Scale);
         }
@@ -115,8 +115,12 @@ namespace Vernier
             return (view, view.Begin(data));
         }
 
-        private static (CameraView, float) BeginOverlay(UniversalAdditionalCameraData data)
+        private static (CameraView, float) BeginOverlay(Camera camera, UniversalAdditionalCameraData data)
         {
+            if (stackBase != null)
+            {
+                HardwareScaling.Suspend(camera);
+            }
             stackBase?.Feature.Stack.BeginOverlay(data.scriptableRenderer);
             return (null, OverlayScale);
         }
@@ -158,6 +162,7 @@ namespace Vernier
             }
             stackBase = null;
             AssetOverride.Restore();
+            HardwareScaling.ResumeAll();
             for (int i = Views.Count - 1; i >= 0; i--)
             {
                 if (Views[i].Camera == null)

@@ -68,6 +68,7 @@ namespace Vernier
                 return;
             }
             activeFeature = feature;
+            HardwareScaling.Suspend(view.Camera);
             Scale = feature.Settings.CurrentScaleFor(view.DisplaySize);
         }
 
@@ -93,8 +94,10 @@ namespace Vernier
             {
                 inputs |= ScriptableRenderPassInput.Depth;
             }
-            upscale.ConfigureInput(inputs);
-            upscale.renderPassEvent = IsBeforePostProcessing ? JustBeforePostProcessing : JustBeforeFinalBlit;
+            // The 2D Renderer ignores requiresIntermediateTexture, and runs no later event before its final blit.
+            upscale.ConfigureInput(view.Is2D ? ScriptableRenderPassInput.Color : inputs);
+            upscale.renderPassEvent = view.Is2D ? RenderPassEvent.AfterRenderingPostProcessing
+                : IsBeforePostProcessing ? JustBeforePostProcessing : JustBeforeFinalBlit;
 
             view.Renderer.EnqueuePass(plan);
             view.Renderer.EnqueuePass(scene);
@@ -114,11 +117,12 @@ namespace Vernier
 
         private Obstacle ChooseTechnique(UpscalerSettings settings)
         {
-            Obstacle toTemporal = Obstacles.HasMsaa(view) ? Obstacle.Msaa
+            Obstacle toTemporal = view.Is2D ? Obstacle.TemporalIn2D
+                : Obstacles.HasMsaa(view) ? Obstacle.Msaa
                 : Obstacles.HasTaa(view) ? Obstacle.Taa : Obstacle.None;
             bool colorOnly = toTemporal != Obstacle.None;
             view.Status.Technique = technique = view.Chooser.TechniqueFor(settings, view.DisplaySize, colorOnly);
-            if (colorOnly && settings.Technique == TechniqueChoice.Auto)
+            if (colorOnly && !view.Is2D && settings.Technique == TechniqueChoice.Auto)
             {
                 view.Status.Note = "With MSAA and TAA off, Auto could choose a temporal technique.";
             }
@@ -164,7 +168,8 @@ namespace Vernier
             else if (!HasOverlays)
             {
                 FinalBlit.Describe(camera, ref frame);
-                view.Status.IsFinalBlit = other == UrpUpscaler.None &&
+                // In 2D other features' passes may follow at the same event, and could not read the screen.
+                view.Status.IsFinalBlit = other == UrpUpscaler.None && !view.Is2D &&
                     FinalBlit.TryTakeOver(activeFeature, camera, ref frame, ref view.Status);
             }
             IsPlanned = Frames.Plan(view, view.Upscale, technique, frame);

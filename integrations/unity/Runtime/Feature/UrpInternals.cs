@@ -98,6 +98,17 @@ namespace Vernier
         public static UrpUpscaler UpscalerOf(ContextContainer frameData) => UrpUpscaler.None;
 #endif
 
+#if ENABLE_UPSCALER_FRAMEWORK && UNITY_6000_6_OR_NEWER && !UNITY_6000_7_OR_NEWER
+        // Public in 6.5, but 6.7 names upscalers otherwise.
+        private static readonly Func<UniversalRenderPipelineAsset, string> GetUpscalerName =
+            Bind<Func<UniversalRenderPipelineAsset, string>>(
+                typeof(UniversalRenderPipelineAsset).GetProperty("upscalerName", Member)?.GetGetMethod(true));
+
+        /// <summary>Null if it cannot be known.</summary>
+        public static string ChosenUpscalerName =>
+            AreHidden ? null : GetUpscalerName?.Invoke(UniversalRenderPipeline.asset);
+#endif
+
         private static T Bind<T>(MethodInfo method) where T : Delegate =>
             method == null ? null : (T)Delegate.CreateDelegate(typeof(T), method, throwOnBindFailure: false);
     }

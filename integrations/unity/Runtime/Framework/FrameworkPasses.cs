@@ -1,4 +1,5 @@
 #if ENABLE_UPSCALER_FRAMEWORK && UNITY_6000_3_OR_NEWER
+using System.Collections.Generic;
 using UnityEngine;
 using UnityEngine.Experimental.Rendering;
 using UnityEngine.Rendering;
@@ -13,21 +14,22 @@ namespace Vernier
     internal static class FrameworkPasses
     {
         /// <summary>The camera that is rendering, or null if it cannot be upscaled: its status says why.</summary>
-        public static CameraView ViewFor(Technique technique)
+        public static CameraView ViewFor(Technique technique) =>
+            VernierCameras.Current is CameraView view && Admit(technique, view) ? view : null;
+
+#if UNITY_6000_6_OR_NEWER && !UNITY_6000_7_OR_NEWER
+        /// <summary>Of the upscalers that URP has made, by name.</summary>
+        public static Dictionary<string, Technique> Techniques { get; } = new Dictionary<string, Technique>();
+
+        /// <summary>This URP may never call an upscaler that it has decided not to run, so the asset is asked.</summary>
+        public static void BeginUnasked(CameraView view)
         {
-            CameraView view = VernierCameras.Current;
-            if (view == null)
+            if (UrpInternals.ChosenUpscalerName is string name && Techniques.TryGetValue(name, out Technique technique))
             {
-                return null;
+                Admit(technique, view);
             }
-            Obstacle obstacle = ObstacleTo(technique, view);
-            if (obstacle != Obstacle.None)
-            {
-                view.Status.Obstacle = obstacle;
-                return null;
-            }
-            return view;
         }
+#endif
 
         public static void Record(RenderGraph graph, ContextContainer frameData, Technique technique,
             TechniqueSettings settings, Upscale contextsOwn)
@@ -66,10 +68,23 @@ namespace Vernier
             io.cameraColor = output;
         }
 
+        private static bool Admit(Technique technique, CameraView view)
+        {
+            Obstacle obstacle = ObstacleTo(technique, view);
+            if (obstacle != Obstacle.None)
+            {
+                view.Status.Obstacle = obstacle;
+                return false;
+            }
+            HardwareScaling.Suspend(view.Camera);
+            return true;
+        }
+
         private static Obstacle ObstacleTo(Technique technique, CameraView view)
         {
             Obstacle general = Obstacles.ToAnyTechnique(view);
             return general != Obstacle.None ? general
+                : view.Is2D ? Obstacle.TemporalIn2D
                 : !Obstacles.HasPostProcessing(view) ? Obstacle.PostProcessingOff
                 : Obstacles.HasStack(view) ? Obstacle.CameraStack
                 : Obstacles.HasMsaa(view) ? Obstacle.Msaa

@@ -25,6 +25,9 @@ namespace Vernier
             technique = Technique.Of(upscaler);
             givenOptions = options;
             VernierCameras.Watch();
+#if UNITY_6000_6_OR_NEWER && !UNITY_6000_7_OR_NEWER
+            FrameworkPasses.Techniques[id] = technique;
+#endif
         }
 
 #if UNITY_6000_5_OR_NEWER

@@ -1,8 +1,13 @@
-// Declarations only: the inspector compiles against them and never runs.
+// What throws is only declared: the inspector compiles against it and never runs.
 // Checked against UnityCsReference 6000.0 and 6000.7, Editor/Mono and Modules/AssetDatabase.
 using System;
+using System.Collections.Generic;
+using System.Linq;
+using System.Runtime.CompilerServices;
 using UnityEngine;
 using Object = UnityEngine.Object;
+
+[assembly: InternalsVisibleTo("Vernier.Tests")]
 
 namespace UnityEditor
 {
@@ -57,15 +62,29 @@ namespace UnityEditor
 
     public class EditorUtility
     {
-        public static void SetDirty(Object target) => throw new NotSupportedException();
+        public static void SetDirty(Object target) => AssetDatabase.Dirty.Add(target);
     }
 
     public sealed class AssetDatabase
     {
-        public static string[] FindAssets(string filter) => throw new NotSupportedException();
-        public static string GUIDToAssetPath(string guid) => throw new NotSupportedException();
-        public static T LoadAssetAtPath<T>(string assetPath) where T : Object => throw new NotSupportedException();
-        public static void SaveAssetIfDirty(Object obj) => throw new NotSupportedException();
+        internal static readonly List<Object> Dirty = [], Saved = [];
+
+        /// <summary>Any living object is an asset, and a filter is "t:" and the name of a type.</summary>
+        public static string[] FindAssets(string filter) =>
+            [.. from each in Object.Alive where filter == $"t:{each.GetType().Name}" select $"{each.Id}"];
+
+        public static string GUIDToAssetPath(string guid) => $"Assets/{guid}";
+
+        public static T LoadAssetAtPath<T>(string assetPath) where T : Object =>
+            Object.Alive.Find(each => assetPath == $"Assets/{each.Id}") as T;
+
+        public static void SaveAssetIfDirty(Object obj)
+        {
+            if (Dirty.Remove(obj))
+            {
+                Saved.Add(obj);
+            }
+        }
     }
 
     public sealed class PlayerSettings : Object

@@ -52,6 +52,12 @@ public sealed class Screen
         new() { refreshRateRatio = new() { numerator = Platform.Current.RefreshMillihertz, denominator = 1000 } };
 }
 
+public static class ScalableBufferManager
+{
+    public static float widthScaleFactor => Platform.Current.HardwareScale;
+    public static float heightScaleFactor => Platform.Current.HardwareScale;
+}
+
 public class Graphics
 {
     public static bool preserveFramebufferAlpha => Platform.Current.PreservesAlpha;

@@ -96,6 +96,7 @@ public class RenderTexture(RenderTextureDescriptor desc)
     public RenderTextureDescriptor descriptor => desc;
     public int antiAliasing => desc.msaaSamples;
     public TextureDimension dimension => desc.dimension;
+    public bool useDynamicScale { get; set; }
 
     internal bool IsPooled { get; set; }
 }

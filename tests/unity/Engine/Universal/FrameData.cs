@@ -33,6 +33,9 @@ public class UniversalCameraData : ContextItem
     internal Vector2 Jitter;
     internal bool ResetsHistory;
 
+    /// <summary>Its textures are made to shrink with ScalableBufferManager.</summary>
+    internal bool ScalesInHardware;
+
     public XRPass xr { get; internal set; }
     public bool isHDROutputActive => Platform.Current.HdrDisplay && isHdrEnabled && ResolvesToScreen;
     public HDROutputUtils.HDRDisplayInformation hdrDisplayInformation => new() { paperWhiteNits = 160 };

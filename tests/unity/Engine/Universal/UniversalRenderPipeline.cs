@@ -112,6 +112,7 @@ public sealed class UniversalRenderPipeline : RenderPipeline
                 : camera.targetTexture ? camera.targetTexture.antiAliasing
                 : asset.msaaSampleCount,
         };
+        data.ScalesInHardware = camera.allowDynamicResolution;
         return data;
     }
 

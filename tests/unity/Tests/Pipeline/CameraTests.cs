@@ -132,6 +132,17 @@ static class CameraTests
         RequireTheLibrarysPicture(world, reference, () => world.Screen, $"ldr-{space}");
     });
 
+    // Post-processing leaves nits, which must be weighted as the scene's own light would be.
+    [Test]
+    static void HdrOutputKeepsItsRange() => World.Play(new() { HdrDisplay = true }, world =>
+    {
+        using var reference = new Reference(world, world.Camera, Fast, world.Use(Fast))
+        {
+            IsBeforePostProcessing = true,
+        };
+        RequireTheLibrarysPicture(world, reference, () => world.Screen, "hdr-output");
+    });
+
     [Test]
     static void ASeeThroughWindowKeepsItsAlpha() => World.Play(new() { PreservesAlpha = true }, world =>
     {

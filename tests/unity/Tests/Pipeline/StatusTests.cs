@@ -12,7 +12,7 @@ namespace Vernier.Tests;
 /// <summary>Upscaling is never off in silence, and a frame that is not upscaled does not shake.</summary>
 static class StatusTests
 {
-    sealed class Renderer2D : ScriptableRenderer;
+    sealed class CustomRenderer : ScriptableRenderer;
 
     // Breaks one precondition of a game that was being upscaled.
     static void Break(Route route, Obstacle obstacle, string remedy, Action<World> breakIt, bool warns = true) =>
@@ -40,8 +40,6 @@ static class StatusTests
     static void BreakWhatBothRoutesNeed(Route route)
     {
         Break(route, Obstacle.Msaa, "Turn MSAA off", world => world.Asset.msaaSampleCount = 4);
-        Break(route, Obstacle.HardwareDynamicResolution, "Dynamic Resolution", world =>
-            world.Camera.allowDynamicResolution = true);
         Break(route, Obstacle.UnsupportedFormat, "texture format", world =>
             world.Platform.UndrawableFormats.Add(GraphicsFormat.R16G16B16A16_SFloat));
         Break(route, Obstacle.UnsupportedShader, "shader", world => world.Platform.ShaderLevel = 30);
@@ -57,7 +55,7 @@ static class StatusTests
         Break(Route.FinalBlit, Obstacle.NotSetUp, "Add the Vernier feature", world =>
             VernierCameras.FeatureOf(world.Camera).SetActive(false), warns: false);
         Break(Route.FinalBlit, Obstacle.OtherRenderer, "Universal Renderer",
-            world => world.Asset.Renderers = [new Renderer2D { Features = world.Asset.scriptableRenderer.Features }]);
+            world => world.Asset.Renderers = [new CustomRenderer { Features = [] }]);
 #if !UNITY_6000_4_OR_NEWER
         Break(Route.FinalBlit, Obstacle.CompatibilityMode, "Compatibility Mode", world =>
             world.Platform.CompatibilityMode = true);
@@ -73,14 +71,9 @@ static class StatusTests
     static void AnIUpscalerSaysWhyItIsOff()
     {
         BreakWhatBothRoutesNeed(Route.Framework);
-#if UNITY_6000_6_OR_NEWER && !UNITY_6000_7_OR_NEWER
-        // This URP then makes no call that an upscaler can count on.
-        Break(Route.Framework, Obstacle.NotSetUp, "Post Processing", world =>
-            world.CameraData.renderPostProcessing = false, warns: false);
-#else
         Break(Route.Framework, Obstacle.PostProcessingOff, "Post Processing", world =>
             world.CameraData.renderPostProcessing = false);
-#endif
+        Break(Route.Framework, Obstacle.TemporalIn2D, "2D Renderer", world => world.UseRenderer2D());
         Break(Route.Framework, Obstacle.CameraStack, "renderer feature", world => world.AddOverlay());
     }
 

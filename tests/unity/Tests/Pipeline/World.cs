@@ -123,6 +123,13 @@ sealed class World
         return overlay;
     }
 
+    /// <summary>Replaces the renderer, and with it any features.</summary>
+    public void UseRenderer2D()
+    {
+        var data = ScriptableObject.CreateInstance<Renderer2DData>();
+        (Asset.RendererData, Asset.Renderers) = ([data], [new Renderer2D { Features = data.rendererFeatures }]);
+    }
+
     public T AddFeature<T>() where T : ScriptableRendererFeature
     {
         var feature = ScriptableObject.CreateInstance<T>();

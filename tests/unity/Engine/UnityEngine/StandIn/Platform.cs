@@ -32,6 +32,7 @@ sealed class Platform
     public ColorSpace ColorSpace = ColorSpace.Linear;
     public bool CompatibilityMode;
     public bool HdrDisplay;
+    public float HardwareScale = 1;
     public bool Headset;
     public bool PreservesAlpha;
     public bool BackBufferLacksSrgb;

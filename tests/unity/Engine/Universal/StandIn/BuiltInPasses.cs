@@ -9,7 +9,8 @@ using UnityEngine.Rendering.Universal;
 namespace StandIn;
 
 /// <summary>What a camera's scene was drawn with. The mip bias is followed by two to its power.</summary>
-sealed record SceneDraw(Camera Camera, Matrix4x4 View, Matrix4x4 Projection, int Width, int Height, float[] MipBias);
+sealed record SceneDraw(Camera Camera, Matrix4x4 View, Matrix4x4 Projection, int Width, int Height, float[] MipBias,
+    bool ScalesInHardware);
 
 /// <summary>URP's own passes for one camera. They are declared to the graph as URP's are, and run on the CPU.</summary>
 sealed class BuiltInPasses(UniversalRenderPipeline pipeline, UniversalCameraData data, UniversalResourceData resources)
@@ -146,7 +147,8 @@ sealed class BuiltInPasses(UniversalRenderPipeline pipeline, UniversalCameraData
         {
             TextureDesc size = colorHandle.Resource.Desc;
             var draw = new SceneDraw(data.camera, commands.Matrices.View, commands.Matrices.Projection, size.width,
-                size.height, (float[])commands.Globals[MipBiasId]);
+                size.height, (float[])commands.Globals[MipBiasId],
+                data.ScalesInHardware || data.camera.allowDynamicResolution);
             pipeline.Log.Add(draw);
             return Later(colorHandle, depthHandle, (colorTexture, depthTexture) =>
             {

@@ -1,4 +1,4 @@
-// Follows UniversalRendererRenderGraph.cs and the post-processing passes of URP 17.0, 17.3 and 17.5.
+// Follows UniversalRendererRenderGraph.cs, Renderer2DRendergraph.cs and post-processing in URP 17.0, 17.3 and 17.5.
 using System;
 using System.Linq;
 using UnityEngine;
@@ -21,8 +21,10 @@ sealed class CameraFrame(UniversalRenderPipeline pipeline, ContextContainer fram
 
     bool IsBase => _data.renderType == CameraRenderType.Base;
 
+    bool Is2D => _data.renderer is not UniversalRenderer;
+
     // From 6.3 on, a camera that is alone needs nothing that outlives its graph.
-    bool IsTransient => Platform.Minor >= 3 && IsBase && _data.resolveFinalTarget;
+    bool IsTransient => Platform.Minor >= 3 && !Is2D && IsBase && _data.resolveFinalTarget;
 
     public void Record()
     {
@@ -42,7 +44,7 @@ sealed class CameraFrame(UniversalRenderPipeline pipeline, ContextContainer fram
         Scripts(BeforeRenderingShadows, AfterRenderingOpaques);
         _passes.DrawOpaque();
         Scripts(AfterRenderingOpaques, BeforeRenderingTransparents);
-        if (needsOpaque)
+        if (needsOpaque && !Is2D)
         {
             int divisor = UniversalRenderPipeline.asset.opaqueDownsampling switch
             {
@@ -104,7 +106,7 @@ sealed class CameraFrame(UniversalRenderPipeline pipeline, ContextContainer fram
         {
             bool differsFromScreen = _data.renderScale != 1 || _data.Scaling.Enlarges || _data.isHdrEnabled
                 || Platform.Current.BackBufferLacksSrgb;
-            attachments.AreInUse = needsCopies || _queue.Any(pass => pass.requiresIntermediateTexture)
+            attachments.AreInUse = needsCopies || _queue.Any(pass => pass.requiresIntermediateTexture && !Is2D)
                 || !_data.resolveFinalTarget || _data.postProcessEnabled || !_data.isDefaultViewport
                 || _data.cameraTargetDescriptor.msaaSamples > 1 || (differsFromScreen && !_data.targetTexture);
         }
@@ -144,7 +146,8 @@ sealed class CameraFrame(UniversalRenderPipeline pipeline, ContextContainer fram
         {
             PostProcess(toBackBuffer: _data.resolveFinalTarget && !needsFinalPost && !scriptsFollow);
         }
-        Scripts(AfterRenderingPostProcessing, AfterRendering);
+        // The 2D Renderer takes any later event as AfterRendering, which before 6.5 it never reaches.
+        Scripts(AfterRenderingPostProcessing, Is2D ? AfterRenderingPostProcessing + 1 : AfterRendering);
         if (needsFinalPost) // whichever target is active
         {
             // Nothing else calls a spatial upscaler. That 6.7 has changed this could not be confirmed.
@@ -174,9 +177,15 @@ sealed class CameraFrame(UniversalRenderPipeline pipeline, ContextContainer fram
 
     void ToBackBuffer(string name, Func<Color, Color> grade = null)
     {
-        _passes.Blit(name, _resources.cameraColor, _resources.backBufferColor, grade);
+        _passes.Blit(name, _resources.cameraColor, _resources.backBufferColor, grade ?? HdrDisplay());
         _resources.SwitchToBackBuffer();
     }
+
+    // An HDR display is shown as the tone mapper would show its light, so that pictures can be compared.
+    Func<Color, Color> HdrDisplay() => !_data.isHDROutputActive ? null
+        : color => BuiltInPasses.ToneMap(color, _data.postProcessEnabled ? 1 / PaperWhiteNits : 1);
+
+    float PaperWhiteNits => _data.hdrDisplayInformation.paperWhiteNits;
 
     void PostProcess(bool toBackBuffer)
     {
@@ -202,6 +211,7 @@ sealed class CameraFrame(UniversalRenderPipeline pipeline, ContextContainer fram
         }
         _resources.cameraColor = IsTransient ? _graph.CreateTexture(_graph.GetTextureDesc(effects))
             : Import(attachments.NextColor(), clear: true);
-        _passes.Blit("Uber post-processing", effects, _resources.cameraColor, Grade);
+        _passes.Blit("Uber post-processing", effects, _resources.cameraColor,
+            _data.isHDROutputActive ? color => (color * (exposure * PaperWhiteNits)) with { a = color.a } : Grade);
     }
 }

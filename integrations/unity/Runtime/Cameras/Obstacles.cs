@@ -33,7 +33,8 @@ namespace Vernier
             }
 #endif
             bool targetIsUnfit = target != null && (target.dimension != TextureDimension.Tex2D ||
-                target.graphicsFormat == GraphicsFormat.None || (target.useDynamicScale && HardwareScaling.IsShrinking));
+                target.graphicsFormat == GraphicsFormat.None ||
+                (target.useDynamicScale && HardwareScaling.IsShrinking));
             return targetIsUnfit ? Obstacle.TargetTexture : Obstacle.None;
         }
 

@@ -21,7 +21,7 @@ namespace Vernier
         /// <summary>Of the upscalers that URP has made, by name.</summary>
         public static Dictionary<string, Technique> Techniques { get; } = new Dictionary<string, Technique>();
 
-        /// <summary>This URP may never call an upscaler that it has decided not to run, so the asset is asked.</summary>
+        /// <summary>This URP may never call an upscaler that it will not run, so the asset is asked.</summary>
         public static void BeginUnasked(CameraView view)
         {
             if (UrpInternals.ChosenUpscalerName is string name && Techniques.TryGetValue(name, out Technique technique))

@@ -1,7 +1,6 @@
 using System;
 using System.Collections.Generic;
 using System.Linq;
-using System.Runtime.InteropServices;
 using StandIn;
 using UnityEngine;
 using UnityEngine.Experimental.Rendering;
@@ -18,14 +17,6 @@ namespace Vernier.Tests.Core;
 /// </summary>
 static class ShaderTests
 {
-    // As in native/reference.cpp.
-    record struct Desc(nint Upscaler, Size Display, int OutputFormat, Library.Bool ToneMapped, Library.Bool MotionImage,
-        Library.Bool Reactive, Library.Bool Sharpen, Library.Bool Half, Library.Bool Alpha, Library.Bool OffScreen);
-
-    record struct Images(nint Color, nint Depth, nint Motion, nint Reactive, nint OpaqueColor, nint Output,
-        float JitterX, float JitterY, float Exposure, float Sharpness, Matrix View, Matrix Projection,
-        Library.Bool Reset);
-
     const double Tolerance = 0.008; // a few steps of history, whose rounding a flipped picture can tip
     const GraphicsFormat Halves = GraphicsFormat.R16G16B16A16_SFloat;
 
@@ -79,13 +70,13 @@ static class ShaderTests
         GraphicsFormat format = technique == Technique.ReactiveMask ? GraphicsFormat.R16_SFloat : Halves;
         RenderTexture expected = NewTexture(Display, format);
         images[ImageId.Output] = NewTexture(Display, format);
-        nint library = CreateLibrary(technique, frame, format);
+        using var library = new LibraryUpscaler(technique == Technique.ReactiveMask ? null : technique.Id, Display,
+            format, frame.Options, frame.Sharpness > 0);
         for (int index = 0; index < 5; index++)
         {
             frame.Jitter = technique.Jitter(index, 1.7f);
             frame.View = Matrix.CreateTranslation(0.013f * Math.Min(index, 3), 0.007f * Math.Min(index, 3), 0);
-            Images inputs = MakeInputs(frame, index, images);
-            Run(library, inputs with { Output = expected.Image });
+            library.Run(MakeInputs(frame, index, images) with { Output = expected.Image });
             Check.Equal(context.Plan(frame), null);
             Draw(context, material, images);
 
@@ -93,7 +84,6 @@ static class ShaderTests
             double error = WorstError(frame.FlipOutput ? picture.UpsideDown() : picture, expected.Read());
             Check.That(error < Tolerance, $"frame {index} is out by {error}");
         }
-        Destroy(library);
     }
 
     // As a share of the light, or of white below it. NaN if a texel is.
@@ -106,7 +96,7 @@ static class ShaderTests
         .Aggregate(0.0, (worst, pair) => Math.Max(worst, Math.Abs(pair.Item1 - pair.Item2) / Math.Max(pair.Item2, 1)));
 
     // Fills the package's inputs, and returns the library's.
-    static Images MakeInputs(Frame frame, int index, RenderTexture[] images)
+    static LibraryUpscaler.Inputs MakeInputs(Frame frame, int index, RenderTexture[] images)
     {
         Size size = frame.RenderSize;
         RenderTexture Paint(GraphicsFormat format, Func<float, float, Color> texel)
@@ -136,7 +126,7 @@ static class ShaderTests
         Matrix reversed = frame.Projection * Matrix.CreateScale(1, 1, -0.5f) * Matrix.CreateTranslation(0, 0, 0.5f);
         return new(images[ImageId.Color].Image, depth.Image, frame.Options.MotionImage ? Motion(1, 1).Image : 0,
             frame.Options.ReactiveMask ? images[ImageId.Reactive].Image : 0, images[ImageId.OpaqueColor].Image, 0,
-            frame.Jitter.X, frame.Jitter.Y, frame.Exposure, frame.Sharpness, frame.View, reversed, false);
+            frame.Jitter, frame.Exposure, frame.Sharpness, frame.View, reversed, false);
     }
 
     static void Draw(Context context, Material material, RenderTexture[] images)
@@ -166,23 +156,4 @@ static class ShaderTests
     }
 
     static RenderTexture NewTexture(Size size, GraphicsFormat format) => new(new(size.Width, size.Height, format, 0));
-
-    static nint CreateLibrary(Technique technique, Frame frame, GraphicsFormat format)
-    {
-        nint id = technique == Technique.ReactiveMask ? 0 : Marshal.StringToHGlobalAnsi(technique.Id);
-        Options options = frame.Options;
-        nint library = Create(new(id, Display, Gpu.VulkanFormat(format), options.ToneMapped, options.MotionImage,
-            options.ReactiveMask, frame.Sharpness > 0, options.HalfPrecision, options.UpscaleAlpha, options.OffScreen));
-        Marshal.FreeHGlobal(id);
-        return library;
-    }
-
-    [DllImport(Gpu.Library, EntryPoint = "stand_in_create_reference")]
-    static extern nint Create(in Desc desc);
-
-    [DllImport(Gpu.Library, EntryPoint = "stand_in_destroy_reference")]
-    static extern void Destroy(nint context);
-
-    [DllImport(Gpu.Library, EntryPoint = "stand_in_run_reference")]
-    static extern void Run(nint context, in Images frame);
 }

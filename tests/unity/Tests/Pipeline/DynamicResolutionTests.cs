@@ -71,9 +71,9 @@ static class DynamicResolutionTests
     [Test(RuntimePlatform.Android, 60100, 2, 60, 60), Test(RuntimePlatform.Android, 59940, 0, 120, 60)]
     [Test(RuntimePlatform.Android, 90000, 0, 60, 45)]
     static void WithoutGpuTimesItAimsForWhatTheDisplayAllows(RuntimePlatform player, int millihertz, int vSyncCount,
-        int target, int drawn) =>
-        World.Rehearse(new() { Player = player, RefreshMillihertz = (uint)millihertz, VSyncCount = vSyncCount }, world =>
+        int target, int drawn) => World.Rehearse(new() { Player = player, VSyncCount = vSyncCount }, world =>
         {
+            world.Platform.RefreshMillihertz = (uint)millihertz;
             Start(world, Route.FinalBlit).FramesPerSecond = 120;
             (Application.targetFrameRate, world.Platform.FrameSeconds) = (target, 1f / drawn);
             world.Run(50);

@@ -1,11 +1,12 @@
 using System;
 using System.Collections.Generic;
 using System.Linq;
-using System.Runtime.InteropServices;
+using System.Runtime.CompilerServices;
 using StandIn;
 using UnityEngine;
 using UnityEngine.Experimental.Rendering;
 using UnityEngine.Rendering.Universal;
+using Vernier.Tests.Core;
 using Object = UnityEngine.Object;
 
 namespace Vernier.Tests;
@@ -16,20 +17,8 @@ namespace Vernier.Tests;
 /// </summary>
 sealed class Reference(World world, Camera camera, TechniqueChoice technique, TechniqueSettings settings) : IDisposable
 {
-    record struct Desc(nint Upscaler, int Width, int Height, int OutputFormat, byte ToneMapped, byte MotionImage,
-        byte ReactiveMask, byte Sharpen, byte HalfPrecision, byte UpscaleAlpha, byte OffScreen = 0);
-
-    struct Frame
-    {
-        public nint Color, Depth, Motion, Reactive, OpaqueColor, Output;
-        public Vector2 Jitter;
-        public float Exposure, Sharpness;
-        public Matrix4x4 View, Projection;
-        public byte Reset;
-    }
-
     readonly List<RenderTexture> _textures = [];
-    nint _upscaler, _masker;
+    LibraryUpscaler _upscaler, _masker;
     Matrix4x4? _lastToClip;
 
     public GraphicsFormat SceneFormat { get; init; } = GraphicsFormat.B10G11R11_UFloatPack32;
@@ -69,7 +58,7 @@ sealed class Reference(World world, Camera camera, TechniqueChoice technique, Te
             Draw(SceneFormat, index => world.Scene.Transparent(camera, rays[index], behind.Texels[index]));
         RenderTexture output =
             Upload(KeepsRange ? SceneFormat : ScreenFormat, new(camera.pixelWidth, camera.pixelHeight));
-        var frame = new Frame
+        var frame = new LibraryUpscaler.Inputs
         {
             Color = (IsBeforePostProcessing || !PostProcesses ? scene
                 : Upload(SceneFormat, scene.Read().ToneMapped(Exposure))).Image,
@@ -86,11 +75,11 @@ sealed class Reference(World world, Camera camera, TechniqueChoice technique, Te
             Jitter = new(Math.Clamp(draw.Jitter().x, -0.5f, 0.5f), Math.Clamp(draw.Jitter().y, -0.5f, 0.5f)),
             Exposure = Exposure,
             Sharpness = settings.Sharpness,
-            View = draw.View,
-            Projection = projection,
-            Reset = Flag(isCut),
+            View = ByColumns(draw.View),
+            Projection = ByColumns(projection),
+            Reset = isCut,
         };
-        Run(_upscaler = _upscaler != 0 ? _upscaler : CreateUpscaler(output), frame);
+        (_upscaler ??= CreateUpscaler(output)).Run(frame);
         _lastToClip = toClip;
         Picture picture =
             IsBeforePostProcessing ? Upload(ScreenFormat, output.Read().ToneMapped(Exposure)).Read() : output.Read();
@@ -101,11 +90,12 @@ sealed class Reference(World world, Camera camera, TechniqueChoice technique, Te
 
     public void Dispose()
     {
-        Destroy(_upscaler);
-        Destroy(_masker);
+        _upscaler?.Dispose();
+        _masker?.Dispose();
     }
 
-    static byte Flag(bool value) => Convert.ToByte(value);
+    static System.Numerics.Matrix4x4 ByColumns(Matrix4x4 matrix) =>
+        Unsafe.BitCast<Matrix4x4, System.Numerics.Matrix4x4>(matrix);
 
     RenderTexture Upload(GraphicsFormat format, Picture picture)
     {
@@ -114,32 +104,22 @@ sealed class Reference(World world, Camera camera, TechniqueChoice technique, Te
         return _textures[^1];
     }
 
-    nint CreateUpscaler(RenderTexture output)
-    {
-        nint name = Marshal.StringToHGlobalAnsi(technique.ToString().ToLowerInvariant());
-        nint context = Create(new(name, output.width, output.height, Gpu.VulkanFormat(output.graphicsFormat),
-            Flag(!KeepsRange), Flag(HasMotionImage), Flag(settings.ReactiveMask), Flag(settings.Sharpness > 0),
-            Flag(settings.Precision == Precision.Half), Flag(UpscalesAlpha)));
-        Marshal.FreeHGlobal(name);
-        return context;
-    }
+    LibraryUpscaler CreateUpscaler(RenderTexture output) => new(technique.ToString().ToLowerInvariant(),
+        new(output.width, output.height), output.graphicsFormat, new()
+        {
+            ToneMapped = !KeepsRange,
+            MotionImage = HasMotionImage,
+            ReactiveMask = settings.ReactiveMask,
+            HalfPrecision = settings.Precision == Precision.Half,
+            UpscaleAlpha = UpscalesAlpha,
+        }, settings.Sharpness > 0);
 
     nint Mask(RenderTexture scene, RenderTexture opaque)
     {
         RenderTexture mask = Upload(GraphicsFormat.R8_UNorm, new(scene.width, scene.height));
-        _masker = _masker != 0 ? _masker : Create(
-            new() { Width = mask.width, Height = mask.height, OutputFormat = Gpu.VulkanFormat(mask.graphicsFormat) });
-        Run(_masker,
+        _masker ??= new(null, new(mask.width, mask.height), mask.graphicsFormat);
+        _masker.Run(
             new() { Color = scene.Image, OpaqueColor = opaque.Image, Output = mask.Image, Exposure = Exposure });
         return mask.Image;
     }
-
-    [DllImport(Gpu.Library, EntryPoint = "stand_in_create_reference")]
-    static extern nint Create(in Desc desc);
-
-    [DllImport(Gpu.Library, EntryPoint = "stand_in_destroy_reference")]
-    static extern void Destroy(nint context);
-
-    [DllImport(Gpu.Library, EntryPoint = "stand_in_run_reference")]
-    static extern void Run(nint context, in Frame frame);
 }

@@ -36,7 +36,7 @@ VNR_ALL_FUNCTIONS(VNR_TAG)
 
 // ---- The made-up driver ----
 
-uint64_t last_handle = 0;
+uint64_t last_handle = uint64_t{1} << 32;  // beyond those that tests make up for their own objects
 std::map<VkImage, VkExtent3D> image_extents;
 std::array<char, 1 << 20> mapped_memory;
 size_t buffer_size = 0;  // of the latest

@@ -3,7 +3,12 @@
  * docs/dumps.md is the guide.
  *
  * Each counts as a call on its context, and on OpenGL needs the GL context to be current. Paths are UTF-8. Frames are
- * recorded as always: a dump that fails never fails a frame. Resizing or destroying the context finishes its dump. */
+ * recorded as always: a dump that fails never fails a frame. Resizing or destroying the context finishes its dump.
+ *
+ * During a dump, a frame that is refused with VNR_ERROR_JITTER, _EXPOSURE, _MATRIX or _DEPTH still records the copies
+ * of its inputs, as may one that the driver fails. On Vulkan, treat its command buffer as an accepted frame's: submit
+ * it, and let it finish before a resize. Other refusals record nothing. The device's VkAllocationCallbacks are also
+ * called on the dump's threads. */
 #ifndef VERNIER_DUMP_H
 #define VERNIER_DUMP_H
 
@@ -19,7 +24,8 @@ typedef struct vnr_dump_desc {
     /* Null means "vernier-dump". If it holds anything, the dump goes to FOLDER-2, FOLDER-3 and so on. */
     const char* folder;
     uint32_t frame_count; /* 0 means 30 */
-    /* For frames that wait for the GPU or the disk; 0 means 1024. A dump that needs more ends early. */
+    /* For frames that wait for the GPU or the disk. 0 means enough for all of them, up to 4096. A dump that needs more
+     * ends early. */
     uint32_t memory_mib;
     uint32_t reserved[8];
 } vnr_dump_desc;

@@ -10,6 +10,14 @@ const Variant* BackendContext::last_variant() const {
     return frame == nullptr ? nullptr : &frame->variant;
 }
 
+vnr_result BackendContext::check_in_timeline(const vnr_frame& frame, Placements placements,
+                                             CheckedFrame& checked) const {
+    if (std::optional<Placement>& output = placements[kOutputImage]) {
+        output->is_color_image |= as_if_in_place_;
+    }
+    return timeline_.check(core_setup(), frame, placements, checked);
+}
+
 void BackendContext::advance(const FrameRing::Turn& turn, const CheckedFrame& checked) {
     slot_variants_[turn.slot] = checked.frame.variant;
     ring_.take(turn);

@@ -13,6 +13,8 @@ class BackendContext : public vnr_context {
 public:
     [[nodiscard]] const Variant* last_variant() const final;
     [[nodiscard]] const FrameRing& ring() const { return ring_; }
+    // For a dump's twin: frames take the form that they would if their output were their colour image.
+    void act_as_if_in_place(bool in_place) { as_if_in_place_ = in_place; }
 
 protected:
     BackendContext(const vnr_device& device, const Setup& setup)
@@ -25,6 +27,7 @@ protected:
     }
     [[nodiscard]] const Timeline& timeline() const { return timeline_; }
 
+    vnr_result check_in_timeline(const vnr_frame& frame, Placements placements, CheckedFrame& checked) const;
     // After a frame's last command.
     void advance(const FrameRing::Turn& turn, const CheckedFrame& checked);
     // After a resize: forgets the history and the timings.
@@ -36,6 +39,7 @@ protected:
 private:
     const Technique& technique_;
     bool timed_;
+    bool as_if_in_place_ = false;
     FrameRing ring_;
     Timeline timeline_;
     std::array<Variant, kMaxFramesInFlight + 1> slot_variants_{};

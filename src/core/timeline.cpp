@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/clip_depth.hpp"
 #include "core/debug_views.hpp"
 #include "core/error.hpp"
 #include "core/jitter.hpp"
@@ -202,8 +203,8 @@ void read_matrix(std::span<const float, 16> given, std::array<float, 16>& matrix
 void read_projection(const Setup& setup, std::span<const float, 16> given, std::array<float, 16>& projection) {
     std::array<float, 16> converted{};
     std::ranges::copy(given, converted.begin());
-    for (size_t z = 2; setup.platform().signed_clip_depth && z < converted.size(); z += 4) {
-        converted[z] = 0.5F * (given[z] + given[z + 1]);
+    if (setup.platform().signed_clip_depth) {
+        unsign_clip_depth(converted);
     }
     read_matrix(converted, projection);
 }

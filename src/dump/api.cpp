@@ -7,6 +7,7 @@
 #include "core/tap.hpp"
 #include "dump/run.hpp"
 #include "dump/trigger.hpp"
+#include "dump/utf8.hpp"
 #include "vernier/dump.h"
 
 namespace vernier::dump {
@@ -16,14 +17,7 @@ namespace fs = std::filesystem;
 
 constexpr const char* kDefaultFolder = "vernier-dump";
 constexpr uint32_t kDefaultFrameCount = 30;
-constexpr uint32_t kDefaultMemoryMib = 1024;
-
-fs::path from_utf8(std::string_view text) { return std::u8string(text.begin(), text.end()); }
-
-std::string to_utf8(const fs::path& path) {
-    const std::u8string text = path.u8string();
-    return {text.begin(), text.end()};
-}
+constexpr uint32_t kDefaultMemoryMib = 4096;  // A dump takes no more than its frames need.
 
 // Windows has only its wide variables in Unicode.
 fs::path trigger_in_environment() {
@@ -35,16 +29,23 @@ fs::path trigger_in_environment() {
     return value == nullptr ? fs::path() : value;
 }
 
-std::unique_ptr<Capture> capture_for(vnr_context& context) {
+using MakeCapture = std::unique_ptr<Capture> (*)(vnr_context& context);
+
+// Throws for a context that cannot be dumped.
+MakeCapture capture_for(const vnr_context& context) {
+    if (context.core_setup().interpolates()) {
+        throw Failure(VNR_ERROR_UNSUPPORTED,
+                      "A context with desc.interpolation cannot be dumped; dump the one that upscales.");
+    }
     if (context.core_setup().technique().product == Product::kPicture) {
 #ifdef VNR_DUMP_VULKAN
         if (context.backend == Backend::kVulkan) {
-            return capture_vulkan(context);
+            return capture_vulkan;
         }
 #endif
 #ifdef VNR_DUMP_GLES
         if (context.backend == Backend::kGles) {
-            return capture_gl(context);
+            return capture_gl;
         }
 #endif
     }
@@ -121,10 +122,8 @@ public:
 
     void resized() noexcept override {
         quietly([this] { cut_short(VNR_ERROR_SIZE, "The context was resized."); });
-        capture_->unprepare();
-        if (trigger_) {
-            quietly([this] { capture_->prepare(); });
-        }
+        unprepare_unless_watching();
+        quietly([this] { capture_->resize(); });
     }
 
     void release() noexcept override {
@@ -133,18 +132,17 @@ public:
     }
 
 private:
-    explicit Dumper(vnr_context& context) : context_(context), capture_(capture_for(context)) {}
+    explicit Dumper(vnr_context& context) : context_(context), capture_(capture_for(context)(context)) {}
     ~Dumper() = default;
 
     [[nodiscard]] bool is_triggered() const { return trigger_ && trigger_->request_count() != requests_seen_; }
 
     void obey_trigger() {
-        requests_seen_ = trigger_->request_count();
-        const Trigger::Request request = trigger_->latest_request();
+        const Trigger::Request request = trigger_->take_request(requests_seen_);
         if (request.failure) {
             throw Failure(*request.failure);
         }
-        capture_->prepare();  // Only if that failed after a resize.
+        capture_->prepare();  // Only if a resize lost the twin.
         begin({trigger_->file().parent_path() / kDefaultFolder, false, request.frame_count}, true);
     }
 
@@ -232,6 +230,7 @@ vnr_result vnr_dump_start(vnr_context* context, const vnr_dump_desc* desc) {
 
 vnr_result vnr_dump_watch(vnr_context* context, const char* trigger) {
     return on_context(context, [&] {
+        capture_for(*context);  // So that the mistake shows before anyone names a trigger.
         if (const fs::path file = trigger == nullptr ? trigger_in_environment() : from_utf8(trigger); !file.empty()) {
             Dumper::of(*context).watch(file);
         }

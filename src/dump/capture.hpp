@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "core/setup.hpp"
+#include "core/timeline.hpp"
 #include "sequence/dump_images.hpp"
 #include "vernier/vernier.hpp"
 
@@ -30,8 +31,7 @@ struct Plane {
     [[nodiscard]] size_t end_byte() const { return first_byte + rows.row_bytes * rows.size.height; }
 };
 
-// Planes start at multiples of this, which is the most that Vulkan asks of a buffer's offset. The first such block is
-// left to the Readback.
+// Planes start at multiples of this, which is the most that Vulkan asks of a buffer's offset.
 inline constexpr size_t kPlaneAlignment = 256;
 
 // What the host has said of the GPU's progress.
@@ -49,6 +49,8 @@ public:
     virtual ~Readback() = default;
 
     [[nodiscard]] size_t bytes() const { return bytes_; }
+    // Whether the GPU is seen to have made the copies, though the host has not said so. For an API with frame numbers.
+    [[nodiscard]] virtual bool is_filled() const { return false; }
     // Null while the GPU may still be copying; throws if it never will. Any thread may use the bytes.
     virtual std::byte* collect(bool finishing) = 0;
 
@@ -64,31 +66,37 @@ public:
     Capture& operator=(const Capture&) = delete;
     virtual ~Capture() = default;
 
+    // What record_host() would refuse the frame for, short of the driver's faults. Records nothing.
+    virtual vnr_result check_host(const vnr_frame& frame, const void* host_frame, Placements& placements) const = 0;
     virtual vnr_result record_host(const vnr_frame& frame, const void* host_frame) = 0;
 
     // Makes the twin and whatever else takes long, unless they exist.
     virtual void prepare() = 0;
     // Only when the GPU has finished with them.
     virtual void unprepare() = 0;
+    // Likewise. Gives the twin, if there is one, the host's new sizes. A failure leaves none.
+    virtual void resize() = 0;
     // The fields about the device and the output. Only when prepared, as is all that follows.
     virtual void describe(tools::Dump& dump) const = 0;
 
     // The frame with the numbers that the context will give it, or with none where fences tell of completion.
     virtual vnr_result number(vnr_frame& frame) const = 0;
-    // Leaves the host's images as they came.
-    virtual vnr_result record_twin(const vnr_frame& frame, const void* host_frame) = 0;
-    // These take only a frame whose images the twin accepted.
+    // Leaves the host's images as they came. `in_place` is true of the host's frame, whose form the twin's takes.
+    virtual vnr_result record_twin(const vnr_frame& frame, const void* host_frame, bool in_place) = 0;
+    // These take only a frame whose images check_host() accepted.
     [[nodiscard]] virtual tools::HostImagePlace place_of(const void* host_frame, HostImage image) const = 0;
     virtual void copy(const void* host_frame, const std::vector<Plane>& planes, Readback& readback) = 0;
 
-    virtual std::unique_ptr<Readback> make_readback(size_t bytes) = 0;
+    // On any thread, even during other calls.
+    [[nodiscard]] virtual std::unique_ptr<Readback> make_readback(size_t bytes) const = 0;
 };
 
 // Each is defined only in a library with that backend.
 std::unique_ptr<Capture> capture_vulkan(vnr_context& context);
 std::unique_ptr<Capture> capture_gl(vnr_context& context);
 
-// The host's descriptor, less what concerns only its output. It points into `options`.
+// The host's descriptor, less what concerns only its output but for the form that it calls for. It points into
+// `options`.
 vnr_context_desc describe_twin(const Setup& setup, std::vector<vnr_options>& options);
 
 // A vnr_vk_frame's or vnr_gl_frame's.

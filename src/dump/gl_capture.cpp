@@ -92,17 +92,34 @@ private:
     std::array<GLint, kPacking.size()> packing_{};
 };
 
-// The bytes are copied out, since a mapping would vanish under the writing thread if the GL context were lost.
+// A frame needs one only until its fence is passed, so a few serve a whole dump.
+struct PackBuffer {
+    OwnedBuffer object;
+    size_t bytes = 0;
+};
+using IdleBuffers = std::vector<PackBuffer>;
+
+// The bytes are copied out on the recording thread: a mapping would vanish under any other if the GL context were lost.
 class PixelBuffer final : public Readback {
 public:
+    // Calls no GL. Zeroing the copy makes this thread the one that waits for its pages.
     PixelBuffer(const Device& device, const MoreFunctions& gl, size_t bytes)
-        : Readback(bytes), device_(device), gl_(gl), copy_(std::make_unique_for_overwrite<std::byte[]>(bytes)) {}
+        : Readback(bytes), device_(device), gl_(gl), copy_(bytes) {}
     ~PixelBuffer() override { delete_fence(); }
 
-    void bind_new_buffer() {
-        buffer_ = OwnedBuffer(device_);
-        gl_.glBindBuffer(GL_PIXEL_PACK_BUFFER, buffer_.get());
-        gl_.glBufferData(GL_PIXEL_PACK_BUFFER, static_cast<GLsizeiptr>(bytes()), nullptr, GL_STREAM_READ);
+    void bind_buffer(std::shared_ptr<IdleBuffers> idle, size_t used_bytes) {
+        idle_ = std::move(idle);
+        used_bytes_ = used_bytes;
+        if (idle_->empty()) {
+            idle_->push_back({OwnedBuffer(device_)});
+        }
+        buffer_ = std::move(idle_->back());
+        idle_->pop_back();
+        gl_.glBindBuffer(GL_PIXEL_PACK_BUFFER, buffer_.object.get());
+        if (buffer_.bytes < bytes()) {
+            buffer_.bytes = bytes();
+            gl_.glBufferData(GL_PIXEL_PACK_BUFFER, static_cast<GLsizeiptr>(bytes()), nullptr, GL_STREAM_READ);
+        }
     }
 
     void place_fence() {
@@ -118,17 +135,17 @@ public:
             return nullptr;
         }
         const SavedReading saved(gl_);
-        const OwnedBuffer buffer = std::move(buffer_);
-        gl_.glBindBuffer(GL_PIXEL_PACK_BUFFER, buffer.get());
+        gl_.glBindBuffer(GL_PIXEL_PACK_BUFFER, buffer_.object.get());
         const void* mapped =
-            gl_.glMapBufferRange(GL_PIXEL_PACK_BUFFER, 0, static_cast<GLsizeiptr>(bytes()), GL_MAP_READ_BIT);
+            gl_.glMapBufferRange(GL_PIXEL_PACK_BUFFER, 0, static_cast<GLsizeiptr>(used_bytes_), GL_MAP_READ_BIT);
         if (mapped != nullptr) {
-            std::memcpy(copy_.get(), mapped, bytes());
+            std::memcpy(copy_.data(), mapped, used_bytes_);
         }
         if (mapped == nullptr || gl_.glUnmapBuffer(GL_PIXEL_PACK_BUFFER) == GL_FALSE) {
             throw Failure(VNR_ERROR_GRAPHICS_API, "GL failed to map a pixel buffer.");
         }
-        return copy_.get();
+        idle_->push_back(std::move(buffer_));
+        return copy_.data();
     }
 
 private:
@@ -140,9 +157,11 @@ private:
 
     const Device& device_;
     const MoreFunctions& gl_;
-    OwnedBuffer buffer_;
+    std::shared_ptr<IdleBuffers> idle_;
+    PackBuffer buffer_;
+    size_t used_bytes_ = 0;
     GLsync fence_ = nullptr;
-    std::unique_ptr<std::byte[]> copy_;
+    std::vector<std::byte> copy_;
 };
 
 OwnedTexture bind_new_texture(const Device& device, GLenum format, vnr_size size) {
@@ -165,19 +184,10 @@ const FormatInfo& twin_format(const Device& device, const ContextSetup& host) {
 }
 
 struct Twin {
-    Twin(const Device& device, const ContextSetup& host)
-        : format(twin_format(device, host)), size(host.core.capacity().display_size) {
-        std::vector<vnr_options> options;
-        const vnr_context_desc desc = describe_twin(host.core, options);
-        const vnr_gl_context_desc gl_desc{.output_format = format.format,
-                                          .skip_state_restore = host.gl.skip_state_restore,
-                                          .clip_depth = host.gl.clip_depth};
-        must(vnr_gl_context_create(&device, &desc, &gl_desc, out(handle)));
-        handle->warnings.silence();
-
+    Twin(const Device& device, const ContextSetup& host) : format(twin_format(device, host)) {
+        fit(device, host);
         const Functions& gl = device.gl();
         const SavedState saved(device.driver(), VNR_STAGE_FRAGMENT, kFirstUnit);
-        output = bind_new_texture(device, format.format, size);
         const std::string_view version = device.driver().has(kDesktop) ? "#version 330\n" : "#version 300 es\n";
         const std::array<StageSource, 2> stages = {
             {{GL_VERTEX_SHADER, {version, kVertexShader}},
@@ -191,6 +201,23 @@ struct Twin {
         must(device.check_errors("create a dump's objects"));
     }
 
+    // Creates the context, or resizes it.
+    void fit(const Device& device, const ContextSetup& host) {
+        std::vector<vnr_options> options;
+        const vnr_context_desc desc = describe_twin(host.core, options);
+        const vnr_gl_context_desc gl_desc{.output_format = format.format,
+                                          .skip_state_restore = host.gl.skip_state_restore,
+                                          .clip_depth = host.gl.clip_depth};
+        must(handle ? context().resize(&desc, &gl_desc) : vnr_gl_context_create(&device, &desc, &gl_desc, out(handle)));
+        handle->warnings.silence();
+        size = desc.display_size;
+        const SavedState saved(device.driver(), VNR_STAGE_FRAGMENT, kFirstUnit);
+        output = bind_new_texture(device, format.format, size);
+        must(device.check_errors("create a dump's texture"));
+    }
+
+    [[nodiscard]] Context& context() const { return static_cast<Context&>(*handle); }
+
     [[nodiscard]] vnr_gl_frame frame_for(const void* host_frame) const {
         vnr_gl_frame frame{.output = {output.get(), format.format, size}};
         for (const HostImage input : std::span(kCoreImages).first(tools::kDumpedOutput)) {
@@ -200,7 +227,7 @@ struct Twin {
     }
 
     const FormatInfo& format;
-    vnr_size size;
+    vnr_size size{};
     UniqueContext handle;
     OwnedTexture output;
     OwnedProgram packer;
@@ -215,6 +242,12 @@ class GlCapture final : public Capture {
 public:
     explicit GlCapture(Context& host) : host_(host), device_(host.device()), gl_(device_.driver()) {}
 
+    vnr_result check_host(const vnr_frame& frame, const void* host_frame, Placements& placements) const override {
+        CheckedFrame checked;
+        FrameRing::Turn turn;
+        return host_.check(frame, *static_cast<const vnr_gl_frame*>(host_frame), placements, checked, turn);
+    }
+
     vnr_result record_host(const vnr_frame& frame, const void* host_frame) override {
         return host_.record(frame, *static_cast<const vnr_gl_frame*>(host_frame));
     }
@@ -226,6 +259,13 @@ public:
     }
 
     void unprepare() override { twin_.reset(); }
+
+    void resize() override {
+        if (std::unique_ptr<Twin> twin = std::move(twin_)) {
+            twin->fit(device_, host_.setup());
+            twin_ = std::move(twin);
+        }
+    }
 
     void describe(tools::Dump& dump) const override {
         must(device_.check_not_abandoned());
@@ -241,8 +281,9 @@ public:
         return VNR_OK;
     }
 
-    vnr_result record_twin(const vnr_frame& frame, const void* host_frame) override {
-        return static_cast<Context&>(*twin_->handle).record(frame, twin_->frame_for(host_frame));
+    vnr_result record_twin(const vnr_frame& frame, const void* host_frame, bool in_place) override {
+        twin_->context().act_as_if_in_place(in_place);
+        return twin_->context().record(frame, twin_->frame_for(host_frame));
     }
 
     [[nodiscard]] tools::HostImagePlace place_of(const void* host_frame, HostImage image) const override {
@@ -262,7 +303,11 @@ public:
         gl_.glUseProgram(twin_->packer.get());
         gl_.glBindSampler(0, twin_->sampler.get());
         gl_.glBindFramebuffer(GL_FRAMEBUFFER, twin_->framebuffer.get());
-        buffer.bind_new_buffer();
+        std::shared_ptr<IdleBuffers> idle = idle_buffers_.lock();
+        if (!idle) {
+            idle_buffers_ = idle = std::make_shared<IdleBuffers>();
+        }
+        buffer.bind_buffer(std::move(idle), planes.back().end_byte());
         for (const Plane& plane : planes) {
             make_room({plane.chunks_across(), plane.rows.size.height});
             pack(plane, image_of(frame, kCoreImages[plane.image]).texture);
@@ -270,7 +315,7 @@ public:
         buffer.place_fence();
     }
 
-    std::unique_ptr<Readback> make_readback(size_t bytes) override {
+    [[nodiscard]] std::unique_ptr<Readback> make_readback(size_t bytes) const override {
         return std::make_unique<PixelBuffer>(device_, gl_, bytes);
     }
 
@@ -281,6 +326,11 @@ private:
             size = {std::max(size.width, needed.width), std::max(size.height, needed.height)};
             twin_->chunks = bind_new_texture(device_, GL_RGBA32UI, size);
             gl_.glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, twin_->chunks.get(), 0);
+            if (gl_.glCheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE) {
+                size = {};
+                device_.clear_errors();
+                throw Failure(VNR_ERROR_OUT_OF_MEMORY, "GL could not make the texture that images are copied through.");
+            }
         }
     }
 
@@ -304,6 +354,7 @@ private:
     const Device& device_;
     MoreFunctions gl_;
     std::unique_ptr<Twin> twin_;
+    std::weak_ptr<IdleBuffers> idle_buffers_;  // They last as long as a dump's readbacks.
 };
 
 }  // namespace

@@ -5,7 +5,6 @@ layout(local_size_x = 64) in;  // as kGroupWidth in vulkan_capture.cpp
 
 layout(binding = 0) uniform sampler2D source;
 layout(binding = 1) writeonly buffer Plane { uvec4 chunks[]; };
-layout(binding = 2) writeonly buffer Receipt { uint has_run; };
 
 layout(push_constant) uniform Constants {
     ivec3 shape;
@@ -18,5 +17,4 @@ layout(push_constant) uniform Constants {
 void main() {
     ivec2 chunk = ivec2(gl_GlobalInvocationID.xy);
     if (chunk.x < chunks_across) chunks[chunk.y * chunks_across + chunk.x] = chunk_at(chunk);
-    if (chunk == ivec2(0)) has_run = 1u;
 }

@@ -8,15 +8,29 @@ namespace {
 
 using namespace tools;
 
-Dump describe_context(const Capture& capture, const Setup& setup) {
+Dump describe_setup(const Setup& setup) {
     Dump dump{.upscaler = setup.technique().info.id,
               .temporal = setup.technique().info.temporal,
               .max_display_size = setup.capacity().display_size,
               .max_render_size = setup.capacity().render_size,
               .conventions = setup.conventions()};
-    describe_twin(setup, dump.options);
+    for (const Choice& choice : setup.choices()) {
+        dump.options.push_back(choice.options());
+    }
+    return dump;
+}
+
+Dump describe_host(const Capture& capture, const Setup& setup) {
+    Dump dump = describe_setup(setup);
     capture.describe(dump);
     return dump;
+}
+
+vnr_options options_for_twin(const Setup& host, vnr_options options) {
+    if (host.platform().lone_output) {
+        options.output = VNR_OUTPUT_OFF_SCREEN;
+    }
+    return options;
 }
 
 // The core checks these only after the images and their rectangles, which are then safe to read.
@@ -30,23 +44,19 @@ Failure refusal(vnr_result result) { return {result, std::string("A frame was re
 }  // namespace
 
 vnr_context_desc describe_twin(const Setup& setup, std::vector<vnr_options>& options) {
-    for (const Choice& choice : setup.choices()) {
-        options.push_back(choice.options());
+    const Dump dump = describe_setup(setup);
+    for (const vnr_options& each : dump.options) {
+        options.push_back(options_for_twin(setup, each));
     }
-    return {.upscaler = &setup.technique().info,
-            .display_size = setup.capacity().display_size,
-            .max_render_size = setup.capacity().render_size,
-            .conventions = setup.conventions(),
-            .options = options.front(),
-            .other_options = options.data() + 1,
-            .other_option_count = static_cast<uint32_t>(options.size() - 1),
-            .frames_in_flight = setup.frames_in_flight()};
+    vnr_context_desc desc = describe_context(dump, setup.technique().info, options);
+    desc.frames_in_flight = setup.frames_in_flight();
+    return desc;
 }
 
 Run::Run(Capture& capture, const Setup& setup, const Wishes& wishes)
     : capture_(capture),
       setup_(setup),
-      context_(describe_context(capture, setup)),
+      context_(describe_host(capture, setup)),
       frames_left_(wishes.frame_count),
       memory_mib_(wishes.memory_mib),
       writer_(context_, wishes.folder, wishes.folder_is_claimed) {}
@@ -59,7 +69,10 @@ void Run::stop(const Failure& why) {
 }
 
 vnr_result Run::record(const vnr_frame& frame, const void* host_frame) {
-    vnr_frame numbered = frame;
+    // The host's own history starts afresh too, so that the dump holds what the screen showed.
+    vnr_frame shown = frame;
+    shown.reset |= !has_reset_;
+    vnr_frame numbered = shown;
     const vnr_result numbering = capture_.number(numbered);
     bool taken = false;
     const std::optional<Failure> failure = failure_of([&] {
@@ -69,7 +82,7 @@ vnr_result Run::record(const vnr_frame& frame, const void* host_frame) {
             throw refusal(numbering);
         }
         if (takes_frames()) {
-            take_frame(frame, numbered, host_frame);
+            take_frame(frame, shown, numbered, host_frame);
             taken = true;
         }
     });
@@ -80,9 +93,6 @@ vnr_result Run::record(const vnr_frame& frame, const void* host_frame) {
         return capture_.record_host(frame, host_frame);
     }
 
-    // The host's own history starts afresh too, so that the dump holds what the screen showed.
-    vnr_frame shown = frame;
-    shown.reset |= !has_reset_;
     const vnr_result result = capture_.record_host(shown, host_frame);
     std::optional<Writer::Job>& job = in_flight_.back().job;
     has_reset_ |= result == VNR_OK;
@@ -94,11 +104,9 @@ vnr_result Run::record(const vnr_frame& frame, const void* host_frame) {
 }
 
 // Comes before the host's frame, whose output may be its colour image.
-void Run::take_frame(const vnr_frame& given, vnr_frame numbered, const void* host_frame) {
-    InFlight& flight = in_flight_.emplace_back(InFlight{numbered.frame_number});
-    numbered.reset |= !has_reset_;
-    numbered.debug_view = VNR_DEBUG_VIEW_NONE;
-    const vnr_result result = capture_.record_twin(numbered, host_frame);
+void Run::take_frame(const vnr_frame& given, const vnr_frame& shown, vnr_frame numbered, const void* host_frame) {
+    Placements placements;
+    const vnr_result result = capture_.check_host(shown, host_frame, placements);
     if (result != VNR_OK && !faults_only_parameters(result)) {
         throw refusal(result);
     }
@@ -107,7 +115,23 @@ void Run::take_frame(const vnr_frame& given, vnr_frame numbered, const void* hos
         throw Failure(VNR_ERROR_SIZE, "display_size changed, and a sequence has only one.");
     }
     display_size_ = job.frame.given.display_size;
-    flight.readback = readback_for(job.planes.back().end_byte());
+    const bool in_place = placements[kOutputImage].value_or(Placement{}).is_color_image;
+    job.frame.off_screen = in_place || setup_.platform().lone_output;
+
+    // Room for the largest render size, so that any later frame can use it again.
+    const vnr_frame largest{.display_size = given.display_size, .options = given.options};
+    const size_t bytes = describe(largest, host_frame, "").planes.back().end_byte();
+    InFlight& flight = in_flight_.emplace_back(InFlight{numbered.frame_number, readback_for(bytes)});
+    order_readbacks(bytes);
+
+    if (result == VNR_OK) {
+        const vnr_options options = options_for_twin(setup_, context_.options[job.frame.options]);
+        numbered.options = &options;
+        numbered.debug_view = VNR_DEBUG_VIEW_NONE;
+        if (const vnr_result twins = capture_.record_twin(numbered, host_frame, in_place); twins != VNR_OK) {
+            throw refusal(twins);
+        }
+    }
     capture_.copy(host_frame, job.planes, *flight.readback);
     flight.job = std::move(job);
     --frames_left_;
@@ -136,14 +160,18 @@ Writer::Job Run::describe(const vnr_frame& given, const void* host_frame, std::s
         PackedRows rows = packed_rows(image, is_output ? context_.output_format : place.format,
                                       context_.rectangle_size(job.frame, image));
         rows.row_bytes = round_up(rows.row_bytes, Plane::kChunkBytes);
-        const size_t first_byte = round_up(job.planes.empty() ? 1 : job.planes.back().end_byte(), kPlaneAlignment);
+        const size_t first_byte = round_up(job.planes.empty() ? 0 : job.planes.back().end_byte(), kPlaneAlignment);
         job.planes.push_back({image, is_output ? vnr_offset{} : place.offset, rows, first_byte});
     }
     return job;
 }
 
 std::unique_ptr<Readback> Run::readback_for(size_t bytes) {
-    while (!spare_.empty()) {
+    while (!spare_.empty() || !ordered_.empty()) {
+        if (spare_.empty()) {
+            spare_.push_back(ordered_.front().get());
+            ordered_.pop_front();
+        }
         std::unique_ptr<Readback> readback = std::move(spare_.back());
         spare_.pop_back();
         if (readback->bytes() >= bytes) {
@@ -151,12 +179,28 @@ std::unique_ptr<Readback> Run::readback_for(size_t bytes) {
         }
         held_bytes_ -= readback->bytes();
     }
-    if (held_bytes_ + bytes > uint64_t{memory_mib_} << 20U) {
+    if (!has_room_for(bytes)) {
         throw Failure(VNR_ERROR_OUT_OF_MEMORY, "The frames that wait to be written would take more than memory_mib, " +
                                                    std::to_string(memory_mib_) + ".");
     }
     held_bytes_ += bytes;
     return capture_.make_readback(bytes);
+}
+
+// Other threads allocate for the frames after this one, since that can take longer than a frame.
+void Run::order_readbacks(size_t bytes) {
+    constexpr size_t kFramesAhead = 4;
+    while (spare_.size() + ordered_.size() < std::min<size_t>(kFramesAhead, frames_left_ - 1) && has_room_for(bytes)) {
+        ordered_.push_back(std::async(std::launch::async, &Capture::make_readback, &capture_, bytes));
+        held_bytes_ += bytes;
+    }
+}
+
+// Default frame numbers stand still while frames are refused. Then the GPU's own sign tells that the copies are made,
+// and frames_in_flight more calls that the rest of their command buffer has ended too.
+bool Run::is_complete(const InFlight& flight, const Progress& progress) const {
+    return progress.finishing || flight.frame_number <= progress.completed_frame ||
+           flight.calls_since_filled > setup_.frames_in_flight();
 }
 
 // Passes on what the GPU has finished, and takes back what the writer has.
@@ -170,9 +214,12 @@ void Run::collect(const Progress& progress) {
         stop(*state.failure);
     }
 
-    while (!in_flight_.empty() && (progress.finishing || in_flight_.front().frame_number <= progress.completed_frame)) {
+    for (InFlight& flight : in_flight_) {
+        flight.calls_since_filled += flight.readback->is_filled() ? 1 : 0;
+    }
+    while (!in_flight_.empty() && is_complete(in_flight_.front(), progress)) {
         InFlight& flight = in_flight_.front();
-        if (flight.job && flight.readback && !lost_a_frame_) {
+        if (flight.job && !lost_a_frame_) {
             Writer::Job& job = *flight.job;
             if (const auto failure = failure_of([&] { job.bytes = flight.readback->collect(progress.finishing); })) {
                 lost_a_frame_ = true;  // Later ones would not replay without it.
@@ -189,6 +236,7 @@ void Run::collect(const Progress& progress) {
     }
     if (!takes_frames()) {
         spare_.clear();
+        ordered_.clear();
         if (in_flight_.empty()) {
             writer_.close(stopped_);
         }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <deque>
+#include <future>
 
 #include "dump/writer.hpp"
 
@@ -33,13 +34,17 @@ public:
 private:
     struct InFlight {
         uint64_t frame_number = 0;
-        std::unique_ptr<Readback> readback;  // null if only the twin was recorded
-        std::optional<Writer::Job> job;      // absent if the frame is not wanted after all
+        std::unique_ptr<Readback> readback;
+        std::optional<Writer::Job> job;  // absent if the frame is not wanted after all
+        uint32_t calls_since_filled = 0;
     };
 
-    void take_frame(const vnr_frame& given, vnr_frame numbered, const void* host_frame);
+    void take_frame(const vnr_frame& given, const vnr_frame& shown, vnr_frame numbered, const void* host_frame);
     [[nodiscard]] Writer::Job describe(const vnr_frame& given, const void* host_frame, std::string refusal) const;
     std::unique_ptr<Readback> readback_for(size_t bytes);
+    [[nodiscard]] bool has_room_for(size_t bytes) const { return held_bytes_ + bytes <= uint64_t{memory_mib_} << 20U; }
+    void order_readbacks(size_t bytes);
+    [[nodiscard]] bool is_complete(const InFlight& flight, const Progress& progress) const;
     void collect(const Progress& progress);
 
     Capture& capture_;
@@ -56,6 +61,7 @@ private:
     std::deque<InFlight> in_flight_;
     std::deque<std::unique_ptr<Readback>> being_written_;
     std::vector<std::unique_ptr<Readback>> spare_;
+    std::deque<std::future<std::unique_ptr<Readback>>> ordered_;
     size_t jobs_reclaimed_ = 0;
 
     Writer writer_;  // last, so that its thread ends before the memory goes

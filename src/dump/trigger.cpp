@@ -6,6 +6,7 @@
 #include <sstream>
 #include <utility>
 
+#include "dump/utf8.hpp"
 #include "vernier/dump.h"
 
 namespace vernier::dump {
@@ -19,7 +20,7 @@ constexpr std::chrono::milliseconds kInterval{100};
 // The variable may name a file of value by mistake, so only what is surely a trigger is deleted.
 uint32_t take_file(const fs::path& file) {
     constexpr uintmax_t kLongest = 64;
-    const Failure no_trigger(VNR_ERROR_VALUE, file.string() +
+    const Failure no_trigger(VNR_ERROR_VALUE, to_utf8(file) +
                                                   " must be an empty file, or hold a number of frames from 1 to " +
                                                   std::to_string(VNR_DUMP_MAX_FRAMES) + ".");
     if (!fs::is_regular_file(file) || fs::file_size(file) > kLongest) {
@@ -40,7 +41,7 @@ uint32_t take_file(const fs::path& file) {
     }
     std::error_code error;
     if (fs::remove(file, error); error) {
-        throw Failure(VNR_ERROR_FILE, "Cannot delete the trigger " + file.string() + ": " + error.message() + ".");
+        throw Failure(VNR_ERROR_FILE, "Cannot delete the trigger " + to_utf8(file) + ": " + error.message() + ".");
     }
     return frames;
 }
@@ -53,10 +54,10 @@ std::shared_ptr<Trigger> Trigger::of(const fs::path& file, uint64_t& requests_se
     const fs::path full_path = fs::absolute(file).lexically_normal();
     const std::scoped_lock lock(mutex);
     std::shared_ptr<Trigger> trigger = triggers[full_path].lock();
-    requests_seen = trigger ? trigger->request_count() : 0;
     if (!trigger) {
         triggers[full_path] = trigger = std::make_shared<Trigger>(full_path);
     }
+    requests_seen = trigger->requests_taken_;
     return trigger;
 }
 
@@ -74,8 +75,9 @@ Trigger::~Trigger() {
     thread_.join();
 }
 
-Trigger::Request Trigger::latest_request() const {
+Trigger::Request Trigger::take_request(uint64_t& requests_seen) {
     const std::scoped_lock lock(mutex_);
+    requests_taken_ = requests_seen = request_count_;
     return request_;
 }
 

@@ -20,7 +20,7 @@ public:
     };
 
     // All contexts that watch one file share its Trigger, so that all of them dump. A file that is there already
-    // counts.
+    // counts, and so does a request that no context has taken yet.
     static std::shared_ptr<Trigger> of(const std::filesystem::path& file, uint64_t& requests_seen);
 
     explicit Trigger(std::filesystem::path file);
@@ -30,7 +30,8 @@ public:
 
     [[nodiscard]] const std::filesystem::path& file() const { return file_; }
     [[nodiscard]] uint64_t request_count() const { return request_count_; }
-    [[nodiscard]] Request latest_request() const;
+    // The latest, which other contexts may take too.
+    Request take_request(uint64_t& requests_seen);
 
 private:
     void watch();
@@ -41,7 +42,8 @@ private:
     std::optional<std::filesystem::file_time_type> refused_;
 
     std::atomic<uint64_t> request_count_ = 0;
-    mutable std::mutex mutex_;
+    std::atomic<uint64_t> requests_taken_ = 0;
+    std::mutex mutex_;
     std::condition_variable stopped_;
     bool stopping_ = false;
     Request request_;

@@ -1,6 +1,4 @@
 // On Vulkan a compute shader packs the images into mapped memory, in the host's own command buffer.
-#include <cstring>
-
 #include "backends/vulkan/context.hpp"
 #include "backends/vulkan/host_images.hpp"
 #include "backends/vulkan/memory.hpp"
@@ -22,35 +20,69 @@ struct PackConstants {
     uint32_t width, values_per_pixel, halves, chunks_across;
     vnr_offset origin;
 };
-constexpr std::array kBindingTypes = {VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
-                                      VK_DESCRIPTOR_TYPE_STORAGE_BUFFER};
+constexpr std::array kBindingTypes = {VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER};
+
+// clang-format off
+#define VNR_VK_DUMP_FUNCTIONS(X) \
+    X(vkCreateEvent) X(vkDestroyEvent) X(vkResetEvent) X(vkGetEventStatus) X(vkCmdSetEvent) \
+    X(vkInvalidateMappedMemoryRanges)
+// clang-format on
+
+// Those of Vulkan 1.0 that the core has no use for.
+struct DumpFunctions {
+    explicit DumpFunctions(const Device& device) {
+#define VNR_LOAD(name) name = reinterpret_cast<PFN_##name>(device.vk().vkGetDeviceProcAddr(device.handle(), #name));
+        VNR_VK_DUMP_FUNCTIONS(VNR_LOAD)
+#undef VNR_LOAD
+    }
+
+#define VNR_DECLARE(name) PFN_##name name = nullptr;
+    VNR_VK_DUMP_FUNCTIONS(VNR_DECLARE)
+#undef VNR_DECLARE
+};
 
 class Buffer final : public Readback {
 public:
-    Buffer(const Device& device, VkDescriptorSetLayout set_layout, size_t bytes) : Readback(bytes), device_(device) {
+    Buffer(const Device& device, const DumpFunctions& more, VkDescriptorSetLayout set_layout, size_t bytes)
+        : Readback(bytes), device_(device), more_(more) {
         create_buffer();
         create_sets(set_layout);
+        const VkEventCreateInfo info{.sType = VK_STRUCTURE_TYPE_EVENT_CREATE_INFO};
+        must(check_call(more.vkCreateEvent(device.handle(), &info, device.allocator(), &filled_), "create an event"));
+    }
+    ~Buffer() override { more_.vkDestroyEvent(device_.handle(), filled_, device_.allocator()); }
+
+    void begin_filling() const { must(check_call(more_.vkResetEvent(device_.handle(), filled_), "reset an event")); }
+
+    void end_filling(VkCommandBuffer commands) const {
+        const VkMemoryBarrier written{.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
+                                      .srcAccessMask = VK_ACCESS_SHADER_WRITE_BIT,
+                                      .dstAccessMask = VK_ACCESS_HOST_READ_BIT};
+        device_.vk().vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT, VK_PIPELINE_STAGE_HOST_BIT, 0,
+                                          1, &written, 0, nullptr, 0, nullptr);
+        more_.vkCmdSetEvent(commands, filled_, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT);
     }
 
-    // The receipt is the first word. Only a command buffer that was really submitted sets it.
-    void clear_receipt() {
-        std::memset(mapped_, 0, sizeof(uint32_t));
-        synchronise("vkFlushMappedMemoryRanges");
+    [[nodiscard]] bool is_filled() const override {
+        return more_.vkGetEventStatus(device_.handle(), filled_) == VK_EVENT_SET;
     }
 
     std::byte* collect(bool /*finishing*/) override {
-        synchronise("vkInvalidateMappedMemoryRanges");
-        if (*static_cast<const uint32_t*>(mapped_) == 0) {
+        if (!is_filled()) {
             throw Failure(
                 VNR_ERROR_GRAPHICS_API,
                 "A frame was said to be complete, but its command buffer was never submitted or has not run.");
         }
+        // Cached memory need not be coherent.
+        const VkMappedMemoryRange all{
+            .sType = VK_STRUCTURE_TYPE_MAPPED_MEMORY_RANGE, .memory = memory_.get(), .size = VK_WHOLE_SIZE};
+        must(check_call(more_.vkInvalidateMappedMemoryRanges(device_.handle(), 1, &all), "invalidate mapped memory"));
         return static_cast<std::byte*>(mapped_);
     }
 
     VkDescriptorSet set_for(const Plane& plane, const VkDescriptorImageInfo& source) const {
         const std::array<VkDescriptorBufferInfo, kBindingTypes.size()> ranges = {
-            {{}, {buffer_.get(), plane.first_byte, plane.end_byte() - plane.first_byte}, {buffer_.get(), 0, 4}}};
+            {{}, {buffer_.get(), plane.first_byte, plane.end_byte() - plane.first_byte}}};
         std::array<VkWriteDescriptorSet, kBindingTypes.size()> writes{};
         for (uint32_t binding = 0; binding < writes.size(); ++binding) {
             writes[binding] = {.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
@@ -87,7 +119,7 @@ private:
     void create_sets(VkDescriptorSetLayout set_layout) {
         constexpr uint32_t kSets = tools::kDumpedImageCount;
         constexpr std::array<VkDescriptorPoolSize, 2> kSizes = {
-            {{VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, kSets}, {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 2 * kSets}}};
+            {{VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, kSets}, {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, kSets}}};
         must(pool_.create(device_,
                           VkDescriptorPoolCreateInfo{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
                                                      .maxSets = kSets,
@@ -104,21 +136,14 @@ private:
                         "allocate descriptor sets"));
     }
 
-    // Cached memory need not be coherent. Flushing and invalidating have one signature.
-    void synchronise(const char* function) const {
-        const auto call = reinterpret_cast<PFN_vkFlushMappedMemoryRanges>(
-            device_.vk().vkGetDeviceProcAddr(device_.handle(), function));
-        const VkMappedMemoryRange all{
-            .sType = VK_STRUCTURE_TYPE_MAPPED_MEMORY_RANGE, .memory = memory_.get(), .size = VK_WHOLE_SIZE};
-        must(check_call(call(device_.handle(), 1, &all), "synchronise mapped memory"));
-    }
-
     const Device& device_;
+    const DumpFunctions& more_;
     OwnedMemory memory_;
     OwnedBuffer buffer_;
     void* mapped_ = nullptr;
     OwnedDescriptorPool pool_;
     std::array<VkDescriptorSet, tools::kDumpedImageCount> sets_{};
+    VkEvent filled_ = VK_NULL_HANDLE;
 };
 
 struct Packer {
@@ -176,18 +201,24 @@ struct Twin {
     Twin(const Device& device, const ContextSetup& host)
         : packer(device),
           // A hook may have mapped HDR colour to the host's format.
-          format(host.output.hook.module_count != 0 ? VK_FORMAT_R16G16B16A16_SFLOAT : host.output.format->format),
-          size(host.core.capacity().display_size) {
+          format(host.output.hook.module_count != 0 ? VK_FORMAT_R16G16B16A16_SFLOAT : host.output.format->format) {
+        fit(device, host);
+    }
+
+    // Creates the context, or resizes it.
+    void fit(const Device& device, const ContextSetup& host) {
         std::vector<vnr_options> options;
         const vnr_context_desc desc = describe_twin(host.core, options);
         const vnr_vk_context_desc vk_desc{.output_format = format,
                                           .queue_family_index = host.vulkan.queue_family_index};
-        must(vnr_vk_context_create(&device, &desc, &vk_desc, out(handle)));
+        must(handle ? context().resize(&desc, &vk_desc) : vnr_vk_context_create(&device, &desc, &vk_desc, out(handle)));
         handle->warnings.silence();
+        size = desc.display_size;
         create_output(device);
     }
 
     void create_output(const Device& device) {
+        view = {};
         const VkImageUsageFlags usage = usage_flags(context().setup().core.host_use(kOutputImage));
         must(image.create(device,
                           VkImageCreateInfo{.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
@@ -229,7 +260,7 @@ struct Twin {
 
     Packer packer;
     VkFormat format;
-    vnr_size size;
+    vnr_size size{};
     OwnedMemory memory;
     OwnedImage image;
     OwnedImageView view;
@@ -238,7 +269,17 @@ struct Twin {
 
 class VulkanCapture final : public Capture {
 public:
-    explicit VulkanCapture(Context& host) : host_(host), device_(host.device()) {}
+    explicit VulkanCapture(Context& host) : host_(host), device_(host.device()), more_(device_) {}
+
+    vnr_result check_host(const vnr_frame& frame, const void* host_frame, Placements& placements) const override {
+        HostImages images;
+        CheckedFrame checked;
+        FrameRing::Turn turn;
+        const vnr_result result =
+            host_.check(frame, *static_cast<const vnr_vk_frame*>(host_frame), images, checked, turn);
+        placements = images.placements();
+        return result;
+    }
 
     vnr_result record_host(const vnr_frame& frame, const void* host_frame) override {
         return host_.record(frame, *static_cast<const vnr_vk_frame*>(host_frame));
@@ -256,6 +297,13 @@ public:
 
     void unprepare() override { twin_.reset(); }
 
+    void resize() override {
+        if (std::unique_ptr<Twin> twin = std::move(twin_)) {
+            twin->fit(device_, host_.setup());
+            twin_ = std::move(twin);
+        }
+    }
+
     void describe(tools::Dump& dump) const override {
         dump.device = device_.properties().deviceName;
         dump.shader_float16 = device_.has_float16();
@@ -270,9 +318,9 @@ public:
         return VNR_OK;
     }
 
-    vnr_result record_twin(const vnr_frame& frame, const void* host_frame) override {
+    vnr_result record_twin(const vnr_frame& frame, const void* host_frame, bool in_place) override {
         const vnr_vk_frame vk_frame = twin_->frame_for(host_frame);
-        VNR_TRY(require(vk_frame.command_buffer, "command_buffer"));
+        twin_->context().act_as_if_in_place(in_place);
         // A twin that keeps alpha refuses an undefined output, though nobody reads that alpha.
         TrackedImage output{twin_->image.get()};
         Barriers barriers;
@@ -288,7 +336,10 @@ public:
     }
 
     void copy(const void* host_frame, const std::vector<Plane>& planes, Readback& readback) override {
-        const vnr_vk_frame frame = twin_->frame_for(host_frame);
+        vnr_vk_frame frame = twin_->frame_for(host_frame);
+        if (planes.back().image != tools::kDumpedOutput) {
+            frame.output = {};  // The twin did not run, so its image may have no layout yet.
+        }
         auto& buffer = static_cast<Buffer&>(readback);
         HostImages images;
         must(images.init(device_, twin_->context().setup().core, twin_->format, frame));
@@ -300,7 +351,7 @@ public:
             TrackedImage& tracked = *images.find(kCoreImages[plane.image]).tracked;
             before.add(tracked, sampled_state(VNR_STAGE_COMPUTE, tracked.state.layout));
         }
-        buffer.clear_receipt();
+        buffer.begin_filling();
 
         before.record(device_, frame.command_buffer);
         for (const Plane& plane : planes) {
@@ -309,10 +360,11 @@ public:
         Barriers after;
         images.hand_back(after);
         after.record(device_, frame.command_buffer);
+        buffer.end_filling(frame.command_buffer);
     }
 
-    std::unique_ptr<Readback> make_readback(size_t bytes) override {
-        return std::make_unique<Buffer>(device_, twin_->packer.set_layout.get(), bytes);
+    [[nodiscard]] std::unique_ptr<Readback> make_readback(size_t bytes) const override {
+        return std::make_unique<Buffer>(device_, more_, twin_->packer.set_layout.get(), bytes);
     }
 
 private:
@@ -329,17 +381,11 @@ private:
         vk.vkCmdPushConstants(commands, packer.layout.get(), VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof(constants),
                               &constants);
         vk.vkCmdDispatch(commands, (plane.chunks_across() + kGroupWidth - 1) / kGroupWidth, plane.rows.size.height, 1);
-        // For the CPU, and for the next plane, which writes the receipt again.
-        const VkMemoryBarrier written{.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
-                                      .srcAccessMask = VK_ACCESS_SHADER_WRITE_BIT,
-                                      .dstAccessMask = VK_ACCESS_SHADER_WRITE_BIT | VK_ACCESS_HOST_READ_BIT};
-        vk.vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT,
-                                VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT | VK_PIPELINE_STAGE_HOST_BIT, 0, 1, &written, 0,
-                                nullptr, 0, nullptr);
     }
 
     Context& host_;
     const Device& device_;
+    DumpFunctions more_;
     std::unique_ptr<Twin> twin_;
 };
 

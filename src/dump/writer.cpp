@@ -2,6 +2,8 @@
 
 #include <cstring>
 
+#include "dump/utf8.hpp"
+
 namespace vernier::dump {
 
 namespace fs = std::filesystem;
@@ -28,7 +30,7 @@ fs::path claim_folder(fs::path wanted) {
         }
     } catch (const fs::filesystem_error& error) {
         throw Failure(VNR_ERROR_FILE,
-                      "Cannot make the folder " + wanted.string() + ": " + error.code().message() + ".");
+                      "Cannot make the folder " + to_utf8(wanted) + ": " + error.code().message() + ".");
     }
 }
 

@@ -12,4 +12,4 @@ target_link_libraries(dump_tests PRIVATE
 gtest_discover_tests(dump_tests PROPERTIES LABELS gpu)
 
 vernier_test_on(es32 VERNIER_TEST_ON=es32 dump_tests "Each/*/1:*.KeepsEveryBit*:*.TheExamples*")
-vernier_test_on(es30 VERNIER_TEST_ON=es30 dump_tests "Each/*/0:*.OnOpenGl*")
+vernier_test_on(es30 VERNIER_TEST_ON=es30 dump_tests "Each/*/0:*.OnOpenGl*:*.TakesTheForm*")

@@ -17,6 +17,7 @@
 #include "sequence/files.hpp"
 #include "tools/program.hpp"
 #include "vernier/gles.h"
+#include "vernier/pass_list.h"
 
 namespace vernier::tests {
 namespace {
@@ -230,10 +231,18 @@ TEST_F(Dumps, TheCheckerNamesAHostsMistakesInItsOwnTerms) {
 }
 
 TEST_F(Dumps, KeepsRefusedFramesAndReplaysTheRest) {
-    const Sequence dump = dump_all({.give = [](size_t index, vnr_frame& frame) {
-        if (index == 0) frame.jitter.x = NAN;
-        if (index == 3) frame.exposure = -INFINITY;
-    }});
+    const Sequence dump = dump_all({.conventions = {.depth = VNR_DEPTH_REVERSED, .motion_jittered = true},
+                                    .give = [](size_t index, vnr_frame& frame) {
+                                        if (index == 0) frame.jitter.x = NAN;
+                                        if (index == 3) frame.exposure = -INFINITY;
+                                        frame.reset = index == 6;
+                                    }});
+    // Jitter is taken out of motion as the library does it, which never saw a refused frame.
+    const auto bias = [&](size_t frame) { return motion_decoding(*dump.dump, frame, dump.dump->conventions).bias[0]; };
+    const auto jitter = [&](size_t frame) { return dump.dump->frames[frame].given.jitter.x; };
+    EXPECT_EQ(bias(1), 0);
+    EXPECT_NEAR(bias(4), jitter(4) - jitter(2), 1e-5);
+    EXPECT_EQ(bias(6), 0);
     EXPECT_TRUE(std::isnan(dump.dump->frames[0].given.jitter.x));
     EXPECT_EQ(dump.dump->frames[3].given.exposure, -INFINITY);
     EXPECT_THAT(dump.dump->frames[3].refusal, HasSubstr("exposure is -inf"));
@@ -242,6 +251,40 @@ TEST_F(Dumps, KeepsRefusedFramesAndReplaysTheRest) {
     EXPECT_EQ(run("upscale dump other --upscaler bilinear").status, 0);
     EXPECT_THAT(run("verify dump other").output, HasSubstr("Different"));
     expect_refusal("upscale dump dump/output", "would replace");
+}
+
+TEST_F(Dumps, EndsByItselfThoughEveryFrameIsRefused) {
+    Host host = host_of({.upscaler = "bilinear", .give = [](size_t, vnr_frame& frame) { frame.jitter.x = 2; }});
+    ASSERT_EQ(start(host.context(), 12), VNR_OK);
+    play_until(host, [](const vnr_dump_status& status) { return !status.running; });
+    EXPECT_EQ(status_of(host).result, VNR_OK);
+    EXPECT_EQ(status_of(host).frames_written, 12);
+}
+
+TEST_F(Dumps, TakesTheFormThatTheGamesOutputCallsFor) {
+    clip_.sequence.display_size = clip_.sequence.frames[0].parameters.render_size;
+    clip_.images.resize(2);
+    const auto second_output = [&](const HostStyle& style, bool replay = true) {
+        const Sequence dump = dump_all(style);
+        if (replay) expect_replay(dump.folder, 2);
+        return contents_of(dump.folder / dump.frames[1].files.output);
+    };
+    const std::string off_screen =
+        second_output({.options = {.motion = VNR_MOTION_IMAGE, .output = VNR_OUTPUT_OFF_SCREEN}}, false);
+    EXPECT_FALSE(second_output({}, false) == off_screen);
+    EXPECT_TRUE(second_output({.in_place = [](size_t index) { return index == 1; }}) == off_screen);
+    if (!on_vulkan()) {
+        EXPECT_TRUE(second_output({.to_framebuffer = true}) == off_screen);
+    }
+}
+
+TEST_F(Dumps, RefusesAContextThatInterpolates) {
+    const vnr_context_desc desc = {.display_size = {64, 64}, .interpolation = VNR_INTERPOLATION_VECTORS};
+    UniqueContext context;
+    ASSERT_EQ(vnr_list_context_create(&desc, nullptr, out(context)), VNR_OK) << vnr_error_message();
+    EXPECT_EQ(vnr_dump_watch(context.get(), nullptr), VNR_ERROR_UNSUPPORTED);
+    EXPECT_EQ(start(context.get(), 1), VNR_ERROR_UNSUPPORTED);
+    EXPECT_THAT(vnr_error_message(), HasSubstr("desc.interpolation"));
 }
 
 // Nothing is submitted, so on Vulkan a call that waited for the GPU would never return.
@@ -307,7 +350,7 @@ TEST_F(Dumps, WhateverEndsItEarlyLeavesAValidSequence) {
     expect_frames("destroyed", 2, "destroyed");
 }
 
-TEST_F(Dumps, NoticesACommandBufferThatWasDropped) {
+TEST_F(Dumps, NoticesADroppedCommandBufferAndRecordsNothingForARefusedOutput) {
     if (!on_vulkan()) GTEST_SKIP() << "OpenGL has none";
     Host host = host_of(kCheapest);
     ASSERT_EQ(start(host.context(), 3), VNR_OK);
@@ -323,17 +366,42 @@ TEST_F(Dumps, NoticesACommandBufferThatWasDropped) {
     };
     gpu::Commands dropped(gpu);
     const vnr_frame frame{};
-    const vnr_vk_frame images = {
-        .command_buffer = dropped.begin(), .color = describe(color), .output = describe(output)};
+    vnr_vk_frame images = {.command_buffer = dropped.begin(), .color = describe(color), .output = describe(output)};
     ASSERT_EQ(vnr_vk_record(host.context(), &frame, &images), VNR_OK);
     EXPECT_EQ(vnr_dump_finish(host.context()), VNR_ERROR_GRAPHICS_API);
     EXPECT_THAT(vnr_error_message(), HasSubstr("never submitted"));
     EXPECT_EQ(read_sequence(folder_ / "dump").frames.size(), 2);
+
+    // The validation layer objects to any command in a buffer that is not being recorded.
+    gpu::Commands ended(gpu);
+    images.command_buffer = ended.begin();
+    ASSERT_EQ(vkEndCommandBuffer(images.command_buffer), VK_SUCCESS);
+    images.output.format = VK_FORMAT_R8G8B8A8_UNORM;
+    ASSERT_EQ(start(host.context(), 3, "refused"), VNR_OK);
+    EXPECT_EQ(vnr_vk_record(host.context(), &frame, &images), VNR_ERROR_FORMAT);
+    EXPECT_EQ(vnr_dump_finish(host.context()), VNR_ERROR_FORMAT);
 }
 
 // A driver whose GPU finishes nothing until it is told to, and which fails the test if it is made to wait.
 struct SlowGl {
     static inline bool finishes = false;
+    static inline bool has_memory_for_copies = true;
+    static inline int programs_made = 0;
+    static inline int pixel_buffers_made = 0;
+
+    static GLuint create_program() {
+        ++programs_made;
+        return glCreateProgram();
+    }
+
+    static void buffer_data(GLenum target, GLsizeiptr size, const void* data, GLenum usage) {
+        pixel_buffers_made += target == GL_PIXEL_PACK_BUFFER ? 1 : 0;
+        glBufferData(target, size, data, usage);
+    }
+
+    static void tex_storage(GLenum target, GLsizei levels, GLenum format, GLsizei width, GLsizei height) {
+        if (has_memory_for_copies || format != GL_RGBA32UI) glTexStorage2D(target, levels, format, width, height);
+    }
 
     static GLenum client_wait_sync(GLsync /*fence*/, GLbitfield /*flags*/, GLuint64 timeout) {
         EXPECT_EQ(timeout, 0);
@@ -350,6 +418,9 @@ struct SlowGl {
         EXPECT_NE(name, "glFinish");
         if (name == "glClientWaitSync") return reinterpret_cast<vnr_gl_function>(client_wait_sync);
         if (name == "glMapBufferRange") return reinterpret_cast<vnr_gl_function>(map_buffer_range);
+        if (name == "glCreateProgram") return reinterpret_cast<vnr_gl_function>(create_program);
+        if (name == "glBufferData") return reinterpret_cast<vnr_gl_function>(buffer_data);
+        if (name == "glTexStorage2D") return reinterpret_cast<vnr_gl_function>(tex_storage);
         return gpu::GlContext::get_proc_address(function);
     }
 };
@@ -382,13 +453,30 @@ TEST_F(Dumps, OnOpenGlNeverWaitsKeepsTheStateAndOutlivesALostContext) {
     };
     const std::vector<GLint> before = state();
 
-    ASSERT_EQ(start(context.get(), 100), VNR_OK);
+    ASSERT_EQ(vnr_dump_watch(context.get(), (folder_ / "now").c_str()), VNR_OK);
+    SlowGl::programs_made = 0;
+    ASSERT_EQ(vnr_gl_context_resize(context.get(), &desc, &gl_desc), VNR_OK);
+    EXPECT_EQ(SlowGl::programs_made, 0);
+
     const vnr_frame frame{};
+    SlowGl::finishes = true;
+    SlowGl::has_memory_for_copies = false;
+    ASSERT_EQ(start(context.get(), 1, "no memory"), VNR_OK);
+    glDisable(GL_DEBUG_OUTPUT);  // The driver would report the planted fault.
+    EXPECT_EQ(vnr_gl_record(context.get(), &frame, &images), VNR_OK);
+    glEnable(GL_DEBUG_OUTPUT);
+    EXPECT_EQ(vnr_dump_finish(context.get()), VNR_ERROR_OUT_OF_MEMORY);
+    EXPECT_TRUE(fs::is_empty(folder_ / "no memory"));
+    SlowGl::has_memory_for_copies = true;
+
+    SlowGl::pixel_buffers_made = 0;
+    ASSERT_EQ(start(context.get(), 100), VNR_OK);
     for (int index = 0; index < 7; ++index) {
         SlowGl::finishes = index == 5;
         EXPECT_EQ(vnr_gl_record(context.get(), &frame, &images), VNR_OK);
         EXPECT_EQ(state(), before);
     }
+    EXPECT_EQ(SlowGl::pixel_buffers_made, 5);  // The last two frames reuse theirs.
     vnr_gl_device_abandon(device.get());
     context.reset();
     const Sequence dump = read_sequence(folder_ / "dump");
@@ -409,6 +497,19 @@ TEST_F(Dumps, ATriggerFileDumpsEveryContextThatWatchesIt) {
     EXPECT_FALSE(fs::exists(trigger));
     EXPECT_EQ(read_sequence(folder_ / "vernier-dump").frames.size(), 2);
     EXPECT_EQ(read_sequence(folder_ / "vernier-dump-2").frames.size(), 2);
+
+    // One that is there before anyone watches, and twins that have followed a resize.
+    write_file(folder_ / "early/now", "1");
+    for (Host& host : hosts) {
+        host.resize({16, 16});
+        ASSERT_EQ(vnr_dump_watch(host.context(), (folder_ / "early/now").c_str()), VNR_OK);
+        host.resize();
+    }
+    for (Host& host : hosts) {
+        host.play(1);
+        EXPECT_EQ(vnr_dump_finish(host.context()), VNR_OK);
+    }
+    EXPECT_EQ(read_sequence(folder_ / "early/vernier-dump-2").frames.size(), 1);
 
     write_file(folder_ / "notes", "Buy milk");
     ASSERT_EQ(vnr_dump_watch(hosts[0].context(), (folder_ / "notes").c_str()), VNR_OK);

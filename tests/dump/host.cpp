@@ -30,7 +30,7 @@ Host::Host(Device& device, const Clip& clip, const HostStyle& style, bool on_ope
             .conventions = style.conventions,
             .options = style.options} {
     if (style.declare != nullptr) style.declare(desc_);
-    const Format output = format_of(layout_of(style.output));
+    const Format output = style.to_framebuffer ? Format::kDefaultFramebuffer : format_of(layout_of(style.output));
     textures_[kDumpedOutput] = device.create_texture({output, clip.sequence.display_size, output_use(desc_)});
     context_ = device.create_context(desc_, output);
 }
@@ -48,8 +48,9 @@ void Host::upload(DumpedImage image, const char* format, Size size, const Value&
             pack_texel(value_at(x, y), layout, &texels[(row * whole.width + offset.x + x) * layout.texel_bytes()]);
     }
     const Format held = image == kDumpedDepth && style_.depth_stencil ? Format::kDepth32fStencil8 : format_of(layout);
+    const TextureUse use = {.input = true, .fragment_output = image == kDumpedColor && style_.in_place != nullptr};
     if (!textures_[image] || textures_[image]->desc().size != whole)
-        textures_[image] = device_.create_texture({held, whole});
+        textures_[image] = device_.create_texture({held, whole, use});
     textures_[image]->upload(texels);
 }
 
@@ -131,13 +132,14 @@ vnr_result Host::record(bool again) {
     const auto input = [&](DumpedImage image) {
         return FrameTextures::Rectangle{textures_[image].get(), style_.offset};
     };
+    const bool in_place = style_.in_place != nullptr && style_.in_place(index);
     try {
         context_->record(describe(index), {input(kDumpedColor),
                                            input(kDumpedDepth),
                                            input(kDumpedMotion),
                                            input(kDumpedReactive),
                                            {textures_[kDumpedExposure].get()},
-                                           {textures_[kDumpedOutput].get()}});
+                                           {textures_[in_place ? kDumpedColor : kDumpedOutput].get()}});
         return VNR_OK;
     } catch (const Error& error) {
         return error.result();

@@ -17,6 +17,8 @@ struct HostStyle {
     vnr_offset offset{};  // Of every input's rectangle, in an image with rubbish round it.
     float pre_exposure = 1;
     bool camera_relative = false;
+    bool (*in_place)(size_t index) = nullptr;  // For a clip of native size.
+    bool to_framebuffer = false;
 
     // For planting mistakes.
     void (*declare)(vnr_context_desc& desc) = nullptr;
@@ -28,7 +30,11 @@ public:
     Host(tools::Device& device, const Clip& clip, const HostStyle& style, bool on_opengl);
 
     [[nodiscard]] vnr_context* context() const { return context_->handle(); }
-    void resize() { context_->resize(desc_); }
+    void resize(vnr_size display_size = {}) {
+        vnr_context_desc desc = desc_;
+        if (display_size.width != 0) desc.display_size = desc.max_render_size = display_size;
+        context_->resize(desc);
+    }
     void destroy_context() { context_.reset(); }
 
     // Records the clip's next frame, or with `again` the last once more, with no upload. Submits nothing.

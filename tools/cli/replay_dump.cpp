@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "cli/progress.hpp"
 #include "runner/describe.hpp"
 #include "runner/replay.hpp"
@@ -33,10 +35,33 @@ std::vector<vnr_options> options_of(const ReplayJob& job) {
     return all;
 }
 
-vnr_frame frame_of(const ReplayJob& job, size_t index, const std::vector<vnr_options>& options) {
-    const DumpFrame& dumped = job.sequence.dump->frames[index];
-    vnr_frame frame = dumped.given;
-    frame.options = &options[dumped.options];
+// Gives the off-screen form to the frames whose output called for it. Returns each frame's index into `options`.
+std::vector<size_t> assign_options(const Dump& dump, std::vector<vnr_options>& options) {
+    std::vector<size_t> off_screen(options.size());
+    for (size_t index = 0; index < off_screen.size(); ++index) {
+        const auto is_used = [&](bool as_off_screen) {
+            return std::ranges::any_of(dump.frames, [&](const DumpFrame& frame) {
+                return frame.options == index && frame.off_screen == as_off_screen && frame.refusal.empty();
+            });
+        };
+        off_screen[index] = index;
+        if (!is_used(true) || options[index].output == VNR_OUTPUT_OFF_SCREEN) continue;
+        if (is_used(false)) {
+            off_screen[index] = options.size();
+            options.push_back(vnr_options(options[index]));
+        }
+        options[off_screen[index]].output = VNR_OUTPUT_OFF_SCREEN;
+    }
+    std::vector<size_t> indices;
+    indices.reserve(dump.frames.size());
+    for (const DumpFrame& frame : dump.frames)
+        indices.push_back(frame.off_screen ? off_screen[frame.options] : frame.options);
+    return indices;
+}
+
+vnr_frame frame_of(const ReplayJob& job, size_t index, const vnr_options& options) {
+    vnr_frame frame = job.sequence.dump->frames[index].given;
+    frame.options = &options;
     frame.debug_view = job.debug_view;
     if (job.variant.sharpness > 0 || !frame.options->sharpen) frame.sharpness = job.variant.sharpness;
     if (job.variant.auto_exposure) frame.exposure = 0;
@@ -57,7 +82,8 @@ void note_differences(const Dump& dump, const Device& device) {
 void replay_dump(const ReplayJob& job, Device& device, UpscaleReport& report) {
     const Sequence& sequence = job.sequence;
     const Dump& dump = *sequence.dump;
-    const std::vector<vnr_options> options = options_of(job);
+    std::vector<vnr_options> options = options_of(job);
+    const std::vector<size_t> chosen = assign_options(dump, options);
     vnr_context_desc desc = describe_context(dump, job.upscaler, options);
     desc.debug_views = job.debug_view != VNR_DEBUG_VIEW_NONE;
     if (job.variant.tone_mapped) desc.conventions.color = VNR_COLOR_TONE_MAPPED;
@@ -68,7 +94,7 @@ void replay_dump(const ReplayJob& job, Device& device, UpscaleReport& report) {
     TaskQueue<void> writes;
     const auto read = [&](size_t index) { return read_host_images(sequence, index); };
     produce_ahead(dump.frames.size(), read, [&](size_t index, const HostImages& images) {
-        const vnr_frame frame = frame_of(job, index, options);
+        const vnr_frame frame = frame_of(job, index, options[chosen[index]]);
         try {
             std::vector<std::byte> texels = replay.run(index, frame, images);
             report.forms.push_back(replay.form());
@@ -89,7 +115,7 @@ void replay_dump(const ReplayJob& job, Device& device, UpscaleReport& report) {
     report.context = desc;
     report.context.other_options = nullptr;
     report.context.other_option_count = 0;
-    report.choice = {frame_of(job, 0, options).sharpness, report.device.float16};
+    report.choice = {frame_of(job, 0, options[chosen[0]]).sharpness, report.device.float16};
     report.output = job.output;
 }
 

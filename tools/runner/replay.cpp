@@ -1,7 +1,5 @@
 #include "runner/replay.hpp"
 
-#include <algorithm>
-
 #include "runner/describe.hpp"
 
 namespace vernier::tools {
@@ -28,33 +26,11 @@ Format format_of(const TexelLayout& layout) {
     throw std::logic_error("no format has that layout");
 }
 
-namespace {
-
-// The tools' contexts take depth from 0 to 1.
-void unsign_depth(std::span<float, 16> projection) {
-    Matrix matrix{};
-    std::ranges::copy(projection, matrix.begin());
-    std::ranges::copy(with_unsigned_depth(matrix), projection.begin());
-}
-
-}  // namespace
-
 DeviceOptions device_options_of(const Dump& dump) {
     constexpr std::array kBackends = {Backend::kVulkan, Backend::kGles, Backend::kGl};  // By GraphicsApi.
     return {.backend = kBackends[static_cast<size_t>(dump.api)],
             .prefer_float16 = dump.shader_float16,
             .gl_disabled_features = dump.gl_missing_features};
-}
-
-vnr_context_desc describe_context(const Dump& dump, const vnr_upscaler& upscaler,
-                                  std::span<const vnr_options> options) {
-    return {.upscaler = &upscaler,
-            .display_size = dump.max_display_size,
-            .max_render_size = dump.max_render_size,
-            .conventions = dump.conventions,
-            .options = options.front(),
-            .other_options = options.data() + 1,
-            .other_option_count = static_cast<uint32_t>(options.size() - 1)};
 }
 
 HostImages read_host_images(const Sequence& sequence, size_t frame) {
@@ -86,10 +62,9 @@ std::vector<std::byte> Replay::run(size_t index, vnr_frame frame, const HostImag
         texture->upload(images[image]);
         return {texture.get(), place->offset};
     };
-    if (dump_.signed_clip_depth) {
-        unsign_depth(frame.projection);
-        unsign_depth(frame.previous_projection);
-    }
+    // The tools' contexts take depth from 0 to 1.
+    make_depth_unsigned(dump_, frame.projection);
+    make_depth_unsigned(dump_, frame.previous_projection);
     Texture& output = *textures_[kDumpedOutput];
     context_->record(frame, {.color = upload(kDumpedColor, true),
                              .depth = upload(kDumpedDepth, true),

@@ -11,9 +11,6 @@ Format format_of(const TexelLayout& layout);
 // A device like the one that the dump was taken on.
 DeviceOptions device_options_of(const Dump& dump);
 
-// `options` takes the place of dump.options, and must outlive the result.
-vnr_context_desc describe_context(const Dump& dump, const vnr_upscaler& upscaler, std::span<const vnr_options> options);
-
 // By DumpedImage.
 using HostImages = std::array<std::vector<std::byte>, kDumpedOutput>;
 HostImages read_host_images(const Sequence& sequence, size_t frame);

@@ -10,6 +10,7 @@ add_library(vernier_sequence STATIC
 target_sources(vernier_sequence PRIVATE dump.cpp dump_images.cpp texel_layout.cpp)
 target_include_directories(vernier_sequence PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/tools> $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+target_include_directories(vernier_sequence PRIVATE ${PROJECT_SOURCE_DIR}/src)
 set_target_properties(vernier_sequence PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
 target_link_libraries(vernier_sequence
   PUBLIC Imath::Imath Threads::Threads

@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/clip_depth.hpp"
+
 namespace vernier::tools {
 namespace {
 
@@ -52,7 +54,7 @@ Matrix plain_projection(const Dump& dump, const vnr_frame& given) {
     Matrix projection = to_matrix(given.projection);
     const bool was_transposed = is_projection_transposed(projection);
     if (was_transposed) projection = transposed(projection);
-    if (dump.signed_clip_depth) projection = with_unsigned_depth(projection);
+    make_depth_unsigned(dump, projection);
     if (dump.conventions.y_axis == VNR_Y_DOWN && !dump.is_bottom_up()) {
         for (size_t y = 1; y < projection.size(); y += 4) projection[y] = -projection[y];
     }
@@ -72,6 +74,16 @@ float exposure_of(const Dump& dump, const DumpFrame& frame) {
     if (dump.conventions.color == VNR_COLOR_TONE_MAPPED) return 1;
     const float exposure = frame.images[kDumpedExposure] ? frame.exposure_texel : frame.given.exposure;
     return exposure / (frame.given.pre_exposure == 0 ? 1 : frame.given.pre_exposure);
+}
+
+// The frame whose jitter the library takes for the previous one: the last that it accepted, or after a reset the frame
+// itself. A refused frame is read as if nothing had been refused.
+size_t frame_before(const Dump& dump, size_t frame) {
+    const DumpFrame& current = dump.frames[frame];
+    for (size_t index = frame; !current.given.reset && index-- > 0;) {
+        if (dump.frames[index].refusal.empty() || !current.refusal.empty()) return index;
+    }
+    return frame;
 }
 
 // Motion at display size is sampled at the render pixels' centres.
@@ -111,9 +123,19 @@ bool Dump::has_matrices() const {
         frames, [](const DumpFrame& frame) { return is_given(frame.given.view) && is_given(frame.given.projection); });
 }
 
-Matrix with_unsigned_depth(Matrix projection) {
-    for (size_t z = 2; z < projection.size(); z += 4) projection[z] = 0.5F * (projection[z] + projection[z + 1]);
-    return projection;
+vnr_context_desc describe_context(const Dump& dump, const vnr_upscaler& upscaler,
+                                  std::span<const vnr_options> options) {
+    return {.upscaler = &upscaler,
+            .display_size = dump.max_display_size,
+            .max_render_size = dump.max_render_size,
+            .conventions = dump.conventions,
+            .options = options.front(),
+            .other_options = options.data() + 1,
+            .other_option_count = static_cast<uint32_t>(options.size() - 1)};
+}
+
+void make_depth_unsigned(const Dump& dump, std::span<float, 16> projection) {
+    if (dump.signed_clip_depth) unsign_clip_depth(projection);
 }
 
 void translate_dump(Sequence& sequence) {
@@ -153,7 +175,8 @@ MotionDecoding motion_decoding(const Dump& dump, size_t frame, const vnr_convent
     };
     const auto jitter_in_uv = [&](size_t index) {
         const vnr_vec2 jitter = dump.frames[index].given.jitter;
-        return Imath::V2f(jitter.x, jitter.y) / extent(dump.rectangle_size(dump.frames[index], kDumpedColor));
+        return Imath::V2f(or_zero(jitter.x), or_zero(jitter.y)) /
+               extent(dump.rectangle_size(dump.frames[index], kDumpedColor));
     };
     Imath::V2f uv_per_unit(1);
     if (conventions.motion_units == VNR_MOTION_IN_PIXELS) {
@@ -165,8 +188,8 @@ MotionDecoding motion_decoding(const Dump& dump, size_t frame, const vnr_convent
         extent(dump.rectangle_size(dump.frames[frame], kDumpedColor)) * Imath::V2f(1, dump.is_bottom_up() ? -1 : 1);
     const Imath::V2f scale =
         Imath::V2f(conventions.motion_scale.x, conventions.motion_scale.y) * uv_per_unit * pixels_per_uv;
-    const Imath::V2f bias = conventions.motion_jittered && frame > 0
-                                ? (jitter_in_uv(frame) - jitter_in_uv(frame - 1)) * pixels_per_uv
+    const Imath::V2f bias = conventions.motion_jittered
+                                ? (jitter_in_uv(frame) - jitter_in_uv(frame_before(dump, frame))) * pixels_per_uv
                                 : Imath::V2f(0);
     return {{scale.x, scale.y}, {bias.x, bias.y}};
 }

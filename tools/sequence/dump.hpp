@@ -3,6 +3,7 @@
 
 #include <array>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -51,7 +52,8 @@ struct DumpFrame {
     uint32_t options = 0;  // An index into Dump::options.
     std::array<std::optional<HostImagePlace>, kDumpedImageCount> images;
     float exposure_texel = 0;
-    std::string refusal;  // The library's error message, if it refused the frame. There is then no output.
+    bool off_screen = false;  // Its output called for that form, whatever the options say.
+    std::string refusal;      // The library's error message, if it refused the frame. There is then no output.
 };
 
 struct Dump {
@@ -80,14 +82,17 @@ struct Dump {
     [[nodiscard]] bool has_matrices() const;
 };
 
+// `options` takes the place of dump.options, and must outlive the result.
+vnr_context_desc describe_context(const Dump& dump, const vnr_upscaler& upscaler, std::span<const vnr_options> options);
+
 // Fills in the sequence's depth, flags and frame parameters from sequence.dump.
 void translate_dump(Sequence& sequence);
 
 // Does the same for a frame's images as its files hold them. Where the upscaler took no depth, all is far away.
 void translate_images(const Sequence& sequence, size_t frame, FrameImages& images);
 
-// Turns one of the host's projections into one whose clip.z / clip.w is the depth texel, to the library's very bits.
-Matrix with_unsigned_depth(Matrix projection);
+// Turns one of the host's projections into one whose clip.z / clip.w is the depth texel.
+void make_depth_unsigned(const Dump& dump, std::span<float, 16> projection);
 
 // texel * scale + bias is motion as a plain sequence holds it.
 struct MotionDecoding {

@@ -57,6 +57,7 @@ void visit_frame(const auto& field, auto& frame) {
     field("previous_projection", frame.given.previous_projection);
     field("reset", frame.given.reset);
     field("options", frame.options);
+    field("off_screen", frame.off_screen);
     field("exposure_texel", frame.exposure_texel);
     field("refusal", frame.refusal);
 }

@@ -17,6 +17,9 @@ public:
     vnr_result init();
 
     vnr_result resize(const vnr_context_desc* desc, const vnr_gl_context_desc* gl_desc);
+    // All that record() refuses a frame for without asking GL.
+    vnr_result check(const vnr_frame& frame, const vnr_gl_frame& gl_frame, Placements& placements,
+                     CheckedFrame& checked, FrameRing::Turn& turn) const;
     vnr_result record(const vnr_frame& frame, const vnr_gl_frame& gl_frame);
 
     vnr_result read_timings(uint64_t frame_number, vnr_timings& timings) const override;

@@ -248,24 +248,29 @@ private:
     size_t program_count_ = 0;
 };
 
-vnr_result Context::record(const vnr_frame& frame, const vnr_gl_frame& gl_frame) {
+vnr_result Context::check(const vnr_frame& frame, const vnr_gl_frame& gl_frame, Placements& placements,
+                          CheckedFrame& checked, FrameRing::Turn& turn) const {
     VNR_TRY(device_.check_not_abandoned());
     VNR_TRY(check_reserved(gl_frame, "vnr_gl_frame"));
-    const HostImages host_images(gl_frame);
-    Placements placements;
-    VNR_TRY(host_images.check(device_, setup_, placements));
-    CheckedFrame checked;
-    VNR_TRY(timeline().check(setup_.core, frame, placements, checked));
+    VNR_TRY(HostImages(gl_frame).check(device_, setup_, placements));
+    VNR_TRY(check_in_timeline(frame, placements, checked));
     VNR_TRY(check_output_fits_other_targets(technique(), checked.frame));
     if (const GLenum motion = gl_frame.motion.format; motion == GL_RG16_SNORM_EXT || motion == GL_RGBA16_SNORM_EXT) {
         VNR_TRY(check_sentinel_fits_snorm(setup_.core, checked.frame, find_format(motion)->name));
     }
     VNR_TRY(check_hook_constants(setup_.gl.output_hook.constant_bytes, gl_frame.hook_constants));
     // GL itself keeps a slot's buffer safe from the frames before, so to the ring they are all complete.
-    FrameRing::Turn turn;
-    VNR_TRY(ring().next(
-        {.frame_number = frame.frame_number, .completed_frame = std::max<uint64_t>(frame.frame_number, 1) - 1}, turn));
+    return ring().next(
+        {.frame_number = frame.frame_number, .completed_frame = std::max<uint64_t>(frame.frame_number, 1) - 1}, turn);
+}
 
+vnr_result Context::record(const vnr_frame& frame, const vnr_gl_frame& gl_frame) {
+    Placements placements;
+    CheckedFrame checked;
+    FrameRing::Turn turn;
+    VNR_TRY(check(frame, gl_frame, placements, checked, turn));
+
+    const HostImages host_images(gl_frame);
     Recording recording(*this, checked.frame, gl_frame, host_images);
     const vnr_stage stage = checked.frame.variant.stage;
     std::optional<SavedState> saved;

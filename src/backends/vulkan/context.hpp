@@ -5,6 +5,7 @@
 
 #include "backends/vulkan/context_setup.hpp"
 #include "backends/vulkan/frame_slots.hpp"
+#include "backends/vulkan/host_images.hpp"
 #include "backends/vulkan/own_images.hpp"
 #include "backends/vulkan/timers.hpp"
 #include "core/backend_context.hpp"
@@ -20,6 +21,9 @@ public:
     vnr_result init();
 
     vnr_result resize(const vnr_context_desc* desc, const vnr_vk_context_desc* vk_desc);
+    // All that record() refuses a frame for, unless the driver fails.
+    vnr_result check(const vnr_frame& frame, const vnr_vk_frame& vk_frame, HostImages& host_images,
+                     CheckedFrame& checked, FrameRing::Turn& turn) const;
     vnr_result record(const vnr_frame& frame, const vnr_vk_frame& vk_frame);
 
     [[nodiscard]] VkRenderPass ui_render_pass(uint32_t index) const { return render_passes_.with_ui(index); }

@@ -281,17 +281,22 @@ private:
     Plan plan_;
 };
 
-vnr_result Context::record(const vnr_frame& frame, const vnr_vk_frame& vk_frame) {
+vnr_result Context::check(const vnr_frame& frame, const vnr_vk_frame& vk_frame, HostImages& host_images,
+                          CheckedFrame& checked, FrameRing::Turn& turn) const {
     VNR_TRY(check_reserved(vk_frame, "vnr_vk_frame"));
     VNR_TRY(require(vk_frame.command_buffer, "command_buffer"));
-    HostImages host_images;
     VNR_TRY(host_images.init(device_, setup_.core, setup_.output.format->format, vk_frame));
-    CheckedFrame checked;
-    VNR_TRY(timeline().check(setup_.core, frame, host_images.placements(), checked));
+    VNR_TRY(check_in_timeline(frame, host_images.placements(), checked));
     VNR_TRY(check_for_variant(setup_, checked.frame, vk_frame));
     VNR_TRY(check_hook_frame(setup_.output.hook, vk_frame));
+    return ring().next(frame, turn);
+}
+
+vnr_result Context::record(const vnr_frame& frame, const vnr_vk_frame& vk_frame) {
+    HostImages host_images;
+    CheckedFrame checked;
     FrameRing::Turn turn;
-    VNR_TRY(ring().next(frame, turn));
+    VNR_TRY(check(frame, vk_frame, host_images, checked, turn));
 
     Recording recording(*this, checked, vk_frame, host_images, turn.slot);
     VNR_TRY(recording.create_framebuffers());

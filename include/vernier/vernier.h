@@ -333,7 +333,7 @@ typedef struct vnr_context_desc {
     uint32_t frames_in_flight; /* the most frames recorded and not yet complete, up to 256; 0 means 4 */
     bool timers;               /* for vnr_context_timings */
     bool debug_views; /* for vnr_frame.debug_view: takes more pipelines and an image, if the upscaler has views */
-    /* With interpolation, frames_in_flight counts each moment recorded, and 0 means 16. */
+    /* With interpolation, frames_in_flight is at most 32, and each frame may have up to 8 moments. */
     vnr_interpolation interpolation;
     vnr_ui ui; /* needs interpolation */
     uint32_t reserved[6];

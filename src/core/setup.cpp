@@ -13,7 +13,6 @@ namespace vernier {
 namespace {
 
 constexpr uint32_t kDefaultFramesInFlight = 4;
-constexpr uint32_t kDefaultMomentsPerFrame = 4;
 
 bool same(const vnr_conventions& a, const vnr_conventions& b) {
     return a.color == b.color && a.depth == b.depth && a.y_axis == b.y_axis && a.motion_units == b.motion_units &&
@@ -74,11 +73,12 @@ vnr_result Setup::init(const vnr_context_desc& desc, const Technique* technique,
     VNR_TRY(check_reserved(desc, "vnr_context_desc"));
     VNR_TRY(complete(conventions_));
 
-    const uint32_t usual_in_flight = kDefaultFramesInFlight * (interpolates() ? kDefaultMomentsPerFrame : 1);
-    frames_in_flight_ = desc.frames_in_flight == 0 ? usual_in_flight : desc.frames_in_flight;
-    if (frames_in_flight_ > kMaxFramesInFlight) {
-        return fail(VNR_ERROR_VALUE, "frames_in_flight is %u, more than %u.", frames_in_flight_, kMaxFramesInFlight);
+    const uint32_t moments = interpolates() ? kMaxMoments : 1;
+    if (desc.frames_in_flight > kMaxFramesInFlight / moments) {
+        return fail(VNR_ERROR_VALUE, "frames_in_flight is %u, more than %u.", desc.frames_in_flight,
+                    kMaxFramesInFlight / moments);
     }
+    frames_in_flight_ = moments * (desc.frames_in_flight == 0 ? kDefaultFramesInFlight : desc.frames_in_flight);
 
     if (desc.other_option_count > VNR_MAX_OTHER_OPTIONS) {
         return fail(VNR_ERROR_VALUE, "other_option_count is %u, more than %d.", desc.other_option_count,

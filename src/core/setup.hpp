@@ -14,6 +14,7 @@ inline constexpr size_t kCircumstanceCount = size_t{1} << sizeof(Circumstances);
 // A debug view overrides two circumstances, and there are two kinds of view.
 inline constexpr size_t kMaxVariants = kMaxChoices * (kCircumstanceCount + 2 * (kCircumstanceCount / 4));
 inline constexpr uint32_t kMaxFramesInFlight = 256;
+inline constexpr uint32_t kMaxMoments = 8;  // of one interpolated frame
 
 // Every way in which some variant of a context touches an image.
 struct ImageUse {
@@ -36,6 +37,7 @@ public:
     [[nodiscard]] const Capacity& capacity() const { return capacity_; }
     [[nodiscard]] const vnr_conventions& conventions() const { return conventions_; }
     [[nodiscard]] const Platform& platform() const { return platform_; }
+    // Each moment of an interpolated frame counts as one.
     [[nodiscard]] uint32_t frames_in_flight() const { return frames_in_flight_; }
     [[nodiscard]] bool timers() const { return timers_; }
     [[nodiscard]] bool debug_views() const { return debug_views_; }

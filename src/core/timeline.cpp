@@ -303,6 +303,11 @@ vnr_result Timeline::check_further_moment(const Setup& setup, const vnr_frame& g
         return fail(VNR_ERROR_OPTIONS, "same_frames is set, but the context has not interpolated a frame.");
     }
     checked = *last_;
+    // With the host's own numbers, the FrameRing can tell when there are too many.
+    if (++checked.moments > kMaxMoments && given.frame_number == 0) {
+        return fail(VNR_ERROR_TOO_MANY_FRAMES,
+                    "same_frames is set, but without a frame_number a frame has at most %u moments.", kMaxMoments);
+    }
     checked.frame.variant.same_frames = true;
     if (placements[kOutputImage].value_or(Placement{}).is_color_image) {
         VNR_TRY(check_in_place(setup, setup.choices()[checked.choice], checked.frame));

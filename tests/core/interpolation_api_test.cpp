@@ -61,7 +61,9 @@ TEST_F(InterpolationApi, FurtherMomentsShareTheAnalysis) {
     images_.depth = {};
     check(record());
     EXPECT_EQ(spy_.labels, (std::vector<std::string>{"vernier.interpolation", "scatter", "choose", "compose"}));
+    for (int moment = 3; moment <= 8; ++moment) check(record());
     EXPECT_EQ(allocations_, allocations);
+    EXPECT_TRUE(refused(record(), VNR_ERROR_TOO_MANY_FRAMES, "moments"));
 }
 
 TEST_F(InterpolationApi, ColorAloneNeedsNoDepthAndNoMatrices) {

@@ -9,6 +9,7 @@
 #include "listed_upscaler.hpp"
 #include "pass_list/glslang.hpp"
 #include "scene.hpp"
+#include "support/long_runs.hpp"
 #include "vernier/vulkan.h"
 
 namespace vernier::tests {
@@ -115,7 +116,8 @@ protected:
                                       .motion = describe(inputs_[VNR_IMAGE_MOTION]),
                                       .reactive = describe(inputs_[VNR_IMAGE_REACTIVE]),
                                       .exposure = describe(inputs_[VNR_IMAGE_EXPOSURE]),
-                                      .output = describe(&output, offset_)};
+                                      .output = describe(&output, offset_),
+                                      .previous_color = describe(inputs_[VNR_IMAGE_PREVIOUS_COLOR])};
             check(vnr_vk_record(context.get(), &frame, &images));
         });
     }
@@ -157,7 +159,7 @@ protected:
                          .on_validation_message = fail_unless_about_unread_varyings}};
     example::Game game_{device_, {kRenderSize.width, kRenderSize.height}};
     vnr_context_desc desc_ = example::describe_scene(GetParam().upscaler, kRenderSize, {80, 45});
-    std::array<const gpu::Image*, VNR_IMAGE_OUTPUT> inputs_{};
+    std::array<const gpu::Image*, VNR_IMAGE_OWN> inputs_{};
     vnr_offset offset_{};
     std::function<void(vnr_frame&, uint32_t index)> adjust_ = [](vnr_frame& /*frame*/, uint32_t /*index*/) {};
 };
@@ -194,6 +196,19 @@ TEST_P(RunningFast, AsTheFormChangesWithAlphaKeptAtAnOffset) {
     adjust_ = [](vnr_frame& frame, uint32_t index) {
         frame.render_size = index % 3 == 0 ? vnr_size{26, 15} : kRenderSize;
     };
+    expect_the_backends_picture();
+}
+
+class RunningInterpolation : public Running {};
+INSTANTIATE_TEST_SUITE_P(Once, RunningInterpolation,
+                         testing::Values(Form{vnr_upscaler_find("fast"), VNR_STAGE_COMPUTE}),
+                         testing::PrintToStringParamName());
+
+TEST_P(RunningInterpolation, GivesTheBackendsPicture) {
+    desc_.display_size = kRenderSize;
+    desc_.interpolation = is_long_run() ? VNR_INTERPOLATION_FULL : VNR_INTERPOLATION_VECTORS;
+    inputs_[VNR_IMAGE_PREVIOUS_COLOR] = &game_.color;
+    adjust_ = [](vnr_frame& frame, uint32_t index) { frame.same_frames = index == 2; };
     expect_the_backends_picture();
 }
 

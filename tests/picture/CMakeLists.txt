@@ -11,6 +11,7 @@ add_executable(picture_tests
   exposure_test.cpp
   forms_test.cpp
   history_test.cpp
+  interpolation_test.cpp
   isolation_test.cpp
   opengl_test.cpp
   output_test.cpp
@@ -45,7 +46,7 @@ endfunction()
 
 # Each upscaler in each stage and form, and for ES 3.0 what 16 bits would spoil.
 set(every_form "OpenGl.GivesVulkansPicture*")
-vernier_test_on(es32 VERNIER_TEST_ON=es32 picture_tests "${every_form}:*.TheEs30Path*/fsr1*:Poison.*/fast*:Random*/fast_f*")
+vernier_test_on(es32 VERNIER_TEST_ON=es32 picture_tests "${every_form}:*.TheEs30Path*/fsr1*:Poison.*/fast*:Random*/fast_f*:Interpolation.Vectors*")
 vernier_test_on(es30 VERNIER_TEST_ON=es30 picture_tests "${every_form}:*.Stripes*EachAxis*:*.TellsTwoDepths*")
 vernier_test_on(es30-no-float VERNIER_TEST_ON=es30-no-float picture_tests "DebugViews.Fast*:${every_form}")
 vernier_test_on(gl VERNIER_TEST_ON=gl picture_tests "${every_form}:*.EndsOnTheDefaultFramebuffer*/fast*")

@@ -9,77 +9,104 @@
 
 layout(local_size_x = kGroupWidth, local_size_y = kGroupHeight) in;
 
-#define kOffScreenError T(2)
-float nearness;
+const int kTaps = 9;
+const float kTapSpacing = 0.65;  // texels of the target
+
+// Errors are mean differences of perceived colour.
+const float kNoError = 0.005;
+const float kWorstError = 1.0;
+const float kHopelessError = 0.25;  // with colour alone, the nearer frame is shown as it is
+const float kLengthCost = 0.4;      // of a motion as long as the picture is wide: flat areas match anywhere
+const float kFlowHandicap = 1.35;   // flow counts once the vectors' error is this many times its own
+const float kShareSteepness = 2.0;
+// Flow may not bring in a surface with less than this share of the nearness of the one that the vectors put there.
+const float kLeastNearnessShare = 0.7;
+
 vec2 centre;
-vec2 spacing;  // of the taps
+vec2 spacing;  // of the taps, in pixels
+
+vec2 tap_position(int tap) { return centre + vec2(tap % 3 - 1, tap / 3 - 1) * spacing; }
 
 float mismatch(Path path, vec2 position) {
     return difference(sample_at(previous_thumbnail_image, previous_end(path, position)).rgb,
                       sample_at(thumbnail_image, current_end(path, position)).rgb);
 }
 
-vec2 tap_position(int tap) { return centre + vec2(tap % 3 - 1, tap / 3 - 1) * spacing; }
-
 // Where only one frame shows the surface, vectors cannot be faulted.
 float error_of_vectors() {
     float error = 0.0;
-    for (int tap = 0; tap < 9; ++tap) {
+    for (int tap = 0; tap < kTaps; ++tap) {
         vec2 position = tap_position(tap);
         Path path = path_of(sample_at(paths_image, position));
         error += mismatch(path, position) * (1.0 - abs(side_at(path, position)));
     }
-    return error / 9.0;
+    return error / float(kTaps);
 }
 
 Path flow_path(vec2 motion) { return Path(motion, 1.0 - constants.moment, 0.0); }
 
-float error_of_flow(vec2 motion) {
+float nearness_along(Path path) { return sample_at(surfaces_image, current_end(path, centre)).z; }
+
+// `likeliest` is the motion from which its length is counted.
+float error_of_flow(vec2 motion, vec2 likeliest, float least_nearness) {
+    Path path = flow_path(motion);
+    bool is_off_screen = side_at(path, centre) != 0.0;
+    if (constants.follows_vectors != 0 && (is_off_screen || nearness_along(path) < least_nearness)) {
+        return kWorstError;
+    }
     float error = 0.0;
-    for (int tap = 0; tap < 9; ++tap) {
-        error += mismatch(flow_path(motion), tap_position(tap));
+    for (int tap = 0; tap < kTaps; ++tap) {
+        error += mismatch(path, tap_position(tap));
     }
-    error /= 9.0;
-    vec2 source = current_end(flow_path(motion), centre);
-    error += T(33) * saturate(longest_axis(texel_at(flow_image, source).xy - motion) / (T(37) + 0.25 * longest_axis(motion)));
-    error += T(39) * longest_axis(motion) * constants.uv_per_pixel.x;
-    if (constants.follows_vectors != 0 && sample_at(surfaces_image, source).z < T(34) * nearness) {
-        return 1.0;
+    error = error / float(kTaps) + kLengthCost * longest_axis(motion - likeliest) * constants.uv_per_pixel.x;
+    return is_off_screen ? min(error, kOffScreenError) : error;
+}
+
+// Flow belongs to the current frame, so what passes here is likeliest to be found round `source`.
+const int kCandidates = 7;
+vec2 candidate(int number, vec2 source) {
+    if (number == 0) {
+        return sample_at(flow_image, source).xy;
     }
-    return side_at(flow_path(motion), centre) == 0.0 ? error : constants.follows_vectors != 0 ? 1.0 : min(error, kOffScreenError);
+    if (number <= 4) {
+        return texel_at(flow_image, source + side_direction(number - 1) * texel_span(textureSize(flow_image, 0))).xy;
+    }
+    return number == 5 ? texel_at(flow_image, centre).xy : vec2(0.0);
+}
+
+vec4 choose() {
+    vec2 source = current_end(flow_path(sample_at(flow_image, centre).xy), centre);
+    vec2 best = candidate(0, source);
+    bool has_vectors = constants.follows_vectors != 0;
+    float vector_error = has_vectors ? error_of_vectors() : kWorstError;
+    if (vector_error <= kNoError) {
+        return vec4(best, 0.0, 0.0);
+    }
+    float least_nearness = kLeastNearnessShare * nearness_along(path_of(sample_at(paths_image, centre)));
+    // What vectors miss is mostly slow on screen, as are the shadows of what the camera follows.
+    vec2 likeliest = has_vectors ? vec2(0.0) : best;
+    float least_error = kWorstError;
+    for (int number = 0; number < kCandidates; ++number) {
+        vec2 motion = candidate(number, source);
+        float error = error_of_flow(motion, likeliest, least_nearness);
+        if (error < least_error) {
+            least_error = error;
+            best = motion;
+        }
+    }
+    if (has_vectors) {
+        float advantage = 1.0 - (kFlowHandicap * least_error + kNoError) / vector_error;
+        return vec4(best, saturate(kShareSteepness * advantage), 0.0);
+    }
+    return least_error < kHopelessError ? vec4(best, 1.0, 0.0) : vec4(0.0, 0.0, 1.0, previous_is_nearer() ? -1.0 : 1.0);
 }
 
 void main() {
     ivec2 texel = ivec2(gl_GlobalInvocationID.xy);
     ivec2 size = imageSize(flow_paths_target);
-    if (any(greaterThanEqual(texel, size)) || constants.is_reset != 0) {
-        return;
+    if (all(lessThan(texel, size)) && shows_generated_frame()) {
+        centre = (vec2(texel) + 0.5) * texel_span(size);
+        spacing = kTapSpacing * texel_span(size);
+        VNR_STORE(flow_paths_target, texel, choose());
     }
-    centre = (vec2(texel) + 0.5) * texel_span(size);
-    spacing = T(20) * texel_span(size);
-
-    vec2 here = sample_at(flow_image, centre).xy;
-    vec2 source = current_end(flow_path(here), centre);
-    vec2 best = sample_at(flow_image, source).xy;
-    float vector_error = constants.follows_vectors != 0 ? error_of_vectors() : 1.0;
-    if (vector_error <= T(21)) {
-        VNR_STORE(flow_paths_target, texel, vec4(best, 0.0, 0.0));
-        return;
-    }
-    nearness = sample_at(surfaces_image, current_end(path_of(sample_at(paths_image, centre)), centre)).z;
-    float least_error = error_of_flow(best);
-    float least_cost = least_error * T(22);
-    vec2 block = texel_span(textureSize(flow_image, 0));
-    for (int turn = 0; turn < 6; ++turn) {
-        vec2 side = vec2(turn == 0 ? -1 : turn == 1 ? 1 : 0, turn == 2 ? -1 : turn == 3 ? 1 : 0);
-        vec2 motion = turn == 5 ? vec2(0.0) : texel_at(flow_image, turn == 4 ? centre : source + side * block * T(23)).xy;
-        float error = error_of_flow(motion);
-        if (error < least_cost) {
-            least_cost = error;
-            least_error = error;
-            best = motion;
-        }
-    }
-    float share = constants.follows_vectors != 0 ? saturate((1.0 - (T(24) * least_error + T(21)) / vector_error) * T(25)) : 1.0;
-    VNR_STORE(flow_paths_target, texel, vec4(best, share, 0.0));
 }

@@ -9,7 +9,9 @@
 #include "scene.glsl"
 
 const float kChanceDistance = 0.06;  // of the picture: two points this far apart are taken as unrelated
-#define kCutShare T(10)
+// Of the error by chance. Flow finds some likeness even between unrelated pictures.
+const float kCutShareWithFlow = 0.45;
+const float kCutShareWithoutFlow = 0.6;
 const float kLeastCutError = 0.02;
 const float kUnit = 4096.0;  // integer sums do not depend on their order
 
@@ -32,8 +34,8 @@ void main() {
         float chance = difference(now, perceived(previous_scene(elsewhere), exposure));
         float error = 1.0;
         for (int source = 1 - constants.follows_vectors; source <= constants.follows_flow; ++source) {
-            vec2 then = position + (source == 0 ? sample_at(surfaces_image, position) : sample_at(flow_image, position)).xy;
-            error = min(error, difference(now, perceived(previous_scene(then), exposure)));
+            vec2 motion = source == 0 ? sample_at(surfaces_image, position).xy : sample_at(flow_image, position).xy;
+            error = min(error, difference(now, perceived(previous_scene(position + motion), exposure)));
         }
         sums += vec2(error, chance);
     }
@@ -41,8 +43,8 @@ void main() {
     atomicAdd(chance_sum, int(sums.y * kUnit));
     barrier();
     if (gl_LocalInvocationIndex == 0u) {
-        bool is_cut = constants.is_reset != 0 ||
-                      float(error_sum) > max(kCutShare * float(chance_sum), kLeastCutError * kUnit * float(kProbes));
-        VNR_STORE(verdict_target, ivec2(0), vec4(is_cut ? 1.0 : 0.0, exposure, reads_frames_with_ui ? 1.0 : 0.0, 0.0));
+        float share = constants.follows_flow != 0 ? kCutShareWithFlow : kCutShareWithoutFlow;
+        bool is_cut = float(error_sum) > max(share * float(chance_sum), kLeastCutError * kUnit * float(kProbes));
+        VNR_STORE(verdict_target, ivec2(0), vec4(is_cut, exposure, reads_frames_with_ui, 0.0));
     }
 }

@@ -44,7 +44,6 @@ struct Constants {
     int follows_flow;
     int composes_ui;
     int finds_ui;
-    vec4 tune[12];
 };
 VNR_CONSTANTS(Constants)
 
@@ -121,6 +120,7 @@ VNR_BINDINGS_BEGIN(kScatterBindings)
 VNR_SAMPLED(1, highp, surfaces_image, kSurfaces, kLinear)
 VNR_PREVIOUS(2, highp, previous_surfaces_image, kSurfaces, kLinear)
 VNR_SAMPLED(3, highp, ranges_image, kMotionRanges, kNearest)
+VNR_PREVIOUS(4, highp, previous_ranges_image, kMotionRanges, kNearest)
 VNR_TARGET(0, highp, paths_target, kPaths, rgba16f)
 VNR_BINDINGS_END
 #endif

@@ -6,14 +6,13 @@
 #include "shaders/interpolation_compose.h"
 #include "shaders/interpolation_cut_check.h"
 #include "shaders/interpolation_flow.h"
+#include "shaders/interpolation_lean_compose.h"
 #include "shaders/interpolation_scatter.h"
 #include "shaders/interpolation_shrink.h"
 #include "shaders/interpolation_surfaces.h"
 #include "shaders/interpolation_thumbnail.h"
 #include "shaders/interpolation_ui_check.h"
 #include "techniques/common/shared.h"
-
-float vnr_tune[48] = {1.2, 0.0015, 0.064, 0.002, 3, 1.04, 1, 1.5, 1.5, 0.05, 0.55, 1.06, 0.3, 0.05, 1, 8, 1, 1, 1, 1.3, 0.75, 0.006, 0.9, 1.5, 1.5, 3, 1, 30, 0.1, 0.015, 0.15, 0.75, 0.01, 0.01, 0.7, 0.5, 0, 2, 1, 0.4, 100, 4, 0, 0, 0, 0, 0, 0};  // TUNE
 
 namespace vernier::interpolation {
 namespace {
@@ -24,7 +23,7 @@ constexpr Image reduced(const char* name, Lifetime lifetime, Format format, uint
 
 // What each holds is told where it is written.
 constexpr Image kSurfaces = reduced("surfaces", Lifetime::kPingPong, Format::rgba16f, 1);
-constexpr Image kMotionRanges = reduced("motion ranges", Lifetime::kKept, Format::rgba16f, 5);
+constexpr Image kMotionRanges = reduced("motion ranges", Lifetime::kPingPong, Format::rgba16f, 5);
 constexpr Image kPaths = reduced("paths", Lifetime::kScratch, Format::rgba16f, 1);
 constexpr Image kFlowPaths = reduced("flow paths", Lifetime::kScratch, Format::rgba16f, 2);
 constexpr Image kUiVerdict{"ui verdict", Lifetime::kScratch, Format::rgba8, SizeRule::kFixed};
@@ -47,6 +46,8 @@ template <bool Variant::*flag>
 constexpr bool in_analysis(const Variant& variant) {
     return variant.*flag && !variant.same_frames;
 }
+
+constexpr bool is_lean(const Variant& variant) { return !variant.follows_flow && !variant.ui_found; }
 
 constexpr Pass dispatch(const char* name, Condition condition, const Shader& shader, std::span<const Binding> bindings,
                         vnr_size group_size = {kGroupWidth, kGroupHeight}) {
@@ -85,7 +86,10 @@ constexpr std::array kPasses{
     dispatch("cut check", unless<&Variant::same_frames>, shaders::kInterpolationCutCheck, kCutCheckBindings),
     dispatch("scatter", when<&Variant::follows_vectors>, shaders::kInterpolationScatter, kScatterBindings),
     dispatch("choose", when<&Variant::follows_flow>, shaders::kInterpolationChoose, kChooseBindings),
-    dispatch("compose", nullptr, shaders::kInterpolationCompose, kComposeBindings),
+    dispatch("compose", is_lean, shaders::kInterpolationLeanCompose, kComposeBindings),
+    dispatch(
+        "compose", [](const Variant& variant) { return !is_lean(variant); }, shaders::kInterpolationCompose,
+        kComposeBindings),
 };
 
 constexpr const Pass& pass_of(const Shader& shader) { return *std::ranges::find(kPasses, &shader, &Pass::shader); }
@@ -104,7 +108,7 @@ constexpr Rows rows_of(const Reprojection& rows) { return {rows.row_x, rows.row_
 void plan_frame(const Frame& frame, Plan& plan) {
     const vec2 display = to_vec2(frame.display_size);
     const Variant& variant = frame.variant;
-    Constants c{
+    plan.set_constants(Constants{
         .color = place_of(frame, kHostColor),
         .previous_color = place_of(frame, kHostPreviousColor),
         .ui = place_of(frame, kHostUi),
@@ -129,14 +133,13 @@ void plan_frame(const Frame& frame, Plan& plan) {
         .follows_flow = variant.follows_flow ? 1 : 0,
         .composes_ui = variant.ui_image ? 1 : 0,
         .finds_ui = variant.ui_found ? 1 : 0,
-    };
-    std::memcpy(c.tune, vnr_tune, sizeof c.tune);  // TUNE
-    plan.set_constants(c);
+    });
     plan.set_group_count(pass_of(shaders::kInterpolationSurfaces), frame.region(kMotionRanges).size);
     plan.set_group_count(pass_of(shaders::kInterpolationScatter),
                          tile_count(frame.region(kPaths).size, {kTargetTileSide, kTargetTileSide}));
-    plan.set_group_count(pass_of(shaders::kInterpolationCompose),
-                         tile_count(frame.display_size, {kComposedWidth, kComposedHeight}));
+    plan.set_group_count(
+        pass_of(is_lean(variant) ? shaders::kInterpolationLeanCompose : shaders::kInterpolationCompose),
+        tile_count(frame.display_size, {kComposedWidth, kComposedHeight}));
 }
 
 }  // namespace

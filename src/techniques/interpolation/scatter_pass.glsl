@@ -2,8 +2,8 @@
 #extension GL_GOOGLE_include_directive : require
 
 // Finds the surface that each texel shows at the moment. A group draws, into a depth buffer in shared memory, those
-// tiles of the current frame whose motion can bring them to its own. What none of them covers comes from the previous
-// frame. So there is nothing to clear, and no image needs atomics.
+// tiles of kSurfaces whose motion can bring them to its own. So there is nothing to clear, and no image needs atomics.
+// The surfaces are the current frame's, and those of the previous frame that leave the screen.
 
 #include "common.glsl"
 #include "path.glsl"
@@ -15,14 +15,19 @@ layout(local_size_x = kGroupWidth, local_size_y = kGroupHeight) in;
 const ivec2 kWindowTiles = ivec2(32, 16);
 const int kWindowTileCount = kWindowTiles.x * kWindowTiles.y;
 const int kWindowWidth = kWindowTiles.x * kSourceTileSide;
-// A claim is a surface's nearness as a half, above its texel's number in the window. 0 is none.
-const uint kTexelBits = 17u;
 const int kClaimsSide = kTargetTileSide + 2;  // with a rim
 
-#define kHidingNearness T(11)
+// From the top, a claim holds a surface's nearness as a half less one bit, this flag, and the number of its texel in
+// the window. 0 is no claim.
+const uint kOfCurrentFrame = 1u << 17;
+const uint kNearnessBits = ~(2u * kOfCurrentFrame - 1u);
+
+const float kMostAcceleration = 1.5;  // how many times faster than in the last frame a surface is expected to leave
+// One surface hides another from the first of these ratios of nearness on, and wholly at the second.
+const vec2 kHidingRatios = vec2(1.06, 1.18);
 
 shared uint claims[kClaimsSide * kClaimsSide];
-shared int sources[kWindowTileCount];
+shared int sources[2 * kWindowTileCount];  // numbers of tiles in the window; the previous frame's count on from there
 shared int source_count;
 
 ivec2 size;    // of kSurfaces and kPaths
@@ -36,90 +41,130 @@ float share_of_way(Surface surface, float time) {
     return time * recession / mix(1.0, recession, time);
 }
 
-Path path_from_current(Surface surface) { return Path(surface.motion, share_of_way(surface, 1.0 - constants.moment), 0.0); }
+Path path_of_current(Surface surface) {
+    return Path(surface.motion, share_of_way(surface, 1.0 - constants.moment), 0.0);
+}
 
-ivec2 tile_in_window(int number) { return ivec2(number % kWindowTiles.x, number / kWindowTiles.x); }
+// A surface that moves by itself is taken to go on as it did.
+Path path_of_previous(Surface surface, vec2 position) {
+    Surface onward = Surface(-surface.motion, surface.nearness, 0.0);
+    if (surface.recession > 0.0) {
+        onward = still_surface(position, depth_of(surface.nearness), constants.forward);
+    }
+    return Path(-onward.motion, 1.0 - share_of_way(onward, constants.moment), -1.0);
+}
 
-// In texels, from a tile's texels to where they may lie at the moment: the least and the greatest.
+// ---- Drawing ----
+
+ivec2 tile_in_window(int number) { return ivec2(number % kWindowTiles.x, number % kWindowTileCount / kWindowTiles.x); }
+
+// How far the texels of a tile of the current frame lie from where they are at the moment: the least and the greatest.
 vec4 reach_of(ivec2 tile) {
     return (texelFetch(ranges_image, tile, 0) * (1.0 - constants.moment) - constants.jitter.xyxy) / span.xyxy;
+}
+
+void list_if_in_reach(int number, ivec2 tile, vec4 reach) {
+    vec4 box = reach + vec2(tile * kSourceTileSide - corner).xyxy;
+    if (all(lessThan(box.xy, vec2(kClaimsSide))) && all(greaterThan(box.zw, vec2(-kSourceTileSide)))) {
+        sources[atomicAdd(source_count, 1)] = number;
+    }
 }
 
 void list_sources() {
     for (int number = int(gl_LocalInvocationIndex); number < kWindowTileCount; number += kGroupThreads) {
         ivec2 tile = window + tile_in_window(number);
-        if (all(greaterThanEqual(tile, ivec2(0))) && all(lessThan(tile, textureSize(ranges_image, 0)))) {
-            vec4 box = reach_of(tile) + vec2(tile * kSourceTileSide - corner).xyxy;
-            if (all(lessThan(box.xy, vec2(kClaimsSide))) && all(greaterThan(box.zw, vec2(-kSourceTileSide)))) {
-                sources[atomicAdd(source_count, 1)] = number;
-            }
+        if (any(greaterThanEqual(uvec2(tile), uvec2(textureSize(ranges_image, 0))))) {
+            continue;
+        }
+        list_if_in_reach(number, tile, reach_of(tile));
+
+        vec4 onward = -kMostAcceleration * texelFetch(previous_ranges_image, tile, 0).zwxy / span.xyxy;
+        onward = vec4(min(onward.xy, 0.0), max(onward.zw, 0.0));
+        vec4 ends = onward + vec4(tile, tile + 1) * float(kSourceTileSide);
+        if (any(lessThan(ends.xy, vec2(0.0))) || any(greaterThan(ends.zw, vec2(size)))) {
+            list_if_in_reach(kWindowTileCount + number, tile, onward * constants.moment);
         }
     }
 }
 
-void stake_claim(ivec2 in_window) {
+void stake_claim(bool of_current_frame, ivec2 in_window) {
     ivec2 texel = window * kSourceTileSide + in_window;
-    Surface surface = surface_of(texelFetch(surfaces_image, min(texel, size - 1), 0));
-    Path path = path_from_current(surface);
-    ivec2 cell = texel - corner + ivec2(floor((path.motion * path.behind - constants.jitter) / span + 0.5));
-    if (all(lessThan(texel, size)) && all(lessThan(uvec2(cell), uvec2(kClaimsSide)))) {
-        uint claim = packHalf2x16(vec2(surface.nearness, 0.0)) << kTexelBits | uint(in_window.y * kWindowWidth + in_window.x);
-        atomicMax(claims[cell.y * kClaimsSide + cell.x], claim);
+    if (any(greaterThanEqual(texel, size))) {
+        return;
+    }
+    vec2 position = (vec2(texel) + 0.5) * span;
+    Surface surface;
+    if (of_current_frame) {
+        surface = surface_of(texelFetch(surfaces_image, texel, 0));
+        position += surface.motion * path_of_current(surface).behind - constants.jitter;
+    } else {
+        surface = surface_of(texelFetch(previous_surfaces_image, texel, 0));
+        position -= constants.previous_jitter;
+        Path path = path_of_previous(surface, position);
+        if (is_on_screen(position - path.motion)) {
+            return;
+        }
+        position -= path.motion * (1.0 - path.behind);
+    }
+    ivec2 cell = ivec2(floor(position / span)) - corner;
+    if (all(lessThan(uvec2(cell), uvec2(kClaimsSide)))) {
+        uint nearness = packHalf2x16(vec2(0.0, surface.nearness)) << 1 & kNearnessBits;
+        uint number = uint(in_window.y * kWindowWidth + in_window.x);
+        atomicMax(claims[cell.y * kClaimsSide + cell.x], nearness | (of_current_frame ? kOfCurrentFrame : 0u) | number);
     }
 }
 
-Surface claimant(uint claim) {
-    int number = int(claim & ((1u << kTexelBits) - 1u));
-    ivec2 texel = window * kSourceTileSide + ivec2(number % kWindowWidth, number / kWindowWidth);
-    return surface_of(texelFetch(surfaces_image, texel, 0));
-}
+// ---- Reading what was drawn ----
 
-// How surely a frame shows something nearer at a position on its grid, and something that moves otherwise.
+// How surely a frame shows something nearer at a position on its grid, whose motion differs by a pixel or more.
 float hiding(sampler2D surfaces, vec2 position, vec2 motion, float nearness) {
     Surface there = surface_of(sample_at(surfaces, position));
-    return saturate((there.nearness / nearness - kHidingNearness) * T(15)) * saturate(longest_axis(there.motion - motion) * T(16));
+    float nearer = (there.nearness / nearness - kHidingRatios.x) / (kHidingRatios.y - kHidingRatios.x);
+    return saturate(nearer) * saturate(longest_axis(there.motion - motion));
 }
 
-// Of a surface that the current frame shows.
-Path seen_path(Surface surface, vec2 position) {
-    Path path = path_from_current(surface);
+Path claimed_path(uint claim, vec2 position) {
+    int number = int(claim % kOfCurrentFrame);
+    ivec2 texel = window * kSourceTileSide + ivec2(number % kWindowWidth, number / kWindowWidth);
+    if ((claim & kOfCurrentFrame) == 0u) {
+        return path_of_previous(surface_of(texelFetch(previous_surfaces_image, texel, 0)),
+                                (vec2(texel) + 0.5) * span - constants.previous_jitter);
+    }
+    Surface surface = surface_of(texelFetch(surfaces_image, texel, 0));
+    Path path = path_of_current(surface);
     float nearness_then = surface.nearness / (surface.recession > 0.0 ? surface.recession : 1.0);
-    path.side = hiding(previous_surfaces_image, previous_end(path, position) + constants.previous_jitter, path.motion, nearness_then) -
-                hiding(surfaces_image, current_end(path, position) + constants.jitter, path.motion, surface.nearness);
+    vec2 then = previous_end(path, position) + constants.previous_jitter;
+    vec2 now = current_end(path, position) + constants.jitter;
+    path.side = hiding(previous_surfaces_image, then, path.motion, nearness_then) -
+                hiding(surfaces_image, now, path.motion, surface.nearness);
     return path;
 }
 
-// Of what only the previous frame shows. The search steps to where each surface that it meets would have come from.
-// One that moves by itself is taken to go on as it did.
-Path hidden_path(vec2 position) {
+// Of what something covers by the current frame. The search steps to where each surface that it meets in the previous
+// frame would have come from.
+Path unclaimed_path(vec2 position) {
     Path path = Path(vec2(0.0), 0.0, -1.0);
     for (int turn = 0; turn < 3; ++turn) {
-        vec2 source = previous_end(path, position);
-        Surface met = surface_of(texel_at(previous_surfaces_image, source + constants.previous_jitter));
-        Surface onward = Surface(-met.motion, met.nearness, 0.0);
-        if (met.recession > 0.0) {
-            onward = still_surface(source, depth_of(met.nearness), constants.forward);
-        }
-        path = Path(-onward.motion, 1.0 - share_of_way(onward, constants.moment), -1.0);
+        vec2 then = previous_end(path, position);
+        path = path_of_previous(surface_of(texel_at(previous_surfaces_image, then + constants.previous_jitter)), then);
     }
     return path;
 }
 
-// The nearest claim round a cell counts. That closes the cracks in a surface that grows, and takes along what a sample
-// of depth misses: the soft rim of an object, and the gaps in a wire.
-Path resolve(ivec2 cell) {
-    vec2 position = (vec2(corner + cell) + 0.5) * span;
-    int at = cell.y * kClaimsSide + cell.x;
+// The nearest claim round a cell counts. That closes the cracks in a surface that grows, and takes along what samples
+// of depth miss: the soft rim of an object, and the gaps in a wire.
+Path path_at(ivec2 cell) {
     uint nearest = 0u;
     for (int y = -1; y <= 1; ++y) {
         for (int x = -1; x <= 1; ++x) {
-            nearest = max(nearest, claims[at + y * kClaimsSide + x]);
+            nearest = max(nearest, claims[(cell.y + y) * kClaimsSide + cell.x + x]);
         }
     }
+    vec2 position = (vec2(corner + cell) + 0.5) * span;
     if (nearest == 0u) {
-        return hidden_path(position);
+        return unclaimed_path(position);
     }
-    return seen_path(claimant(nearest), position);
+    return claimed_path(nearest, position);
 }
 
 void main() {
@@ -139,19 +184,22 @@ void main() {
         source_count = 0;
     }
     barrier();
-    list_sources();
+    if (shows_generated_frame()) {
+        list_sources();
+    }
     barrier();
-    int count = source_count;
-    for (int index = 0; index < count; ++index) {
+    for (int index = 0; index < source_count; ++index) {
+        int number = sources[index];
+        ivec2 in_window = tile_in_window(number) * kSourceTileSide + ivec2(gl_LocalInvocationID.xy);
         for (int row = 0; row < kSourceTileSide; row += kGroupHeight) {
-            stake_claim(tile_in_window(sources[index]) * kSourceTileSide + ivec2(gl_LocalInvocationID.xy) + ivec2(0, row));
+            stake_claim(number < kWindowTileCount, in_window + ivec2(0, row));
         }
     }
     barrier();
     for (int at = int(gl_LocalInvocationIndex); at < kTargetTileSide * kTargetTileSide; at += kGroupThreads) {
         ivec2 cell = ivec2(at % kTargetTileSide, at / kTargetTileSide) + 1;
-        if (all(lessThan(corner + cell, size))) {
-            VNR_STORE(paths_target, corner + cell, constants.is_reset != 0 ? vec4(0.0) : to_texel(resolve(cell)));
+        if (shows_generated_frame() && all(lessThan(corner + cell, size))) {
+            VNR_STORE(paths_target, corner + cell, to_texel(path_at(cell)));
         }
     }
 }

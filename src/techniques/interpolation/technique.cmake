@@ -3,3 +3,4 @@ foreach(pass IN ITEMS ui_check surfaces thumbnail shrink flow cut_check scatter 
   string(TOUPPER ${pass} name)
   vernier_add_shader(interpolation_${pass} ${pass}_pass.glsl STAGE compute DEFINES VNR_${name}_PASS)
 endforeach()
+vernier_add_shader(interpolation_lean_compose compose_pass.glsl STAGE compute DEFINES VNR_COMPOSE_PASS VNR_LEAN)

@@ -2,8 +2,6 @@
 
 vec4 host_texel(sampler2D image, Place place, ivec2 pixel) { return texelFetch(image, pixel + place.offset.xy, 0); }
 
-bool previous_is_nearer() { return constants.moment < 0.5; }
-
 // A pixel of both real frames, with or without UI.
 struct Pair {
     vec3 nearer, farther;
@@ -18,8 +16,13 @@ Pair pair_of(sampler2D current, Place current_place, sampler2D previous, Place p
     return Pair(previous_is_nearer() ? then : now, previous_is_nearer() ? now : then);
 }
 
-Pair bare_frames(ivec2 pixel) { return pair_of(color_image, constants.color, previous_color_image, constants.previous_color, pixel); }
-Pair shown_frames(ivec2 pixel) { return pair_of(ui_image, constants.ui, previous_ui_image, constants.previous_ui, pixel); }
+Pair bare_frames(ivec2 pixel) {
+    return pair_of(color_image, constants.color, previous_color_image, constants.previous_color, pixel);
+}
+
+Pair shown_frames(ivec2 pixel) {
+    return pair_of(ui_image, constants.ui, previous_ui_image, constants.previous_ui, pixel);
+}
 
 vec3 with_ui_image(vec3 scene, ivec2 pixel) {
     vec4 ui = host_texel(ui_image, constants.ui, pixel);

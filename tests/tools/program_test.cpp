@@ -59,10 +59,14 @@ TEST_F(Program, ExplainsItself) {
 TEST_F(Program, InterpolatesReferencesOrResults) {
     EXPECT_EQ(report_of("interpolate in between --color reference --method vectors --validate")["frames"], kFrames - 1);
     EXPECT_FALSE(fs::exists(folder_ / "between/0000.exr"));
-    EXPECT_NE(last_frame("between"), read_reference(sequence_, kFrames - 1));
-    const ColorImage upscaled_last = upscaled("--upscaler bilinear");
-    report_of("interpolate in between --color out --method vectors --moment 1");
-    EXPECT_EQ(last_frame("between"), upscaled_last);
+
+    fs::create_directory(folder_ / "out");
+    for (size_t frame = 0; frame < kFrames; ++frame) {
+        write_exr(folder_ / "out" / frame_file_name(frame),
+                  ColorImage(kDisplay, 0.5F + 0.02F * static_cast<float>(frame)));
+    }
+    report_of("interpolate in between --color out --method vectors --moment 0.25");
+    EXPECT_NEAR(last_frame("between").at(30, 20), 0.545F, 0.001F);
 
     expect_refusal("interpolate in between", "--color");
     expect_refusal("interpolate in between --color nowhere", "nowhere");

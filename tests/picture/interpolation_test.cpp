@@ -62,6 +62,7 @@ protected:
         sparse.clock = [](int number) { return number * kTicksPerFrame; };
         Input input = sparse.input(frame, desc_);
         input.images.color = truth(frame * kTicksPerFrame);
+        if (desc_.options.exposure_image) move_exposure_to(exposure_, input);
         return input;
     }
 
@@ -116,6 +117,7 @@ protected:
     }
 
     Device& device_ = *owned_device_;
+    const HostImage exposure_{device_, Format::kR32f, {1, 1}};
     mutable std::map<int, ColorImage> truths_;  // Clear it when the scene changes.
     TestScene scene_{.backdrop = mottled, .pan = {1.6F, -0.7F}};
     vnr_context_desc desc_{.display_size = {96, 64},
@@ -152,6 +154,7 @@ TEST_F(Interpolation, VectorsPutEachSurfaceInItsPlace) {
 
 TEST_F(Interpolation, FlowFollowsWhatHasNoVectors) {
     desc_.interpolation = VNR_INTERPOLATION_FULL;
+    desc_.options.exposure_image = true;
     scene_.pan = {0, 0};
     scene_.backdrop = [](glm::vec2 position, int tick) {
         return mottled(position + glm::vec2(position.y < 32 ? 1.7F * static_cast<float>(tick) : 0, 0), tick);
@@ -163,7 +166,11 @@ TEST_F(Interpolation, FlowFollowsWhatHasNoVectors) {
 
     scene_ = {.display = {1, 1}, .backdrop = flat({0.5F, 0.25F, 2})};
     truths_.clear();
-    runner.run(real_frame(0).frame, real_frame(0).images, {}, [](FrameTextures& all) { all.previous_color = {}; });
+    const Input first = real_frame(0);
+    runner.run(first.frame, first.images, {}, [&](FrameTextures& all) {
+        first.edit(all);
+        all.previous_color = {};
+    });
     EXPECT_EQ(color_at(halfway(runner), 0, 0), glm::vec3(0.5F, 0.25F, 2));
 }
 

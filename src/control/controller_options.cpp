@@ -48,7 +48,7 @@ vnr_result read_scales(vnr_controller_desc& desc, const Preset& preset) {
 
 vnr_result read_range(vnr_resolution& range, vnr_size display_size) {
     range.max = or_default(range.max, display_size);
-    range.min = or_default(range.min, smallest_render_size(display_size));
+    range.min = or_default(range.min, smallest_suggested_size(display_size));
     range.optimal = or_default(range.optimal, range.max);
     VNR_TRY(check_size(range.max, "range.max", display_size, "display_size"));
     VNR_TRY(check_size(range.min, "range.min", range.max, "range.max"));

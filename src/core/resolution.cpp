@@ -14,8 +14,11 @@ namespace {
 // Indexed by vnr_mode. The custom mode suggests the size of the quality mode.
 constexpr std::array<double, VNR_MODE_CUSTOM + 1> kModeRatios{1.5, 1.0, 1.1, 1.3, 1.7, 2.0, 3.0, 1.5};
 
+// A rectangle one pixel across is refused within a larger image, so none is suggested unless the display is.
+uint32_t no_sliver(uint32_t length, uint32_t display) { return std::max(length, std::min(display, 2U)); }
+
 uint32_t shrink(uint32_t length, double ratio) {
-    return std::max(static_cast<uint32_t>(std::lround(length / ratio)), 1U);
+    return no_sliver(static_cast<uint32_t>(std::lround(length / ratio)), length);
 }
 
 }  // namespace
@@ -23,6 +26,11 @@ uint32_t shrink(uint32_t length, double ratio) {
 // Rounds down, so that a host's own integer division by kMaxRatio is accepted.
 vnr_size smallest_render_size(vnr_size display_size) {
     return {std::max(display_size.width / kMaxRatio, 1U), std::max(display_size.height / kMaxRatio, 1U)};
+}
+
+vnr_size smallest_suggested_size(vnr_size display_size) {
+    const vnr_size smallest = smallest_render_size(display_size);
+    return {no_sliver(smallest.width, display_size.width), no_sliver(smallest.height, display_size.height)};
 }
 
 vnr_result check_size(vnr_size size, const char* field, vnr_size limit, const char* limit_name) {
@@ -59,7 +67,7 @@ vnr_result vnr_upscaler_resolution(const vnr_upscaler* upscaler, vnr_size displa
 
     const double ratio = kModeRatios[mode];
     const vnr_size optimal{shrink(display_size.width, ratio), shrink(display_size.height, ratio)};
-    *resolution = mode == VNR_MODE_CUSTOM ? vnr_resolution{optimal, smallest_render_size(display_size), display_size}
+    *resolution = mode == VNR_MODE_CUSTOM ? vnr_resolution{optimal, smallest_suggested_size(display_size), display_size}
                                           : vnr_resolution{optimal, optimal, optimal};
     return VNR_OK;
 }

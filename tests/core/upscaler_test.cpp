@@ -50,6 +50,11 @@ TEST(Registry, FindsAnUpscalerByItsIdOrLastWord) {
     }
 }
 
+TEST(Resolution, IsOnePixelAcrossOnlyWhereTheDisplayIs) {
+    EXPECT_EQ(as_pair(resolution({4, 1}, VNR_MODE_ULTRA_PERFORMANCE).optimal), Pair(2, 1));
+    EXPECT_EQ(as_pair(resolution({1, 5}, VNR_MODE_CUSTOM).min), Pair(1, 2));
+}
+
 TEST(Resolution, NamedModesFixTheSize) {
     const std::pair<vnr_mode, Pair> sizes[] = {
         {VNR_MODE_NATIVE, {3840, 2160}},          {VNR_MODE_NEAR_NATIVE, {3491, 1964}},

@@ -30,12 +30,18 @@ namespace Vernier.Core
         public static Size RenderSize(Size display, QualityMode mode)
         {
             double ratio = ModeRatios[(int)mode];
-            return new Size(Math.Max(Round(display.Width / ratio), 1), Math.Max(Round(display.Height / ratio), 1));
+            return NoSliver(new Size(Round(display.Width / ratio), Round(display.Height / ratio)), display);
         }
 
         /// <summary>The smallest render size that can be upscaled to <paramref name="display"/>.</summary>
         public static Size Smallest(Size display) =>
             new Size(Math.Max(display.Width / MaxRatio, 1), Math.Max(display.Height / MaxRatio, 1));
+
+        internal static Size SmallestSuggested(Size display) => NoSliver(Smallest(display), display);
+
+        // As in the library, a side is one pixel only where the display's is.
+        private static Size NoSliver(Size size, Size display) => new Size(
+            Math.Max(size.Width, Math.Min(display.Width, 2)), Math.Max(size.Height, Math.Min(display.Height, 2)));
 
         internal static int Round(double value) => (int)Math.Round(value, MidpointRounding.AwayFromZero);
 

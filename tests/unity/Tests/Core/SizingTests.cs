@@ -36,7 +36,7 @@ static unsafe class SizingTests
                 Check.Near(width / Resolution.RatioOf(mode), range.Optimal.Width, 0.67);
             }
             Library.SizesOf(0, display, Custom, &range);
-            Check.Equal(Resolution.Smallest(display), range.Min);
+            Check.Equal(Resolution.SmallestSuggested(display), range.Min);
         }
     }
 }

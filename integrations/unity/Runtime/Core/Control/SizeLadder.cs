@@ -11,7 +11,7 @@ namespace Vernier.Core
 
         public SizeLadder(in ControllerOptions options)
         {
-            Size smallest = Resolution.Smallest(options.DisplaySize);
+            Size smallest = Resolution.SmallestSuggested(options.DisplaySize);
             (int leastWidth, int mostWidth) = Bounds(options, smallest.Width, options.DisplaySize.Width);
             (int leastHeight, int mostHeight) = Bounds(options, smallest.Height, options.DisplaySize.Height);
             least = new Size(leastWidth, leastHeight);

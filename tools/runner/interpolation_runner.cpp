@@ -2,6 +2,7 @@
 
 #include "runner/describe.hpp"
 #include "runner/input_textures.hpp"
+#include "runner/upscale_runner.hpp"
 
 namespace vernier::tools {
 
@@ -28,22 +29,14 @@ ColorImage InterpolationRunner::run_again(float moment) {
 }
 
 ColorImage InterpolationRunner::generate(const vnr_frame& frame, const Edit& edit) {
-    FrameTextures textures = {.color = {color_.get()},
-                              .depth = {depth_.get()},
-                              .motion = {motion_.get()},
-                              .output = {.texture = output_.get(), .overwritten = true},
-                              .previous_color = {previous_color_.get()},
-                              .ui = {ui_.get()},
-                              .previous_ui = {previous_ui_.get()}};
-    if (edit) edit(textures);
-    context_->record(frame, textures);
-    if (textures.output.texture != output_.get()) {
-        device_.finish();
-        return {};
-    }
-    ColorImage result(output_->desc().size);
-    output_->read_back(result.bytes());
-    return result;
+    const FrameTextures textures = {.color = {color_.get()},
+                                    .depth = {depth_.get()},
+                                    .motion = {motion_.get()},
+                                    .output = {.texture = output_.get(), .overwritten = true},
+                                    .previous_color = {previous_color_.get()},
+                                    .ui = {ui_.get()},
+                                    .previous_ui = {previous_ui_.get()}};
+    return record_and_read_back(device_, *context_, *output_, frame, textures, edit);
 }
 
 }  // namespace vernier::tools

@@ -4,6 +4,19 @@
 
 namespace vernier::tools {
 
+ColorImage record_and_read_back(Device& device, Context& context, Texture& output, const vnr_frame& frame,
+                                FrameTextures textures, const std::function<void(FrameTextures&)>& edit) {
+    if (edit) edit(textures);
+    context.record(frame, textures);
+    if (textures.output.texture != &output) {
+        device.finish();
+        return {};
+    }
+    ColorImage result(output.desc().size);
+    output.read_back(result.bytes());
+    return result;
+}
+
 UpscaleRunner::UpscaleRunner(Device& device, const vnr_context_desc& desc, Format output)
     : device_(device),
       desc_(desc),
@@ -18,15 +31,7 @@ ColorImage UpscaleRunner::run(const vnr_frame& frame, const FrameImages& images,
     inputs_.upload(images, desc_, frame);
     FrameTextures textures = inputs_.textures();
     textures.output = {.texture = output_.get(), .overwritten = !keeps_alpha()};
-    if (edit) edit(textures);
-    context_->record(frame, textures);
-    if (textures.output.texture != output_.get()) {
-        device_.finish();
-        return {};
-    }
-    ColorImage result(output_->desc().size);
-    output_->read_back(result.bytes());
-    return result;
+    return record_and_read_back(device_, *context_, *output_, frame, textures, edit);
 }
 
 }  // namespace vernier::tools

@@ -4,6 +4,10 @@
 
 namespace vernier::tools {
 
+// The picture in `output`, or an empty one if `edit` puts another texture in its place.
+ColorImage record_and_read_back(Device& device, Context& context, Texture& output, const vnr_frame& frame,
+                                FrameTextures textures, const std::function<void(FrameTextures&)>& edit);
+
 // Runs frames held in CPU memory through one context, and reads each result back. Failures throw; after a
 // vernier::Error the runner takes further frames.
 class UpscaleRunner {

@@ -2,6 +2,7 @@
 #include <OpenEXR/ImfThreading.h>
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <mutex>
 #include <thread>
 
@@ -116,6 +117,17 @@ Picture decode(const ExrFile& file, const Admission& admit) {
     return picture;
 }
 
+// Copied one by one, as Header::erase leaks in OpenEXR 3.1.
+Imf::Header lasting_attributes(const Imf::Header& original) {
+    constexpr std::array<std::string_view, 6> kOutdated = {"tiles",   "type",      "chunkCount",
+                                                           "preview", "multiView", "BlenderMultiChannel"};
+    Imf::Header header;
+    for (auto entry = original.begin(); entry != original.end(); ++entry) {
+        if (std::ranges::count(kOutdated, entry.name()) == 0) header.insert(entry.name(), entry.attribute());
+    }
+    return header;
+}
+
 }  // namespace
 
 Picture read_exr_picture(const std::filesystem::path& file, const Admission& admit) {
@@ -130,10 +142,7 @@ Picture read_exr_picture(const std::filesystem::path& file, const Admission& adm
 void write_exr_picture(std::ofstream& stream, const Picture& picture) {
     use_every_core();
     const auto* original = std::any_cast<Imf::Header>(&picture.exr_header);
-    Imf::Header header = original != nullptr ? *original : Imf::Header();
-    for (const char* outdated : {"tiles", "type", "chunkCount", "preview", "multiView", "BlenderMultiChannel"}) {
-        header.erase(outdated);
-    }
+    Imf::Header header = original != nullptr ? lasting_attributes(*original) : Imf::Header();
     if (header.compression() > Imf::PIZ_COMPRESSION) header.compression() = Imf::ZIP_COMPRESSION;  // those are lossy
     header.lineOrder() = Imf::INCREASING_Y;
 

@@ -72,7 +72,7 @@ public:
         return status;
     }
 
-    [[nodiscard]] double refresh() const { return 1000.0 / desc.refresh_rate; }
+    [[nodiscard]] double refresh() const { return 1000.0 / (desc.refresh_rate * true_rate_share); }
     [[nodiscard]] double gap_before(size_t index) const { return shown[index].time - shown[index - 1].time; }
 
     // The share of gaps within 15% of the mean of the `reach` gaps on either side.
@@ -99,6 +99,7 @@ public:
 
     vnr_pacer_desc desc;
     double generation = 1.5;
+    double true_rate_share = 1;  // of the stated refresh rate
     bool tells_refreshes = false;
     bool blocks = false;  // a frame cannot finish until the one before last is shown
     std::vector<Shown> shown;

@@ -82,6 +82,15 @@ TEST(Pacing, FortyFiveDoubledGivesGapsOfElevenMilliseconds) {
     EXPECT_NEAR(status.added_latency_milliseconds, 11.111 + game.generation, 0.05);
 }
 
+TEST(Pacing, LatencyDoesNotGrowOnADisplaySlowerThanItsStatedRate) {
+    PacedGame game({.refresh_rate = 60});
+    game.true_rate_share = 59.94 / 60;
+    game.tells_refreshes = true;
+    game.play_steadily(30, 300);
+    EXPECT_LT(std::ranges::max(game.reals, {}, &Real::latency).latency, 4 * game.refresh());
+    EXPECT_GT(game.mean(&Real::count), 1.99);
+}
+
 TEST(Pacing, AFixedDisplayHasEqualGapsWhereTheRateDividesItsOwnAtAnyPhase) {
     Dice dice(1002);
     int slipped = 0;

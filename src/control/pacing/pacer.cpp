@@ -61,6 +61,8 @@ bool Pacer::advance(const vnr_pacer_frame& frame) {
     finish_time_ = frame.finish_time;
     last_smooth_ -= elapsed;
     last_display_ -= elapsed;
+    // A display a little slower than its stated rate falls behind the smooth times, which must show that.
+    last_smooth_ = std::max(last_smooth_, last_display_ - (1 + kRefreshTolerance) * refresh());
     some_refresh_ = std::fmod(some_refresh_ - elapsed, refresh());
     if (frame.refresh_time != 0 && !options_.variable_refresh) {
         some_refresh_ = std::fmod(milliseconds_between(finish_time_, frame.refresh_time), refresh());

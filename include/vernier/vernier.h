@@ -367,7 +367,7 @@ typedef struct vnr_frame {
     uint64_t completed_frame;
     vnr_debug_view debug_view; /* needs a context with debug_views; may change with every frame */
     /* With interpolation: how far the output lies from the previous frame to this one, above 0 and up to 1. 0 means
-     * 0.5. After a reset the output is the nearer of the two, or this frame if there is no previous_color. */
+     * 0.5. After a reset the output is the nearer of the two, or this frame if the last cannot be shown. */
     float moment;
     /* With interpolation: a further moment between the two frames of the last call, whose analysis it reuses. Of this
      * struct only `moment` and the frame numbers are then read, and depth and motion are not needed. */

@@ -37,7 +37,8 @@ vnr_result BackendContext::name_timings(uint64_t frame_number, uint32_t& slot, v
     if (!timed_) {
         return fail(VNR_ERROR_OPTIONS, "The context was created without timers.");
     }
-    const std::optional<FrameRing::Turn> turn = ring_.find(frame_number);
+    // Of an interpolated frame's moments, the first has the analysis.
+    const std::optional<FrameRing::Turn> turn = ring_.find(frame_number, technique_.product == Product::kMoment);
     if (!turn) {
         return fail(VNR_ERROR_NOT_READY, "The context holds no finished frame for that frame_number.");
     }

@@ -40,15 +40,19 @@ void FrameRing::take(const Turn& turn) {
     next_slot_ = (turn.slot + 1) % slot_count();
 }
 
-std::optional<FrameRing::Turn> FrameRing::find(uint64_t frame_number) const {
+std::optional<FrameRing::Turn> FrameRing::find(uint64_t frame_number, bool first) const {
+    std::optional<Turn> found;
     for (uint32_t age = 1; age <= slot_count(); ++age) {
         const uint32_t slot = (next_slot_ + slot_count() - age) % slot_count();
         const uint64_t held = slot_frames_[slot];
+        if (found && (!first || held != found->frame_number)) {
+            break;
+        }
         if (held != 0 && (frame_number == 0 ? held <= completed_frame_ : held == frame_number)) {
-            return Turn{slot, held, completed_frame_};
+            found = Turn{slot, held, completed_frame_};
         }
     }
-    return std::nullopt;
+    return found;
 }
 
 }  // namespace vernier

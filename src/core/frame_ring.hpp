@@ -27,8 +27,9 @@ public:
     // For when the host promises that no frame is in flight. Their timings are forgotten.
     void free_all_slots() { slot_frames_ = {}; }
 
-    // The slot last used for a frame; for number 0, that of the newest frame known to be complete.
-    [[nodiscard]] std::optional<Turn> find(uint64_t frame_number) const;
+    // The slot last used for a frame; for number 0, that of the newest frame known to be complete. With `first`,
+    // the slot first used for it.
+    [[nodiscard]] std::optional<Turn> find(uint64_t frame_number, bool first) const;
 
 private:
     uint32_t frames_in_flight_;

@@ -122,7 +122,8 @@ vnr_result set_sharpness(const Choice& choice, float sharpness, Frame& frame) {
     return VNR_OK;
 }
 
-vnr_result set_moment(const Setup& setup, float moment, Frame& frame) {
+vnr_result set_moment(const Setup& setup, float moment, CheckedFrame& checked) {
+    Frame& frame = checked.frame;
     if (!setup.interpolates()) {
         return VNR_OK;
     }
@@ -130,6 +131,9 @@ vnr_result set_moment(const Setup& setup, float moment, Frame& frame) {
         return fail(VNR_ERROR_VALUE, "moment is %g; it must lie between 0 and 1.", moment);
     }
     frame.moment = moment == 0.0F ? 0.5F : moment;
+    if (!checked.can_show_previous) {
+        frame.moment = 1.0F;
+    }
     for (const Image* image : {&kHostPreviousColor, &kHostPreviousUi}) {
         if (!frame.is_given[image->host] && holds(image->condition, frame.variant)) {
             if (!frame.reset) {
@@ -313,7 +317,7 @@ vnr_result Timeline::check_further_moment(const Setup& setup, const vnr_frame& g
         VNR_TRY(check_in_place(setup, setup.choices()[checked.choice], checked.frame));
     }
     VNR_TRY(set_regions(setup, setup.choices()[checked.choice], placements, checked.frame));
-    return set_moment(setup, given.moment, checked.frame);
+    return set_moment(setup, given.moment, checked);
 }
 
 vnr_result Timeline::check(const Setup& setup, const vnr_frame& given, const Placements& placements,
@@ -336,7 +340,9 @@ vnr_result Timeline::check(const Setup& setup, const vnr_frame& given, const Pla
     VNR_TRY(set_debug_view(setup, given.debug_view, frame));
     VNR_TRY(set_exposure(given, frame));
 
-    const bool has_past = !given.reset && last_ && continues(setup.technique(), last_->frame, frame);
+    const bool fits_last = last_ && continues(setup.technique(), last_->frame, frame);
+    const bool has_past = fits_last && !given.reset;
+    checked.can_show_previous = has_past || (fits_last && last_->frame.pre_exposure == frame.pre_exposure);
     const CheckedFrame* last = has_past ? &*last_ : nullptr;
     VNR_TRY(set_camera(setup, *choice, given, last, checked));
     checked.asked_for_reset = given.reset;
@@ -349,7 +355,7 @@ vnr_result Timeline::check(const Setup& setup, const vnr_frame& given, const Pla
     frame.previous_exposure_scale = previous.exposure_scale;
     frame.previous_pre_exposure = previous.pre_exposure;
     set_motion_decoding(setup.conventions(), frame);
-    return set_moment(setup, given.moment, frame);
+    return set_moment(setup, given.moment, checked);
 }
 
 }  // namespace vernier

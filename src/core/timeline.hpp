@@ -25,8 +25,9 @@ struct CheckedFrame {
     Camera camera;         // as the host gave it, but with depth from 0 to 1
     CameraMove neglected;  // by the still frames up to this one, so that a slow drift adds up until it counts
     bool asked_for_reset = false;
-    size_t choice = 0;     // among the setup's
-    uint32_t moments = 1;  // recorded of this frame, with this one
+    bool can_show_previous = false;  // the host's previous picture is drawn, and in this frame's size and units
+    size_t choice = 0;               // among the setup's
+    uint32_t moments = 1;            // recorded of this frame, with this one
 };
 
 // Checks the host's sizes, and fills in their defaults.

@@ -66,6 +66,36 @@ TEST_F(InterpolationApi, FurtherMomentsShareTheAnalysis) {
     EXPECT_TRUE(refused(record(), VNR_ERROR_TOO_MANY_FRAMES, "moments"));
 }
 
+TEST_F(InterpolationApi, AFramesTimingsAreThoseOfItsFirstMoment) {
+    desc_.timers = true;
+    check(create());
+    frame_.frame_number = 1;
+    check(record());
+    frame_.same_frames = true;
+    check(record());
+    vnr_timings timings{};
+    check(vnr_context_timings(context_.get(), 1, &timings));
+    EXPECT_STREQ(timings.passes[0].name, "surfaces");
+}
+
+TEST_F(InterpolationApi, AnEarlyMomentIsTheCurrentFrameWhereThePreviousCannotBeShown) {
+    const auto constants_at = [&](float moment, bool has_drawn, float pre_exposure) {
+        check(create());
+        frame_.moment = 1;
+        frame_.pre_exposure = 1;
+        frame_.reset = true;
+        if (has_drawn) check(record());
+        frame_.moment = moment;
+        frame_.pre_exposure = pre_exposure;
+        spy_.start_transcript();
+        check(record());
+        return spy_.take_transcript(true);
+    };
+    EXPECT_TRUE(constants_at(0.25F, false, 1) == constants_at(1, false, 1));
+    EXPECT_TRUE(constants_at(0.25F, true, 2) == constants_at(1, true, 2));
+    EXPECT_FALSE(constants_at(0.25F, true, 1) == constants_at(1, true, 1));
+}
+
 TEST_F(InterpolationApi, ColorAloneNeedsNoDepthAndNoMatrices) {
     desc_.interpolation = VNR_INTERPOLATION_COLOR;
     check(create());

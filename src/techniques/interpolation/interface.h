@@ -44,10 +44,12 @@ struct Constants {
     int follows_flow;
     int composes_ui;
     int finds_ui;
+    int unused_1, unused_2, unused_3;  // named, so that C++ clears them
 };
 VNR_CONSTANTS(Constants)
 
 // C++ takes every table, and a shader only its own.
+// clang-format off
 
 #if defined(__cplusplus) || defined(VNR_UI_CHECK_PASS)
 VNR_BINDINGS_BEGIN(kUiCheckBindings)

@@ -56,7 +56,7 @@ build_preset() {
     cmake --build --preset "$@"
 }
 
-# The names that a shared library is to export, sorted.
+# The names that a shared library is to export, sorted. Dumps are a library of their own.
 public_functions() {
-    cat include/vernier/*.h | grep -oP '^VNR_API [^(]*\Kvnr_\w+(?=\()' | sort
+    cat include/vernier/*.h | grep -oP '^VNR_API [^(]*\Kvnr_\w+(?=\()' | grep -v '^vnr_dump_' | sort
 }

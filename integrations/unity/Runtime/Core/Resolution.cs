@@ -37,7 +37,8 @@ namespace Vernier.Core
         public static Size Smallest(Size display) =>
             new Size(Math.Max(display.Width / MaxRatio, 1), Math.Max(display.Height / MaxRatio, 1));
 
-        internal static Size SmallestSuggested(Size display) => NoSliver(Smallest(display), display);
+        /// <summary>The smallest that dynamic resolution goes to.</summary>
+        public static Size SmallestSuggested(Size display) => NoSliver(Smallest(display), display);
 
         // As in the library, a side is one pixel only where the display's is.
         private static Size NoSliver(Size size, Size display) => new Size(

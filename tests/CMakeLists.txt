@@ -1,5 +1,5 @@
 find_package(GTest REQUIRED)
-include(GoogleTest)
+include(add_tests.cmake)
 
 # Tests take longer to compile than to run.
 string(REPLACE -O3 -O1 CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")

@@ -9,7 +9,7 @@ add_dependencies(check_tests vernier_program)
 target_compile_definitions(check_tests PRIVATE VERNIER_PROGRAM="$<TARGET_FILE:vernier_program>")
 target_include_directories(check_tests PRIVATE ..)
 target_link_libraries(check_tests PRIVATE vernier_mistakes nlohmann_json::nlohmann_json GTest::gmock GTest::gtest_main)
-gtest_discover_tests(check_tests PROPERTIES LABELS cpu)
+vernier_add_tests(check_tests cpu)
 
 # Measures the figures in docs/check.md.
 add_executable(check_rates EXCLUDE_FROM_ALL rates.cpp)

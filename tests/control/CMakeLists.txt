@@ -4,7 +4,7 @@ target_link_libraries(vernier_simulation PUBLIC vernier::vernier)
 
 add_executable(control_tests controller_test.cpp options_test.cpp pacing_test.cpp simulation_test.cpp)
 target_link_libraries(control_tests PRIVATE vernier_simulation GTest::gtest_main)
-gtest_discover_tests(control_tests NO_PRETTY_VALUES PROPERTIES LABELS cpu)
+vernier_add_tests(control_tests cpu)
 
 if(VERNIER_BUILD_TOOLS)
   find_package(fmt REQUIRED)

@@ -54,7 +54,7 @@ target_sources(core_cpu_tests PRIVATE custom_test.cpp) # last, since what it reg
 target_compile_definitions(core_cpu_tests PRIVATE VERNIER_PROJECT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(core_cpu_tests PRIVATE vernier_averager vernier_random_host vernier_vulkan_spy GTest::gtest_main)
 add_dependencies(core_cpu_tests vernier_headers_alone)
-gtest_discover_tests(core_cpu_tests NO_PRETTY_VALUES PROPERTIES LABELS cpu)
+vernier_add_tests(core_cpu_tests cpu)
 
 add_test(NAME Guide.SnippetsComeFromTheExample
          COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -P ${CMAKE_CURRENT_SOURCE_DIR}/snippets_test.cmake)

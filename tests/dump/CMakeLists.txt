@@ -9,7 +9,7 @@ if(VERNIER_BUILD_EXAMPLES)
 endif()
 target_link_libraries(dump_tests PRIVATE
   vernier::dump vernier_gl_context vernier_mistakes vernier_test_device nlohmann_json::nlohmann_json GTest::gmock)
-gtest_discover_tests(dump_tests PROPERTIES LABELS gpu)
+vernier_add_tests(dump_tests gpu)
 
 vernier_test_on(es32 VERNIER_TEST_ON=es32 dump_tests "Each/*/1:*.KeepsEveryBit*:*.TheExamples*")
 vernier_test_on(es30 VERNIER_TEST_ON=es30 dump_tests "Each/*/0:*.OnOpenGl*:*.TakesTheForm*")

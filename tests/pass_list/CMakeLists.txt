@@ -7,10 +7,10 @@ target_link_libraries(vernier_glslang_test INTERFACE vernier::vernier GTest::gmo
 
 add_executable(pass_list_cpu_tests contract_test.cpp precision_flow.cpp precision_test.cpp texts_test.cpp)
 target_link_libraries(pass_list_cpu_tests PRIVATE vernier_glslang_test SPIRV-Tools-static)
-gtest_discover_tests(pass_list_cpu_tests NO_PRETTY_VALUES PROPERTIES LABELS cpu)
+vernier_add_tests(pass_list_cpu_tests cpu)
 
 if(TARGET vernier_example_listed)
   add_executable(pass_list_gpu_tests running_test.cpp)
   target_link_libraries(pass_list_gpu_tests PRIVATE vernier_glslang_test vernier_example_listed)
-  gtest_discover_tests(pass_list_gpu_tests NO_PRETTY_VALUES PROPERTIES LABELS gpu)
+  vernier_add_tests(pass_list_gpu_tests gpu)
 endif()

@@ -26,7 +26,7 @@ add_executable(picture_tests
 )
 target_link_libraries(picture_tests PRIVATE
   vernier_averager vernier_gl_context vernier_metrics vernier_random_host vernier_test_device glm::glm)
-gtest_discover_tests(picture_tests PROPERTIES LABELS gpu)
+vernier_add_tests(picture_tests gpu)
 
 add_test(NAME debug_views.every_form CONFIGURATIONS matrix
          COMMAND picture_tests --gtest_also_run_disabled_tests --gtest_filter=DebugViews.DISABLED_*)

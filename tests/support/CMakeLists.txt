@@ -4,4 +4,4 @@ target_link_libraries(vernier_gpu_test INTERFACE vernier_gpu GTest::gtest_main)
 
 add_executable(gpu_helper_tests gpu_helper_test.cpp)
 target_link_libraries(gpu_helper_tests PRIVATE vernier_gpu_test)
-gtest_discover_tests(gpu_helper_tests PROPERTIES LABELS gpu)
+vernier_add_tests(gpu_helper_tests gpu)

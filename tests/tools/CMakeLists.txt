@@ -11,7 +11,7 @@ add_executable(tools_cpu_tests
   exr_files_test.cpp manifest_test.cpp metrics_test.cpp picture_files_test.cpp sequence_files_test.cpp)
 target_link_libraries(tools_cpu_tests PRIVATE
   vernier_metrics vernier_picture_samples OpenEXR::OpenEXR ${LCMS_LIBRARY} GTest::gmock GTest::gtest_main)
-gtest_discover_tests(tools_cpu_tests PROPERTIES LABELS cpu)
+vernier_add_tests(tools_cpu_tests cpu)
 
 add_library(statistics_layer MODULE statistics_layer.c)
 target_include_directories(statistics_layer SYSTEM PRIVATE ${VERNIER_VULKAN_INCLUDE_DIR})
@@ -24,4 +24,4 @@ target_compile_definitions(program_tests PRIVATE VERNIER_PROGRAM="$<TARGET_FILE:
 target_link_libraries(program_tests PRIVATE
   vernier_metrics vernier_picture_samples vernier_runner nlohmann_json::nlohmann_json SPIRV-Tools-static GTest::gmock
   GTest::gtest_main)
-gtest_discover_tests(program_tests PROPERTIES LABELS gpu)
+vernier_add_tests(program_tests gpu)

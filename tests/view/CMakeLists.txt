@@ -6,4 +6,4 @@ target_include_directories(view_tests PRIVATE ..)
 target_compile_definitions(view_tests PRIVATE VERNIER_PROGRAM="$<TARGET_FILE:vernier_program>")
 target_link_libraries(view_tests PRIVATE
   vernier_metrics nlohmann_json::nlohmann_json ${STB_LIBRARY} GTest::gmock GTest::gtest_main)
-gtest_discover_tests(view_tests PROPERTIES LABELS gpu)
+vernier_add_tests(view_tests gpu)

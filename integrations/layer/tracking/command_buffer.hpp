@@ -1,0 +1,140 @@
+// The state of one of the game's command buffers while a listener follows its recording.
+#pragma once
+
+#include <array>
+#include <functional>
+#include <span>
+
+#include "layer/tracking/observer.hpp"
+
+namespace vernier::layer {
+
+class DescriptorSet;
+struct CommandPool;
+
+// A subpass, or a stretch of dynamic rendering.
+struct Pass {
+    std::vector<Target> targets;
+    VkRect2D area{};  // empty if inherited
+    uint32_t subpass = 0, subpass_count = 1;
+    bool inherited = false;         // this is a secondary command buffer inside it
+    bool runs_secondaries = false;  // its draws are in secondary command buffers
+
+    // The first in that role, or null.
+    [[nodiscard]] const Target* find(Target::Role role) const;
+};
+
+// Only what the game records changes this state. Add commands through `device->vk`, or give `handle` to vnr_vk_record.
+// Added work must be compute or transfer, followed by restore_bindings: binding a graphics pipeline would lose dynamic
+// state that the layer does not follow.
+class CommandBuffer {
+public:
+    VkCommandBuffer handle = VK_NULL_HANDLE;
+    Device* device = nullptr;
+    const DeviceFunctions* vk = nullptr;
+    CommandPool* pool = nullptr;
+    uint32_t queue_family = 0;
+    bool secondary = false;
+    VkCommandBufferUsageFlags usage = 0;
+    std::atomic<uint32_t> submissions = 0;  // of this recording; more than 1 means that it is replayed
+
+    [[nodiscard]] const Pass* pass() const { return has_pass_ ? &pass_ : nullptr; }
+    [[nodiscard]] std::span<const std::string> labels() const { return labels_; }  // open ones, outermost first
+
+    // In before_draw and before_dispatch, that command's. Never null, but empty for a pipeline that was not seen made.
+    // The address changes only when the game binds another, so it can key a listener's cache within a recording.
+    [[nodiscard]] const Pipeline* pipeline(VkPipelineBindPoint point) const { return points_[point].pipeline.get(); }
+    [[nodiscard]] DepthState depth_state() const;
+    [[nodiscard]] std::optional<VkViewport> viewport() const;  // the game's, if it has exactly one
+    [[nodiscard]] std::span<const std::byte> push_constants() const { return {push_bytes_.data(), push_size_}; }
+
+    // What the pipeline's shaders declare and is bound, up to 16 elements of an array. Takes locks and allocates: for a
+    // few draws of a frame, not for each.
+    [[nodiscard]] std::vector<Resource> resources(VkPipelineBindPoint point) const;
+
+    // As this recording last left or used the view's level and layer; UNDEFINED if it has not mentioned them.
+    [[nodiscard]] VkImageLayout layout_of(const ImageView& view) const;
+
+    // Adds pixels to the viewport's origin from the next draw on, the one in before_draw included, until it is called
+    // again or the pass ends. Needs a profile. Has no effect where viewport() is empty.
+    void shift_viewport(float x, float y) {
+        viewport_stale_ |= x != shift_[0] || y != shift_[1];
+        shift_ = {x, y};
+    }
+
+    // Outside any pass, query and conditional rendering.
+    [[nodiscard]] bool can_add_work() const { return !inside_pass_ && !suspended_ && open_scopes_ == 0; }
+
+    // From before_draw: ends the pass, calls `add_work` with every target in its final layout, and resumes the pass,
+    // with full memory barriers between. Leave the layouts as they were. Needs a profile and keeps_attachments. Returns
+    // null, or else why this pass cannot be interrupted, having recorded nothing.
+    const char* interrupt_pass(const std::function<void()>& add_work);
+
+    // Binds the game's compute pipeline, compute descriptor sets and push constants again.
+    void restore_bindings();
+
+private:
+    friend struct Recorder;
+
+    static constexpr uint32_t kMaxSets = 32, kMaxDynamicOffsets = 32, kMaxPushBytes = 256;
+
+    struct BoundSet {
+        uint64_t order = 0;  // when it was bound; 0 for never
+        VkPipelineLayout layout = VK_NULL_HANDLE;
+        VkDescriptorSet handle = VK_NULL_HANDLE;  // null if pushed
+        std::shared_ptr<DescriptorSet> pushed;
+        uint32_t offset_count = 0;
+        std::array<uint32_t, kMaxDynamicOffsets> offsets{};
+    };
+    struct BindPoint {
+        VkPipeline handle = VK_NULL_HANDLE;
+        std::shared_ptr<const Pipeline> pipeline;
+        std::array<BoundSet, kMaxSets> sets;
+    };
+    struct PushRange {
+        VkPipelineLayout layout;
+        VkShaderStageFlags stages;
+        uint32_t offset, size;
+        bool operator==(const PushRange&) const = default;
+    };
+    struct LayoutChange {
+        VkImage image;
+        VkImageSubresourceRange range;
+        VkImageLayout layout;
+    };
+    // What interrupt_pass begins the pass again with.
+    struct Resumption {
+        const char* obstacle = nullptr;
+        std::shared_ptr<const RenderPass> render_pass;  // null for dynamic rendering
+        VkFramebuffer framebuffer = VK_NULL_HANDLE;
+        std::vector<VkImageView> imageless_views;
+        VkRenderingInfo rendering{};
+        std::vector<VkRenderingAttachmentInfo> attachments;
+    };
+
+    bool followed_ = false;
+    bool keeps_attachments_ = false;
+    std::vector<std::shared_ptr<Listener>> listeners_;  // by observer; may be null
+    std::vector<Listener*> hearing_;
+
+    Pass pass_;
+    Resumption resumption_;
+    bool has_pass_ = false, inside_pass_ = false, suspended_ = false;
+    uint32_t open_scopes_ = 0;
+    std::vector<std::string> labels_;
+    std::vector<LayoutChange> layouts_;
+
+    std::array<BindPoint, 2> points_;  // graphics and compute
+    uint64_t bind_count_ = 0;
+    std::vector<std::shared_ptr<const Pipeline>> pipelines_;  // keeps their addresses apart
+    DepthState dynamic_depth_;
+    std::array<std::byte, kMaxPushBytes> push_bytes_{};
+    uint32_t push_size_ = 0;
+    std::vector<PushRange> push_ranges_;
+
+    std::optional<VkViewport> dynamic_viewport_;
+    bool viewport_has_count_ = false, viewport_stale_ = false;
+    std::array<float, 2> shift_{};
+};
+
+}  // namespace vernier::layer

@@ -1,0 +1,80 @@
+// How the analyzer and profiles see the game's commands, and add to them. An exception from any of these functions is
+// logged, and the game's command goes on unchanged.
+#pragma once
+
+#include <memory>
+
+#include "layer/tracking/objects.hpp"
+
+namespace vernier::layer {
+
+class CommandBuffer;
+class Device;
+struct Queue;
+
+struct Draw {
+    uint32_t vertices = 0;  // or indices; 0 if the GPU decides
+    uint32_t instances = 1;
+};
+
+struct Dispatch {
+    uint32_t x = 0, y = 0, z = 0;  // groups; 0 if the GPU decides
+};
+
+// A copy, blit or resolve between images, by its first region.
+struct Transfer {
+    const char* kind;  // "copy", "blit" or "resolve"
+    ImageView source, destination;
+    VkImageLayout source_layout, destination_layout;
+    VkRect2D source_area, destination_area;
+};
+
+// Follows one recording of one command buffer, on whichever thread records it. It is released when the command buffer
+// is reset, begun again or freed. The GPU has finished with the recording by then, so a listener can own whatever its
+// added commands use.
+class Listener {
+public:
+    virtual ~Listener() = default;
+
+    // Whether passes should store the attachments that the game discards. Asked once.
+    [[nodiscard]] virtual bool keeps_attachments() const { return false; }
+
+    // Each subpass is a pass. CommandBuffer::pass is valid in both calls. They come before the game's command to begin
+    // and after its command to end, so CommandBuffer::can_add_work holds except between subpasses. A secondary command
+    // buffer that continues a pass gets the first call alone.
+    virtual void before_pass(CommandBuffer& /*commands*/) {}
+    virtual void after_pass(CommandBuffer& /*commands*/) {}
+
+    // False drops the game's command.
+    virtual bool before_draw(CommandBuffer& /*commands*/, const Draw& /*draw*/) { return true; }
+    virtual bool before_dispatch(CommandBuffer& /*commands*/, const Dispatch& /*dispatch*/) { return true; }
+    virtual bool before_transfer(CommandBuffer& /*commands*/, const Transfer& /*transfer*/) { return true; }
+    virtual void after_dispatch(CommandBuffer& /*commands*/) {}
+    virtual void after_transfer(CommandBuffer& /*commands*/, const Transfer& /*transfer*/) {}
+
+    // Before vkCmdExecuteCommands, for each command buffer: the same observer's listener on it, or null.
+    virtual void before_secondary(CommandBuffer& /*commands*/, const std::shared_ptr<Listener>& /*secondary*/) {}
+    virtual void before_end(CommandBuffer& /*commands*/) {}
+
+    // Of a primary command buffer, in submission order, before the driver has it: the game's mapped constants are now
+    // final. CommandBuffer::submissions counts this one. May return a command buffer of its own, to run right after.
+    virtual VkCommandBuffer before_submit(CommandBuffer& /*commands*/, Queue& /*queue*/) { return VK_NULL_HANDLE; }
+};
+
+// One for each device and purpose. Several threads may call it at once. It is destroyed after all its listeners, while
+// the device still exists.
+class Observer {
+public:
+    virtual ~Observer() = default;
+
+    // At vkBeginCommandBuffer. Null leaves the recording alone; one that nobody follows costs a jump per command.
+    virtual std::shared_ptr<Listener> listen(CommandBuffer& commands) = 0;
+
+    // In place of Listener::before_submit, for a recording that this observer left alone.
+    virtual void before_unheard_submit(CommandBuffer& /*commands*/) {}
+    // These hold the queue's lock, so they may submit to it.
+    virtual void after_submit(Queue& /*queue*/) {}
+    virtual void before_present(Queue& /*queue*/) {}  // Device::presents does not count this one yet
+};
+
+}  // namespace vernier::layer

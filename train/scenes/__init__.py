@@ -1,0 +1,1 @@
+"""Random scenes for the yardstick renderer, to train on."""

@@ -30,6 +30,7 @@ add_library(vernier
   core/handles.cpp
   core/heap.cpp
   core/image_checks.cpp
+  core/inference.cpp
   core/jitter.cpp
   core/pass_list/api.cpp
   core/pass_list/list_context.cpp
@@ -43,7 +44,8 @@ add_library(vernier
   core/spirv.cpp
   core/timeline.cpp
   core/variants.cpp
-  core/warnings.cpp)
+  core/warnings.cpp
+  core/weights.cpp)
 add_library(vernier::vernier ALIAS vernier)
 
 target_include_directories(vernier

@@ -117,7 +117,8 @@ typedef struct vnr_custom_frame {
 typedef void (*vnr_planner)(void* user, const vnr_custom_frame* frame, void* constants, vnr_size* work);
 
 typedef struct vnr_custom_upscaler {
-    /* The id is "maker.name", of a-z, 0-9, '-', '_' and dots. works_in_place and meters_exposure must be false. */
+    /* The id is "maker.name", of a-z, 0-9, '-', '_' and dots. works_in_place, meters_exposure and takes_weights must be
+     * false. */
     vnr_upscaler info;
     const vnr_custom_image* images;
     uint32_t image_count;

@@ -10,8 +10,8 @@
 extern "C" {
 #endif
 
-/* Goes up when a list may ask something new of its host, such as another kind of pass. */
-#define VNR_PASS_LIST_VERSION 1
+/* Goes up when a list may ask something new of its host, such as another kind of pass. Version 2 has buffers. */
+#define VNR_PASS_LIST_VERSION 2
 
 /* Images are known by number. The host's come first. */
 typedef enum vnr_image VNR_ENUM {
@@ -83,14 +83,17 @@ VNR_API vnr_result vnr_list_context_create(const vnr_context_desc* desc, const v
 
 /* ---- What to create, once ---- */
 
-/* A 2D image with one level. It may start with any contents. */
+/* A 2D image with one level or, with buffer_bytes, a buffer. It may start with anything in it, unless it has
+ * `contents`. */
 typedef struct vnr_list_image {
     const char* name;
-    vnr_format format; /* 0 for the host's images, as is the size */
+    vnr_format format; /* 0 for the host's images and for buffers, as is the size */
     vnr_size size;
     bool persistent;             /* the next frame reads it; others may share memory with anything between frames */
     bool sampled, drawn, stored; /* each use that some pass makes of it; none for a host's image that is not needed */
     bool filtered;
+    uint64_t buffer_bytes;
+    const void* contents; /* null, or buffer_bytes to upload once: no pass writes that buffer */
     uint32_t reserved[4];
 } vnr_list_image;
 
@@ -117,8 +120,17 @@ typedef struct vnr_list_target {
     uint32_t reserved[2];
 } vnr_list_target;
 
+/* A dispatch's storage buffer, bound whole. */
+typedef struct vnr_list_buffer {
+    const char* name;
+    uint32_t slot; /* the binding in set 0; register tN of a ByteAddressBuffer, or uN if written; buffer(N) */
+    bool written;  /* otherwise only read */
+    uint32_t reserved[2];
+} vnr_list_buffer;
+
 #define VNR_MAX_INPUTS 15
-#define VNR_MAX_TARGETS 4
+#define VNR_MAX_TARGETS 7 /* a draw has at most 4, and so has any pass in version 1 */
+#define VNR_MAX_BUFFERS 7
 
 /* A draw is three vertices with no vertex buffer, and no culling, blending, depth or stencil. Each shader takes the
  * list's constants at slot 0: in ESSL, as the block VertexConstants or ConstantBlock. */
@@ -132,7 +144,9 @@ typedef struct vnr_list_pipeline {
     uint32_t input_count, target_count;
     vnr_list_input inputs[VNR_MAX_INPUTS]; /* a shader may not use all of them */
     vnr_list_target targets[VNR_MAX_TARGETS];
-    uint32_t reserved[8];
+    vnr_list_buffer buffers[VNR_MAX_BUFFERS];
+    uint32_t buffer_count;
+    uint32_t reserved[7];
 } vnr_list_pipeline;
 
 /* The pointers last as long as the context. */
@@ -164,10 +178,11 @@ typedef struct vnr_list_frame {
 
 typedef struct vnr_pass {
     uint32_t pipeline; /* an index into vnr_list_resources.pipelines */
-    /* The number of the image for each of that pipeline's inputs and targets. An input that the frame has no image for
-     * gets a stand-in, which is not read. No image is both. */
+    /* The number of the image for each of that pipeline's inputs, targets and buffers. An input that the frame has no
+     * image for gets a stand-in, which is not read. No image is both. */
     uint32_t inputs[VNR_MAX_INPUTS];
     uint32_t targets[VNR_MAX_TARGETS];
+    uint32_t buffers[VNR_MAX_BUFFERS];
     vnr_offset viewport_offset; /* a draw's viewport and scissor, from the images' first row and column */
     vnr_size viewport_size;
     vnr_size group_count; /* a dispatch's */

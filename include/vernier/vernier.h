@@ -60,6 +60,7 @@ typedef enum vnr_result VNR_ENUM {
     VNR_ERROR_GRAPHICS_API = 21, /* a call to the graphics API failed */
     VNR_ERROR_OUTPUT_HOOK = 22,  /* the hook lacks a module that the context needs, or does not fit its descriptor */
     VNR_ERROR_FILE = 23,         /* a dump could not be written */
+    VNR_ERROR_WEIGHTS = 24,      /* a weights file is damaged, too new, or not for this upscaler */
 
     /* No call returns a warning. vnr_callbacks.log hears each at most once for a context: see docs/debugging.md. */
     VNR_WARNING_JITTER_UNUSED = 1000,   /* vnr_context_jitter is called for frames that are not upscaled */
@@ -74,6 +75,9 @@ VNR_API const char* vnr_result_name(vnr_result result);
 
 /* A sentence about this thread's latest error, naming the field at fault. Valid until the thread's next error. */
 VNR_API const char* vnr_error_message(void);
+
+/* For libraries built on Vernier: sets what vnr_error_message gives, and returns `result`. */
+VNR_API vnr_result vnr_set_error(vnr_result result, const char* message);
 
 /* What the host lends to a device and its contexts. Vernier allocates nothing while it records a frame. */
 typedef struct vnr_callbacks {
@@ -116,6 +120,8 @@ typedef struct vnr_upscaler {
     bool meters_exposure; /* otherwise a missing exposure counts as 1 */
     bool can_rotate;      /* writes a pre-rotated output */
     vnr_reactive reactive_mask;
+    bool compute_only;  /* runs as VNR_STAGE_COMPUTE whatever options.stage says, so the output is a storage image */
+    bool takes_weights; /* is a network, and heeds `weights` and `inference` in vnr_context_desc */
 } vnr_upscaler;
 
 VNR_API uint32_t vnr_upscaler_count(void);
@@ -318,6 +324,15 @@ typedef enum vnr_ui VNR_ENUM {
     VNR_UI_FOUND     /* `ui` and `previous_ui` are the two frames with their UI, which is found by comparing */
 } vnr_ui;
 
+/* How a network is computed. The pictures differ by rounding alone. An upscaler that takes_weights goes by this and not
+ * by options.precision; any other ignores it. A form that is named and cannot be had is refused, with the reason. */
+typedef enum vnr_inference VNR_ENUM {
+    VNR_INFERENCE_AUTO = 0, /* the first of these that the device allows */
+    VNR_INFERENCE_MATRICES, /* cooperative matrices, on Vulkan */
+    VNR_INFERENCE_FP16,     /* plain shaders, with float16_t */
+    VNR_INFERENCE_FP32
+} vnr_inference;
+
 typedef struct vnr_context_desc {
     const vnr_upscaler* upscaler;
     vnr_size display_size;    /* required: the largest that a frame will have */
@@ -336,7 +351,12 @@ typedef struct vnr_context_desc {
     /* With interpolation, frames_in_flight is at most 32, and each frame may have up to 8 moments. */
     vnr_interpolation interpolation;
     vnr_ui ui; /* needs interpolation */
-    uint32_t reserved[6];
+    /* The bytes of a weights file, for an upscaler that takes_weights; null means its own. They are checked and copied
+     * while the context is created. No other call reads them, so a resize keeps the weights. */
+    const void* weights;
+    size_t weights_size;
+    vnr_inference inference;
+    uint32_t reserved[7];
 } vnr_context_desc;
 
 typedef struct vnr_frame {
@@ -378,7 +398,7 @@ typedef struct vnr_frame {
 typedef struct vnr_device vnr_device; /* Vernier on one of the host's graphics devices */
 typedef struct vnr_context vnr_context;
 
-/* A look-up in what was learnt when the device was created. */
+/* Whether it runs in that stage: a look-up in what was learnt when the device was created. */
 VNR_API bool vnr_upscaler_supported(const vnr_upscaler* upscaler, const vnr_device* device, vnr_stage stage);
 
 /* Sets frame->jitter as vnr_upscaler_jitter gives it for the frame's sizes, for a frame that this context is to
@@ -400,7 +420,8 @@ typedef struct vnr_form {
     bool off_screen;
     bool sharpened;
     bool metered_exposure;
-    uint32_t reserved[4];
+    vnr_inference inference; /* VNR_INFERENCE_AUTO only if the upscaler takes no weights */
+    uint32_t reserved[3];
 } vnr_form;
 
 /* Of the frame recorded last. VNR_ERROR_NOT_READY if there is none since creation or a resize. */
@@ -428,7 +449,7 @@ VNR_API vnr_result vnr_context_timings(const vnr_context* context, uint64_t fram
 
 /* GPU memory, whoever supplied it. */
 typedef struct vnr_memory {
-    uint64_t persistent_bytes; /* history */
+    uint64_t persistent_bytes; /* history, and a network's weights */
     uint64_t scratch_bytes;    /* holds nothing between frames */
     uint64_t constant_bytes;   /* host-visible */
     uint64_t total_bytes;

@@ -27,6 +27,9 @@ typedef struct vnr_vk_device_desc {
     vnr_callbacks callbacks;
     bool debug_utils;    /* VK_EXT_debug_utils is enabled: label the passes and name the images */
     bool shader_float16; /* shaderFloat16 is enabled, for VNR_PRECISION_FP16; no 16-bit storage feature is needed */
+    /* cooperativeMatrix (VK_KHR_cooperative_matrix), vulkanMemoryModel and computeFullSubgroups are all enabled, for
+     * VNR_INFERENCE_MATRICES. Needs shader_float16. */
+    bool cooperative_matrix;
     uint32_t reserved[8];
 } vnr_vk_device_desc;
 
@@ -88,7 +91,7 @@ typedef struct vnr_vk_image_use {
 
 typedef struct vnr_vk_requirements {
     vnr_vk_image_use color, depth, motion, reactive, exposure, output; /* usage covers other_options too */
-    VkMemoryRequirements persistent_memory, scratch_memory;            /* for optimal-tiling images; size may be 0 */
+    VkMemoryRequirements persistent_memory, scratch_memory; /* place as optimal-tiling images; size may be 0 */
     uint32_t reserved[16];
 } vnr_vk_requirements;
 

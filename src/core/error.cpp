@@ -31,6 +31,10 @@ vnr_result report(const vnr_callbacks& callbacks, vnr_result result) {
 
 const char* vnr_error_message() { return vernier::latest_message.data(); }
 
+vnr_result vnr_set_error(vnr_result result, const char* message) {
+    return message == vnr_error_message() ? result : vernier::fail(result, "%s", message == nullptr ? "" : message);
+}
+
 const char* vnr_result_name(vnr_result result) {
 #define VNR_NAME(id) \
     case id:         \
@@ -60,6 +64,7 @@ const char* vnr_result_name(vnr_result result) {
         VNR_NAME(VNR_ERROR_GRAPHICS_API);
         VNR_NAME(VNR_ERROR_OUTPUT_HOOK);
         VNR_NAME(VNR_ERROR_FILE);
+        VNR_NAME(VNR_ERROR_WEIGHTS);
         VNR_NAME(VNR_WARNING_JITTER_UNUSED);
         VNR_NAME(VNR_WARNING_JITTER_CONSTANT);
         VNR_NAME(VNR_WARNING_JITTER_TINY);

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "core/geometry.hpp"
+#include "core/network.hpp"
 #include "core/shader_types.hpp"
 #include "core/technique.hpp"
 
@@ -25,8 +26,10 @@ struct Capacity {
     vnr_offset history_offset{};
     Rotation rotation{};       // of the output, and of the images that follow it
     bool single_pass = false;  // some frame may run it
+    uint32_t weight_bytes = 0;
 
     [[nodiscard]] vnr_size size_of(const Image& own_image) const;
+    [[nodiscard]] uint64_t bytes_of(const Image& buffer) const;
 };
 
 // After a reset, each previous_ field equals the current one.
@@ -67,12 +70,13 @@ struct Frame {
 
     std::array<Region, kHostImageCount> host_regions;  // an image that was not given is as if tightly sized
     std::array<bool, kHostImageCount> is_given{};
+    Weights weights;  // of a network
     Capacity capacity;
     vnr_offset history_offset{};
 
     // Where this frame reads or writes an image, the host's or the technique's own. A border counts as part of it.
     [[nodiscard]] Region region(const Image& image) const;
-    // What the last frame wrote of a ping-pong image.
+    // What the last frame wrote of a ping-pong or lasting image.
     [[nodiscard]] Region previous_region(const Image& image) const;
 };
 

@@ -3,6 +3,7 @@
 #include "core/error.hpp"
 #include "core/heap.hpp"
 #include "core/registry.hpp"
+#include "core/setup.hpp"
 #include "core/tap.hpp"
 #include "core/variants.hpp"
 
@@ -10,7 +11,14 @@ uint32_t vnr_version() { return VNR_VERSION; }
 
 bool vnr_upscaler_supported(const vnr_upscaler* upscaler, const vnr_device* device, vnr_stage stage) {
     const vernier::Technique* technique = vernier::technique_of(upscaler);
-    return technique != nullptr && device != nullptr && device->supports(*technique, stage);
+    if (technique == nullptr || device == nullptr) {
+        return false;
+    }
+    if (technique->info.compute_only && stage != VNR_STAGE_COMPUTE) {
+        vernier::fail(VNR_ERROR_UNSUPPORTED, "%s runs only as compute.", technique->info.id);
+        return false;
+    }
+    return device->supports(*technique, stage);
 }
 
 void vnr_context_destroy(vnr_context* context) {
@@ -41,7 +49,7 @@ vnr_result vnr_context_form(const vnr_context* context, vnr_form* form) {
     if (variant == nullptr) {
         return vernier::fail(VNR_ERROR_NOT_READY, "The context has recorded no frame yet.");
     }
-    *form = vernier::form_of(*variant);
+    *form = vernier::form_of(*variant, context->core_setup().inference());
     return VNR_OK;
 }
 

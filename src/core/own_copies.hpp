@@ -1,4 +1,4 @@
-// A context's own images, as a backend keeps them: one Copy of a scratch image, and two of a ping-pong one.
+// A context's own images, as a backend keeps them: two Copies of a ping-pong image, and one of any other.
 #pragma once
 
 #include <array>
@@ -19,7 +19,7 @@ public:
         for (const ImageUse& use : setup.own_images()) {
             const vnr_size size = setup.capacity().size_of(*use.image);
             const vnr_size limit = device.largest_image(use);
-            if (!fits(size, limit)) {
+            if (!use.image->is_buffer() && !fits(size, limit)) {
                 return fail(VNR_ERROR_SIZE,
                             "display_size and max_output_offset need a %ux%u image; the device allows %ux%u.",
                             size.width, size.height, limit.width, limit.height);

@@ -16,7 +16,7 @@ struct PipelineKey {
             switches |= constants.values[id] << id & used_switches;
         }
         for (const Binding& binding : pass.bindings) {
-            absent_targets |= binding.writes() && !binding.applies_in(variant) ? 1U << binding.slot : 0U;
+            absent_targets |= binding.is_target() && !binding.applies_in(variant) ? 1U << binding.slot : 0U;
         }
     }
     bool operator==(const PipelineKey&) const = default;

@@ -6,6 +6,7 @@
 
 #include "core/debug_views.hpp"
 #include "core/error.hpp"
+#include "core/inference.hpp"
 #include "core/registry.hpp"
 #include "core/resolution.hpp"
 
@@ -72,6 +73,7 @@ vnr_result Setup::init(const vnr_context_desc& desc, const Technique* technique,
     conventions_ = desc.conventions;
     VNR_TRY(check_reserved(desc, "vnr_context_desc"));
     VNR_TRY(complete(conventions_));
+    VNR_TRY(set_network(desc));
 
     const uint32_t moments = interpolates() ? kMaxMoments : 1;
     if (desc.frames_in_flight > kMaxFramesInFlight / moments) {
@@ -101,11 +103,31 @@ vnr_result Setup::init(const vnr_context_desc& desc, const Technique* technique,
     return VNR_OK;
 }
 
+// A context that does not upscale may be given an upscaler's descriptor.
+vnr_result Setup::set_network(const vnr_context_desc& desc) {
+    const Network* network = technique_->network;
+    if (technique_->product == Product::kPicture && (desc.weights != nullptr || desc.weights_size != 0)) {
+        if (network == nullptr) {
+            return fail(VNR_ERROR_WEIGHTS, "weights is set, but %s takes none.", technique_->info.id);
+        }
+        if (desc.weights_size == 0) {
+            return fail(VNR_ERROR_WEIGHTS, "weights is empty: weights_size is 0.");
+        }
+        VNR_TRY(require(desc.weights, "weights"));
+        given_weights_ = {static_cast<const char*>(desc.weights), desc.weights_size};
+    }
+    capacity_.weight_bytes = network == nullptr ? 0 : static_cast<uint32_t>(network->packed_bytes);
+    return choose_inference(desc.inference, *technique_, platform_, inference_);
+}
+
 vnr_result Setup::add_choice(const vnr_options& options, const vnr_context_desc& desc) {
     Choice& choice = choices_[choice_count_++];
     VNR_TRY(choice.init(options, conventions_, *technique_, platform_));
     if (interpolates()) {
         choice.set_interpolation(desc.interpolation, desc.ui);
+    }
+    if (technique_->network != nullptr) {
+        choice.set_inference(inference_.form);
     }
     return VNR_OK;
 }
@@ -221,6 +243,10 @@ bool Setup::has_stage(vnr_stage stage) const {
     return std::any_of(all.begin(), all.end(), [&](const Variant& variant) { return variant.stage == stage; });
 }
 
+bool Setup::has_buffers() const {
+    return std::ranges::any_of(own_images(), [](const ImageUse& use) { return use.image->is_buffer(); });
+}
+
 bool Setup::may_run(const Pass& pass) const {
     const std::span<const Variant> all = variants();
     return std::any_of(all.begin(), all.end(), [&](const Variant& variant) { return pass.runs_in(variant); });
@@ -234,7 +260,8 @@ bool Setup::differs_only_in_size(const Setup& other) const {
     Platform turned = platform_;
     turned.rotation = other.platform_.rotation;
     return technique_ == other.technique_ && frames_in_flight_ == other.frames_in_flight_ && timers_ == other.timers_ &&
-           debug_views_ == other.debug_views_ && turned == other.platform_ && same(conventions_, other.conventions_) &&
+           debug_views_ == other.debug_views_ && turned == other.platform_ &&
+           inference_.form == other.inference_.form && same(conventions_, other.conventions_) &&
            std::ranges::equal(choices(), other.choices(), [this](const Choice& a, const Choice& b) {
                return same(a.options(), b.options()) && (!interpolates() || a.base() == b.base());
            });

@@ -41,6 +41,9 @@ public:
     [[nodiscard]] uint32_t frames_in_flight() const { return frames_in_flight_; }
     [[nodiscard]] bool timers() const { return timers_; }
     [[nodiscard]] bool debug_views() const { return debug_views_; }
+    [[nodiscard]] const Inference& inference() const { return inference_; }
+    // Not yet checked, and gone once the call that gave the descriptor returns. Empty if there are none.
+    [[nodiscard]] std::string_view given_weights() const { return given_weights_; }
     [[nodiscard]] bool interpolates() const { return technique_->product == Product::kMoment; }
 
     // Choice 0 is that of desc.options.
@@ -51,6 +54,7 @@ public:
     // The same options with the largest render size, which reaches every variant that some size does.
     [[nodiscard]] Setup at_native_size() const;
     [[nodiscard]] bool has_stage(vnr_stage stage) const;
+    [[nodiscard]] bool has_buffers() const;
     [[nodiscard]] bool may_run(const Pass& pass) const;
 
     // Whether the technique touches one of the host's images with these options.
@@ -66,6 +70,7 @@ public:
 
 private:
     vnr_result add_choice(const vnr_options& options, const vnr_context_desc& desc);
+    vnr_result set_network(const vnr_context_desc& desc);
     vnr_result set_sizes(const vnr_context_desc& desc);
     void add_variant(const Variant& variant);
     void find_variants();
@@ -76,6 +81,8 @@ private:
     Capacity capacity_;
     vnr_conventions conventions_{};
     Platform platform_;
+    Inference inference_;
+    std::string_view given_weights_;
     uint32_t frames_in_flight_ = 0;
     bool timers_ = false;
     bool debug_views_ = false;

@@ -2,8 +2,8 @@
 
 #include <cstring>
 
+#include "core/binding_numbers.hpp"
 #include "core/source.hpp"
-#include "techniques/common/shared.h"
 
 namespace vernier {
 namespace {
@@ -41,6 +41,16 @@ void fit_msl(const Pass& pass, const Binding& target, const Variant& variant, So
 }
 
 }  // namespace
+
+// Direct3D 11 has 8 registers to write through, but 128 to read through.
+uint32_t hlsl_register(const Pass& pass, const Binding& buffer) {
+    if (!buffer.writes()) {
+        return binding_number(buffer);
+    }
+    return static_cast<uint32_t>(std::ranges::count_if(pass.bindings, [&](const Binding& other) {
+        return other.is_target() || (other.writes() && other.slot < buffer.slot);
+    }));
+}
 
 void Source::splice(size_t at, size_t removed, std::string_view added) {
     if (size_ - removed + added.size() >= room_.size()) {
@@ -82,9 +92,12 @@ vnr_result write_shader_text(const Pass& pass, const Shader& shader, const Varia
         source.append(body);
     }
     for (const Binding& binding : pass.bindings) {
-        if (binding.writes() && dialect.language == Language::kHlsl) {
+        if (binding.writes() && binding.image->is_buffer() && dialect.language == Language::kHlsl) {
+            source.replace(Phrase("register(u%u)", binding_number(binding)),
+                           Phrase("register(u%u)", hlsl_register(pass, binding)));
+        } else if (binding.is_target() && dialect.language == Language::kHlsl) {
             fit_hlsl(pass, binding, variant, dialect, source);
-        } else if (binding.writes() && dialect.language == Language::kMsl && !vertex_stage) {
+        } else if (binding.is_target() && dialect.language == Language::kMsl && !vertex_stage) {
             fit_msl(pass, binding, variant, source);
         }
     }

@@ -42,6 +42,9 @@ const char* qualifier_of(Format format);
 // Where a GLSL dispatch has a target: those that the variant has take the image units from 0, in the table's order.
 uint32_t image_unit(const Pass& pass, const Variant& variant, const Binding& target);
 
+// The number of a buffer's register in HLSL. Those that are written follow the targets.
+uint32_t hlsl_register(const Pass& pass, const Binding& buffer);
+
 // The whole source of `shader`, which is one of the two of `pass`, with a zero after it. The variant's switches are
 // constants in it, and targets that the variant lacks are gone. VNR_ERROR_UNSUPPORTED if there is no such text.
 vnr_result write_shader_text(const Pass& pass, const Shader& shader, const Variant& variant, const Dialect& dialect,

@@ -12,6 +12,7 @@
 namespace vernier {
 
 struct Frame;
+struct Network;
 class Plan;
 
 // What selects a context's pipelines. techniques/common/switches.h turns the flags into specialization constants.
@@ -33,6 +34,7 @@ struct Variant {
     bool half_precision = false;
     bool native_half = false;  // with half_precision: float16_t, not mediump
     bool plain_fetch = false;
+    bool matrices = false;  // VNR_INFERENCE_MATRICES; with native_half
 
     // A context changes these by itself, from frame to frame.
     bool still_camera = false;  // never with motion_image or on a reset; the reprojection is the identity
@@ -80,6 +82,8 @@ enum class Lifetime : uint8_t {
     kPingPong,  // two copies: a frame writes one, and may read what the last frame wrote to the other
     kScratch,   // written and read within a frame
     kKept,      // as kScratch, but it lasts for those that follow with same_frames
+    kLasting,   // one copy: a frame may read what the last wrote, in passes before the one that writes it
+    kConstant,  // kWeights, which the backend fills
 };
 
 enum class SizeRule : uint8_t {
@@ -88,6 +92,8 @@ enum class SizeRule : uint8_t {
     kRenderOrOutput,  // as kOutput, with no border, in a single_pass variant; otherwise as kRender
     kFixed,
     kReduced,  // the context's display size, halved some times and rounded up; every frame uses all of it
+    kCells,    // the frame's display size, halved likewise and rounded up to whole tiles, plus a border; never rotated
+    kPackedWeights,  // one row, of Network::packed_bytes
 };
 
 enum HostImage : uint8_t {
@@ -112,12 +118,15 @@ struct Image {
     Lifetime lifetime = Lifetime::kScratch;
     Format format = Format::host_format;
     SizeRule size = SizeRule::kRender;
-    uint32_t border = 0;               // texels on each of the four sides, for SizeRule::kRender
+    uint32_t border = 0;               // texels on each of the four sides, for SizeRule::kRender and kCells
     vnr_size fixed_size = {1, 1};      // for SizeRule::kFixed
     Condition condition = nullptr;     // in other variants no pass reads or writes it
     HostImage host = kHostImageCount;  // for Lifetime::kHost
-    uint32_t halvings = 0;             // for SizeRule::kReduced
+    uint32_t halvings = 0;             // for SizeRule::kReduced and kCells
+    vnr_size tile = {1, 1};            // for SizeRule::kCells
+    uint32_t texel_bytes = 0;          // if not 0 it is a storage buffer, with no format and any layout
 
+    [[nodiscard]] constexpr bool is_buffer() const { return texel_bytes != 0; }
     [[nodiscard]] constexpr bool follows_output(bool single_pass) const {
         return size == SizeRule::kOutput || (size == SizeRule::kRenderOrOutput && single_pass);
     }
@@ -151,20 +160,26 @@ inline constexpr std::array<const Image*, kHostImageCount> kHostImages{
     &kHostColor,       &kHostDepth,  &kHostMotion,        &kHostReactive, &kHostExposure,
     &kHostOpaqueColor, &kHostOutput, &kHostPreviousColor, &kHostUi,       &kHostPreviousUi};
 
-enum class Access : uint8_t { kNearest, kLinear, kTarget };  // samplers clamp to the image's edge
+inline constexpr Image kWeights{
+    .name = "weights", .lifetime = Lifetime::kConstant, .size = SizeRule::kPackedWeights, .texel_bytes = 16};
+
+// Samplers clamp to the image's edge. A buffer is read with kNearest and written with kTarget.
+enum class Access : uint8_t { kNearest, kLinear, kTarget };
 
 // Written with the macros of techniques/common/shared.h. Where a variant has no such image, the backend drops a
-// target's stores, and in place of a sampled image binds some other, which the shader must not depend on.
+// target's stores, and in place of a sampled image binds some other, which the shader must not depend on. A
+// buffer exists wherever a pass that binds it runs.
 struct Binding {
-    uint32_t slot = 0;  // a sampled image's binding, or a target's number
+    uint32_t slot = 0;  // a sampled image's binding, or a target's or a buffer's number
     const Image* image = nullptr;
     Access access = Access::kNearest;
-    bool previous = false;                // last frame's copy of a ping-pong image
+    bool previous = false;                // what the last frame left in a ping-pong or lasting image
     Format format = Format::host_format;  // as the shader declares a target
     Condition condition = nullptr;
     const char* name = nullptr;  // in the shader
 
     [[nodiscard]] constexpr bool writes() const { return access == Access::kTarget; }
+    [[nodiscard]] constexpr bool is_target() const { return writes() && !image->is_buffer(); }
     [[nodiscard]] constexpr bool applies_in(const Variant& variant) const {
         return holds(condition, variant) && holds(image->condition, variant);
     }
@@ -225,6 +240,7 @@ struct Pass {
     std::span<const Binding> bindings;
     vnr_size group_size = {1, 1};  // dispatches: the shader's local size
     uint32_t rows_per_invocation = 1;
+    uint32_t shared_bytes = 0;  // of a work group, if that may be more than the 16 KiB that every device has
 
     [[nodiscard]] constexpr bool runs_in(const Variant& variant) const {
         return stage == variant.stage && holds(condition, variant);
@@ -243,9 +259,9 @@ struct Pass {
 inline constexpr size_t kMaxPasses = 24;  // in a table; no more than VNR_MAX_PASSES run in a frame
 inline constexpr size_t kMaxOwnImages = 16;
 inline constexpr size_t kMaxBindings = 20;
-// Every device takes four colour attachments, or four storage images. A dispatch may declare a fifth target, if no
-// variant has them all.
-inline constexpr size_t kMaxTargets = 5;
+// Every device takes four colour attachments, or four storage images. A dispatch that has more in some variant rules
+// out some devices.
+inline constexpr size_t kMaxTargets = 7;
 inline constexpr size_t kMaxConstantBytes = 4096;
 
 // The forms that a technique has, beside those that its vnr_upscaler tells of. Their flags of Variant are never set for
@@ -272,6 +288,7 @@ struct Technique {
     const Image* ui_verdict = nullptr;
     // The same technique with the passes that show them, for contexts that ask. So others pay for none of it.
     const Technique* with_debug_views = nullptr;
+    const Network* network = nullptr;  // exactly if info.takes_weights
 };
 
 }  // namespace vernier

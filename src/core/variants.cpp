@@ -66,8 +66,9 @@ vnr_result Choice::init(const vnr_options& options, const vnr_conventions& conve
                         const Platform& platform) {
     VNR_TRY(check_reserved(options, "options"));
     VNR_TRY(check_enums(options));
-    const vnr_options used = options_for(technique.product, options);
+    vnr_options used = options_for(technique.product, options);
     const vnr_upscaler& upscaler = technique.info;
+    used.stage = upscaler.compute_only ? VNR_STAGE_COMPUTE : used.stage;
     VNR_TRY(check_abilities(used, upscaler));
     if (std::ranges::count(technique.passes, used.stage, &Pass::stage) == 0) {
         return fail(VNR_ERROR_UNSUPPORTED, "options.stage asks for passes that %s does not have.", upscaler.id);
@@ -101,6 +102,7 @@ vnr_result Choice::init(const vnr_options& options, const vnr_conventions& conve
         .off_screen = upscaler.works_in_place && (used.output == VNR_OUTPUT_OFF_SCREEN || platform.lone_output),
     };
     single_pass_is_off_screen_ = has_single_pass && single_pass_would_lose_alpha(technique, base_);
+    base_.off_screen |= platform.hooked && technique.network != nullptr;
     base_.off_screen |= base_.single_pass && single_pass_is_off_screen_;
     heeded_ = {
         .still_camera = forms.still_camera && !base_.motion_image && used.still_camera == VNR_STILL_CAMERA_DETECTED,
@@ -117,6 +119,11 @@ void Choice::set_interpolation(vnr_interpolation interpolation, vnr_ui ui) {
     base_.follows_flow = interpolation != VNR_INTERPOLATION_VECTORS;
     base_.ui_image = ui == VNR_UI_IMAGE;
     base_.ui_found = ui == VNR_UI_FOUND;
+}
+
+void Choice::set_inference(vnr_inference form) {
+    base_.half_precision = base_.native_half = form != VNR_INFERENCE_FP32;
+    base_.matrices = form == VNR_INFERENCE_MATRICES;
 }
 
 Variant Choice::variant(const Circumstances& circumstances) const {
@@ -149,7 +156,7 @@ bool has_near_native_form(const Technique& technique, vnr_size render_size, vnr_
 }
 
 bool has_image(const Technique& technique, const Variant& variant, const Image& image) {
-    if (image.lifetime == Lifetime::kHost) {
+    if (image.lifetime == Lifetime::kHost || image.lifetime == Lifetime::kConstant) {
         return holds(image.condition, variant);
     }
     Variant whole = variant;
@@ -158,12 +165,13 @@ bool has_image(const Technique& technique, const Variant& variant, const Image& 
                        [&](const Pass& pass) { return pass.runs_in(whole) && pass.writes(image, whole); });
 }
 
-vnr_form form_of(const Variant& variant) {
+vnr_form form_of(const Variant& variant, const Inference& inference) {
     return {.still_camera = variant.still_camera,
             .single_pass = variant.single_pass,
             .off_screen = variant.off_screen,
             .sharpened = variant.sharpen,
-            .metered_exposure = variant.metered_exposure};
+            .metered_exposure = variant.metered_exposure,
+            .inference = inference.form};
 }
 
 }  // namespace vernier

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/geometry.hpp"
+#include "core/network.hpp"
 #include "core/technique.hpp"
 
 namespace vernier {
@@ -14,6 +15,8 @@ struct Platform {
     bool signed_clip_depth = false;  // projections give clip.z / clip.w from -1 to 1, where depth texels have 0 to 1
     bool equal_targets = false;      // the targets of a draw must have one size, which the single pass's state spoils
     Rotation rotation;               // of an upscaler's output; a resize may change it
+    const MatrixShapes* matrices = nullptr;  // null unless the host has enabled them
+    bool hooked = false;  // the host has an output hook, which a network leaves to the off-screen form's last pass
 
     bool operator==(const Platform&) const = default;
 };
@@ -39,6 +42,7 @@ public:
     [[nodiscard]] const Variant& base() const { return base_; }
     [[nodiscard]] Variant variant(const Circumstances& circumstances) const;
     void set_interpolation(vnr_interpolation interpolation, vnr_ui ui);
+    void set_inference(vnr_inference form);
     void set_turns_and_changes_passes() { base_.turns_and_changes_passes = true; }
 
 private:
@@ -63,6 +67,6 @@ inline bool has_binding(const Technique& technique, const Variant& variant, cons
     return binding.applies_in(variant) && has_image(technique, variant, *binding.image);
 }
 
-vnr_form form_of(const Variant& variant);
+vnr_form form_of(const Variant& variant, const Inference& inference);
 
 }  // namespace vernier

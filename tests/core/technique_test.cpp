@@ -5,10 +5,10 @@
 #include <set>
 #include <vector>
 
+#include "core/binding_numbers.hpp"
 #include "core/forms.hpp"
 #include "core/registry.hpp"
 #include "core/setup.hpp"
-#include "techniques/common/shared.h"
 
 namespace vernier::tests {
 namespace {
@@ -16,12 +16,15 @@ namespace {
 void check_bindings(const Pass& pass, std::set<const Image*>& own_images) {
     std::set<uint32_t> sampled;
     std::set<uint32_t> targets;
+    std::set<uint32_t> buffers;
     EXPECT_LE(pass.bindings.size(), kMaxBindings);
     for (const Binding& binding : pass.bindings) {
         const Image& image = *binding.image;
         SCOPED_TRACE(image.name);
-        EXPECT_TRUE((binding.writes() ? targets : sampled).insert(binding.slot).second);
-        EXPECT_TRUE(!binding.previous || image.lifetime == Lifetime::kPingPong);
+        std::set<uint32_t>& images = binding.writes() ? targets : sampled;
+        EXPECT_TRUE((image.is_buffer() ? buffers : images).insert(binding.slot).second);
+        EXPECT_LT(binding_number(binding), kBindingNumbers);
+        EXPECT_TRUE(!binding.previous || image.lifetime == Lifetime::kPingPong || image.lifetime == Lifetime::kLasting);
         if (image.lifetime == Lifetime::kHost) {
             EXPECT_EQ(binding.writes(), image.host == kOutputImage);
         } else {
@@ -29,10 +32,11 @@ void check_bindings(const Pass& pass, std::set<const Image*>& own_images) {
             own_images.insert(&image);
         }
     }
-    ASSERT_FALSE(sampled.empty() || targets.empty());
-    EXPECT_GT(*sampled.begin(), VNR_CONSTANTS_BINDING);
-    EXPECT_LT(*sampled.rbegin(), VNR_FIRST_STORAGE_BINDING);
-    EXPECT_EQ(*targets.rbegin() + 1, targets.size());
+    for (const uint32_t slot : sampled) {
+        EXPECT_TRUE(slot > VNR_CONSTANTS_BINDING && slot < VNR_FIRST_STORAGE_BINDING) << slot;
+    }
+    EXPECT_TRUE(targets.empty() || *targets.rbegin() + 1 == targets.size());
+    EXPECT_TRUE(buffers.empty() || pass.stage == VNR_STAGE_COMPUTE);
     EXPECT_LE(targets.size(), kMaxTargets);
 }
 
@@ -42,20 +46,24 @@ void check_pass_in(const Technique& technique, const Pass& pass, const Variant& 
     bool has_input = false;  // which can stand in for an absent one
     for (const Binding& binding : pass.bindings) {
         if (!has_binding(technique, variant, binding)) {
+            EXPECT_FALSE(binding.image->is_buffer()) << "a buffer has no stand-in";
             continue;
         }
         targets += binding.writes() ? 1 : 0;
         has_input |= !binding.writes();
-        EXPECT_TRUE(binding.writes() || binding.previous || !pass.writes(*binding.image, variant));
+        EXPECT_TRUE(binding.writes() || !pass.writes(*binding.image, variant) ||
+                    (binding.previous && binding.image->lifetime == Lifetime::kPingPong));
         EXPECT_TRUE(!binding.writes() || pass.stage == VNR_STAGE_COMPUTE || binding.slot < kTargetsOfAnyDevice);
         EXPECT_FALSE(variant.off_screen && binding.image == &kHostColor && pass.writes(kHostOutput, variant));
     }
-    EXPECT_TRUE(has_input && targets >= 1 && targets <= kTargetsOfAnyDevice) << targets;
+    EXPECT_TRUE(has_input && targets >= 1 && (targets <= kTargetsOfAnyDevice || technique.network != nullptr))
+        << targets;
 }
 
 void check_variant(const Technique& technique, const Variant& variant) {
     uint32_t passes = 0;
     uint32_t output_writers = 0;
+    std::set<const Image*> overwritten;
     for (const Pass& pass : technique.passes) {
         if (pass.runs_in(variant)) {
             SCOPED_TRACE(pass.name);
@@ -63,6 +71,12 @@ void check_variant(const Technique& technique, const Variant& variant) {
             EXPECT_EQ(output_writers, 0U) << "the pass that writes the output comes last";
             output_writers += pass.writes(kHostOutput, variant) ? 1 : 0;
             ++passes;
+            for (const Binding& binding : pass.bindings) {
+                if (binding.image->lifetime == Lifetime::kLasting && binding.applies_in(variant)) {
+                    EXPECT_FALSE(binding.previous && overwritten.contains(binding.image)) << binding.image->name;
+                    overwritten.insert(binding.writes() ? binding.image : nullptr);
+                }
+            }
         }
     }
     EXPECT_EQ(output_writers, 1U);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdlib>
+#include <cstring>
 #include <map>
 #include <new>
 #include <optional>
@@ -25,7 +26,8 @@ struct InsideVulkan {
     bool was_counting = std::exchange(counting_allocations, false);
 };
 
-#define VNR_ALL_FUNCTIONS(X) VNR_VK_INSTANCE_FUNCTIONS(X) VNR_VK_DEBUG_FUNCTIONS(X) VNR_VK_DEVICE_FUNCTIONS(X)
+#define VNR_ALL_FUNCTIONS(X) \
+    VNR_VK_INSTANCE_FUNCTIONS(X) VNR_VK_DEBUG_FUNCTIONS(X) VNR_VK_MATRIX_FUNCTIONS(X) VNR_VK_DEVICE_FUNCTIONS(X)
 #define VNR_TAG(function)                                              \
     struct function##Tag { /* NOLINT(readability-identifier-naming) */ \
         static constexpr std::string_view kName = #function;           \
@@ -39,7 +41,8 @@ VNR_ALL_FUNCTIONS(VNR_TAG)
 uint64_t last_handle = uint64_t{1} << 32;  // beyond those that tests make up for their own objects
 std::map<VkImage, VkExtent3D> image_extents;
 std::array<char, 1 << 20> mapped_memory;
-size_t buffer_size = 0;  // of the latest
+std::map<VkBuffer, VkDeviceSize> storage_buffer_sizes;
+size_t buffer_size = 0;  // of the latest that is no storage buffer
 
 template <typename Tag, typename... Arguments>
 void answer(Tag /*function*/, Arguments... arguments) {
@@ -50,7 +53,12 @@ void answer(Tag /*function*/, Arguments... arguments) {
         if constexpr (Tag::kName == "vkCreateImage") {
             image_extents[*handle] = std::get<1>(all)->extent;
         } else if constexpr (Tag::kName == "vkCreateBuffer") {
-            buffer_size = std::get<1>(all)->size;
+            const VkBufferCreateInfo& info = *std::get<1>(all);
+            if ((info.usage & VK_BUFFER_USAGE_STORAGE_BUFFER_BIT) != 0) {
+                storage_buffer_sizes[*handle] = info.size;
+            } else {
+                buffer_size = info.size;
+            }
         }
     }
 }
@@ -59,6 +67,11 @@ void answer(vkGetPhysicalDevicePropertiesTag, VkPhysicalDevice, VkPhysicalDevice
     *properties = {.apiVersion = VK_API_VERSION_1_1,
                    .driverVersion = spy->driver_version,
                    .limits = {.maxImageDimension2D = VulkanSpy::kMaxImageSize,
+                              .maxStorageBufferRange = 1U << 27U,
+                              .bufferImageGranularity = VulkanSpy::kBufferImageGranularity,
+                              .maxPerStageDescriptorStorageBuffers = 8,
+                              .maxPerStageDescriptorStorageImages = spy->storage_images,
+                              .maxComputeSharedMemorySize = spy->shared_memory_bytes,
                               .maxComputeWorkGroupInvocations = 1024,
                               .maxComputeWorkGroupSize = {128, 128, 64},
                               .minUniformBufferOffsetAlignment = 256,
@@ -66,6 +79,16 @@ void answer(vkGetPhysicalDevicePropertiesTag, VkPhysicalDevice, VkPhysicalDevice
                               .maxFramebufferHeight = VulkanSpy::kMaxFramebufferSize,
                               .timestampPeriod = 1000.0F}};
     spy->gpu_name.copy(properties->deviceName, sizeof(properties->deviceName) - 1);
+}
+
+void answer(vkGetPhysicalDeviceProperties2Tag, VkPhysicalDevice, VkPhysicalDeviceProperties2* properties) {
+    static_cast<VkPhysicalDeviceSubgroupProperties*>(properties->pNext)->subgroupSize = spy->subgroup_size;
+}
+
+void answer(vkGetPhysicalDeviceCooperativeMatrixPropertiesKHRTag, VkPhysicalDevice, uint32_t* count,
+            VkCooperativeMatrixPropertiesKHR* products) {
+    *count = static_cast<uint32_t>(spy->matrix_products.size());
+    std::ranges::copy(spy->matrix_products, products);
 }
 
 void answer(vkGetPhysicalDeviceFormatPropertiesTag, VkPhysicalDevice, VkFormat, VkFormatProperties* properties) {
@@ -89,8 +112,8 @@ void answer(vkGetImageMemoryRequirementsTag, VkDevice, VkImage image, VkMemoryRe
     *needs = {VkDeviceSize{4} * image_extents[image].width * image_extents[image].height, 256, 0b01};
 }
 
-void answer(vkGetBufferMemoryRequirementsTag, VkDevice, VkBuffer, VkMemoryRequirements* needs) {
-    *needs = {mapped_memory.size(), 256, 0b11};
+void answer(vkGetBufferMemoryRequirementsTag, VkDevice, VkBuffer buffer, VkMemoryRequirements* needs) {
+    *needs = {storage_buffer_sizes.contains(buffer) ? storage_buffer_sizes[buffer] : mapped_memory.size(), 256, 0b11};
 }
 
 void answer(vkMapMemoryTag, VkDevice, VkDeviceMemory, VkDeviceSize, VkDeviceSize, VkMemoryMapFlags, void** data) {
@@ -149,6 +172,7 @@ void transcribe(Tag /*function*/, Arguments... arguments) {
     } else if constexpr (kName == "vkUpdateDescriptorSets") {
         for (const VkWriteDescriptorSet& write : std::span(std::get<2>(all), std::get<1>(all))) {
             transcript->add(write.dstBinding, write.pImageInfo == nullptr ? nullptr : write.pImageInfo->imageView);
+            transcript->add(write.pBufferInfo == nullptr ? nullptr : write.pBufferInfo->buffer);
         }
     }
 }
@@ -161,6 +185,16 @@ void note_capabilities(const VkShaderModuleCreateInfo& info) {
     constexpr uint32_t kOpCapability = 2U << 16U | 17U;
     for (const uint32_t* word = info.pCode + kHeaderWords; *word == kOpCapability; word += 2) {
         spy->capabilities.insert(word[1]);
+    }
+}
+
+void note_compute_stage(const VkPipelineShaderStageCreateInfo& stage) {
+    spy->compute_stage_flags |= stage.flags;
+    if (const VkSpecializationInfo* constants = stage.pSpecializationInfo) {
+        for (const VkSpecializationMapEntry& entry : std::span(constants->pMapEntries, constants->mapEntryCount)) {
+            std::memcpy(&spy->compute_constants[entry.constantID],
+                        static_cast<const char*>(constants->pData) + entry.offset, sizeof(uint32_t));
+        }
     }
 }
 
@@ -177,6 +211,11 @@ void watch(Tag /*function*/, Arguments... arguments) {
         note_capabilities(*std::get<1>(all));
     } else if constexpr (kName.ends_with("Pipelines")) {
         spy->pipeline_caches.push_back(std::get<1>(all));
+        if constexpr (kName == "vkCreateComputePipelines") {
+            note_compute_stage(std::get<3>(all)->stage);
+        }
+    } else if constexpr (kName == "vkCmdUpdateBuffer") {
+        spy->uploaded.append(static_cast<const char*>(std::get<4>(all)), std::get<3>(all));
     } else if constexpr (kName == "vkCmdBeginDebugUtilsLabelEXT") {
         spy->labels.emplace_back(std::get<1>(all)->pLabelName);
     } else if constexpr (kName == "vkCreateRenderPass") {

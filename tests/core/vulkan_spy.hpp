@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "backends/vulkan/cooperative_matrix.hpp"
 #include "vernier/vulkan.h"
 
 namespace vernier::tests {
@@ -19,6 +20,7 @@ public:
     static constexpr uint32_t kComputeFamily = 1;
     static constexpr uint32_t kMaxImageSize = 8192;
     static constexpr uint32_t kMaxFramebufferSize = 4096;
+    static constexpr uint32_t kBufferImageGranularity = 1024;
 
     // One render pass as it was recorded.
     struct Draw {
@@ -49,7 +51,10 @@ public:
     std::vector<VkPipelineCache> pipeline_caches;
     std::map<VkRenderPass, std::vector<VkAttachmentDescription>> render_passes;
     std::vector<Draw> draws;
-    std::set<uint32_t> capabilities;  // that shader modules declared
+    std::set<uint32_t> capabilities;                 // that shader modules declared
+    std::map<uint32_t, uint32_t> compute_constants;  // the latest value of each constant_id
+    VkPipelineShaderStageCreateFlags compute_stage_flags = 0;
+    std::string uploaded;  // by vkCmdUpdateBuffer
     int live_objects = 0;
     size_t heap_allocations = 0;  // by operator new, other than within a Vulkan call
 
@@ -59,9 +64,13 @@ public:
     int heap_allocations_until_failure = -1;     // of the library's own, when the host lends it no allocator
     VkFormatFeatureFlags withheld_features = 0;  // from every format
     VkQueueFlags withheld_queue_flags = 0;       // from every queue family
-    std::string_view gpu_name = "Made-up GPU";   // this and the next two are the made-up driver's
+    std::string_view gpu_name = "Made-up GPU";   // this and those that follow are the made-up driver's
     uint32_t driver_version = 1;
     uint64_t microseconds_per_pass = 500;
+    uint32_t shared_memory_bytes = 32768;
+    uint32_t storage_images = 8;
+    uint32_t subgroup_size = 32;
+    std::vector<VkCooperativeMatrixPropertiesKHR> matrix_products;
     const PFN_vkGetInstanceProcAddr driver;
 };
 

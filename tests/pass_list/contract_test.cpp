@@ -203,7 +203,7 @@ TEST_F(List, RefusesWhatItCannotGiveAndSaysWhy) {
         list_desc_ = list_desc;
         return create();
     };
-    expect_refusal(with({.version = VNR_PASS_LIST_VERSION + 1}), VNR_ERROR_UNSUPPORTED, "version is 2");
+    expect_refusal(with({.version = VNR_PASS_LIST_VERSION + 1}), VNR_ERROR_UNSUPPORTED, "version is 3");
     expect_refusal(with({.language = vnr_language{4}}), VNR_ERROR_VALUE, "language");
     expect_refusal(with({.product = vnr_product{3}}), VNR_ERROR_VALUE, "product");
     expect_refusal(with({.output_format = vnr_format{10}}), VNR_ERROR_VALUE, "output_format");

@@ -11,6 +11,8 @@
 #include <vector>
 #include <vulkan/vulkan.hpp>
 
+#include "backends/vulkan/cooperative_matrix.hpp"
+
 namespace vernier::tools::gpu {
 namespace {
 
@@ -62,10 +64,16 @@ bool includes(const std::vector<vk::ExtensionProperties>& extensions, std::strin
                                [name](const auto& extension) { return extension.extensionName.data() == name; });
 }
 
+// `features` has its sType, and nothing chained.
 template <typename Features>
-bool offers(vk::PhysicalDevice device, const char* extension, vk::Bool32 Features::*feature) {
-    return includes(device.enumerateDeviceExtensionProperties(), extension) &&
-           device.getFeatures2<vk::PhysicalDeviceFeatures2, Features>().template get<Features>().*feature == VK_TRUE;
+bool offers(vk::PhysicalDevice device, const char* extension, Features features, vk::Bool32 Features::*feature) {
+    if (!includes(device.enumerateDeviceExtensionProperties(), extension)) {
+        return false;
+    }
+    vk::PhysicalDeviceFeatures2 all;
+    all.pNext = &features;
+    device.getFeatures2(&all);
+    return features.*feature == VK_TRUE;
 }
 
 vk::UniqueInstance create_instance(std::vector<const char*> extensions, bool debug_utils, bool validation) {
@@ -151,6 +159,7 @@ struct Device::State {
     DeviceOptions options;
     bool debug_utils = false;
     bool shader_float16 = false;
+    bool cooperative_matrix = false;
     bool pipeline_statistics = false;
     vk::UniqueInstance instance;
     std::optional<Messenger> messenger;
@@ -176,7 +185,7 @@ struct Device::State {
         std::vector<const char*> extensions = options.device_extensions;
         const auto enable = [&]<typename Features>(const char* extension, Features& chained,
                                                    vk::Bool32 Features::*feature) {
-            if (!offers(physical_device, extension, feature)) {
+            if (!offers(physical_device, extension, chained, feature)) {
                 return false;
             }
             extensions.push_back(extension);
@@ -187,6 +196,16 @@ struct Device::State {
         vk::PhysicalDeviceShaderFloat16Int8Features halves;
         shader_float16 = options.prefer_shader_float16 &&
                          enable(VK_KHR_SHADER_FLOAT16_INT8_EXTENSION_NAME, halves, &decltype(halves)::shaderFloat16);
+        VkPhysicalDeviceCooperativeMatrixFeaturesKHR matrices{
+            VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_COOPERATIVE_MATRIX_FEATURES_KHR};
+        vk::PhysicalDeviceVulkanMemoryModelFeatures memory_model;
+        vk::PhysicalDeviceSubgroupSizeControlFeatures subgroups;
+        cooperative_matrix =
+            shader_float16 &&
+            enable(VK_KHR_COOPERATIVE_MATRIX_EXTENSION_NAME, matrices, &decltype(matrices)::cooperativeMatrix) &&
+            enable(VK_KHR_VULKAN_MEMORY_MODEL_EXTENSION_NAME, memory_model,
+                   &decltype(memory_model)::vulkanMemoryModel) &&
+            enable(VK_EXT_SUBGROUP_SIZE_CONTROL_EXTENSION_NAME, subgroups, &decltype(subgroups)::computeFullSubgroups);
         vk::PhysicalDevicePipelineExecutablePropertiesFeaturesKHR executables;
         pipeline_statistics =
             options.prefer_pipeline_statistics && enable(VK_KHR_PIPELINE_EXECUTABLE_PROPERTIES_EXTENSION_NAME,
@@ -216,6 +235,7 @@ VkDevice Device::handle() const { return *state_->device; }
 const VkPhysicalDeviceProperties& Device::properties() const { return state_->properties; }
 bool Device::has_debug_utils() const { return state_->debug_utils; }
 bool Device::has_shader_float16() const { return state_->shader_float16; }
+bool Device::has_cooperative_matrix() const { return state_->cooperative_matrix; }
 bool Device::has_pipeline_statistics() const { return state_->pipeline_statistics; }
 Queue Device::graphics_queue() const { return state_->graphics; }
 Queue Device::compute_queue() const { return state_->compute; }

@@ -20,7 +20,7 @@ struct Queue {
 struct DeviceOptions {
     // Optional features to enable. A device that lacks one is an error.
     VkPhysicalDeviceFeatures features{};
-    // Enables shaderFloat16 if the device has it.
+    // Enables shaderFloat16 if the device has it and, if it has them too, the features for cooperative matrices.
     bool prefer_shader_float16 = false;
     // When set, the validation layer runs with synchronisation validation and reports every warning and error here,
     // up to and including the leaks that it finds while the device is destroyed.
@@ -50,6 +50,8 @@ public:
     [[nodiscard]] bool has_debug_utils() const;
     // Whether shaderFloat16 is enabled.
     [[nodiscard]] bool has_shader_float16() const;
+    // Whether all is enabled that vnr_vk_device_desc.cooperative_matrix asks for.
+    [[nodiscard]] bool has_cooperative_matrix() const;
     // Whether pipelineExecutableInfo is enabled.
     [[nodiscard]] bool has_pipeline_statistics() const;
 

@@ -24,7 +24,8 @@ UniqueDevice lend_to_vernier(const gpu::Device& device) {
                                      .device = device.handle(),
                                      .callbacks = printing_warnings(),
                                      .debug_utils = device.has_debug_utils(),
-                                     .shader_float16 = device.has_shader_float16()};
+                                     .shader_float16 = device.has_shader_float16(),
+                                     .cooperative_matrix = device.has_cooperative_matrix()};
     UniqueDevice lent;
     check(vnr_vk_device_create(&desc, out(lent)));
     return lent;

@@ -23,6 +23,7 @@ std::unique_ptr<Device> open_device(const DeviceOptions& options) {
 }
 
 TextureUse output_use(const vnr_context_desc& desc) {
+    if (desc.upscaler != nullptr && desc.upscaler->compute_only) return {.compute_output = true};
     TextureUse use;
     const auto add = [&use](const vnr_options& options) {
         (options.stage == VNR_STAGE_COMPUTE ? use.compute_output : use.fragment_output) = true;

@@ -192,7 +192,8 @@ void VulkanDevice::create_handle() {
                                      .pipeline_cache = cache_,
                                      .callbacks = printing_warnings(),
                                      .debug_utils = gpu_.has_debug_utils(),
-                                     .shader_float16 = gpu_.has_shader_float16()};
+                                     .shader_float16 = gpu_.has_shader_float16(),
+                                     .cooperative_matrix = gpu_.has_cooperative_matrix()};
     check(vnr_vk_device_create(&desc, out(handle_)));
 }
 

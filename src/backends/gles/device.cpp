@@ -49,6 +49,10 @@ bool Device::supports(const Technique& technique, vnr_stage stage) const {
 
 vnr_result Device::check_support(const Setup& setup) const {
     const Technique& technique = setup.technique();
+    if (setup.has_buffers()) {
+        return fail(VNR_ERROR_UNSUPPORTED, "%s does not run on OpenGL; it needs Vulkan, or a pass list.",
+                    technique.info.id);
+    }
     if (setup.has_stage(VNR_STAGE_COMPUTE) && !may_use(VNR_GL_COMPUTE)) {
         return fail(VNR_ERROR_UNSUPPORTED, "options.stage is VNR_STAGE_COMPUTE, which %s.",
                     driver_.has(VNR_GL_COMPUTE) ? "disabled_features rules out" : "needs OpenGL ES 3.1 or OpenGL 4.3");

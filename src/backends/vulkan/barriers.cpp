@@ -1,5 +1,7 @@
 #include "backends/vulkan/barriers.hpp"
 
+#include <utility>
+
 namespace vernier::vulkan {
 namespace {
 
@@ -33,6 +35,11 @@ vnr_vk_state target_state(vnr_stage stage, bool keeps_alpha) {
     return {VK_IMAGE_LAYOUT_GENERAL, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT, VK_ACCESS_SHADER_WRITE_BIT | read};
 }
 
+vnr_vk_state buffer_state(bool written) {
+    return {VK_IMAGE_LAYOUT_GENERAL, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT,
+            written ? VK_ACCESS_SHADER_WRITE_BIT : VK_ACCESS_SHADER_READ_BIT};
+}
+
 VkImageUsageFlags usage_flags(const ImageUse& use) {
     VkImageUsageFlags flags = 0;
     flags |= use.sampled ? VK_IMAGE_USAGE_SAMPLED_BIT : 0;
@@ -46,6 +53,13 @@ void Barriers::add(TrackedImage& image, const vnr_vk_state& wanted) {
     if (covers(image.state, wanted)) {
         return;
     }
+    source_stages_ |= image.state.stages;
+    destination_stages_ |= wanted.stages;
+    if (image.image == VK_NULL_HANDLE) {
+        memory_.srcAccessMask |= std::exchange(image.state, wanted).access;
+        memory_.dstAccessMask |= wanted.access;
+        return;
+    }
     barriers_[count_++] = {.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
                            .srcAccessMask = image.state.access,
                            .dstAccessMask = wanted.access,
@@ -57,22 +71,18 @@ void Barriers::add(TrackedImage& image, const vnr_vk_state& wanted) {
                            .subresourceRange = image.range};
     // An image barrier orders that image's writes alone, and the memory may last have been written through another.
     if (image.state.layout == VK_IMAGE_LAYOUT_UNDEFINED && (image.state.access & VK_ACCESS_MEMORY_WRITE_BIT) != 0) {
-        access_after_aliases_ |= wanted.access;
+        memory_.srcAccessMask |= VK_ACCESS_MEMORY_WRITE_BIT;
+        memory_.dstAccessMask |= wanted.access;
     }
-    source_stages_ |= image.state.stages;
-    destination_stages_ |= wanted.stages;
     image.state = wanted;
 }
 
 void Barriers::record(const Device& device, VkCommandBuffer commands) const {
-    if (count_ == 0) {
+    if (count_ == 0 && memory_.dstAccessMask == 0) {
         return;
     }
-    const VkMemoryBarrier after_aliases{.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
-                                        .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
-                                        .dstAccessMask = access_after_aliases_};
     device.vk().vkCmdPipelineBarrier(commands, source_stages_, destination_stages_, 0,
-                                     access_after_aliases_ != 0 ? 1 : 0, &after_aliases, 0, nullptr, count_,
+                                     memory_.dstAccessMask != 0 ? 1 : 0, &memory_, 0, nullptr, count_,
                                      barriers_.data());
 }
 

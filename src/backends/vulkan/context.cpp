@@ -7,6 +7,7 @@
 namespace vernier::vulkan {
 
 vnr_result Context::init() {
+    VNR_TRY(weights_.create(setup_.core, callbacks));
     VNR_TRY(replace_images(setup_));
     VNR_TRY(create_sampler(VK_FILTER_NEAREST, nearest_sampler_));
     VNR_TRY(create_sampler(VK_FILTER_LINEAR, linear_sampler_));
@@ -49,7 +50,8 @@ vnr_result Context::add_pipelines(const ContextSetup& setup) {
     for (const Variant& variant : setup.core.variants()) {
         for (size_t index = 0; index < passes.size(); ++index) {
             if (passes[index].runs_in(variant)) {
-                VNR_TRY(passes_[index].add(device_, variant, setup.output, render_passes_));
+                VNR_TRY(
+                    passes_[index].add(device_, variant, setup.core.inference().shape, setup.output, render_passes_));
             }
         }
     }

@@ -9,6 +9,7 @@
 #include "backends/vulkan/own_images.hpp"
 #include "backends/vulkan/timers.hpp"
 #include "core/backend_context.hpp"
+#include "core/weights.hpp"
 
 namespace vernier::vulkan {
 
@@ -31,6 +32,7 @@ public:
     [[nodiscard]] vnr_memory memory() const override;
     [[nodiscard]] const Setup& core_setup() const override { return setup_.core; }
     [[nodiscard]] const ContextSetup& setup() const { return setup_; }
+    [[nodiscard]] const PackedWeights& weights() const { return weights_; }
     [[nodiscard]] const Device& device() const { return device_; }
 
 private:
@@ -43,6 +45,7 @@ private:
 
     const Device& device_;
     ContextSetup setup_;
+    PackedWeights weights_;
     OwnedSampler nearest_sampler_;
     OwnedSampler linear_sampler_;
     RenderPasses render_passes_;

@@ -1,6 +1,7 @@
 #include "backends/vulkan/device.hpp"
 
 #include <algorithm>
+#include <cinttypes>
 
 #include "core/error.hpp"
 
@@ -23,18 +24,75 @@ vnr_result Device::init() {
         enabled_features_ = *desc_.enabled_features;
     }
     desc_.enabled_features = nullptr;  // the host need not keep it
+    return desc_.cooperative_matrix ? find_matrix_shapes() : VNR_OK;
+}
+
+vnr_result Device::find_matrix_shapes() {
+    if (!desc_.shader_float16) {
+        return fail(VNR_ERROR_VALUE, "cooperative_matrix is set, which needs shader_float16 too.");
+    }
+    VkPhysicalDeviceSubgroupProperties subgroups{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES};
+    VkPhysicalDeviceProperties2 all{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, .pNext = &subgroups};
+    vk().vkGetPhysicalDeviceProperties2(desc_.physical_device, &all);
+
+    std::array<VkCooperativeMatrixPropertiesKHR, 128> products{};
+    products.fill({.sType = VK_STRUCTURE_TYPE_COOPERATIVE_MATRIX_PROPERTIES_KHR});
+    auto count = static_cast<uint32_t>(products.size());
+    const VkResult result =
+        vk().vkGetPhysicalDeviceCooperativeMatrixPropertiesKHR(desc_.physical_device, &count, products.data());
+    VNR_TRY(check_call(result == VK_INCOMPLETE ? VK_SUCCESS : result, "list its cooperative matrices"));
+    for (const VkCooperativeMatrixPropertiesKHR& product : std::span(products).first(count)) {
+        const std::array types{product.AType, product.BType, product.CType, product.ResultType};
+        const bool suits = std::ranges::count(types, VK_COMPONENT_TYPE_FLOAT16_KHR) == std::ssize(types) &&
+                           product.saturatingAccumulation == VK_FALSE && product.scope == VK_SCOPE_SUBGROUP_KHR;
+        if (suits && matrices_.count < matrices_.shapes.size()) {
+            matrices_.shapes[matrices_.count++] = {product.MSize, product.NSize, product.KSize, subgroups.subgroupSize,
+                                                   limits().maxComputeSharedMemorySize};
+        }
+    }
     return VNR_OK;
 }
 
 bool Device::supports(const Technique& technique, vnr_stage stage) const {
     Setup setup;
-    return setup.init({.display_size = {1, 1}, .options = {.stage = stage}}, &technique) == VNR_OK &&
+    return setup.init({.display_size = {1, 1}, .options = {.stage = stage}}, &technique,
+                      {.float16 = has_float16(), .matrices = matrices()}) == VNR_OK &&
            check_support(setup) == VNR_OK;
+}
+
+vnr_result Device::check_limits(const Technique& technique, const Pass& pass, const Variant& variant) const {
+    const auto check = [&](uint32_t needed, uint32_t limit, const char* name) {
+        return needed <= limit ? VNR_OK
+                               : fail(VNR_ERROR_UNSUPPORTED, "%s needs a device whose %s is %u, not %u.",
+                                      technique.info.id, name, needed, limit);
+    };
+    uint32_t buffers = 0;
+    uint32_t targets = 0;
+    for (const Binding& binding : pass.bindings) {
+        buffers += binding.image->is_buffer() ? 1 : 0;
+        targets += binding.is_target() && binding.applies_in(variant) ? 1 : 0;
+    }
+    VNR_TRY(check(pass.shared_bytes, limits().maxComputeSharedMemorySize, "maxComputeSharedMemorySize"));
+    VNR_TRY(check(targets, limits().maxPerStageDescriptorStorageImages, "maxPerStageDescriptorStorageImages"));
+    return check(buffers, limits().maxPerStageDescriptorStorageBuffers, "maxPerStageDescriptorStorageBuffers");
 }
 
 vnr_result Device::check_support(const Setup& setup) const {
     for (const ImageUse& use : setup.own_images()) {
-        VNR_TRY(check_own_format(setup, use, support(*find_format(to_vulkan(use.image->format)))));
+        if (!use.image->is_buffer()) {
+            VNR_TRY(check_own_format(setup, use, support(*find_format(to_vulkan(use.image->format)))));
+        } else if (const uint64_t bytes = setup.capacity().bytes_of(*use.image);
+                   bytes > limits().maxStorageBufferRange) {
+            return fail(VNR_ERROR_SIZE, "display_size needs a buffer of %" PRIu64 " bytes; the device allows %u.",
+                        bytes, limits().maxStorageBufferRange);
+        }
+    }
+    for (const Pass& pass : setup.technique().passes) {
+        for (const Variant& variant : setup.variants()) {
+            if (pass.runs_in(variant)) {
+                VNR_TRY(check_limits(setup.technique(), pass, variant));
+            }
+        }
     }
     return check_work_groups(setup, {limits().maxComputeWorkGroupSize[0], limits().maxComputeWorkGroupSize[1]},
                              limits().maxComputeWorkGroupInvocations);

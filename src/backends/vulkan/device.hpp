@@ -18,7 +18,7 @@ public:
     vnr_result init();
 
     [[nodiscard]] bool supports(const Technique& technique, vnr_stage stage) const override;
-    // Whether the technique's own images and work groups suit the device.
+    // Whether the technique's own images, buffers and work groups suit the device.
     vnr_result check_support(const Setup& setup) const;
     [[nodiscard]] FormatSupport support(const FormatInfo& format) const;
     [[nodiscard]] vnr_size largest_image(const ImageUse& use) const;
@@ -31,6 +31,8 @@ public:
     [[nodiscard]] VkPipelineCache pipeline_cache() const { return desc_.pipeline_cache; }
     [[nodiscard]] bool has_debug_utils() const { return desc_.debug_utils; }
     [[nodiscard]] bool has_float16() const { return desc_.shader_float16; }
+    // Null unless the host has enabled them.
+    [[nodiscard]] const MatrixShapes* matrices() const { return desc_.cooperative_matrix ? &matrices_ : nullptr; }
     [[nodiscard]] const VkPhysicalDeviceFeatures& enabled_features() const { return enabled_features_; }
     [[nodiscard]] const VkPhysicalDeviceProperties& properties() const { return properties_; }
     [[nodiscard]] const VkPhysicalDeviceLimits& limits() const { return properties_.limits; }
@@ -39,8 +41,12 @@ public:
 private:
     static constexpr uint32_t kMaxQueueFamilies = 16;
 
+    vnr_result find_matrix_shapes();
+    vnr_result check_limits(const Technique& technique, const Pass& pass, const Variant& variant) const;
+
     vnr_vk_device_desc desc_;
     Functions functions_;
+    MatrixShapes matrices_;
     VkPhysicalDeviceFeatures enabled_features_{};
     VkPhysicalDeviceProperties properties_{};
     VkPhysicalDeviceMemoryProperties memory_properties_{};

@@ -81,20 +81,22 @@ vnr_result FrameSlots::create_constants(const Device& device, VkDeviceSize strid
 }
 
 vnr_result FrameSlots::create_pool(const Device& device, const Technique& technique, uint32_t count) {
-    uint32_t sampled = 0;
-    uint32_t targets = 0;
+    const uint32_t sets = static_cast<uint32_t>(technique.passes.size()) * count;
+    std::array<VkDescriptorPoolSize, 4> sizes{{{VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, sets},
+                                               {VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER},
+                                               {VK_DESCRIPTOR_TYPE_STORAGE_IMAGE},
+                                               {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER}}};
     for (const Pass& pass : technique.passes) {
         for (const Binding& binding : pass.bindings) {
-            (binding.writes() ? targets : sampled) += count;
+            for (VkDescriptorPoolSize& size : sizes) {
+                size.descriptorCount += size.type == descriptor_of(pass, binding).type ? count : 0;
+            }
         }
     }
-    const uint32_t sets = static_cast<uint32_t>(technique.passes.size()) * count;
-    const std::array<VkDescriptorPoolSize, 3> sizes{{{VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, sets},
-                                                     {VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, sampled},
-                                                     {VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, targets}}};
+    const auto unused = std::ranges::remove(sizes, 0U, &VkDescriptorPoolSize::descriptorCount);
     const VkDescriptorPoolCreateInfo info{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
                                           .maxSets = sets,
-                                          .poolSizeCount = static_cast<uint32_t>(sizes.size()),
+                                          .poolSizeCount = static_cast<uint32_t>(sizes.size() - unused.size()),
                                           .pPoolSizes = sizes.data()};
     return pool_.create(device, info, "create a descriptor pool");
 }

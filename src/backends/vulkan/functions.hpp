@@ -1,6 +1,7 @@
 // The Vulkan functions that the backend calls, loaded through the host's vkGetInstanceProcAddr.
 #pragma once
 
+#include "backends/vulkan/cooperative_matrix.hpp"
 #include "vernier/vulkan.h"
 
 // clang-format off
@@ -10,6 +11,9 @@
 
 #define VNR_VK_DEBUG_FUNCTIONS(X) \
     X(vkCmdBeginDebugUtilsLabelEXT) X(vkCmdEndDebugUtilsLabelEXT) X(vkSetDebugUtilsObjectNameEXT)
+
+#define VNR_VK_MATRIX_FUNCTIONS(X) \
+    X(vkGetPhysicalDeviceProperties2) X(vkGetPhysicalDeviceCooperativeMatrixPropertiesKHR)
 
 #define VNR_VK_DEVICE_FUNCTIONS(X) \
     X(vkAllocateMemory) X(vkFreeMemory) X(vkMapMemory) \
@@ -24,7 +28,7 @@
     X(vkCreateQueryPool) X(vkDestroyQueryPool) X(vkGetQueryPoolResults) X(vkCmdResetQueryPool) \
     X(vkCmdWriteTimestamp) X(vkCmdPipelineBarrier) X(vkCmdBindPipeline) X(vkCmdBindDescriptorSets) \
     X(vkCmdBeginRenderPass) X(vkCmdNextSubpass) X(vkCmdEndRenderPass) X(vkCmdSetViewport) X(vkCmdSetScissor) \
-    X(vkCmdDraw) X(vkCmdDispatch) X(vkCmdPushConstants) X(vkCmdCopyImageToBuffer)
+    X(vkCmdDraw) X(vkCmdDispatch) X(vkCmdPushConstants) X(vkCmdCopyImageToBuffer) X(vkCmdUpdateBuffer)
 // clang-format on
 
 namespace vernier::vulkan {
@@ -34,7 +38,8 @@ struct Functions {
 
 #define VNR_DECLARE(name) PFN_##name name = nullptr;
     VNR_VK_INSTANCE_FUNCTIONS(VNR_DECLARE)
-    VNR_VK_DEBUG_FUNCTIONS(VNR_DECLARE)  // null without debug_utils
+    VNR_VK_DEBUG_FUNCTIONS(VNR_DECLARE)   // null without debug_utils
+    VNR_VK_MATRIX_FUNCTIONS(VNR_DECLARE)  // null without cooperative_matrix
     VNR_VK_DEVICE_FUNCTIONS(VNR_DECLARE)
 #undef VNR_DECLARE
 };

@@ -6,10 +6,10 @@
 #include <bitset>
 
 #include "core/backend_context.hpp"
+#include "core/binding_numbers.hpp"
 #include "core/error.hpp"
 #include "core/registry.hpp"
 #include "core/spirv.hpp"
-#include "techniques/common/shared.h"
 
 namespace vernier::vulkan {
 namespace {
@@ -62,10 +62,10 @@ vnr_result check_constants(const vnr_vk_output_hook& hook, Spirv spirv, const In
 
 vnr_result check_resources(const vnr_vk_output_hook& hook, const Pass& pass, Spirv spirv) {
     // Each is crossed off once it is seen, so that a binding of the hook's cannot pass for one of ours.
-    std::bitset<VNR_FIRST_STORAGE_BINDING + kMaxTargets> ours;
+    std::bitset<kBindingNumbers> ours;
     ours[VNR_CONSTANTS_BINDING] = true;
     for (const Binding& binding : pass.bindings) {
-        ours[binding.slot + (binding.writes() ? VNR_FIRST_STORAGE_BINDING : 0)] = true;
+        ours[binding_number(binding)] = true;
     }
     for (const Instruction instruction : Instructions(spirv)) {
         if (instruction.opcode() == spv::OpVariable && instruction.operand(2) == spv::StorageClassPushConstant) {

@@ -1,4 +1,4 @@
-// A context's history and scratch images, packed into one block of memory for each kind.
+// A context's history and scratch images and buffers, packed into one block of memory for each kind.
 #pragma once
 
 #include "backends/vulkan/barriers.hpp"
@@ -11,6 +11,7 @@ namespace vernier::vulkan {
 struct BoundImage {
     TrackedImage* tracked = nullptr;
     VkImageView view = VK_NULL_HANDLE;
+    VkBuffer buffer = VK_NULL_HANDLE;  // in place of the view
 };
 
 class OwnImages {
@@ -38,11 +39,14 @@ private:
         VkDeviceSize offset = 0;  // in its block
         OwnedImage image;
         OwnedImageView view;
+        OwnedBuffer buffer;  // in place of those two
         TrackedImage tracked;
     };
 
     Block& block_of(const Image& spec) { return spec.lifetime == Lifetime::kScratch ? scratch_ : persistent_; }
-    vnr_result create_copy(const Device& device, Copy& copy, const ImageUse& use, vnr_size size);
+    vnr_result create_image(const Device& device, Copy& copy, const ImageUse& use, vnr_size size);
+    vnr_result create_buffer(const Device& device, Copy& copy, VkDeviceSize bytes);
+    void place(Copy& copy, const VkMemoryRequirements& needs);
     vnr_result bind_block(const Device& device, Block& block, vnr_vk_memory supplied, const char* field);
 
     Block persistent_;

@@ -3,10 +3,10 @@
 #include <utility>
 
 #include "backends/vulkan/output_hook.hpp"
+#include "core/binding_numbers.hpp"
 #include "core/error.hpp"
 #include "core/fitted_spirv.hpp"
 #include "core/plan.hpp"
-#include "techniques/common/shared.h"
 
 namespace vernier::vulkan {
 namespace {
@@ -38,24 +38,58 @@ VkPipelineShaderStageCreateInfo stage_info(VkShaderStageFlagBits stage, const Ow
             .pSpecializationInfo = &specialization};
 }
 
-constexpr std::array<VkSpecializationMapEntry, VNR_MAX_SPECIALIZATIONS> kSpecializationMap = [] {
-    std::array<VkSpecializationMapEntry, VNR_MAX_SPECIALIZATIONS> map{};
-    for (uint32_t id = 0; id < map.size(); ++id) {
-        map[id] = {id, id * uint32_t{sizeof(uint32_t)}, sizeof(uint32_t)};
+// A variant's switches and, if it has matrices, their shape.
+class SpecializationData {
+public:
+    SpecializationData(const Variant& variant, const MatrixShape& shape) {
+        const Specializations switches(variant);
+        for (uint32_t id = 0; id < switches.count; ++id) {
+            add(id, switches.values[id]);
+        }
+        if (variant.matrices) {
+            add(VNR_MATRIX_M_ID, shape.m);
+            add(VNR_MATRIX_N_ID, shape.n);
+            add(VNR_MATRIX_K_ID, shape.k);
+            add(VNR_SUBGROUP_SIZE_ID, shape.subgroup_size);
+        }
     }
-    return map;
-}();
+
+    [[nodiscard]] VkSpecializationInfo info() const {
+        return {count_, map_.data(), count_ * sizeof(uint32_t), values_.data()};
+    }
+
+private:
+    static constexpr size_t kRoom = VNR_MAX_SPECIALIZATIONS + 4;
+
+    void add(uint32_t id, uint32_t value) {
+        map_[count_] = {id, count_ * uint32_t{sizeof(uint32_t)}, sizeof(uint32_t)};
+        values_[count_++] = value;
+    }
+
+    std::array<VkSpecializationMapEntry, kRoom> map_{};
+    std::array<uint32_t, kRoom> values_{};
+    uint32_t count_ = 0;
+};
+
+bool uses_matrices(Spirv spirv) {
+    constexpr uint32_t kCooperativeMatrixCapability = 6022;  // which older SPIR-V headers lack
+    const auto declares_it = [](const Instruction& instruction) {
+        return instruction.opcode() == spv::OpCapability && instruction.operand(0) == kCooperativeMatrixCapability;
+    };
+    return declares_it(find_instruction(spirv, declares_it));
+}
 
 }  // namespace
 
 Descriptor descriptor_of(const Pass& pass, const Binding& binding) {
+    const uint32_t number = binding_number(binding);
+    if (binding.image->is_buffer()) {
+        return {number, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER};
+    }
     if (!binding.writes()) {
-        return {binding.slot, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER};
+        return {number, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER};
     }
-    if (pass.stage == VNR_STAGE_COMPUTE) {
-        return {VNR_FIRST_STORAGE_BINDING + binding.slot, VK_DESCRIPTOR_TYPE_STORAGE_IMAGE};
-    }
-    return {};
+    return pass.stage == VNR_STAGE_COMPUTE ? Descriptor{number, VK_DESCRIPTOR_TYPE_STORAGE_IMAGE} : Descriptor{};
 }
 
 Pipeline* PassPipelines::find(const Variant& variant) const {
@@ -67,8 +101,8 @@ void PassPipelines::forget_framebuffers() {
     pipelines_.for_each([](Pipeline& pipeline) { pipeline.framebuffers = {}; });
 }
 
-vnr_result PassPipelines::add(const Device& device, const Variant& variant, const OutputSetup& output,
-                              RenderPasses& render_passes) {
+vnr_result PassPipelines::add(const Device& device, const Variant& variant, const MatrixShape& shape,
+                              const OutputSetup& output, RenderPasses& render_passes) {
     if (find(variant) != nullptr) {
         return VNR_OK;
     }
@@ -90,11 +124,13 @@ vnr_result PassPipelines::add(const Device& device, const Variant& variant, cons
                                   pipeline.render_pass));
     }
 
-    const Specializations constants(variant);
-    const VkSpecializationInfo specialization{constants.count, kSpecializationMap.data(),
-                                              constants.count * sizeof(uint32_t), constants.values.data()};
-    const Stages stages{stage_info(shader_stage_of(pass), shader, specialization),
-                        stage_info(VK_SHADER_STAGE_VERTEX_BIT, vertex_shader, specialization)};
+    const SpecializationData constants(variant, shape);
+    const VkSpecializationInfo specialization = constants.info();
+    Stages stages{stage_info(shader_stage_of(pass), shader, specialization),
+                  stage_info(VK_SHADER_STAGE_VERTEX_BIT, vertex_shader, specialization)};
+    if (variant.matrices && uses_matrices(own_module)) {  // before SPIR-V 1.6 they need it
+        stages[0].flags = VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT;
+    }
     VNR_TRY(draws ? create_graphics_pipeline(device, stages, pipeline)
                   : create_compute_pipeline(device, stages, pipeline));
     return pipelines_.add(device.callbacks, std::move(pipeline)) == nullptr ? VNR_ERROR_OUT_OF_MEMORY : VNR_OK;

@@ -46,7 +46,7 @@ class PassPipelines {
 public:
     vnr_result create_layouts(const Device& device, const Pass& pass, const OutputSetup& output);
     // Builds the variant's pipeline unless it exists.
-    vnr_result add(const Device& device, const Variant& variant, const OutputSetup& output,
+    vnr_result add(const Device& device, const Variant& variant, const MatrixShape& shape, const OutputSetup& output,
                    RenderPasses& render_passes);
     // Null unless it was added.
     [[nodiscard]] Pipeline* find(const Variant& variant) const;

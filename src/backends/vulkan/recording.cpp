@@ -84,6 +84,10 @@ public:
         context_.images_.begin_frame(frame_.reset && !frame_.variant.same_frames);
 
         const Label label(device_, commands_, context_.technique().info.id);
+        // An earlier reset may never have been submitted.
+        if (frame_.reset && !context_.weights_.packed().empty()) {
+            upload_weights();
+        }
         context_.timers_.begin_frame(commands_, slot_index_);
         for (size_t index = 0; index < passes_.size(); ++index) {
             if (passes_[index].runs_in(frame_.variant)) {
@@ -108,6 +112,21 @@ private:
         }
         return binding.image->lifetime == Lifetime::kHost ? host_images_.find(binding.image->host)
                                                           : context_.images_.find(binding, parity());
+    }
+
+    // They travel within the command buffer, so there is no staging memory to keep.
+    void upload_weights() {
+        constexpr size_t kMostInCommand = 65536;
+        const BoundImage weights = find({.image = &kWeights});
+        Barriers barriers;
+        barriers.add(*weights.tracked,
+                     {VK_IMAGE_LAYOUT_GENERAL, VK_PIPELINE_STAGE_TRANSFER_BIT, VK_ACCESS_TRANSFER_WRITE_BIT});
+        barriers.record(device_, commands_);
+        const std::span<const std::byte> packed = context_.weights_.packed();
+        for (size_t start = 0; start < packed.size(); start += kMostInCommand) {
+            device_.vk().vkCmdUpdateBuffer(commands_, weights.buffer, start,
+                                           std::min(kMostInCommand, packed.size() - start), &packed[start]);
+        }
     }
 
     // Heeds that of the slot's last frame, which is complete, and asks for this one's.
@@ -175,14 +194,25 @@ private:
         return {VK_NULL_HANDLE, image.view, state.layout};
     }
 
+    VkDescriptorBufferInfo prepare_buffer(const Binding& binding, Barriers& barriers) {
+        const BoundImage bound = find(binding);
+        barriers.add(*bound.tracked, buffer_state(binding.writes()));
+        return {bound.buffer, 0, VK_WHOLE_SIZE};
+    }
+
     void bind_images(const Pass& pass, VkDescriptorSet set) {
         Barriers barriers;
-        std::array<VkDescriptorImageInfo, kMaxBindings> images;
+        std::array<VkDescriptorImageInfo, kMaxBindings> images{};
+        std::array<VkDescriptorBufferInfo, kMaxBindings> buffers;
         // A specialization constant does not remove a binding from a shader, so an absent input needs a stand-in.
         // So does an absent target, or the set may still name a view that is gone, and lavapipe would follow it.
         VkDescriptorImageInfo stand_in_input{};
         VkDescriptorImageInfo stand_in_target{};
         for (size_t index = 0; index < pass.bindings.size(); ++index) {
+            if (pass.bindings[index].image->is_buffer()) {
+                buffers[index] = prepare_buffer(pass.bindings[index], barriers);
+                continue;
+            }
             images[index] = prepare(pass, pass.bindings[index], barriers);
             VkDescriptorImageInfo& stand_in = pass.bindings[index].writes() ? stand_in_target : stand_in_input;
             if (stand_in.imageView == VK_NULL_HANDLE) {
@@ -204,6 +234,10 @@ private:
                                    .descriptorCount = 1,
                                    .descriptorType = descriptor.type,
                                    .pImageInfo = absent ? &stand_in : &images[index]};
+            }
+            if (pass.bindings[index].image->is_buffer()) {
+                writes[count - 1].pImageInfo = nullptr;
+                writes[count - 1].pBufferInfo = &buffers[index];
             }
         }
         device_.vk().vkUpdateDescriptorSets(device_.handle(), count, writes.data(), 0, nullptr);
@@ -287,6 +321,7 @@ vnr_result Context::check(const vnr_frame& frame, const vnr_vk_frame& vk_frame, 
     VNR_TRY(require(vk_frame.command_buffer, "command_buffer"));
     VNR_TRY(host_images.init(device_, setup_.core, setup_.output.format->format, vk_frame));
     VNR_TRY(check_in_timeline(frame, host_images.placements(), checked));
+    checked.frame.weights = weights_.numbers();
     VNR_TRY(check_for_variant(setup_, checked.frame, vk_frame));
     VNR_TRY(check_hook_frame(setup_.output.hook, vk_frame));
     return ring().next(frame, turn);

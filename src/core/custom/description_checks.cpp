@@ -40,8 +40,9 @@ vnr_result check_info(const vnr_upscaler& info) {
     if (id.starts_with("vernier.")) {
         return fail(VNR_ERROR_VALUE, "info.id is \"%s\", but \"vernier.\" is kept for built-in upscalers.", info.id);
     }
-    if (info.works_in_place || info.meters_exposure) {
-        return fail(VNR_ERROR_UNSUPPORTED, "info.works_in_place and info.meters_exposure must be false.");
+    if (info.works_in_place || info.meters_exposure || info.takes_weights) {
+        return fail(VNR_ERROR_UNSUPPORTED,
+                    "info.works_in_place, info.meters_exposure and info.takes_weights must be false.");
     }
     return check_enum(info.reactive_mask, VNR_REACTIVE_COVERAGE, "info.reactive_mask");
 }

@@ -61,6 +61,7 @@ vnr_result check_equal_targets(const Pass& pass, const Frame& frame) {
 }  // namespace
 
 vnr_result Context::init() {
+    VNR_TRY(weights_.create(setup_.core, callbacks));
     for (const Image* image : kHostImages) {
         images_[image_count_++] = describe_use(image->name, setup_.core.host_use(image->host));
     }
@@ -68,8 +69,13 @@ vnr_result Context::init() {
         copy.number = image_count_++;
         vnr_list_image& image = images_[copy.number];
         image = describe_use(use.image->name, use);
-        image.format = static_cast<vnr_format>(setup_.format_of(*use.image));
-        image.size = size;
+        if (use.image->is_buffer()) {
+            image.buffer_bytes = setup_.core.capacity().bytes_of(*use.image);
+            image.contents = use.image == &kWeights ? weights_.packed().data() : nullptr;
+        } else {
+            image.format = static_cast<vnr_format>(setup_.format_of(*use.image));
+            image.size = size;
+        }
         image.persistent = use.image->lifetime != Lifetime::kScratch;
         return VNR_OK;
     }));
@@ -97,13 +103,16 @@ vnr_pass Context::describe(const Pass& pass, const Frame& frame, const Work& wor
     vnr_pass described{.pipeline = pipelines_.index_of(pass, frame.variant)};
     std::optional<uint32_t> stand_in;
     for (const Binding& binding : pass.bindings) {
-        stand_in = stand_in || binding.writes() ? stand_in : number_of(binding, frame);
+        stand_in = stand_in || binding.writes() || binding.image->is_buffer() ? stand_in : number_of(binding, frame);
     }
     uint32_t* input = described.inputs;
     uint32_t* target = described.targets;
+    uint32_t* buffer = described.buffers;
     for (const Binding& binding : pass.bindings) {
         const std::optional<uint32_t> number = number_of(binding, frame);
-        if (!binding.writes()) {
+        if (binding.image->is_buffer()) {
+            *buffer++ = copies_.find(binding, timeline_.parity(frame))->number;
+        } else if (!binding.writes()) {
             *input++ = number.value_or(stand_in.value_or(VNR_IMAGE_COLOR));
         } else if (number) {
             *target++ = *number;
@@ -123,10 +132,11 @@ vnr_pass Context::describe(const Pass& pass, const Frame& frame, const Work& wor
     return described;
 }
 
-void Context::describe(const Frame& frame, vnr_pass_list& list) {
+void Context::describe(Frame frame, vnr_pass_list& list) {
+    frame.weights = weights_.numbers();
     const Technique& technique = setup_.core.technique();
     const Plan& plan = plan_.emplace(technique, frame);
-    list = {.constants = plan.constants().data(), .form = form_of(frame.variant)};
+    list = {.constants = plan.constants().data(), .form = form_of(frame.variant, setup_.core.inference())};
     for (const Pass& pass : technique.passes) {
         if (pass.runs_in(frame.variant)) {
             list.passes[list.pass_count++] = describe(pass, frame, plan.work(pass));
@@ -187,7 +197,7 @@ vnr_memory Context::memory() const {
     vnr_memory memory{.constant_bytes = setup_.core.technique().constant_bytes};
     for (const vnr_list_image& image : std::span(images_).first(image_count_)) {
         (image.persistent ? memory.persistent_bytes : memory.scratch_bytes) +=
-            kTexelBytes[image.format] * image.size.width * image.size.height;
+            image.buffer_bytes + kTexelBytes[image.format] * image.size.width * image.size.height;
     }
     return memory;
 }

@@ -5,6 +5,7 @@
 #include "core/own_copies.hpp"
 #include "core/pass_list/pipelines.hpp"
 #include "core/timeline.hpp"
+#include "core/weights.hpp"
 
 namespace vernier::pass_list {
 
@@ -33,10 +34,11 @@ private:
 
     [[nodiscard]] std::optional<uint32_t> number_of(const Binding& binding, const Frame& frame);
     vnr_pass describe(const Pass& pass, const Frame& frame, const Work& work);
-    void describe(const Frame& frame, vnr_pass_list& list);
+    void describe(Frame frame, vnr_pass_list& list);
 
     ListSetup setup_;
     Pipelines pipelines_;
+    PackedWeights weights_;
     OwnCopies<Copy> copies_;
     std::array<vnr_list_image, VNR_IMAGE_OWN + 2 * kMaxOwnImages> images_{};
     uint32_t image_count_ = 0;

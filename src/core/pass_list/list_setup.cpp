@@ -10,6 +10,7 @@ static_assert(VNR_FORMAT_R8 == static_cast<int>(Format::r8) && VNR_FORMAT_RGBA32
 static_assert(VNR_LANGUAGE_MSL == static_cast<int>(Language::kMsl));
 static_assert(VNR_PRODUCT_REACTIVE_MASK == static_cast<int>(Product::kMask));
 
+constexpr uint32_t kFirstVersionWithBuffers = 2;
 constexpr std::array kLanguageNames{"SPIR-V", "ESSL", "HLSL", "MSL"};
 constexpr std::array kOutputFormats{Format::rgba16f, Format::rg16f, Format::r8};  // by Product
 
@@ -48,7 +49,7 @@ vnr_result ListSetup::init(const vnr_context_desc& desc, const vnr_list_desc& li
                        .no_gathers = glsl && (glsl_version == 300 || glsl_version == 330),
                        .signed_clip_depth = list_desc.signed_clip_depth,
                        .equal_targets = language == Language::kHlsl && !list_desc.unequal_targets}));
-    return check_abilities();
+    return check_abilities(list_desc.version);
 }
 
 // OpenGL ES has image stores for few formats.
@@ -68,8 +69,16 @@ Format ListSetup::format_of(const Image& image) const {
     return image.format < Format::rgba8 ? Format::rgba8 : Format::rgba16f;
 }
 
-vnr_result ListSetup::check_abilities() const {
+vnr_result ListSetup::check_abilities(uint32_t version) const {
     const Technique& technique = core.technique();
+    if (core.has_buffers() && language == Language::kGlsl) {
+        return fail(VNR_ERROR_UNSUPPORTED, "language is ESSL, and %s has only SPIR-V, HLSL and MSL.",
+                    technique.info.id);
+    }
+    if (core.has_buffers() && version < kFirstVersionWithBuffers) {
+        return fail(VNR_ERROR_UNSUPPORTED, "version is %u, and %s needs a host that has the buffers of version %u.",
+                    version, technique.info.id, kFirstVersionWithBuffers);
+    }
     if (!technique.passes.front().shader->has(language)) {
         return fail(
             VNR_ERROR_UNSUPPORTED,

@@ -20,7 +20,7 @@ struct ListSetup {
 
 private:
     [[nodiscard]] bool can_store(Format format) const;
-    [[nodiscard]] vnr_result check_abilities() const;
+    [[nodiscard]] vnr_result check_abilities(uint32_t version) const;
 };
 
 }  // namespace vernier::pass_list

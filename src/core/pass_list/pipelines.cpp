@@ -1,8 +1,8 @@
 #include "core/pass_list/pipelines.hpp"
 
+#include "core/binding_numbers.hpp"
 #include "core/digest.hpp"
 #include "core/fitted_spirv.hpp"
-#include "techniques/common/shared.h"
 
 namespace vernier::pass_list {
 namespace {
@@ -52,6 +52,9 @@ uint64_t key_of(const vnr_list_pipeline& pipeline) {
         digest.add(target.slot * 2 + (target.keeps_alpha ? 1 : 0));
         digest.add(static_cast<uint32_t>(target.format));
     }
+    for (const vnr_list_buffer& buffer : std::span(pipeline.buffers, pipeline.buffer_count)) {
+        digest.add(buffer.slot * 2 + (buffer.written ? 1 : 0));
+    }
     return digest.value();
 }
 
@@ -68,15 +71,21 @@ struct Writer {
         if (draws() || setup.language == Language::kHlsl) {
             return target.slot;
         }
-        return setup.language == Language::kGlsl ? image_unit(pass, variant, target)
-                                                 : VNR_FIRST_STORAGE_BINDING + target.slot;
+        return setup.language == Language::kGlsl ? image_unit(pass, variant, target) : binding_number(target);
+    }
+
+    [[nodiscard]] vnr_list_buffer describe_buffer(const Binding& buffer) const {
+        const uint32_t slot = setup.language == Language::kHlsl ? hlsl_register(pass, buffer) : binding_number(buffer);
+        return {buffer.name, slot, buffer.writes()};
     }
 
     void describe_bindings(vnr_list_pipeline& pipeline) const {
         for (const Binding& binding : pass.bindings) {
             const char* name = binding.name == nullptr ? binding.image->name : binding.name;
             const bool is_output = binding.image == &kHostOutput;
-            if (!binding.writes()) {
+            if (binding.image->is_buffer()) {
+                pipeline.buffers[pipeline.buffer_count++] = describe_buffer(binding);
+            } else if (!binding.writes()) {
                 pipeline.inputs[pipeline.input_count++] = {name, binding.slot, binding.access == Access::kLinear};
             } else if (binding.applies_in(variant)) {
                 const Format format = is_output ? Format::host_format : setup.format_of(*binding.image);
@@ -100,7 +109,7 @@ struct Writer {
     vnr_result write_text(const Shader& shader, HeapArray<char>& text, vnr_code& code) const {
         Dialect dialect{.language = setup.language, .version = setup.glsl_version};
         for (const Binding& binding : pass.bindings) {
-            if (binding.writes()) {
+            if (binding.is_target()) {
                 dialect.storage_formats[binding.slot] = qualifier_of(setup.format_of(*binding.image));
             }
         }

@@ -3,20 +3,13 @@
 
 #include <algorithm>
 #include <bit>
-#include <cmath>
 #include <cstdint>
 #include <iterator>
 
+#include "core/network.hpp"
 #include "core/shader_types.hpp"
 
 namespace vernier::temporal {
-
-// The bits of the nearest half, for a value that does not overflow one.
-inline uint32_t half_bits(float value) {
-    // This moves a half's exponents to the bottom of a float's, where 13 more bits of fraction are all that differs.
-    const auto rebased = std::bit_cast<uint32_t>(std::abs(value) * 0x1p-112F);
-    return (std::signbit(value) ? 0x8000U : 0U) | ((rebased + 0x1000U) >> 13U);
-}
 
 // Never a NaN, which a copy might alter: those bits would need an infinite `high`.
 inline float paired(float low, float high) { return std::bit_cast<float>(half_bits(low) | half_bits(high) << 16U); }

@@ -1,0 +1,12 @@
+# vernier::constants, the library behind vernier/constants.h.
+add_library(vernier_constants STATIC matrices.cpp signature.cpp)
+add_library(vernier::constants ALIAS vernier_constants)
+set_target_properties(vernier_constants PROPERTIES
+  EXPORT_NAME constants
+  CXX_VISIBILITY_PRESET hidden
+  POSITION_INDEPENDENT_CODE ON)
+target_include_directories(vernier_constants
+  PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+if(VERNIER_INSTALL)
+  install(TARGETS vernier_constants EXPORT vernier COMPONENT library)
+endif()

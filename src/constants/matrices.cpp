@@ -43,7 +43,8 @@ bool is_rigid(const float* matrix) {
 bool has_perspective(const float* matrix) {
     const Vector axis = row(matrix, 3);
     const double scale = length(axis);
-    if (!(scale > 0)) {
+    constexpr double kMostScale = 1000;  // of an object whose matrix is multiplied in
+    if (!(scale > 1 / kMostScale && scale < kMostScale)) {
         return false;
     }
     const Vector right = across(row(matrix, 0), axis);
@@ -226,7 +227,11 @@ vnr_matrix_kind vnr_classify_matrix(const float matrix[16]) {
     }
     constexpr std::array<size_t, 9> kZeroInAProjection{1, 2, 3, 4, 6, 7, 12, 13, 15};
     const bool plain = std::ranges::all_of(kZeroInAProjection, [&](size_t index) { return matrix[index] == 0; });
-    return plain ? VNR_MATRIX_PROJECTION : VNR_MATRIX_VIEW_PROJECTION;
+    if (!plain) {
+        return VNR_MATRIX_VIEW_PROJECTION;
+    }
+    // Transposed, a projection has the same zeros.
+    return is_about(std::abs(matrix[11]), 1) ? VNR_MATRIX_PROJECTION : VNR_MATRIX_OTHER;
 }
 
 size_t vnr_find_matrices(const vnr_matrix_search* search, vnr_found_matrix* found, size_t capacity) {

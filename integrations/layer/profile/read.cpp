@@ -12,6 +12,9 @@
 namespace vernier::layer {
 namespace {
 
+// toml++ recurses for each dot of a key, without limit, and this runs on the game's stack.
+constexpr int kMaxDots = 2000;
+
 // As people type names: in either case, with spaces, hyphens or underscores.
 std::string plain_spelling(std::string_view text) {
     std::string plain;
@@ -309,6 +312,8 @@ ProfileReading read_profile(std::string_view text, std::string_view file_name) {
     Profile profile;
     if (text.size() > kMaxProfileBytes) {
         reader.note(1, fmt::format("the file is larger than {} KiB, so it is no profile", kMaxProfileBytes >> 10));
+    } else if (std::ranges::count(text, '.') > kMaxDots) {
+        reader.note(1, fmt::format("the file has more than {} dots, so it is no profile", kMaxDots));
     } else if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
         reader.note(1, "the file is UTF-16: save it as UTF-8");
     } else {

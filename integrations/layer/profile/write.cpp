@@ -65,10 +65,10 @@ struct Spelling {
 
     template <ProfileTable Table>
     static std::vector<std::string> pairs_of(const Table& table) {
-        static const Table kDefaults{};
+        const Table defaults{};
         std::vector<std::string> pairs;
         visit_fields(&table, [&](const char* key, auto member, Limits limits) {
-            if (limits.required || table.*member != kDefaults.*member) {
+            if (limits.required || table.*member != defaults.*member) {
                 pairs.push_back(fmt::format("{} = {}", key, of(table.*member)));
             }
         });

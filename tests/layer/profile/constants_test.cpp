@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <bit>
 #include <glm/ext/matrix_clip_space.hpp>
 #include <glm/ext/matrix_transform.hpp>
@@ -93,7 +94,7 @@ TEST(Constants, ALoneProductIsDraftedByItsBinding) {
 TEST(Constants, NoiseHoldsNoMatrixAndNothingIsReadPastTheEnd) {
     std::mt19937 random(1);
     std::vector<uint32_t> noise(4096);
-    std::ranges::generate(noise, random);
+    std::ranges::generate(noise, [&] { return static_cast<uint32_t>(random()); });
     const vnr_matrix_search search{.block = noise.data(), .size = noise.size() * 4};
     vnr_found_matrix found[1];
     EXPECT_EQ(vnr_find_matrices(&search, found, 1), 0U);

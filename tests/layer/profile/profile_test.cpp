@@ -90,7 +90,7 @@ TEST(Profile, EachMistakeIsNamedWithItsLine) {
 }
 
 TEST(Profile, AllMistakesComeAtOnceInOrder) {
-    const std::string text = edited(edited(kLeast, "offset", "zoffset = 1, offset"), "at =", "times = 3\nat =");
+    const std::string text = edited(edited(kLeast, "64", "64, zoffset = 1"), "\nat =", "\ntimes = 3\nat =");
     EXPECT_EQ(mistakes_in(edited(text, "\n", "\r\n")),
               "p:3: upscale.times must be true or false, without quotes\n"
               "p:9: constants.view_projection.zoffset is unknown; the keys here are: offset, layout\n");

@@ -1,0 +1,232 @@
+// The game's loop. Two frames are in flight, constants are written after recording, and each frame is shown at the
+// start of the next.
+#include "game.hpp"
+
+#include <array>
+#include <cstdio>
+#include <cstring>
+#include <ctime>
+#include <optional>
+#include <stdexcept>
+#include <thread>
+
+namespace test_game {
+namespace {
+
+constexpr uint32_t kSlots = 2;
+constexpr uint32_t kSlotBytes = 512;
+static_assert(sizeof(Constants) <= kSlotBytes);
+
+double thread_milliseconds() {
+    timespec time{};
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+    return 1e3 * static_cast<double>(time.tv_sec) + 1e-6 * static_cast<double>(time.tv_nsec);
+}
+
+class Game {
+public:
+    Game(const Options& options, Upscaling* upscaling)
+        : options_(options),
+          upscaling_(upscaling),
+          gpu_(options),
+          constants_(gpu_.make_buffer(VkDeviceSize{kSlots} * kSlotBytes,
+                                      VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT)),
+          staging_(gpu_.make_buffer(VkDeviceSize{kSlots} * kSlotBytes, VK_BUFFER_USAGE_TRANSFER_SRC_BIT)),
+          renderer_(gpu_, options, constants_.handle, upscaling) {
+        for (Slot& slot : slots_) {
+            for (VkCommandBuffer& commands : slot.stages) {
+                commands = gpu_.make_commands(VK_COMMAND_BUFFER_LEVEL_PRIMARY);
+            }
+            slot.showing = gpu_.make_commands(VK_COMMAND_BUFFER_LEVEL_PRIMARY);
+            slot.secondary = options.threads ? gpu_.make_commands(VK_COMMAND_BUFFER_LEVEL_SECONDARY) : VK_NULL_HANDLE;
+            slot.done = gpu_.make(vkCreateFence, vkDestroyFence, {VK_STRUCTURE_TYPE_FENCE_CREATE_INFO});
+            slot.acquired = gpu_.make(vkCreateSemaphore, vkDestroySemaphore, {VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO});
+            slot.picture = gpu_.make_buffer(picture_bytes(), VK_BUFFER_USAGE_TRANSFER_DST_BIT);
+        }
+        shown_.resize(gpu_.swapchain_images.size());
+        for (VkSemaphore& semaphore : shown_) {
+            semaphore = gpu_.make(vkCreateSemaphore, vkDestroySemaphore, {VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO});
+        }
+        if (upscaling != nullptr) {
+            upscaling->create(gpu_, options, renderer_.targets);
+        }
+    }
+
+    void run() {
+        for (uint32_t frame = options_.first_frame; frame < options_.frames; ++frame) {
+            Slot& slot = slots_[frame % kSlots];
+            collect(slot);
+            if (!options_.headless && frame != options_.first_frame) {
+                show_last_frame(slot);
+            }
+            draw_frame(slot, frame);
+            if (frame == options_.stop) {
+                std::puts("stopped");
+                std::fflush(stdout);
+                std::getchar();
+            }
+        }
+        for (Slot& slot : slots_) {
+            collect(slot);
+        }
+        if (options_.crowd != 0) {
+            std::printf("quickest recording: %.4f ms\n", quickest_recording_);
+        }
+    }
+
+private:
+    struct Slot {
+        std::array<VkCommandBuffer, 3> stages{};
+        VkCommandBuffer showing = VK_NULL_HANDLE, secondary = VK_NULL_HANDLE;
+        VkFence done = VK_NULL_HANDLE;
+        VkSemaphore acquired = VK_NULL_HANDLE;
+        Buffer picture;
+        std::optional<uint32_t> frame;  // in flight
+        bool recorded = false;
+    };
+
+    [[nodiscard]] size_t picture_bytes() const { return size_t{4} * options_.size.width * options_.size.height; }
+
+    static void record(VkCommandBuffer commands, bool once, const std::function<void()>& add) {
+        const VkCommandBufferBeginInfo begin{VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO, nullptr,
+                                             once ? VkFlags{VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT} : 0};
+        check(vkBeginCommandBuffer(commands, &begin), "begin a command buffer");
+        add();
+        check(vkEndCommandBuffer(commands), "end a command buffer");
+    }
+
+    void collect(Slot& slot) {
+        if (!slot.frame) {
+            return;
+        }
+        check(vkWaitForFences(gpu_.device, 1, &slot.done, VK_TRUE, UINT64_MAX), "wait for a frame");
+        check(vkResetFences(gpu_.device, 1, &slot.done), "reset a fence");
+        if (!options_.output.empty()) {
+            const std::string path = options_.output + "/" + std::to_string(*slot.frame) + ".rgba";
+            std::FILE* file = std::fopen(path.c_str(), "wb");
+            if (file == nullptr || std::fwrite(slot.picture.bytes, picture_bytes(), 1, file) != 1 ||
+                std::fclose(file) != 0) {
+                throw std::runtime_error("cannot write " + path);
+            }
+        }
+        slot.frame.reset();
+    }
+
+    void show_last_frame(Slot& slot) {
+        uint32_t index = 0;
+        check(vkAcquireNextImageKHR(gpu_.device, gpu_.swapchain, UINT64_MAX, slot.acquired, VK_NULL_HANDLE, &index),
+              "acquire an image");
+        const Image& finished = renderer_.targets.finished;
+        const Image& screen = gpu_.swapchain_images[index];
+        const auto corner = [](VkExtent2D size) {
+            return VkOffset3D{static_cast<int32_t>(size.width), static_cast<int32_t>(size.height), 1};
+        };
+        record(slot.showing, true, [&] {
+            const VkImageSubresourceLayers level{VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1};
+            const VkImageBlit region{level, {{}, corner(options_.size)}, level, {{}, corner(screen.size)}};
+            finished.change_layout(slot.showing, finished.resting_layout(), VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL);
+            screen.change_layout(slot.showing, VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL);
+            vkCmdBlitImage(slot.showing, finished.handle, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, screen.handle,
+                           VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, 1, &region, VK_FILTER_LINEAR);
+            screen.change_layout(slot.showing, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, VK_IMAGE_LAYOUT_PRESENT_SRC_KHR);
+            finished.change_layout(slot.showing, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, finished.resting_layout());
+        });
+        const VkPipelineStageFlags stage = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
+        const VkSubmitInfo submit{
+            VK_STRUCTURE_TYPE_SUBMIT_INFO, nullptr, 1, &slot.acquired, &stage, 1, &slot.showing, 1, &shown_[index]};
+        check(vkQueueSubmit(gpu_.queue, 1, &submit, VK_NULL_HANDLE), "submit");
+        const VkPresentInfoKHR present{
+            VK_STRUCTURE_TYPE_PRESENT_INFO_KHR, nullptr, 1, &shown_[index], 1, &gpu_.swapchain, &index};
+        check(vkQueuePresentKHR(gpu_.queue, &present), "present");
+    }
+
+    void read_back(VkCommandBuffer commands, const Slot& slot) const {
+        const Image& finished = renderer_.targets.finished;
+        const VkBufferImageCopy region{.imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
+                                       .imageExtent = {options_.size.width, options_.size.height, 1}};
+        finished.change_layout(commands, finished.resting_layout(), VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL);
+        vkCmdCopyImageToBuffer(commands, finished.handle, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, slot.picture.handle, 1,
+                               &region);
+        finished.change_layout(commands, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, finished.resting_layout());
+        memory_barrier(commands);
+    }
+
+    void record_stage(size_t stage, VkCommandBuffer commands, const Slot& slot, const FrameContext& frame) const {
+        if (stage == 0) {
+            if (options_.staged) {
+                const VkBufferCopy region{frame.constants_offset, frame.constants_offset, kSlotBytes};
+                vkCmdCopyBuffer(commands, staging_.handle, constants_.handle, 1, &region);
+                memory_barrier(commands);
+            }
+            renderer_.draw_opaque(commands, frame);
+        } else if (stage == 1) {
+            renderer_.draw_effects(commands, frame);
+        } else {
+            renderer_.finish(commands, frame);
+            read_back(commands, slot);
+        }
+    }
+
+    void record_frame(const Slot& slot, const FrameContext& frame) const {
+        if (!options_.threads) {
+            record(slot.stages[0], !options_.replay, [&] {
+                for (size_t stage = 0; stage < slot.stages.size(); ++stage) {
+                    record_stage(stage, slot.stages[0], slot, frame);
+                }
+            });
+            return;
+        }
+        // The worst order that threads could finish in, every time.
+        for (size_t stage = slot.stages.size(); stage-- > 0;) {
+            std::thread([&] {
+                record(slot.stages[stage], true, [&] { record_stage(stage, slot.stages[stage], slot, frame); });
+            }).join();
+        }
+    }
+
+    void draw_frame(Slot& slot, uint32_t frame) {
+        Scene scene(options_, frame);
+        if (upscaling_ != nullptr) {
+            upscaling_->begin_frame(frame, scene);
+        }
+        const uint32_t offset = frame % kSlots * kSlotBytes;
+        if (!options_.replay || !slot.recorded) {
+            const double start = thread_milliseconds();
+            record_frame(slot, {scene, offset, slot.secondary, frame == options_.pause});
+            const double took = thread_milliseconds() - start;
+            quickest_recording_ =
+                frame + 4 < options_.frames ? quickest_recording_ : std::min(quickest_recording_, took);
+        }
+        std::memcpy((options_.staged ? staging_ : constants_).bytes + offset, &scene.constants, sizeof scene.constants);
+        const VkSubmitInfo submit{.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
+                                  .commandBufferCount = options_.threads ? 3U : 1U,
+                                  .pCommandBuffers = slot.stages.data()};
+        check(vkQueueSubmit(gpu_.queue, 1, &submit, slot.done), "submit");
+        slot.frame = frame;
+        slot.recorded = true;
+    }
+
+    const Options& options_;
+    Upscaling* upscaling_;
+    Gpu gpu_;
+    Buffer constants_, staging_;
+    Renderer renderer_;
+    std::array<Slot, kSlots> slots_;
+    std::vector<VkSemaphore> shown_;
+    double quickest_recording_ = 1e9;  // of the last four frames
+};
+
+}  // namespace
+
+int play(int count, char** arguments, Upscaling* upscaling) {
+    try {
+        const Options options = read_options(count, arguments);
+        Game(options, upscaling).run();
+        return 0;
+    } catch (const std::exception& error) {
+        std::fprintf(stderr, "test game: %s\n", error.what());
+        return 1;
+    }
+}
+
+}  // namespace test_game

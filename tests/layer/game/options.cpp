@@ -1,0 +1,37 @@
+#include "options.hpp"
+
+#include <cstdio>
+#include <map>
+#include <stdexcept>
+
+namespace test_game {
+
+Options read_options(int count, char** arguments) {
+    Options options;
+    const std::map<std::string, bool*> flags{
+        {"--headless", &options.headless}, {"--dynamic-rendering", &options.dynamic_rendering},
+        {"--threads", &options.threads},   {"--replay", &options.replay},
+        {"--staged", &options.staged},     {"--velocity", &options.velocity},
+        {"--still", &options.still},       {"--no-smoothing", &options.smoothing}};
+    const std::map<std::string, uint32_t*> numbers{
+        {"--divisor", &options.divisor}, {"--first-frame", &options.first_frame},
+        {"--frames", &options.frames},   {"--cut", &options.cut},
+        {"--pause", &options.pause},     {"--stop", &options.stop},
+        {"--crowd", &options.crowd}};
+    for (int index = 1; index < count; ++index) {
+        const std::string name = arguments[index];
+        const char* value = !flags.contains(name) && ++index < count ? arguments[index] : "";
+        if (flags.contains(name)) {
+            *flags.at(name) = !name.starts_with("--no-");
+        } else if (numbers.contains(name)) {
+            *numbers.at(name) = std::stoul(value);
+        } else if (name == "--output") {
+            options.output = value;
+        } else if (name != "--size" || std::sscanf(value, "%ux%u", &options.size.width, &options.size.height) != 2) {
+            throw std::runtime_error("cannot read " + name + "; tests/layer/game/options.hpp describes the options");
+        }
+    }
+    return options;
+}
+
+}  // namespace test_game

@@ -1,0 +1,216 @@
+#include "renderer.hpp"
+
+#include "game_shaders.inc"
+
+namespace test_game {
+namespace {
+
+using enum Attachment::Use;
+
+constexpr VkExtent2D kShadowSize{64, 64};
+constexpr uint32_t kBoxVertices = 36, kQuadVertices = 6;
+constexpr VkClearValue kSky{.color = {.float32 = {0.3F, 0.5F, 1, 0}}};
+const Object kNoObject[1];
+
+VkExtent2D half_size(const Options& options) { return {scene_size(options).width / 2, scene_size(options).height / 2}; }
+
+std::vector<Attachment> surface_attachments(const Options& options, const Targets& targets) {
+    std::vector<Attachment> attachments{{targets.albedo}, {targets.normal}, {targets.velocity}, {targets.depth}};
+    if (!options.velocity) {
+        attachments.erase(attachments.begin() + 2);
+    }
+    return attachments;
+}
+
+}  // namespace
+
+Targets::Targets(Gpu& gpu, const Options& options) {
+    constexpr VkFormat kHdr = VK_FORMAT_R16G16B16A16_SFLOAT;
+    constexpr VkFormat kBytes = VK_FORMAT_R8G8B8A8_UNORM;
+    constexpr VkImageUsageFlags kStorage = VK_IMAGE_USAGE_STORAGE_BIT;
+    constexpr VkImageUsageFlags kCopied = VK_IMAGE_USAGE_TRANSFER_SRC_BIT;
+    const VkExtent2D scene = scene_size(options);
+    shadow = gpu.make_image("shadow", VK_FORMAT_D32_SFLOAT, kShadowSize, 0);
+    albedo = gpu.make_image("albedo", kBytes, scene, 0);
+    normal = gpu.make_image("normal", kHdr, scene, 0);
+    velocity = gpu.make_image("velocity", VK_FORMAT_R16G16_SFLOAT, scene, 0);
+    depth = gpu.make_image("depth", VK_FORMAT_D32_SFLOAT, scene, 0);
+    lit = gpu.make_image("lit", kHdr, scene, kStorage | kCopied);
+    half_depth = gpu.make_image("half depth", VK_FORMAT_D32_SFLOAT, half_size(options), 0);
+    smoke = gpu.make_image("smoke <b>&", kHdr, half_size(options), 0);
+    stretched = gpu.make_image("stretched", kHdr, options.size, kStorage);
+    graded = gpu.make_image("graded", kBytes, options.size, kStorage);
+    finished = gpu.make_image("finished", kBytes, options.size, kCopied);
+}
+
+Renderer::Renderer(Gpu& gpu, const Options& options, VkBuffer constants, Upscaling* upscaling)
+    : targets(gpu, options),
+      gpu_(gpu),
+      options_(options),
+      constants_(constants),
+      upscaling_(upscaling),
+      shadow_pass_(gpu, options.dynamic_rendering, kShadowSize, {{targets.shadow}}),
+      surface_pass_(gpu, options.dynamic_rendering, scene_size(options), surface_attachments(options, targets)),
+      light_pass_(gpu, options.dynamic_rendering, scene_size(options),
+                  {{targets.lit, kClear, kSky}, {targets.depth, kTest}}),
+      smoke_pass_(gpu, options.dynamic_rendering, half_size(options), {{targets.smoke}, {targets.half_depth}}),
+      blend_pass_(gpu, options.dynamic_rendering, scene_size(options),
+                  {{targets.lit, kLoad}, {targets.depth, upscaling != nullptr ? kTest : kTestAndDiscard}}),
+      stretch_pass_(gpu, options.dynamic_rendering, options.size, {{targets.stretched}}),
+      final_pass_(gpu, options.dynamic_rendering, options.size, {{targets.finished}}) {
+    make_layouts();
+    make_materials();
+}
+
+void Renderer::make_layouts() {
+    VkSamplerCreateInfo sampler{.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
+                                .addressModeU = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE,
+                                .addressModeV = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE};
+    nearest_ = gpu_.make(vkCreateSampler, vkDestroySampler, sampler);
+    sampler.magFilter = sampler.minFilter = VK_FILTER_LINEAR;
+    linear_ = gpu_.make(vkCreateSampler, vkDestroySampler, sampler);
+
+    constexpr uint32_t kSets = 16;
+    std::vector<VkDescriptorSetLayoutBinding> bindings;
+    std::vector<VkDescriptorPoolSize> sizes;
+    for (uint32_t binding = 0; binding <= 5; ++binding) {
+        const VkDescriptorType image_type =
+            binding == 5 ? VK_DESCRIPTOR_TYPE_STORAGE_IMAGE : VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
+        const VkDescriptorType type = binding == 0 ? VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC : image_type;
+        bindings.push_back({binding, type, 1, VK_SHADER_STAGE_ALL});
+        sizes.push_back({type, kSets});
+    }
+    const auto count = static_cast<uint32_t>(bindings.size());
+    set_layout_ = gpu_.make(vkCreateDescriptorSetLayout, vkDestroyDescriptorSetLayout,
+                            {VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO, nullptr, 0, count, bindings.data()});
+    pool_ = gpu_.make(vkCreateDescriptorPool, vkDestroyDescriptorPool,
+                      {VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO, nullptr, 0, kSets, count, sizes.data()});
+    const VkPushConstantRange pushed{VK_SHADER_STAGE_ALL, 0, sizeof(Object)};
+    layout_ = gpu_.make(vkCreatePipelineLayout, vkDestroyPipelineLayout,
+                        {VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO, nullptr, 0, 1, &set_layout_, 1, &pushed});
+}
+
+void Renderer::make_materials() {
+    const auto make = [&](const Pass& pass, const PipelineDesc& desc, const Inputs& inputs) {
+        return Material{pass.make_pipeline(layout_, desc), make_set(inputs)};
+    };
+    constexpr VkCompareOp kNearer = VK_COMPARE_OP_GREATER;
+    shadow_ = make(shadow_pass_, {kShadow, {}, kNearer, true}, {});
+    surface_ = make(surface_pass_, {kBox, kSurface, kNearer, true}, {});
+    light_ = make(light_pass_, {kScreen, kLight, VK_COMPARE_OP_LESS},  // which leaves the sky out
+                  {&targets.albedo, &targets.normal, nullptr, &targets.shadow});
+    fog_ = make_compute(kFog, {.depth = &targets.depth, .storage = &targets.lit});
+    halve_depth_ = make(smoke_pass_, {kScreen, kHalveDepth, VK_COMPARE_OP_ALWAYS, true}, {.depth = &targets.depth});
+    smoke_ = make(smoke_pass_, {kSprite, kPuff, kNearer, false, true}, {});
+    add_smoke_ = make(blend_pass_, {.vertex = kScreen, .fragment = kAddSmoke, .blend = true}, {&targets.smoke});
+    spark_ = make(blend_pass_, {kSprite, kPuff, kNearer, false, true, true}, {});
+    if (options_.divisor > 1) {
+        stretch_ = make(stretch_pass_, {kScreen, kStretch}, {&targets.lit});
+    }
+    grade_ = make_compute(
+        kGrade, {.first = options_.divisor > 1 ? &targets.stretched : &targets.lit, .storage = &targets.graded});
+    smooth_ = make(final_pass_, {kScreen, kSmooth}, {&targets.graded});
+    panel_ = make(final_pass_, {.vertex = kPanel, .fragment = kPaint, .blend = true}, {});
+}
+
+VkDescriptorSet Renderer::make_set(const Inputs& inputs) {
+    const VkDescriptorSetAllocateInfo info{VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO, nullptr, pool_, 1,
+                                           &set_layout_};
+    VkDescriptorSet set = VK_NULL_HANDLE;
+    check(vkAllocateDescriptorSets(gpu_.device, &info, &set), "allocate a descriptor set");
+    const VkDescriptorBufferInfo block{constants_, 0, sizeof(Constants)};
+    VkWriteDescriptorSet write{VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,    nullptr, set,   0, 0, 1,
+                               VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC, nullptr, &block};
+    vkUpdateDescriptorSets(gpu_.device, 1, &write, 0, nullptr);
+    VkDescriptorImageInfo image_info{};
+    write.pImageInfo = &image_info;
+    for (const Image* image : {inputs.first, inputs.second, inputs.depth, inputs.shadow, inputs.storage}) {
+        const bool stored = ++write.dstBinding == 5;
+        if (image == nullptr) {  // unused, but lavapipe follows every descriptor
+            image = stored ? &targets.stretched : &targets.albedo;
+        }
+        image_info = {image->is_depth() ? nearest_ : linear_, image->view,
+                      stored ? VK_IMAGE_LAYOUT_GENERAL : image->resting_layout()};
+        write.descriptorType = stored ? VK_DESCRIPTOR_TYPE_STORAGE_IMAGE : VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
+        vkUpdateDescriptorSets(gpu_.device, 1, &write, 0, nullptr);
+    }
+    return set;
+}
+
+Renderer::Material Renderer::make_compute(std::span<const uint32_t> words, const Inputs& inputs) {
+    const VkComputePipelineCreateInfo info{.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+                                           .stage = {VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO, nullptr, 0,
+                                                     VK_SHADER_STAGE_COMPUTE_BIT, gpu_.make_shader(words), "main"},
+                                           .layout = layout_};
+    VkPipeline pipeline = VK_NULL_HANDLE;
+    check(vkCreateComputePipelines(gpu_.device, VK_NULL_HANDLE, 1, &info, nullptr, &pipeline), "create a pipeline");
+    gpu_.at_end([device = gpu_.device, pipeline] { vkDestroyPipeline(device, pipeline, nullptr); });
+    return {pipeline, make_set(inputs)};
+}
+
+void Renderer::draw(VkCommandBuffer commands, const FrameContext& frame, const Material& material, uint32_t vertices,
+                    std::span<const Object> objects) const {
+    vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, material.pipeline);
+    vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, layout_, 0, 1, &material.set, 1,
+                            &frame.constants_offset);
+    for (const Object& object : objects) {
+        vkCmdPushConstants(commands, layout_, VK_SHADER_STAGE_ALL, 0, sizeof object, &object);
+        vkCmdDraw(commands, vertices, 1, 0, 0);
+    }
+}
+
+void Renderer::dispatch(VkCommandBuffer commands, const FrameContext& frame, const Material& material,
+                        const Image& target, VkImageLayout before) const {
+    const Object exposure{.color = glm::vec4(1)};
+    target.change_layout(commands, before, VK_IMAGE_LAYOUT_GENERAL);
+    vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, material.pipeline);
+    vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, layout_, 0, 1, &material.set, 1,
+                            &frame.constants_offset);
+    vkCmdPushConstants(commands, layout_, VK_SHADER_STAGE_ALL, 0, sizeof exposure, &exposure);
+    vkCmdDispatch(commands, target.size.width / 8, target.size.height / 8, 1);
+    target.change_layout(commands, VK_IMAGE_LAYOUT_GENERAL, target.resting_layout());
+}
+
+void Renderer::draw_opaque(VkCommandBuffer commands, const FrameContext& frame) const {
+    const std::span boxes = frame.scene.boxes;
+    const std::span casters = boxes.first(boxes.size() - options_.crowd);
+    shadow_pass_.record(commands, [&](VkCommandBuffer inside) { draw(inside, frame, shadow_, kBoxVertices, casters); });
+    surface_pass_.record(
+        commands, [&](VkCommandBuffer inside) { draw(inside, frame, surface_, kBoxVertices, boxes); }, frame.secondary);
+    light_pass_.record(commands,
+                       [&](VkCommandBuffer inside) { draw(inside, frame, light_, kQuadVertices, kNoObject); });
+}
+
+void Renderer::draw_effects(VkCommandBuffer commands, const FrameContext& frame) const {
+    if (upscaling_ != nullptr) {
+        upscaling_->after_opaque(commands);
+    }
+    dispatch(commands, frame, fog_, targets.lit, targets.lit.resting_layout());
+    smoke_pass_.record(commands, [&](VkCommandBuffer inside) {
+        draw(inside, frame, halve_depth_, kQuadVertices, kNoObject);
+        draw(inside, frame, smoke_, kQuadVertices, frame.scene.smoke);
+    });
+    blend_pass_.record(commands, [&](VkCommandBuffer inside) {
+        draw(inside, frame, add_smoke_, kQuadVertices, kNoObject);
+        draw(inside, frame, spark_, kQuadVertices, frame.scene.sparks);
+    });
+}
+
+void Renderer::finish(VkCommandBuffer commands, const FrameContext& frame) const {
+    if (!frame.paused) {
+        if (upscaling_ != nullptr) {
+            upscaling_->upscale(commands);
+        } else if (options_.divisor > 1) {
+            stretch_pass_.record(
+                commands, [&](VkCommandBuffer inside) { draw(inside, frame, stretch_, kQuadVertices, kNoObject); });
+        }
+        dispatch(commands, frame, grade_, targets.graded, VK_IMAGE_LAYOUT_UNDEFINED);
+    }
+    const Object smoothing{.color = glm::vec4(options_.smoothing && upscaling_ == nullptr ? 0.6F : 0)};
+    final_pass_.record(commands, [&](VkCommandBuffer inside) {
+        draw(inside, frame, smooth_, kQuadVertices, {&smoothing, 1});
+        draw(inside, frame, panel_, kQuadVertices, frame.scene.panels);
+    });
+}
+
+}  // namespace test_game

@@ -110,7 +110,7 @@ typedef struct vnr_presenter_frame {
      */
     vnr_vk_image color;
     vnr_vk_image ui;            /* as the context's vnr_ui says; none means that this frame has no UI */
-    vnr_vk_image depth, motion; /* as for vnr_vk_record */
+    vnr_vk_image depth, motion; /* as for vnr_vk_record, but their layouts must end as they began */
     /* Binary semaphores. Work that was submitted to game_queue itself needs none. */
     const VkSemaphore* wait_semaphores;
     uint32_t wait_semaphore_count;

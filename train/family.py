@@ -216,7 +216,11 @@ def blend(frame: Frame, color: Tensor, past: Tensor, reach: Tensor, keep: Tensor
     return (color + difference * keep.clamp(0, 1)).clamp(0, 1)
 
 
-def finish(frame: Frame, encoded: Tensor, state: Tensor, unclamped_reach: Tensor) -> Result:
+def shown(frame: Frame, encoded: Tensor) -> Tensor:
     squared = encoded * encoded
-    shown = torch.where(frame.tone_mapped, squared, HEADROOM * squared / (1 + (HEADROOM - 1) * squared))
-    return Result(shown, Memory(quantize(encoded, HISTORY_LEVELS), quantize(state, STATE_LEVELS)), unclamped_reach)
+    return torch.where(frame.tone_mapped, squared, HEADROOM * squared / (1 + (HEADROOM - 1) * squared))
+
+
+def finish(frame: Frame, encoded: Tensor, state: Tensor, unclamped_reach: Tensor) -> Result:
+    memory = Memory(quantize(encoded, HISTORY_LEVELS), quantize(state, STATE_LEVELS))
+    return Result(shown(frame, encoded), memory, unclamped_reach)

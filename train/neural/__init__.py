@@ -1,0 +1,1 @@
+"""Trains `neural`. docs/neural.md describes the network."""

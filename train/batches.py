@@ -18,6 +18,7 @@ TRACK_COUNT = 100_000
 LEADING_SAMPLES = 2
 # A window's outer samples lie up to this many pixels outside it even when nothing moves.
 WINDOW_MARGIN = 2.0
+PHASES_PER_PIXEL = 8  # of the jitter, for each display pixel that a sample covers
 SLOW_SPEED = 1.5  # display pixels a frame
 
 Table = TypeVar("Table", bound=tuple[Any, ...])
@@ -36,6 +37,7 @@ class Lesson(NamedTuple):
     scrolls: Tensor
     lined: Tensor
     at_rest: Tensor  # nothing moves or scrolls
+    repeating: Tensor  # the jitter has been through all its phases since the reset
     slow: Tensor  # something may change, but the picture hardly moves
 
 
@@ -95,7 +97,8 @@ def make_example(footage: Footage, tracks: Tracks, stage: Stage, track: Tensor, 
     at_rest &= (staging.card_frames == staging.event_time) | (since_event < -staging.card_frames)
     slow = (object_motion.abs().sum(1).mean((1, 2)) < SLOW_SPEED) & ~tracks.frozen[track] & (age > 0)
     pictures = wanted.picture, wanted.stale, seen.flat, wanted.flat
-    lesson = Lesson(*pictures, age, since_event, light_changes, scrolls, staging.lined, at_rest, slow)
+    repeating = age >= PHASES_PER_PIXEL / window.samples_per_pixel.flatten(1).prod(1)
+    lesson = Lesson(*pictures, age, since_event, light_changes, scrolls, staging.lined, at_rest, repeating, slow)
     return Example(frame, conditions(frames.display_size / frames.render_size, *options, age), lesson)
 
 
@@ -115,16 +118,16 @@ def draw_playlist(footage: Footage) -> Playlist:
     return Playlist(tracks, draw_stage(tracks, central_color(footage, tracks)))
 
 
-def play(tracks: Tracks, batch: int) -> Iterator[tuple[Tensor, Tensor]]:
+def play(tracks: Tracks, batch: int, run_frames: int = RUN_FRAMES) -> Iterator[tuple[Tensor, Tensor]]:
     """For each run, every window's track and first time. A track that ends gives way to a new one."""
     track = torch.randint(len(tracks.length), (batch,), device=tracks.length.device)
     time = torch.zeros_like(track)
     # The first tracks end early, each at its own time, so that every run mixes young and old history.
-    end = torch.randint_like(track, RUN_FRAMES, 6 * RUN_FRAMES)
+    end = torch.randint_like(track, run_frames, 6 * RUN_FRAMES)
     while True:
         yield track, time
-        time = time + RUN_FRAMES
-        ended = time + RUN_FRAMES > torch.minimum(end, tracks.length[track])
+        time = time + run_frames
+        ended = time + run_frames > torch.minimum(end, tracks.length[track])
         track = torch.where(ended, torch.randint_like(track, len(tracks.length)), track)
         end = torch.where(ended, tracks.length[track], end)
         time = time * ~ended

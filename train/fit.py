@@ -35,7 +35,7 @@ def train_frame(
     design: Design, example: Example, rows: Tensor, memory: Memory, tally: Tally, priorities: Tensor
 ) -> tuple[Score, Memory, Tally]:
     result = design.upscale(example.frame, memory, design.layout.unpack(rows))
-    score, tally = score_frame(result, example.lesson, tally, priorities)
+    score, tally = score_frame(result.tone_mapped, result.unclamped_reach, example.lesson, tally, priorities)
     return score, result.memory, tally
 
 

@@ -7,14 +7,12 @@ from torch import Tensor
 from torch.nn.functional import avg_pool2d, max_pool2d
 
 from train.batches import Lesson
-from train.family import Result
 from train.staging import SCROLL_FRAMES, luminance
 
 # Pixels at a window's edge, whose history a whole picture would have had, are not scored.
 UNSCORED_BORDER = 4
 BLOCK = 4
-# Keeps an easy window, such as clear sky, from outweighing the rest under the logarithm.
-ERROR_FLOOR = 3e-4
+LEAST_LINE_CONTRAST = 3e-4  # a mean square
 SSIM_CONTRAST_FLOOR = 9e-4
 # The error that any picture has after a cut says little of the weights.
 WARM_UP_FRAMES = 10
@@ -53,6 +51,8 @@ class Priorities(NamedTuple):
     scroll_lag: float = 6.0
     highlight: float = 0.3  # energy above display white, which bloom sees
     flatness: float = 3.0  # history has no say in a flat colour
+    late_flicker: float = 0.0  # more flicker, once the jitter repeats and a still picture has nothing left to learn
+    error_floor: float = 3e-4  # keeps an easy window, such as clear sky, from outweighing the rest under the logarithm
 
 
 class Tally(NamedTuple):
@@ -123,9 +123,11 @@ def ghost_penalty(error: Tensor, old: Tensor, lesson: Lesson, tally: Tally, prio
     )
 
 
-def score_frame(result: Result, lesson: Lesson, tally: Tally, priorities: Tensor) -> tuple[Score, Tally]:
+def score_frame(
+    tone_mapped: Tensor, unclamped_reach: Tensor, lesson: Lesson, tally: Tally, priorities: Tensor
+) -> tuple[Score, Tally]:
     priority = Priorities(*priorities.unbind())  # type: ignore[arg-type]
-    shown = scored_part(result.tone_mapped)
+    shown = scored_part(tone_mapped)
     mapped_truth, mapped_stale = (scored_part(i / (1 + i)) for i in (lesson.truth, lesson.stale_truth))
     picture, truth = to_display(shown), to_display(mapped_truth)
     error = picture - truth
@@ -137,16 +139,17 @@ def score_frame(result: Result, lesson: Lesson, tally: Tally, priorities: Tensor
     total = (
         mean(error.square())
         + torch.where(resting, priority.flicker, priority.crawl) * change
+        + priority.late_flicker * change * (resting & lesson.repeating & (since < 0))
         + priority.blotch * blotches
         + priority.halo * halo_error(picture, truth)
-        + ERROR_FLOOR
+        + priority.error_floor
     )
 
     left_behind = ((tally.picture - truth - AFTERGLOW_CONTRAST) / AFTERGLOW_CONTRAST).clamp(0, 1)
     total = total + priority.afterglow * mean(left_behind * error.clamp(min=0).square()) * lesson.slow
 
-    flat = lesson.flat_pixels if result.unclamped_reach.shape == lesson.flat_pixels.shape else lesson.flat_samples
-    flat_reach = mean((result.unclamped_reach + REACH_MARGIN).clamp(min=0) * flat)
+    flat = lesson.flat_pixels if unclamped_reach.shape == lesson.flat_pixels.shape else lesson.flat_samples
+    flat_reach = mean((unclamped_reach + REACH_MARGIN).clamp(min=0) * flat)
     weight = ((lesson.age + 1) / WARM_UP_FRAMES).clamp(max=1).square()
     weight = torch.where((since >= 0) & (since < CARD_FRAMES - 1), EVENT_FRAME_WEIGHT * weight, weight)
     penalty = weight * (
@@ -154,7 +157,7 @@ def score_frame(result: Result, lesson: Lesson, tally: Tally, priorities: Tensor
     )
     old = to_display(mapped_stale) - truth
     penalty = penalty + ghost_penalty(error, old, lesson, tally, priority)
-    lost_line = (mean(error.square()) + change) / (mean(old.square()) + ERROR_FLOOR)
+    lost_line = (mean(error.square()) + change) / (mean(old.square()) + LEAST_LINE_CONTRAST)
     penalty = penalty + priority.lost_line * weight * lost_line.clamp(max=MOST_LOST_LINE) * lesson.lined
     penalty = penalty + priority.worst_flicker * change * resting + priority.flatness * flat_reach
     bias = torch.where((since < 0)[:, None, None, None], error.detach(), tally.bias_before_event)

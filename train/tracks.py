@@ -37,7 +37,8 @@ def follow_motion(footage: Footage, frame_numbers: Tensor, start: Tensor, follow
         motion = footage.object_motion_at(frames, origins[-1] + WINDOW_PIXELS / 2)
         moved = origins[-1] - motion * following[:, None]
         origins.append(torch.minimum(moved.clamp(min=0), frames.display_size - WINDOW_PIXELS))
-    return torch.stack(origins, dim=1).round()
+    # Even, so that `neural`'s cells lie on the samples as they do in a whole picture.
+    return 2 * (torch.stack(origins, dim=1) / 2).floor()
 
 
 def draw_tracks(footage: Footage, count: int) -> Tracks:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import torch
 
-from train.__main__ import positive
+from train.command import positive
 from train.sequences import SequenceFrame, read_sequence
 from train.spatial.examples import CPU, TEXELS, as_rendered, as_shrunk, drawn, waves
 from train.spatial.fit import Lessons, fit

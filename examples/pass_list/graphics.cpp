@@ -43,10 +43,22 @@ gpu::Image create_image(const gpu::Device& device, const vnr_list_image& wanted)
     return image;
 }
 
+// In host memory, for brevity. An engine would take the device's own, which is far faster.
+gpu::Buffer create_buffer(const gpu::Device& device, const vnr_list_image& wanted) {
+    gpu::Buffer buffer(device, wanted.buffer_bytes, VK_BUFFER_USAGE_STORAGE_BUFFER_BIT);
+    if (wanted.contents != nullptr) {
+        std::memcpy(buffer.bytes().data(), wanted.contents, wanted.buffer_bytes);
+    }
+    return buffer;
+}
+
 struct Pipeline::Objects {
     [[nodiscard]] bool draws() const { return wanted.stage == VNR_STAGE_FRAGMENT; }
     [[nodiscard]] std::span<const vnr_list_input> inputs() const { return {wanted.inputs, wanted.input_count}; }
     [[nodiscard]] std::span<const vnr_list_target> targets() const { return {wanted.targets, wanted.target_count}; }
+    [[nodiscard]] uint32_t binding_of(const vnr_list_buffer& buffer) const {
+        return buffer.slot + (buffer.written ? storage_shift : 0);
+    }
 
     void create_descriptors() {
         std::vector<vk::DescriptorSetLayoutBinding> bindings;
@@ -66,6 +78,9 @@ struct Pipeline::Objects {
             if (!draws()) {
                 add(target.slot + storage_shift, vk::DescriptorType::eStorageImage);
             }
+        }
+        for (const vnr_list_buffer& buffer : std::span(wanted.buffers, wanted.buffer_count)) {
+            add(binding_of(buffer), vk::DescriptorType::eStorageBuffer);
         }
         set_layout = device.createDescriptorSetLayoutUnique({{}, bindings});
         layout = device.createPipelineLayoutUnique({{}, *set_layout});
@@ -126,14 +141,20 @@ struct Pipeline::Objects {
     }
 
     void bind(vk::CommandBuffer commands, const vnr_pass& pass, std::span<const gpu::Image* const> images,
-              const gpu::Buffer& constants) const {
+              std::span<const gpu::Buffer* const> buffers, const gpu::Buffer& constants) const {
         const auto bind_image = [&](uint32_t binding, vk::DescriptorType type, uint32_t image, vk::Sampler sampler) {
             const vk::DescriptorImageInfo info(sampler, images[image]->view(), kGeneral);
             device.updateDescriptorSets(vk::WriteDescriptorSet(set, binding, 0, type, info), {});
         };
-        const vk::DescriptorBufferInfo whole(constants.handle(), 0, VK_WHOLE_SIZE);
-        device.updateDescriptorSets(vk::WriteDescriptorSet(set, 0, 0, vk::DescriptorType::eUniformBuffer, {}, whole),
-                                    {});
+        const auto bind_buffer = [&](uint32_t binding, vk::DescriptorType type, const gpu::Buffer& buffer) {
+            const vk::DescriptorBufferInfo whole(buffer.handle(), 0, VK_WHOLE_SIZE);
+            device.updateDescriptorSets(vk::WriteDescriptorSet(set, binding, 0, type, {}, whole), {});
+        };
+        bind_buffer(0, vk::DescriptorType::eUniformBuffer, constants);
+        for (uint32_t index = 0; index < wanted.buffer_count; ++index) {
+            bind_buffer(binding_of(wanted.buffers[index]), vk::DescriptorType::eStorageBuffer,
+                        *buffers[pass.buffers[index]]);
+        }
         for (uint32_t index = 0; index < wanted.input_count; ++index) {
             bind_image(wanted.inputs[index].slot, vk::DescriptorType::eCombinedImageSampler, pass.inputs[index],
                        *samplers[index]);
@@ -207,9 +228,9 @@ Pipeline::~Pipeline() = default;
 Pipeline::Pipeline(Pipeline&&) noexcept = default;
 
 void Pipeline::run(VkCommandBuffer commands, const vnr_pass& pass, std::span<const gpu::Image* const> images,
-                   const gpu::Buffer& constants) {
+                   std::span<const gpu::Buffer* const> buffers, const gpu::Buffer& constants) {
     gpu::full_barrier(commands);
-    objects_->bind(commands, pass, images, constants);
+    objects_->bind(commands, pass, images, buffers, constants);
     if (objects_->draws()) {
         objects_->draw(commands, pass, images);
     } else {

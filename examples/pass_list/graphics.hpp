@@ -20,11 +20,12 @@ struct ShaderCompiler {
     static std::vector<uint32_t> copy_words(const vnr_code& code, VkShaderStageFlagBits stage);
 
     std::function<std::vector<uint32_t>(const vnr_code&, VkShaderStageFlagBits)> compile = copy_words;
-    uint32_t storage_shift = 0;  // what it adds to the slots of a dispatch's targets
+    uint32_t storage_shift = 0;  // what it adds to the slots of what a dispatch writes
 };
 
 VkFormat to_vulkan(vnr_format format);
 gpu::Image create_image(const gpu::Device& device, const vnr_list_image& wanted);
+gpu::Buffer create_buffer(const gpu::Device& device, const vnr_list_image& wanted);
 
 class Pipeline {
 public:
@@ -33,9 +34,9 @@ public:
     ~Pipeline();
     Pipeline(Pipeline&&) noexcept;
 
-    // `images` is indexed by Vernier's numbers.
+    // `images` and `buffers` are indexed by Vernier's numbers.
     void run(VkCommandBuffer commands, const vnr_pass& pass, std::span<const gpu::Image* const> images,
-             const gpu::Buffer& constants);
+             std::span<const gpu::Buffer* const> buffers, const gpu::Buffer& constants);
 
 private:
     struct Objects;

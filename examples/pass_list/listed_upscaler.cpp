@@ -11,8 +11,14 @@ ListedUpscaler::ListedUpscaler(const gpu::Device& device, const vnr_context_desc
     vernier::check(vnr_list_context_resources(context_.get(), &resources));
 
     images_.resize(resources.image_count);
+    buffers_.resize(resources.image_count);
     for (uint32_t number = VNR_IMAGE_OWN; number < resources.image_count; ++number) {
-        images_[number] = &own_images_.emplace_back(create_image(device, resources.images[number]));
+        const vnr_list_image& wanted = resources.images[number];
+        if (wanted.buffer_bytes != 0) {
+            buffers_[number] = &own_buffers_.emplace_back(create_buffer(device, wanted));
+        } else {
+            images_[number] = &own_images_.emplace_back(create_image(device, wanted));
+        }
     }
     for (const vnr_list_pipeline& pipeline : std::span(resources.pipelines, resources.pipeline_count)) {
         pipelines_.emplace_back(device, compiler, pipeline, output_format);
@@ -34,7 +40,7 @@ void ListedUpscaler::record(VkCommandBuffer commands, const vnr_frame& frame) {
     vernier::check(vnr_list_record(context_.get(), &frame, &places_, &list));
     std::memcpy(constants_->bytes().data(), list.constants, constants_->bytes().size());
     for (const vnr_pass& pass : std::span(list.passes, list.pass_count)) {
-        pipelines_[pass.pipeline].run(commands, pass, images_, *constants_);
+        pipelines_[pass.pipeline].run(commands, pass, images_, buffers_, *constants_);
     }
 }
 

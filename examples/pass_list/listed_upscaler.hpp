@@ -21,7 +21,9 @@ public:
 private:
     vernier::UniqueContext context_;
     std::deque<gpu::Image> own_images_;
-    std::vector<const gpu::Image*> images_;  // by Vernier's numbers
+    std::deque<gpu::Buffer> own_buffers_;
+    std::vector<const gpu::Image*> images_;  // both by Vernier's numbers
+    std::vector<const gpu::Buffer*> buffers_;
     std::vector<Pipeline> pipelines_;
     std::optional<gpu::Buffer> constants_;
     vnr_list_frame places_{};

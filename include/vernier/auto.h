@@ -3,7 +3,7 @@
  * top of vernier.h apply here too. A vnr_auto takes one call at a time. Times are in milliseconds.
  *
  * The question is the descriptors that the host would create a context with, and a vnr_auto_desc. Their upscaler,
- * other_options, timers and memory are ignored. Ask again when a size or an option changes. */
+ * other_options, weights, timers and memory are ignored. Ask again when a size or an option changes. */
 #ifndef VERNIER_AUTO_H
 #define VERNIER_AUTO_H
 

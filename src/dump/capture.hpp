@@ -78,6 +78,8 @@ public:
     virtual void resize() = 0;
     // The fields about the device and the output. Only when prepared, as is all that follows.
     virtual void describe(tools::Dump& dump) const = 0;
+    // The file that the host created its context with, if any.
+    [[nodiscard]] virtual std::string_view hosts_weights() const { return {}; }
 
     // The frame with the numbers that the context will give it, or with none where fences tell of completion.
     virtual vnr_result number(vnr_frame& frame) const = 0;

@@ -13,7 +13,8 @@ Dump describe_setup(const Setup& setup) {
               .temporal = setup.technique().info.temporal,
               .max_display_size = setup.capacity().display_size,
               .max_render_size = setup.capacity().render_size,
-              .conventions = setup.conventions()};
+              .conventions = setup.conventions(),
+              .inference = setup.inference().form};
     for (const Choice& choice : setup.choices()) {
         dump.options.push_back(choice.options());
     }
@@ -22,6 +23,7 @@ Dump describe_setup(const Setup& setup) {
 
 Dump describe_host(const Capture& capture, const Setup& setup) {
     Dump dump = describe_setup(setup);
+    dump.has_weights = !capture.hosts_weights().empty();
     capture.describe(dump);
     return dump;
 }
@@ -59,7 +61,7 @@ Run::Run(Capture& capture, const Setup& setup, const Wishes& wishes)
       context_(describe_host(capture, setup)),
       frames_left_(wishes.frame_count),
       memory_mib_(wishes.memory_mib),
-      writer_(context_, wishes.folder, wishes.folder_is_claimed) {}
+      writer_(context_, std::string(capture.hosts_weights()), wishes.folder, wishes.folder_is_claimed) {}
 
 void Run::stop(const Failure& why) {
     frames_left_ = 0;

@@ -198,8 +198,9 @@ struct Packer {
 };
 
 struct Twin {
-    Twin(const Device& device, const ContextSetup& host)
-        : packer(device),
+    Twin(const Device& device, const ContextSetup& host, std::string_view hosts_weights)
+        : weights(hosts_weights),
+          packer(device),
           // A hook may have mapped HDR colour to the host's format.
           format(host.output.hook.module_count != 0 ? VK_FORMAT_R16G16B16A16_SFLOAT : host.output.format->format) {
         fit(device, host);
@@ -208,7 +209,9 @@ struct Twin {
     // Creates the context, or resizes it.
     void fit(const Device& device, const ContextSetup& host) {
         std::vector<vnr_options> options;
-        const vnr_context_desc desc = describe_twin(host.core, options);
+        vnr_context_desc desc = describe_twin(host.core, options);
+        desc.weights = weights.empty() ? nullptr : weights.data();
+        desc.weights_size = weights.size();
         const vnr_vk_context_desc vk_desc{.output_format = format,
                                           .queue_family_index = host.vulkan.queue_family_index};
         must(handle ? context().resize(&desc, &vk_desc) : vnr_vk_context_create(&device, &desc, &vk_desc, out(handle)));
@@ -258,6 +261,7 @@ struct Twin {
         return frame;
     }
 
+    std::string_view weights;
     Packer packer;
     VkFormat format;
     vnr_size size{};
@@ -291,7 +295,7 @@ public:
             throw Failure(VNR_ERROR_UNSUPPORTED, "A dump needs a queue that can run compute shaders.");
         }
         if (!twin_) {
-            twin_ = std::make_unique<Twin>(device_, host_.setup());
+            twin_ = std::make_unique<Twin>(device_, host_.setup(), hosts_weights());
         }
     }
 
@@ -303,6 +307,8 @@ public:
             twin_ = std::move(twin);
         }
     }
+
+    [[nodiscard]] std::string_view hosts_weights() const override { return host_.weights().hosts_file(); }
 
     void describe(tools::Dump& dump) const override {
         dump.device = device_.properties().deviceName;

@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "dump/utf8.hpp"
+#include "sequence/files.hpp"
 
 namespace vernier::dump {
 
@@ -34,8 +35,9 @@ fs::path claim_folder(fs::path wanted) {
     }
 }
 
-Writer::Writer(Dump dump, const fs::path& folder, bool claimed)
+Writer::Writer(Dump dump, std::string weights, const fs::path& folder, bool claimed)
     : dump_(std::make_shared<Dump>(std::move(dump))),
+      weights_(std::move(weights)),
       sequence_{.dump = dump_},
       state_{.folder = claimed ? folder : fs::path()},
       thread_(&Writer::run, this, folder, claimed) {}
@@ -108,6 +110,9 @@ void Writer::run(const fs::path& folder, bool claimed) {
 
 void Writer::write(Job& job) {
     const fs::path name = frame_file_name(sequence_.frames.size());
+    if (sequence_.frames.empty() && !weights_.empty()) {
+        write_file(sequence_.folder / kDumpedWeightsName, weights_);
+    }
     FrameFiles files;
     for (const Plane& plane : job.planes) {
         std::byte* const bytes = job.bytes + plane.first_byte;
@@ -143,7 +148,9 @@ void Writer::write_ending(const std::optional<Failure>& failure) {
             fs::remove(sequence_.folder / kind.key, ignored);
         }
     }
-    if (frames > 0) {
+    if (frames == 0) {
+        fs::remove(sequence_.folder / kDumpedWeightsName, ignored);
+    } else {
         sequence_.frames.resize(frames);
         dump_->frames.resize(frames);
         dump_->cut_short = failure->what();

@@ -33,7 +33,7 @@ public:
     };
 
     // A folder that is not claimed yet is claimed on the writer's thread.
-    Writer(tools::Dump dump, const std::filesystem::path& folder, bool claimed);
+    Writer(tools::Dump dump, std::string weights, const std::filesystem::path& folder, bool claimed);
     ~Writer();
     Writer(const Writer&) = delete;
     Writer& operator=(const Writer&) = delete;
@@ -55,6 +55,7 @@ private:
 
     // The thread's own.
     std::shared_ptr<tools::Dump> dump_;
+    std::string weights_;  // The host's file, or empty.
     tools::Sequence sequence_;
 
     mutable std::mutex mutex_;

@@ -10,8 +10,9 @@ void declare_budget(Arguments& arguments, float& milliseconds, const char* help)
     arguments.number("--budget", milliseconds, 0.001F, 100'000.0F, help);
 }
 
-AutoQuestion auto_question(const Variant& variant, Size display_size, Size render_size, float budget_milliseconds) {
-    // The default upscaler takes every option and input.
+AutoQuestion auto_question(Variant variant, Size display_size, Size render_size, float budget_milliseconds) {
+    // The default upscaler takes every other option and input, and no time depends on the weights.
+    variant.network.drop_weights();
     return {variant.context_desc(find_upscaler(kDefaultUpscaler), display_size, render_size, BenchScene::kDepth),
             {.budget_milliseconds = budget_milliseconds,
              .either_stage = variant.stage.empty(),

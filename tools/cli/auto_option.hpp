@@ -17,7 +17,7 @@ inline bool names_auto(const std::string& id) { return id == kAutoId || id == "a
 void declare_budget(Arguments& arguments, float& milliseconds, const char* help);
 
 // For BenchScene at these sizes. `auto` chooses whichever of the stage, precision, fetch and passes were not named.
-AutoQuestion auto_question(const Variant& variant, Size display_size, Size render_size, float budget_milliseconds);
+AutoQuestion auto_question(Variant variant, Size display_size, Size render_size, float budget_milliseconds);
 
 // "vernier.fast, compute, fp32, gather, single pass"
 std::string to_string(const vnr_auto_candidate& candidate);

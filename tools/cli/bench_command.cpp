@@ -44,6 +44,9 @@ public:
             throw std::runtime_error(
                 "--interpolate cannot go with --upscaler, --budget, --default-framebuffer or --stage fragment");
         }
+        if (upscaler_ids_.empty() && variant_.network.has_weights() && !interpolates_) {
+            upscaler_ids_ = {kNetworkUpscaler};
+        }
         if (budget_ > 0 && !chooses()) throw std::runtime_error("--budget needs --upscaler auto, or no --upscaler");
         settle_stage();
         const std::vector<const vnr_upscaler*> plain = upscalers_in_one_form();
@@ -171,7 +174,7 @@ private:
             desc.options.reactive_mask &= candidate.upscaler->reactive_mask != VNR_REACTIVE_NONE;
             if (times_all() || candidate.rung == report.chosen->pick.choice.rung ||
                 candidate.upscaler == vnr_upscaler_find("bilinear")) {
-                report.entries.push_back({desc, index});
+                variant_.network.apply_to(report.entries.emplace_back(BenchReport::Entry{desc, index}).context);
             }
         }
     }
@@ -188,11 +191,10 @@ private:
             const size_t before = entries.size();
             for (const vnr_stage stage : {VNR_STAGE_FRAGMENT, VNR_STAGE_COMPUTE}) {
                 variant.stage = name_of(stage);
-                const vnr_context_desc desc = variant.context_desc(*upscaler, frame_.display_size,
-                                                                   frame_.render_size(*upscaler), BenchScene::kDepth);
                 if ((variant_.stage.empty() || variant_.stage == variant.stage) &&
                     vnr_upscaler_supported(upscaler, device.handle(), stage)) {
-                    entries.push_back({desc});
+                    entries.push_back({variant.context_desc(*upscaler, frame_.display_size,
+                                                            frame_.render_size(*upscaler), BenchScene::kDepth)});
                 }
             }
             if (entries.size() == before && !times_all()) {
@@ -213,7 +215,8 @@ private:
     }
 
     [[nodiscard]] DeviceOptions device_options() const {
-        DeviceOptions options = device_.options(variant_.wants_float16(chooses()));
+        const bool has_network = std::ranges::any_of(upscalers_in_one_form(), &vnr_upscaler::takes_weights);
+        DeviceOptions options = device_.options(variant_.wants_float16(chooses() || has_network));
         const bool vulkan = options.backend == Backend::kVulkan;
         if (on_compute_queue() && !vulkan) throw std::runtime_error("--queue compute needs --backend vulkan");
         if (default_framebuffer_ && vulkan)

@@ -52,7 +52,7 @@ void print_row(const BenchReport& report, const BenchReport::Entry& entry) {
     const BenchmarkResult& result = entry.result;
     fmt::print("{} {:<21}{:<9}{:<5}{:<7}{:>10.4f}{:>12}{:>10}{:>9.1f}{:>11.1f}{:>11.1f}{:>9.1f}{:>14.1f}{:>8}  {}\n",
                &entry == report.picked() ? '*' : ' ', name_of(entry.context), name_of(options.stage),
-               name_of(options.precision), name_of(options.fetch), result.gpu_ms,
+               name_of(precision_of(options, result.form)), name_of(options.fetch), result.gpu_ms,
                milliseconds_or_blank(report.over_floor_ms(entry)), milliseconds_or_blank(report.trial_ms(entry)),
                static_cast<double>(result.memory.total_bytes) / kBytesPerMib, result.record_us, result.create_ms,
                result.warm_create_ms, result.first_frame_ms, result.frames, to_string(result.form));

@@ -41,7 +41,8 @@ std::vector<std::string> forms_of(const vnr_upscaler& upscaler) {
         UniqueContext context;
         vnr_list_resources resources{};
         vnr_pass_list list{};
-        check(vnr_list_context_create(&desc, nullptr, out(context)));
+        const vnr_list_desc list_desc = {.version = VNR_PASS_LIST_VERSION};
+        check(vnr_list_context_create(&desc, &list_desc, out(context)));
         check(vnr_list_context_resources(context.get(), &resources));
         check(vnr_list_steady_frame(context.get(), &frame, &list));
         Passes passes = {list.form};
@@ -54,6 +55,7 @@ std::vector<std::string> forms_of(const vnr_upscaler& upscaler) {
         return passes_with(options).keys != passes_with({}).keys;
     };
     std::vector<std::string> forms;
+    if (upscaler.takes_weights) forms.emplace_back("--inference");
     if (changes_shaders({.precision = VNR_PRECISION_FP16})) forms.emplace_back("--precision fp16");
     if (changes_shaders({.fetch = VNR_FETCH_PLAIN})) forms.emplace_back("--fetch plain");
     if (passes_with({.passes = VNR_PASSES_ONE}).form.single_pass) forms.emplace_back("--passes 1");
@@ -69,7 +71,8 @@ std::vector<std::string> abilities_of(const vnr_upscaler& upscaler) {
                                     {upscaler.upscales_alpha, "upscaled alpha"},
                                     {upscaler.keeps_alpha, "untouched alpha"},
                                     {upscaler.meters_exposure, "auto exposure"},
-                                    {upscaler.works_in_place, "in place"}}) {
+                                    {upscaler.works_in_place, "in place"},
+                                    {upscaler.takes_weights, "weights of your own"}}) {
         if (has) names.emplace_back(name);
     }
     return names;
@@ -87,8 +90,9 @@ void print_table(const ListReport& report) {
         print_row("runs here as", stages);
         for (const std::string& refusal : refusals) print_row("not as", {refusal});
     }
-    fmt::print("\n{}: the best of quality, fast, spatial and bilinear that fits --budget, in its fastest form\n",
-               kAutoId);
+    fmt::print(
+        "\n{}: the best of neural, quality, fast, spatial and bilinear that fits --budget, in its fastest form\n",
+        kAutoId);
     if (report.auto_pick) {
         print_row("GPU class", {report.auto_pick->gpu_class});
         print_row("by the rules", {fmt::format("{} for {} to {} within {} ms", to_string(report.auto_pick->choice),

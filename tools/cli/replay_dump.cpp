@@ -18,7 +18,7 @@ std::vector<vnr_options> options_of(const ReplayJob& job) {
     const vnr_options named = variant.context_desc(job.upscaler, {1, 1}, {1, 1}, {}).options;
     std::vector<vnr_options> all = job.sequence.dump->options;
     for (vnr_options& options : all) {
-        if (!variant.stage.empty()) options.stage = named.stage;
+        if (!variant.stage.empty() || job.upscaler.compute_only) options.stage = named.stage;
         if (!variant.precision.empty()) options.precision = named.precision;
         if (!variant.fetch.empty()) options.fetch = named.fetch;
         if (!variant.passes.empty()) options.passes = named.passes;
@@ -87,6 +87,15 @@ void replay_dump(const ReplayJob& job, Device& device, UpscaleReport& report) {
     vnr_context_desc desc = describe_context(dump, job.upscaler, options);
     desc.debug_views = job.debug_view != VNR_DEBUG_VIEW_NONE;
     if (job.variant.tone_mapped) desc.conventions.color = VNR_COLOR_TONE_MAPPED;
+    // Another device may lack the host's form.
+    if (desc.inference == VNR_INFERENCE_MATRICES || !device.properties().float16) desc.inference = VNR_INFERENCE_AUTO;
+    std::string hosts_weights;
+    if (dump.has_weights && job.upscaler.takes_weights && !job.variant.network.has_weights()) {
+        hosts_weights = read_weights(sequence.folder / kDumpedWeightsName);
+        desc.weights = hosts_weights.data();
+        desc.weights_size = hosts_weights.size();
+    }
+    job.variant.network.apply_to(desc);
     note_differences(dump, device);
 
     Replay replay(device, dump, desc);
@@ -113,6 +122,7 @@ void replay_dump(const ReplayJob& job, Device& device, UpscaleReport& report) {
 
     report.device = device.properties();
     report.context = desc;
+    report.context.weights = nullptr;
     report.context.other_options = nullptr;
     report.context.other_option_count = 0;
     report.choice = {frame_of(job, 0, options[chosen[0]]).sharpness, report.device.float16};

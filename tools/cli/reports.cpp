@@ -21,11 +21,12 @@ std::string to_text(const Json& fields) {
     return report.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 
-Json describe(const vnr_context_desc& context, const ShaderChoice& choice) {
+Json describe(const vnr_context_desc& context, const ShaderChoice& choice, const vnr_form& form = {}) {
+    const vnr_precision precision = precision_of(context.options, form);
     return {{context.interpolation == VNR_INTERPOLATION_NONE ? "upscaler" : "interpolation", name_of(context)},
             {"stage", name_of(context.options.stage)},
-            {"precision", name_of(context.options.precision)},
-            {"float16", choice.float16 && context.options.precision == VNR_PRECISION_FP16},
+            {"precision", name_of(precision)},
+            {"float16", choice.float16 && precision == VNR_PRECISION_FP16},
             {"fetch", name_of(context.options.fetch)},
             {"alpha", name_of(context.options.alpha)},
             {"sharpness", choice.sharpness},
@@ -41,6 +42,7 @@ Json describe(const Device::Properties& device) { return {{"device", device.name
 Json describe(const vnr_form& form) {
     Json json;
     for (const FormFlag& flag : kFormFlags) json[flag.key] = form.*flag.flag;
+    if (form.inference != VNR_INFERENCE_AUTO) json["inference"] = name_of(form.inference);
     return json;
 }
 
@@ -102,15 +104,28 @@ Json describe(const vnr_pass& pass, const vnr_list_pipeline& pipeline, const Sha
                                    {"keeps_alpha", target.keeps_alpha},
                                    {"image", pass.targets[index]}});
     }
+    for (size_t index = 0; index < pipeline.buffer_count; ++index) {
+        const vnr_list_buffer& buffer = pipeline.buffers[index];
+        json["buffers"].push_back({{"name", buffer.name},
+                                   {"slot", buffer.slot},
+                                   {"written", buffer.written},
+                                   {"image", pass.buffers[index]}});
+    }
     return json;
 }
 
 }  // namespace
 
+vnr_precision precision_of(const vnr_options& options, const vnr_form& form) {
+    if (form.inference == VNR_INFERENCE_AUTO) return options.precision;
+    return form.inference == VNR_INFERENCE_FP32 ? VNR_PRECISION_FP32 : VNR_PRECISION_FP16;
+}
+
 std::string to_string(const vnr_form& form) {
-    std::vector<const char*> names;
+    std::vector<std::string> names;
+    if (form.inference != VNR_INFERENCE_AUTO) names.push_back(fmt::format("inference: {}", name_of(form.inference)));
     for (const FormFlag& flag : kFormFlags) {
-        if (form.*flag.flag) names.push_back(flag.name);
+        if (form.*flag.flag) names.emplace_back(flag.name);
     }
     return names.empty() ? "standard" : fmt::to_string(fmt::join(names, ", "));
 }
@@ -166,6 +181,8 @@ std::string to_json(const ListReport& report) {
                                      {"can_sharpen", upscaler->can_sharpen},
                                      {"works_in_place", upscaler->works_in_place},
                                      {"meters_exposure", upscaler->meters_exposure},
+                                     {"compute_only", upscaler->compute_only},
+                                     {"takes_weights", upscaler->takes_weights},
                                      {"forms", forms},
                                      {"stages", stages},
                                      {"unsupported", refusals}});
@@ -179,7 +196,8 @@ std::string to_json(const ListReport& report) {
 }
 
 std::string to_json(const UpscaleReport& report) {
-    Json json = describe(report.context, report.choice);
+    Json json = describe(report.context, report.choice, {.inference = report.inference()});
+    if (report.inference() != VNR_INFERENCE_AUTO) json["inference"] = name_of(report.inference());
     json.update(describe(report.device));
     json.update({{"output", report.output.string()}, {"frames", report.forms.size()}, {"seconds", report.seconds}});
     for (const FormFlag& flag : kFormFlags) json["frames_in_form"][flag.key] = report.frames_with(flag);
@@ -223,7 +241,7 @@ std::string to_json(const BenchReport& report) {
         {{"queue", report.queue}, {"still", report.still}, {"default_framebuffer", report.default_framebuffer}});
     for (const BenchReport::Entry& row : report.entries) {
         const BenchmarkResult& result = row.result;
-        Json entry = describe(row.context, report.choice);
+        Json entry = describe(row.context, report.choice, result.form);
         entry.update({{"form", describe(result.form)},
                       {"frames", result.frames},
                       {"gpu_ms", result.gpu_ms},
@@ -253,12 +271,18 @@ std::string to_json(const BenchReport& report) {
 std::string to_json(const ShadersReport& report) {
     constexpr std::array kFormats = {"host", "r8",    "rg8",     "rgba8", "rgb10_a2",
                                      "r16f", "rg16f", "rgba16f", "r32f",  "rgba32f"};
-    Json json = describe(report.context, report.choice);
+    Json json = describe(report.context, report.choice, report.list.form);
     json["target"] = report.target;
     json["pass_list_version"] = VNR_PASS_LIST_VERSION;
     json["form"] = describe(report.list.form);
     json["constant_bytes"] = report.resources.constant_bytes;
     for (const vnr_list_image& image : std::span(report.resources.images, report.resources.image_count)) {
+        if (image.buffer_bytes != 0) {
+            json["images"].push_back(
+                {{"name", image.name}, {"buffer_bytes", image.buffer_bytes}, {"persistent", image.persistent}});
+            if (image.contents != nullptr) json["images"].back()["contents"] = ShadersReport::kWeightsFile;
+            continue;
+        }
         json["images"].push_back({{"name", image.name},
                                   {"format", kFormats.at(image.format)},
                                   {"size", {image.size.width, image.size.height}},
@@ -279,6 +303,9 @@ std::optional<std::vector<std::string>> shader_files_of_report(std::istream& jso
         for (const Json& pass : report.at("passes")) {
             names.push_back(pass.at("shader"));
             if (pass.contains("vertex_shader")) names.push_back(pass.at("vertex_shader"));
+        }
+        for (const Json& image : report.value("images", Json::array())) {
+            if (image.contains("contents")) names.push_back(image.at("contents"));
         }
         return names;
     } catch (const Json::exception&) {

@@ -30,7 +30,10 @@ inline constexpr std::array<FormFlag, 5> kFormFlags = {{
     {&vnr_form::metered_exposure, "metered_exposure", "metered exposure"},
 }};
 
-// "single pass, sharpened", or "standard" with no flag set.
+// What ran: a network goes by its inference, and not by the option.
+vnr_precision precision_of(const vnr_options& options, const vnr_form& form);
+
+// "single pass, sharpened", "inference: matrices", or "standard" with no flag set.
 std::string to_string(const vnr_form& form);
 
 // "llvmpipe (LLVM 15.0.6, 256 bits), Vulkan 1.3"
@@ -63,6 +66,7 @@ struct UpscaleReport {
     double seconds = 0;
 
     [[nodiscard]] size_t frames_with(const FormFlag& flag) const;
+    [[nodiscard]] vnr_inference inference() const { return forms.empty() ? VNR_INFERENCE_AUTO : forms[0].inference; }
 };
 
 struct InterpolateReport {
@@ -119,6 +123,8 @@ struct BenchReport {
 };
 
 struct ShadersReport {
+    static constexpr const char* kWeightsFile = "weights.bin";  // What a buffer with `contents` is to hold.
+
     struct Files {
         std::string shader;
         std::string vertex_shader;  // Empty for compute.

@@ -55,7 +55,8 @@ class ShadersCommand : public Command {
 public:
     void declare(Arguments& arguments) override {
         arguments.path("OUTPUT", output_, "The folder for the shaders and passes.json");
-        arguments.text("--upscaler", upscaler_id_, kUpscalerHelp);
+        arguments.text("--upscaler", upscaler_id_,
+                       fmt::format("{}; by default {}", kUpscalerHelp, kDefaultUpscaler).c_str());
         arguments.choice("--target", target_, {kTargets.begin(), kTargets.end()}, "The shader language");
         arguments.integer("--glsl-version", glsl_version_, 300, 460,
                           "For essl: 300 to 320, or 330 and later for desktop; by default the least");
@@ -65,8 +66,8 @@ public:
     }
 
     ExitStatus run() override {
-        const vnr_upscaler& upscaler = find_upscaler(upscaler_id_);
-        const vnr_list_desc list_desc = describe_list();
+        const vnr_upscaler& upscaler = find_upscaler(upscaler_id_.empty() ? variant_.default_upscaler() : upscaler_id_);
+        const vnr_list_desc list_desc = describe_list(upscaler);
         ShadersReport report = {.context = variant_.context_desc(upscaler, frame_.display_size,
                                                                  frame_.render_size(upscaler), DepthConvention{}),
                                 .choice = {variant_.sharpness, list_desc.float16},
@@ -82,6 +83,10 @@ public:
             const char* stage = pipeline.stage == VNR_STAGE_COMPUTE ? "comp" : "frag";
             report.files.push_back({add_file(pipeline.name, stage, pipeline.shader),
                                     add_file(pipeline.name, "vert", pipeline.vertex_shader)});
+        }
+        for (const vnr_list_image& image : std::span(report.resources.images, report.resources.image_count)) {
+            if (image.contents == nullptr) continue;
+            files_[ShadersReport::kWeightsFile].assign(static_cast<const char*>(image.contents), image.buffer_bytes);
         }
 
         const std::string json = to_json(report);
@@ -106,7 +111,7 @@ private:
         return static_cast<vnr_language>(std::ranges::find(kTargets, target_) - kTargets.begin());
     }
 
-    [[nodiscard]] vnr_list_desc describe_list() const {
+    [[nodiscard]] vnr_list_desc describe_list(const vnr_upscaler& upscaler) const {
         const bool essl = language() == VNR_LANGUAGE_ESSL;
         if (glsl_version_ != 0 && !essl) throw std::runtime_error("--glsl-version needs --target essl");
         if (variant_.mediump && language() >= VNR_LANGUAGE_HLSL) {
@@ -116,7 +121,7 @@ private:
         return {.version = VNR_PASS_LIST_VERSION,
                 .language = language(),
                 .glsl_version = glsl_version_,
-                .float16 = variant_.wants_float16() && !essl};
+                .float16 = variant_.wants_float16(upscaler.takes_weights) && !essl};
     }
 
     // Returns the file's name, or nothing for an empty shader.
@@ -130,7 +135,7 @@ private:
     }
 
     fs::path output_;
-    std::string upscaler_id_ = kDefaultUpscaler;
+    std::string upscaler_id_;
     std::string target_ = kTargets[VNR_LANGUAGE_SPIRV];
     uint32_t glsl_version_ = 0;
     SteadyFrame frame_;

@@ -82,6 +82,7 @@ ColorImage upscale_frame(UpscaleRunner& runner, const Sequence& sequence, size_t
 }
 
 void print_forms(const UpscaleReport& report) {
+    if (report.inference() != VNR_INFERENCE_AUTO) fmt::print("  inference: {}\n", name_of(report.inference()));
     for (const FormFlag& flag : kFormFlags) {
         if (const size_t frames = report.frames_with(flag)) fmt::print("  {}: {} of them\n", flag.name, frames);
     }
@@ -119,7 +120,8 @@ public:
 
 private:
     [[nodiscard]] const vnr_upscaler& upscaler_or(const char* default_id) const {
-        const vnr_upscaler& upscaler = find_upscaler(upscaler_id_.empty() ? default_id : upscaler_id_);
+        const vnr_upscaler& upscaler =
+            find_upscaler(upscaler_id_.empty() ? variant_.default_upscaler(default_id) : upscaler_id_);
         debug_view_.require_of(upscaler);
         return upscaler;
     }
@@ -149,6 +151,7 @@ private:
         if (enlargement_.scale > 0 && enlargement_.size.area() > 0) {
             throw std::runtime_error("give --scale or --size, not both");
         }
+        if (variant_.network.has_weights()) throw std::runtime_error("--weights is for a sequence, not for pictures");
         if (enlargement_.scale == 0) enlargement_.scale = kDefaultPictureScale;
         const ExitStatus chosen =
             names_auto(upscaler_id_) ? choose(kUsualDisplay, {kUsualRender, kUsualRender}, true) : ExitStatus::kDone;
@@ -187,7 +190,7 @@ private:
         const ReplayJob job = {sequence, output_, upscaler_or(sequence.dump->upscaler.c_str()), variant_,
                                debug_view_.view()};
         DeviceOptions options = device_.is_named() ? device_.options() : device_options_of(*sequence.dump);
-        options.prefer_float16 = variant_.wants_float16(sequence.dump->shader_float16);
+        options.prefer_float16 = variant_.wants_float16(sequence.dump->shader_float16 || job.upscaler.takes_weights);
         return device_.with_device(options, [&](Device& device) { replay_dump(job, device, report); });
     }
 
@@ -205,11 +208,12 @@ private:
 
         report.context = desc;
         report.output = output_;
-        return device_.with_device(device_.options(variant_.wants_float16()), [&](Device& device) {
-            report.device = device.properties();
-            report.choice = {variant_.sharpness, report.device.float16};
-            report.forms = upscale(device, desc, sequence);
-        });
+        return device_.with_device(device_.options(variant_.wants_float16(upscaler.takes_weights)),
+                                   [&](Device& device) {
+                                       report.device = device.properties();
+                                       report.choice = {variant_.sharpness, report.device.float16};
+                                       report.forms = upscale(device, desc, sequence);
+                                   });
     }
 
     // While the GPU works on one frame, other threads read later ones and write earlier ones. Returns each one's form.

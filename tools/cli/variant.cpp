@@ -45,7 +45,7 @@ void require_possible(const Variant& variant, const vnr_upscaler& upscaler) {
 
 vnr_options options_of(const Variant& variant, const vnr_upscaler& upscaler) {
     return {
-        .stage = enumerator<vnr_stage>(kStages, variant.stage),
+        .stage = upscaler.compute_only ? VNR_STAGE_COMPUTE : enumerator<vnr_stage>(kStages, variant.stage),
         .motion = variant.camera_motion ? VNR_MOTION_CAMERA : VNR_MOTION_IMAGE,
         .alpha = enumerator<vnr_alpha>(kAlphas, variant.alpha),
         .precision = enumerator<vnr_precision>(kPrecisions, variant.precision),
@@ -100,6 +100,7 @@ void Variant::declare(Arguments& arguments) {
     arguments.flag("--camera-motion", camera_motion,
                    "Take motion from depth; ignore motion vectors and the reactive mask");
     arguments.flag("--no-reactive", no_reactive, "Ignore the reactive mask");
+    network.declare(arguments);
 }
 
 void Variant::adopt(const vnr_auto_candidate& choice) {
@@ -108,14 +109,23 @@ void Variant::adopt(const vnr_auto_candidate& choice) {
     fetch = name_of(choice.options.fetch);
     passes = kPassCounts.at(choice.options.passes);
     if (!choice.options.sharpen) sharpness = 0;
+    if (!choice.upscaler->takes_weights) network.drop_weights();
+}
+
+const char* Variant::default_upscaler(const char* usual) const {
+    return network.has_weights() ? kNetworkUpscaler : usual;
 }
 
 bool Variant::wants_float16(bool choosing) const {
+    const bool for_network = network.inference() == VNR_INFERENCE_MATRICES || network.inference() == VNR_INFERENCE_FP16;
+    if (for_network) return !mediump;
     return precision.empty() ? choosing : precision == name_of(VNR_PRECISION_FP16) && !mediump;
 }
 
 std::optional<std::string> Variant::beyond(const vnr_upscaler& upscaler) const {
     if (sharpness > 0 && !upscaler.can_sharpen) return "--sharpness";
+    if (network.has_weights() && !upscaler.takes_weights) return "--weights";
+    if (stage == name_of(VNR_STAGE_FRAGMENT) && upscaler.compute_only) return "--stage fragment";
     if ((alpha == name_of(VNR_ALPHA_UPSCALED) && !upscaler.upscales_alpha) ||
         (alpha == name_of(VNR_ALPHA_UNTOUCHED) && !upscaler.keeps_alpha)) {
         return "--alpha " + alpha;
@@ -132,6 +142,8 @@ vnr_context_desc Variant::context_desc(const vnr_upscaler& upscaler, Size displa
                              .conventions = describe_conventions(depth),
                              .options = options_of(*this, upscaler)};
     if (tone_mapped) desc.conventions.color = VNR_COLOR_TONE_MAPPED;
+    if (precision == name_of(VNR_PRECISION_FP32)) desc.inference = VNR_INFERENCE_FP32;
+    network.apply_to(desc);
     return desc;
 }
 

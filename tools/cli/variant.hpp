@@ -6,6 +6,7 @@
 #include <string>
 
 #include "cli/command.hpp"
+#include "cli/network_option.hpp"
 #include "sequence/sequence.hpp"
 #include "vernier/auto.h"
 
@@ -43,13 +44,16 @@ struct Variant {
     bool tone_mapped = false;
     bool camera_motion = false;
     bool no_reactive = false;
+    NetworkOption network;
 
     void declare(Arguments& arguments);
 
     // Names the form that `auto` chose.
     void adopt(const vnr_auto_candidate& choice);
 
-    // With `choosing`, also if the precision is left to `auto`.
+    // For a command line that names no upscaler: `usual`, unless there are weights.
+    [[nodiscard]] const char* default_upscaler(const char* usual = kDefaultUpscaler) const;
+    // With `choosing`, also if the precision is left to `auto` or to a network.
     [[nodiscard]] bool wants_float16(bool choosing = false) const;
     // The option that asks for more than the upscaler can do, if any.
     [[nodiscard]] std::optional<std::string> beyond(const vnr_upscaler& upscaler) const;

@@ -131,7 +131,8 @@ vnr_context_desc describe_context(const Dump& dump, const vnr_upscaler& upscaler
             .conventions = dump.conventions,
             .options = options.front(),
             .other_options = options.data() + 1,
-            .other_option_count = static_cast<uint32_t>(options.size() - 1)};
+            .other_option_count = static_cast<uint32_t>(options.size() - 1),
+            .inference = dump.inference};
 }
 
 void make_depth_unsigned(const Dump& dump, std::span<float, 16> projection) {

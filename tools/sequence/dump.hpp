@@ -40,6 +40,8 @@ inline constexpr std::array<DumpedImageKind, kDumpedImageCount> kDumpedImages = 
     {"output", "RGBA", &FrameFiles::output},
 }};
 
+inline constexpr const char* kDumpedWeightsName = "weights.vnrw";
+
 // The image that a frame's rectangle lay in.
 struct HostImagePlace {
     std::string format;  // As the graphics API names it; see texel_layout.hpp.
@@ -71,6 +73,8 @@ struct Dump {
     vnr_conventions conventions{};
     std::vector<vnr_options> options;  // The context's own, then its others.
     std::string output_format;
+    vnr_inference inference = VNR_INFERENCE_AUTO;  // That ran, if the upscaler is a network.
+    bool has_weights = false;                      // The host gave its own, and kDumpedWeightsName holds them.
 
     std::vector<DumpFrame> frames;
     std::string cut_short;  // Why there are fewer frames than were asked for.

@@ -95,6 +95,7 @@ std::string weights_class() {
 std::string auto_rules_class() {
     std::string text = "    internal static class AutoRules\n    {\n";
     for (const std::string& line : lines_of(read_text(VERNIER_AUTO_RULES))) {
+        if (line.find("vernier.neural") != std::string::npos) continue;  // The package has no dispatches.
         if (const Match array = find(line, R"(^constexpr (\w+) k(\w+)\[\])"); !array.empty()) {
             text += fmt::format("        public static readonly {}[] {} =\n        {{\n", array[1], array[2]);
         } else if (const Match row = find(line, R"(^ +\{(.*)\},)"); !row.empty()) {

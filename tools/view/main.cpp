@@ -5,6 +5,7 @@
 
 #include "cli/command.hpp"
 #include "cli/debug_view_option.hpp"
+#include "cli/network_option.hpp"
 #include "cli/view_command.hpp"
 #include "render/demo/demo_scene.hpp"
 #include "render/gltf/gltf_scene.hpp"
@@ -42,11 +43,13 @@ class ViewCommand final : public Command {
 public:
     void declare(Arguments& arguments) override {
         arguments.optional_path("INPUT", input_, "A .gltf or .glb file, or a sequence; without one, the demo scene");
-        arguments.text("--upscaler", left_, "An id from `vernier list` or its last word, auto or native");
+        arguments.text("--upscaler", left_,
+                       "An id from `vernier list` or its last word, auto or native; by default quality");
         arguments.text("--against", right_, "The same, for the right side, or none; native if there is such a picture");
         arguments.number("--scale", session_.settings.stage.ratio, 1, 3, "Display size / render size, for a scene");
         arguments.number("--budget", session_.settings.stage.sides[kLeft].budget_milliseconds, kLeastBudgetMilliseconds,
                          kMostBudgetMilliseconds, "Milliseconds for one upscale, for auto");
+        network_.declare(arguments);
         debug_view_.declare(arguments);
         arguments.size("--display", window_size_, "The window's size");
         arguments.flag("--paused", session_.settings.paused, "Stop at the first frame");
@@ -79,6 +82,9 @@ private:
         StageSettings& stage = session_.settings.stage;
         stage.split = right_ != "none";
         if (right_.empty() || !stage.split) right_ = has_native_picture(subject) ? "native" : "bilinear";
+        const bool has_weights = !network_.weights().empty();  // A bad file is refused before there is a window.
+        if (left_.empty()) left_ = has_weights ? kNetworkUpscaler : "quality";
+        stage.sides[kLeft].network = &network_;
         stage.sides[kRight] = stage.sides[kLeft];
         stage.sides[kLeft].technique = find_technique(left_);
         stage.sides[kRight].technique = find_technique(right_);
@@ -93,8 +99,9 @@ private:
     }
 
     fs::path input_;
-    std::string left_ = "quality";
+    std::string left_;
     std::string right_;
+    NetworkOption network_;
     DebugViewOption debug_view_;
     Size window_size_;
     bool validate_ = false;

@@ -8,6 +8,10 @@
 
 #include "vernier/dynamic_resolution.h"
 
+namespace vernier::tools {
+class NetworkOption;
+}
+
 namespace vernier::tools::view {
 
 // What makes one side's picture.
@@ -73,6 +77,7 @@ struct SideSettings {
     float budget_milliseconds = 4;  // For auto.
     bool full_size = false;         // Drawn at display size, so that the upscaler only anti-aliases.
     vnr_debug_view debug_view = VNR_DEBUG_VIEW_NONE;
+    const NetworkOption* network = nullptr;  // From the command line.
 
     bool operator==(const SideSettings&) const = default;
 };

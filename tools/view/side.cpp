@@ -1,5 +1,6 @@
 #include "view/side.hpp"
 
+#include "cli/network_option.hpp"
 #include "runner/describe.hpp"
 
 namespace vernier::tools::view {
@@ -98,6 +99,7 @@ void Side::choose() {
 
 Options Side::options_in_use() const {
     Options options = content_.within_reach(settings_.options);
+    if (upscaler() != nullptr && upscaler()->compute_only) options.stage = VNR_STAGE_COMPUTE;
     if (auto_) {
         options.stage = running_.options.stage;
         options.precision = running_.options.precision;
@@ -131,6 +133,7 @@ vnr_context_desc Side::describe(const vnr_upscaler& upscaler, const Options& opt
         .timers = true,
         .debug_views = with_debug_views_};
     desc.conventions.color = static_cast<vnr_color>(content_.within_reach(options).color);
+    if (settings_.network != nullptr) settings_.network->apply_to(desc);
     return desc;
 }
 

@@ -31,7 +31,9 @@ public:
                       gpu.driverVersion, cache.value());
         Digest question;
         question.add(vk_desc.output_format).add(vk_desc.queue_family_index).add(vk_desc.ui_subpass);
-        question.add(vk_desc.output_hook.module_count != 0).add(device().has_float16());
+        question.add(vk_desc.output_hook.module_count != 0)
+            .add(device().has_float16())
+            .add(device().matrices() != nullptr);
         return ask(gpu.deviceName, driver.data(), question);
     }
 

@@ -48,9 +48,10 @@ vnr_result Candidates::init(std::string_view gpu_name, const vnr_context_desc* d
     VNR_TRY(read(desc, auto_desc));
     const Gpu gpu(gpu_name);
     gpu_class_ = gpu.gpu_class;
-    vnr_result refusal = fail(VNR_ERROR_UNSUPPORTED,
-                              "Of quality, fast, spatial and bilinear, this library has none that suits color_only and "
-                              "in_place as they are set.");
+    vnr_result refusal =
+        fail(VNR_ERROR_UNSUPPORTED,
+             "Of neural, quality, fast, spatial and bilinear, this library has none that suits color_only and "
+             "in_place as they are set.");
     for (uint32_t rung = 0; rung < ladder().size(); ++rung) {
         if (const vnr_result result = add_rung(rung, gpu, checker); rules_out_form(result)) {
             refusal = result;
@@ -69,6 +70,8 @@ vnr_result Candidates::read(const vnr_context_desc* desc, const vnr_auto_desc* a
     desc_ = *desc;
     desc_.other_options = nullptr;
     desc_.other_option_count = 0;
+    desc_.weights = nullptr;  // no time depends on them
+    desc_.weights_size = 0;
     desc_.timers = false;
     desc_.debug_views = false;
     desc_.max_render_size = or_default(desc_.max_render_size, desc_.display_size);
@@ -88,7 +91,8 @@ vnr_result Candidates::read(const vnr_context_desc* desc, const vnr_auto_desc* a
 // Gives the last refusal, if there was one.
 vnr_result Candidates::add_rung(uint32_t rung, const Gpu& gpu, const FormChecker& checker) {
     const vnr_upscaler* upscaler = vnr_upscaler_find(ladder()[rung].upscaler);
-    if (upscaler == nullptr || (wishes_.color_only && upscaler->temporal) ||
+    const bool can_store = wishes_.either_stage || desc_.options.stage == VNR_STAGE_COMPUTE;
+    if (upscaler == nullptr || (upscaler->compute_only && !can_store) || (wishes_.color_only && upscaler->temporal) ||
         (wishes_.in_place && !upscaler->works_in_place)) {
         return VNR_OK;
     }
@@ -136,7 +140,10 @@ void Candidates::add(vnr_auto_candidate candidate, const Setup& setup, const Gpu
                                    [&](const Pass& pass) { return pass.runs_in(variant) && property(*pass.shader); });
     };
     vnr_options& options = candidate.options;
-    if (!wishes_.keep_precision && !runs([](const Shader& shader) { return shader.has_half; })) {
+    options.stage = variant.stage;
+    if (!wishes_.keep_precision && technique.network != nullptr) {
+        options.precision = variant.half_precision ? VNR_PRECISION_FP16 : VNR_PRECISION_FP32;
+    } else if (!wishes_.keep_precision && !runs([](const Shader& shader) { return shader.has_half; })) {
         options.precision = VNR_PRECISION_FP32;
     }
     if (!wishes_.keep_fetch) {
@@ -150,7 +157,8 @@ void Candidates::add(vnr_auto_candidate candidate, const Setup& setup, const Gpu
     const bool has_unequal_targets = variant.single_pass && variant.stage == VNR_STAGE_FRAGMENT;
     const bool is_new = std::ranges::count(all(), form_of(candidate), form_of) == 0;
     if (is_on_rung && is_new && !(has_unequal_targets && setup.platform().equal_targets)) {
-        candidate.estimated_milliseconds = gpu.milliseconds(desc_for(candidate), variant.single_pass);
+        candidate.estimated_milliseconds =
+            gpu.milliseconds(desc_for(candidate), variant.single_pass, setup.inference().form);
         all_[count_++] = candidate;
     }
 }

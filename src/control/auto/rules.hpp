@@ -27,7 +27,7 @@ struct Gpu {
     explicit Gpu(std::string_view name);
 
     // For a frame at the descriptor's largest sizes, with its upscaler and options.
-    [[nodiscard]] float milliseconds(const vnr_context_desc& desc, bool single_pass) const;
+    [[nodiscard]] float milliseconds(const vnr_context_desc& desc, bool single_pass, vnr_inference inference) const;
 
     const char* gpu_class;
     vnr_options favourite{};  // its stage, precision and fetch

@@ -66,6 +66,7 @@ Line library_line() {
     Digest digest;
     digest.add(rules_digest());
     for (const Technique* technique : built_in_upscalers()) {
+        digest.add(technique->network == nullptr ? 0 : technique->network->description_crc);
         for (const Pass& pass : technique->passes) {
             digest.add(pass.shader->hook_mark);
         }
@@ -84,7 +85,7 @@ Line question_line(Digest digest, const Candidates& candidates) {
     digest.add(std::bit_cast<uint32_t>(candidates.wishes().budget_milliseconds));
     digest.add(desc.conventions.color).add(desc.conventions.motion_at_display_size);
     digest.add(options.motion).add(options.alpha).add(options.output);
-    digest.add(options.reactive_mask).add(options.exposure_image).add(options.sharpen);
+    digest.add(options.reactive_mask).add(options.exposure_image).add(options.sharpen).add(desc.inference);
     for (const vnr_auto_candidate& candidate : candidates.all()) {
         digest.add(describe(candidate).data());
     }

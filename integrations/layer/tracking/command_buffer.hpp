@@ -10,7 +10,12 @@
 namespace vernier::layer {
 
 class DescriptorSet;
-struct CommandPool;
+
+struct CommandPool {
+    uint32_t queue_family = 0;
+    std::vector<CommandBuffer*> buffers;
+    std::atomic<bool> replays = false;  // some recording from it was submitted twice
+};
 
 // A subpass, or a stretch of dynamic rendering.
 struct Pass {
@@ -37,18 +42,20 @@ public:
     bool secondary = false;
     VkCommandBufferUsageFlags usage = 0;
     std::atomic<uint32_t> submissions = 0;  // of this recording; more than 1 means that it is replayed
+    uint32_t earlier_submissions = 0;  // of its last recording that had any
 
+    [[nodiscard]] bool is_followed() const { return followed_; }  // from begin to end
     [[nodiscard]] const Pass* pass() const { return has_pass_ ? &pass_ : nullptr; }
     [[nodiscard]] std::span<const std::string> labels() const { return labels_; }  // open ones, outermost first
 
     // In before_draw and before_dispatch, that command's. Never null, but empty for a pipeline that was not seen made.
     // The address changes only when the game binds another, so it can key a listener's cache within a recording.
-    [[nodiscard]] const Pipeline* pipeline(VkPipelineBindPoint point) const { return points_[point].pipeline.get(); }
+    [[nodiscard]] const Pipeline* pipeline(VkPipelineBindPoint point) const { return points_[point].pipeline; }
     [[nodiscard]] DepthState depth_state() const;
     [[nodiscard]] std::optional<VkViewport> viewport() const;  // the game's, if it has exactly one
     [[nodiscard]] std::span<const std::byte> push_constants() const { return {push_bytes_.data(), push_size_}; }
 
-    // What the pipeline's shaders declare and is bound, up to 16 elements of an array. Takes locks and allocates: for a
+    // What the pipeline's shaders declare and is bound, up to 32 elements of an array. Takes locks and allocates: for a
     // few draws of a frame, not for each.
     [[nodiscard]] std::vector<Resource> resources(VkPipelineBindPoint point) const;
 
@@ -74,7 +81,10 @@ public:
     void restore_bindings();
 
 private:
-    friend struct Recorder;
+    friend struct BindingHooks;
+    friend struct PassHooks;
+    friend struct Recording;
+    friend struct WorkHooks;
 
     static constexpr uint32_t kMaxSets = 32, kMaxDynamicOffsets = 32, kMaxPushBytes = 256;
 
@@ -83,13 +93,17 @@ private:
         VkPipelineLayout layout = VK_NULL_HANDLE;
         VkDescriptorSet handle = VK_NULL_HANDLE;  // null if pushed
         std::shared_ptr<DescriptorSet> pushed;
-        uint32_t offset_count = 0;
+        uint32_t first_of_call = 0;  // `offsets` are those of the whole call, which began at this set
         std::array<uint32_t, kMaxDynamicOffsets> offsets{};
     };
     struct BindPoint {
         VkPipeline handle = VK_NULL_HANDLE;
-        std::shared_ptr<const Pipeline> pipeline;
+        const Pipeline* pipeline = nullptr;
         std::array<BoundSet, kMaxSets> sets;
+    };
+    struct KnownPipeline {
+        VkPipeline handle = VK_NULL_HANDLE;
+        const Pipeline* pipeline = nullptr;
     };
     struct PushRange {
         VkPipelineLayout layout;
@@ -107,10 +121,13 @@ private:
         const char* obstacle = nullptr;
         std::shared_ptr<const RenderPass> render_pass;  // null for dynamic rendering
         VkFramebuffer framebuffer = VK_NULL_HANDLE;
+        std::vector<Target> targets;  // by attachment
         std::vector<VkImageView> imageless_views;
         VkRenderingInfo rendering{};
         std::vector<VkRenderingAttachmentInfo> attachments;
     };
+
+    void note_layout(const ImageView& view, VkImageLayout layout);
 
     bool followed_ = false;
     bool keeps_attachments_ = false;
@@ -127,13 +144,14 @@ private:
     std::array<BindPoint, 2> points_;  // graphics and compute
     uint64_t bind_count_ = 0;
     std::vector<std::shared_ptr<const Pipeline>> pipelines_;  // keeps their addresses apart
+    std::array<KnownPipeline, 64> known_pipelines_;  // by a hash of the handle
     DepthState dynamic_depth_;
     std::array<std::byte, kMaxPushBytes> push_bytes_{};
     uint32_t push_size_ = 0;
     std::vector<PushRange> push_ranges_;
 
-    std::optional<VkViewport> dynamic_viewport_;
-    bool viewport_has_count_ = false, viewport_stale_ = false;
+    std::optional<VkViewport> dynamic_viewport_, driver_viewport_;
+    bool viewport_stale_ = false;
     std::array<float, 2> shift_{};
 };
 

@@ -21,6 +21,7 @@ struct Queue {
 };
 
 struct Records;
+class Swapchains;
 
 class Device {
 public:
@@ -40,8 +41,13 @@ public:
 
     bool has_profile = false;  // then pipelines, passes and images are made so that their use can be altered
     std::atomic<uint64_t> presents = 0;
+    std::atomic<VkExtent2D> swapchain_size{};  // of the newest, as the game sees it
+    std::atomic<uint64_t> presents_before_swapchain = 0;
     std::unique_ptr<Records> records;
+    Swapchains* swapchains = nullptr;  // one of the observers
     std::vector<std::unique_ptr<Observer>> observers;
+
+    void release_own_objects();  // before the device is destroyed
 
     // For Vernier's own libraries: loads the functions below the layer, and makes the command buffers that they
     // allocate fit for use.
@@ -55,6 +61,7 @@ public:
     // The game's debug name, or empty.
     [[nodiscard]] std::string name_of(const Image& image) const;
 
+    [[nodiscard]] bool has_vulkan_1_1() const { return properties.apiVersion >= VK_API_VERSION_1_1; }
     [[nodiscard]] VkFormatFeatureFlags format_features(VkFormat format) const;  // with optimal tiling
     [[nodiscard]] Queue& queue(VkQueue queue_handle) const;
 

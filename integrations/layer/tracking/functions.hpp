@@ -15,7 +15,7 @@
     X(vkDestroyDevice) X(vkDeviceWaitIdle) X(vkGetDeviceQueue) X(vkGetDeviceQueue2) \
     X(vkQueueSubmit) X(vkQueueSubmit2) X(vkQueueWaitIdle) X(vkQueueBindSparse) X(vkQueuePresentKHR) \
     X(vkCreateSwapchainKHR) X(vkDestroySwapchainKHR) X(vkGetSwapchainImagesKHR) X(vkAcquireNextImageKHR) \
-    X(vkAcquireNextImage2KHR) X(vkSetDebugUtilsObjectNameEXT) \
+    X(vkAcquireNextImage2KHR) \
     X(vkCreateFence) X(vkDestroyFence) X(vkResetFences) X(vkWaitForFences) X(vkGetFenceStatus) \
     X(vkCreateSemaphore) X(vkDestroySemaphore) \
     X(vkCreateEvent) X(vkDestroyEvent) X(vkResetEvent) X(vkGetEventStatus) \
@@ -37,7 +37,6 @@
     X(vkCmdBeginRenderPass) X(vkCmdBeginRenderPass2) X(vkCmdNextSubpass) X(vkCmdNextSubpass2) \
     X(vkCmdEndRenderPass) X(vkCmdEndRenderPass2) X(vkCmdBeginRendering) X(vkCmdEndRendering) \
     X(vkCmdBindPipeline) X(vkCmdBindDescriptorSets) X(vkCmdPushConstants) \
-    X(vkCmdPushDescriptorSetKHR) X(vkCmdPushDescriptorSetWithTemplateKHR) \
     X(vkCmdSetViewport) X(vkCmdSetViewportWithCount) X(vkCmdSetScissor) \
     X(vkCmdSetDepthTestEnable) X(vkCmdSetDepthWriteEnable) X(vkCmdSetDepthCompareOp) \
     X(vkCmdDraw) X(vkCmdDrawIndexed) X(vkCmdDrawIndirect) X(vkCmdDrawIndexedIndirect) X(vkCmdDrawIndirectCount) \
@@ -46,11 +45,19 @@
     X(vkCmdDispatch) X(vkCmdDispatchBase) X(vkCmdDispatchIndirect) \
     X(vkCmdPipelineBarrier) X(vkCmdPipelineBarrier2) X(vkCmdWaitEvents) X(vkCmdWaitEvents2) X(vkCmdSetEvent) \
     X(vkCmdCopyImage) X(vkCmdCopyImage2) X(vkCmdBlitImage) X(vkCmdBlitImage2) X(vkCmdResolveImage) \
-    X(vkCmdResolveImage2) X(vkCmdCopyBuffer) X(vkCmdCopyImageToBuffer) X(vkCmdClearColorImage) \
+    X(vkCmdResolveImage2) X(vkCmdCopyImageToBuffer) X(vkCmdClearColorImage) \
+    X(vkCmdCopyBuffer) X(vkCmdCopyBuffer2) X(vkCmdUpdateBuffer) \
     X(vkCmdBeginQuery) X(vkCmdEndQuery) X(vkCmdBeginQueryIndexedEXT) X(vkCmdEndQueryIndexedEXT) \
     X(vkCmdBeginTransformFeedbackEXT) X(vkCmdEndTransformFeedbackEXT) \
-    X(vkCmdBeginConditionalRenderingEXT) X(vkCmdEndConditionalRenderingEXT) \
-    X(vkCmdBeginDebugUtilsLabelEXT) X(vkCmdEndDebugUtilsLabelEXT)
+    X(vkCmdBeginConditionalRenderingEXT) X(vkCmdEndConditionalRenderingEXT)
+
+// A device's functions from an instance's extension, which the loader links by vkGetInstanceProcAddr.
+#define VNR_LAYER_DEBUG_FUNCTIONS(X) \
+    X(vkSetDebugUtilsObjectNameEXT) X(vkCmdBeginDebugUtilsLabelEXT) X(vkCmdEndDebugUtilsLabelEXT)
+
+// Those of Vulkan 1.4, which the oldest headers that we build with do not declare.
+#define VNR_LAYER_NEWER_FUNCTIONS(X) \
+    X(vkCmdPushDescriptorSet) X(vkCmdPushDescriptorSetWithTemplate) X(vkMapMemory2) X(vkUnmapMemory2)
 
 // Commands that bind state in ways that the layer does not follow. It never reads their arguments.
 #define VNR_LAYER_UNFOLLOWED_COMMANDS(X) \
@@ -61,7 +68,7 @@
 
 namespace vernier::layer {
 
-// VkMemoryMapInfo and the start of VkMemoryUnmapInfo, which are newer than the oldest headers that we build with.
+// VkMemoryMapInfo and the start of VkMemoryUnmapInfo.
 struct MemoryMapInfo {
     VkStructureType type;
     const void* next;
@@ -81,7 +88,10 @@ struct InstanceFunctions {
 struct DeviceFunctions {
     VNR_DECLARE(vkGetDeviceProcAddr)
     VNR_LAYER_DEVICE_FUNCTIONS(VNR_DECLARE)
+    VNR_LAYER_DEBUG_FUNCTIONS(VNR_DECLARE)
     VNR_LAYER_UNFOLLOWED_COMMANDS(VNR_DECLARE_COMMAND)
+    PFN_vkCmdPushDescriptorSetKHR vkCmdPushDescriptorSet = nullptr;
+    PFN_vkCmdPushDescriptorSetWithTemplateKHR vkCmdPushDescriptorSetWithTemplate = nullptr;
     VkResult(VKAPI_PTR* vkMapMemory2)(VkDevice, const MemoryMapInfo*, void**) = nullptr;
     VkResult(VKAPI_PTR* vkUnmapMemory2)(VkDevice, const MemoryMapInfo*) = nullptr;
 };

@@ -59,6 +59,7 @@ struct Buffer {
     VkBufferUsageFlags usage = 0;    // uniform and storage buffers gain TRANSFER_SRC
     std::shared_ptr<Memory> memory;  // null if sparse
     VkDeviceSize memory_offset = 0;
+    std::atomic<bool> destroyed = false;
 };
 
 struct Slot {
@@ -90,7 +91,8 @@ struct Pipeline {
     DepthState depth;     // CommandBuffer::depth_state adds the dynamic parts
     bool dynamic_depth_test = false, dynamic_depth_write = false, dynamic_depth_compare = false;
     std::optional<VkViewport> fixed_viewport;
-    bool viewport_made_dynamic = false;  // with a profile, so that it can be shifted
+    // Which command sets it, as the driver sees the pipeline. With a profile, a fixed one is made kDynamic.
+    enum class Viewport : uint8_t { kNotSet, kDynamic, kDynamicWithCount } viewport = Viewport::kNotSet;
 };
 
 // One attachment of a pass.

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <memory>
+#include <span>
 
 #include "layer/tracking/objects.hpp"
 
@@ -29,6 +30,15 @@ struct Transfer {
     VkRect2D source_area, destination_area;
 };
 
+// One region of vkCmdCopyBuffer, or vkCmdUpdateBuffer, into a uniform or storage buffer.
+struct Upload {
+    std::shared_ptr<const Buffer> destination;
+    VkDeviceSize offset = 0, size = 0;
+    std::shared_ptr<const Buffer> source;  // null for an update
+    VkDeviceSize source_offset = 0;
+    std::span<const std::byte> bytes;  // of an update, during the call
+};
+
 // Follows one recording of one command buffer, on whichever thread records it. It is released when the command buffer
 // is reset, begun again or freed. The GPU has finished with the recording by then, so a listener can own whatever its
 // added commands use.
@@ -49,6 +59,7 @@ public:
     virtual bool before_draw(CommandBuffer& /*commands*/, const Draw& /*draw*/) { return true; }
     virtual bool before_dispatch(CommandBuffer& /*commands*/, const Dispatch& /*dispatch*/) { return true; }
     virtual bool before_transfer(CommandBuffer& /*commands*/, const Transfer& /*transfer*/) { return true; }
+    virtual void before_upload(CommandBuffer& /*commands*/, const Upload& /*upload*/) {}
     virtual void after_dispatch(CommandBuffer& /*commands*/) {}
     virtual void after_transfer(CommandBuffer& /*commands*/, const Transfer& /*transfer*/) {}
 

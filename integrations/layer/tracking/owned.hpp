@@ -17,11 +17,19 @@ public:
     Pinned& operator=(const Pinned&) = delete;
 };
 
-// A handle that `destroy` ends, such as &DeviceFunctions::vkDestroyFence. Create into &owned.handle.
+// A handle that `destroy` ends, such as &DeviceFunctions::vkDestroyFence.
 template <typename Handle, auto kDestroy>
 struct Owned : Pinned {
     explicit Owned(const Device& owner) : device(owner) {}
     ~Owned() { (device.vk.*kDestroy)(device.handle, handle, nullptr); }
+
+    // A call that fails may leave anything in its result.
+    template <typename Function, typename Info>
+    void create(Function function, const Info& info, const char* what) {
+        Handle made = VK_NULL_HANDLE;
+        check(function(device.handle, &info, nullptr, &made), what);
+        handle = made;
+    }
 
     const Device& device;
     Handle handle = VK_NULL_HANDLE;
@@ -43,7 +51,10 @@ struct OwnedView : Owned<VkImageView, &DeviceFunctions::vkDestroyImageView> {
               uint32_t layer = 0);
 };
 
-// 2D, in device memory.
+// 2D, of one level.
+VkImageCreateInfo describe_image(VkFormat format, VkExtent2D size, VkImageUsageFlags usage);
+
+// In device memory.
 class OwnedImage {
 public:
     OwnedImage(const Device& device, VkFormat format, VkExtent2D size, VkImageUsageFlags usage);

@@ -1,0 +1,75 @@
+// What descriptor sets hold. Handles are kept as written, and looked up only when a listener asks.
+#pragma once
+
+#include <span>
+#include <unordered_set>
+
+#include "layer/tracking/objects.hpp"
+
+namespace vernier::layer {
+
+class Device;
+
+struct SetLayout {
+    // Only the first of an array are kept, which spares the layer a copy of bindless tables.
+    static constexpr uint32_t kKeptElements = 32;
+
+    struct Binding {
+        uint32_t number = 0, count = 0;
+        uint32_t first = 0;          // among the set's kept descriptors
+        uint32_t first_dynamic = 0;  // among its dynamic offsets
+        bool operator==(const Binding&) const = default;
+    };
+    std::vector<Binding> bindings;  // by number
+    uint32_t kept_count = 0, dynamic_count = 0;
+};
+
+struct PipelineLayout {
+    std::vector<std::shared_ptr<const SetLayout>> sets;  // some may be null
+};
+
+struct UpdateTemplate {
+    std::vector<VkDescriptorUpdateTemplateEntry> entries;
+    VkPipelineBindPoint point = VK_PIPELINE_BIND_POINT_GRAPHICS;  // if it pushes
+};
+
+struct DescriptorPool {
+    std::unordered_set<VkDescriptorSet> sets;
+};
+
+class DescriptorSet {
+public:
+    explicit DescriptorSet(std::shared_ptr<const SetLayout> layout) : layout_(std::move(layout)) {}
+
+    [[nodiscard]] const SetLayout* layout() const { return layout_.get(); }
+
+    // False for a type that is not kept, such as an acceleration structure.
+    bool write(const VkWriteDescriptorSet& write);
+    bool write(const UpdateTemplate& update, const void* data);
+    void copy(const VkCopyDescriptorSet& copy, const DescriptorSet& source);
+
+    void collect(const Device& device, Slot slot, std::span<const uint32_t> dynamic_offsets,
+                 std::vector<Resource>& resources) const;
+    void push(const Device& device, VkCommandBuffer commands, VkPipelineLayout layout, uint32_t set) const;  // compute
+
+private:
+    struct Descriptor {
+        VkDescriptorType type = VK_DESCRIPTOR_TYPE_MAX_ENUM;
+        union {
+            VkDescriptorImageInfo image{};
+            VkDescriptorBufferInfo buffer;
+            VkBufferView texels;
+        };
+    };
+
+    bool write(const VkDescriptorUpdateTemplateEntry& entry, const void* data);
+    // Calls visit(place among the kept, place in the run) for a run, which may spill into further bindings.
+    template <typename Visit>
+    void for_each_kept(uint32_t binding, uint32_t element, uint32_t count, const Visit& visit) const;
+
+    std::shared_ptr<const SetLayout> layout_;
+    mutable std::mutex mutex_;  // a set may be updated while another thread records with it
+    std::vector<Descriptor> descriptors_{layout_->kept_count};
+};
+
+}  // namespace vernier::layer

@@ -1,0 +1,226 @@
+// Shader modules and pipelines. Vulkan lets a game leave dangling whichever pointers a pipeline ignores, so each is
+// followed only under the specification's conditions for it.
+#include <xxhash.h>
+
+#include <algorithm>
+#include <spirv/unified1/spirv.hpp>
+
+#include "layer/tracking/hooks.hpp"
+#include "layer/tracking/records.hpp"
+
+namespace vernier::layer {
+namespace {
+
+std::shared_ptr<const Shader> describe_shader(const VkShaderModuleCreateInfo& info) {
+    constexpr size_t kHeaderWords = 5;
+    auto shader = std::make_shared<Shader>();
+    shader->hash = XXH3_64bits(info.pCode, info.codeSize);
+    std::unordered_map<uint32_t, Slot> slots;
+    const std::span words(info.pCode, info.codeSize / sizeof(uint32_t));
+    for (size_t at = kHeaderWords, length = 0; at + 3 < words.size(); at += length) {
+        const uint32_t operation = words[at] & spv::OpCodeMask;
+        length = words[at] >> spv::WordCountShift;
+        if (length == 0 || operation == spv::OpFunction) break;
+        if (operation == spv::OpVariable && words[at + 3] == spv::StorageClassPushConstant)
+            shader->has_push_constants = true;
+        if (operation != spv::OpDecorate) continue;
+        if (words[at + 2] == spv::DecorationDescriptorSet) slots[words[at + 1]].set = words[at + 3];
+        if (words[at + 2] == spv::DecorationBinding) slots[words[at + 1]].binding = words[at + 3];
+    }
+    for (const auto& entry : slots) shader->slots.push_back(entry.second);
+    return shader;
+}
+
+VKAPI_ATTR VkResult VKAPI_CALL create_shader(VkDevice handle, const VkShaderModuleCreateInfo* info,
+                                             const VkAllocationCallbacks* allocator, VkShaderModule* made) {
+    const Device& device = device_of(handle);
+    const VkResult result = device.vk.vkCreateShaderModule(handle, info, allocator, made);
+    if (result == VK_SUCCESS) device.records->shaders.add(*made, describe_shader(*info));
+    return result;
+}
+
+void add_slots(Pipeline& pipeline, const std::vector<Slot>& slots) {
+    pipeline.slots.insert(pipeline.slots.end(), slots.begin(), slots.end());
+    std::sort(pipeline.slots.begin(), pipeline.slots.end());
+    pipeline.slots.erase(std::unique(pipeline.slots.begin(), pipeline.slots.end()), pipeline.slots.end());
+}
+
+void add_stage(const Device& device, const VkPipelineShaderStageCreateInfo& stage, Pipeline& pipeline) {
+    const auto* code = find_in_chain<VkShaderModuleCreateInfo>(stage.pNext, VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO);
+    const auto shader = code != nullptr ? describe_shader(*code) : device.records->shaders.find(stage.module);
+    if (!shader) return;
+    if ((stage.stage & (VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_MESH_BIT_EXT)) != 0)
+        pipeline.vertex_hash = shader->hash;
+    if (stage.stage == VK_SHADER_STAGE_FRAGMENT_BIT) pipeline.fragment_hash = shader->hash;
+    if (stage.stage == VK_SHADER_STAGE_COMPUTE_BIT) pipeline.compute_hash = shader->hash;
+    pipeline.has_push_constants |= shader->has_push_constants;
+    add_slots(pipeline, shader->slots);
+}
+
+// Each library has the defaults for the parts that it lacks.
+void add_library(const Pipeline& library, Pipeline& pipeline) {
+    pipeline.vertex_hash |= library.vertex_hash;
+    pipeline.fragment_hash |= library.fragment_hash;
+    add_slots(pipeline, library.slots);
+    pipeline.has_push_constants |= library.has_push_constants;
+    pipeline.has_vertex_input |= library.has_vertex_input;
+    pipeline.blends |= library.blends;
+    pipeline.depth.test |= library.depth.test;
+    pipeline.depth.write |= library.depth.write;
+    if (library.depth.compare != VK_COMPARE_OP_ALWAYS) pipeline.depth.compare = library.depth.compare;
+    pipeline.dynamic_depth_test |= library.dynamic_depth_test;
+    pipeline.dynamic_depth_write |= library.dynamic_depth_write;
+    pipeline.dynamic_depth_compare |= library.dynamic_depth_compare;
+    if (library.fixed_viewport) pipeline.fixed_viewport = library.fixed_viewport;
+    pipeline.viewport = std::max(pipeline.viewport, library.viewport);
+}
+
+// Reads one create info, and with a profile makes its viewport dynamic. It must outlive the driver's call.
+class GraphicsPipelineReader {
+public:
+    std::shared_ptr<Pipeline> pipeline = std::make_shared<Pipeline>();
+
+    void read(const Device& device, VkGraphicsPipelineCreateInfo& info) {
+        if (info.pDynamicState != nullptr) dynamic_info_ = *info.pDynamicState;
+        dynamic_.assign(dynamic_info_.pDynamicStates, dynamic_info_.pDynamicStates + dynamic_info_.dynamicStateCount);
+        const VkGraphicsPipelineLibraryFlagsEXT parts = read_libraries(device, info);
+        const bool geometry = (parts & VK_GRAPHICS_PIPELINE_LIBRARY_PRE_RASTERIZATION_SHADERS_BIT_EXT) != 0;
+        const bool fragments = (parts & VK_GRAPHICS_PIPELINE_LIBRARY_FRAGMENT_SHADER_BIT_EXT) != 0;
+        const bool output = (parts & VK_GRAPHICS_PIPELINE_LIBRARY_FRAGMENT_OUTPUT_INTERFACE_BIT_EXT) != 0;
+
+        bool has_mesh_shader = false;
+        for (const auto& stage : std::span(info.pStages, geometry || fragments ? info.stageCount : 0)) {
+            add_stage(device, stage, *pipeline);
+            has_mesh_shader |= stage.stage == VK_SHADER_STAGE_MESH_BIT_EXT;
+        }
+        if ((parts & VK_GRAPHICS_PIPELINE_LIBRARY_VERTEX_INPUT_INTERFACE_BIT_EXT) != 0 && !has_mesh_shader) {
+            pipeline->has_vertex_input =
+                is_dynamic(VK_DYNAMIC_STATE_VERTEX_INPUT_EXT) ||
+                (info.pVertexInputState != nullptr && info.pVertexInputState->vertexAttributeDescriptionCount > 0);
+        }
+        if (geometry && discards_everything(info)) return;
+        if (geometry) read_viewport(device, info);
+        const VkImageAspectFlags aspects = fragments || output ? target_aspects(device, info, output) : 0;
+        if (fragments && (aspects & VK_IMAGE_ASPECT_DEPTH_BIT) != 0) read_depth(info.pDepthStencilState);
+        if (output && (aspects & VK_IMAGE_ASPECT_COLOR_BIT) != 0) read_blending(info.pColorBlendState);
+    }
+
+private:
+    [[nodiscard]] bool is_dynamic(VkDynamicState state) const {
+        return std::ranges::find(dynamic_, state) != dynamic_.end();
+    }
+
+    [[nodiscard]] bool discards_everything(const VkGraphicsPipelineCreateInfo& info) const {
+        return !is_dynamic(VK_DYNAMIC_STATE_RASTERIZER_DISCARD_ENABLE) && info.pRasterizationState != nullptr &&
+               info.pRasterizationState->rasterizerDiscardEnable == VK_TRUE;
+    }
+
+    // Returns the parts that the info itself describes.
+    VkGraphicsPipelineLibraryFlagsEXT read_libraries(const Device& device, const VkGraphicsPipelineCreateInfo& info) {
+        const auto* linked = find_in_chain<VkPipelineLibraryCreateInfoKHR>(
+            info.pNext, VK_STRUCTURE_TYPE_PIPELINE_LIBRARY_CREATE_INFO_KHR);
+        const uint32_t count = linked != nullptr ? linked->libraryCount : 0;
+        for (uint32_t index = 0; index < count; ++index) {
+            if (const auto library = device.records->pipelines.find(linked->pLibraries[index]))
+                add_library(*library, *pipeline);
+        }
+        const auto* own = find_in_chain<VkGraphicsPipelineLibraryCreateInfoEXT>(
+            info.pNext, VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_LIBRARY_CREATE_INFO_EXT);
+        if (own != nullptr) return own->flags;
+        return count > 0 || (info.flags & VK_PIPELINE_CREATE_LIBRARY_BIT_KHR) != 0 ? 0 : ~0U;
+    }
+
+    static VkImageAspectFlags target_aspects(const Device& device, const VkGraphicsPipelineCreateInfo& info,
+                                             bool has_output) {
+        VkImageAspectFlags aspects = 0;
+        if (const auto pass = device.records->render_passes.find(info.renderPass)) {
+            for (const RenderPass::Use& use : pass->subpasses[info.subpass])
+                aspects |= aspects_of(pass->attachments[use.attachment].format);
+        } else if (!has_output) {
+            aspects = VK_IMAGE_ASPECT_DEPTH_BIT;  // not yet known, so the state must be given
+        } else if (const auto* formats = find_in_chain<VkPipelineRenderingCreateInfo>(
+                       info.pNext, VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO)) {
+            if (formats->depthAttachmentFormat != VK_FORMAT_UNDEFINED) aspects |= VK_IMAGE_ASPECT_DEPTH_BIT;
+            for (const VkFormat format : std::span(formats->pColorAttachmentFormats, formats->colorAttachmentCount))
+                aspects |= format != VK_FORMAT_UNDEFINED ? VK_IMAGE_ASPECT_COLOR_BIT : 0;
+        }
+        return aspects;
+    }
+
+    void read_viewport(const Device& device, VkGraphicsPipelineCreateInfo& info) {
+        if (is_dynamic(VK_DYNAMIC_STATE_VIEWPORT_WITH_COUNT)) {
+            pipeline->viewport = Pipeline::Viewport::kDynamicWithCount;
+            return;
+        }
+        if (info.pViewportState == nullptr || info.pViewportState->viewportCount != 1) return;
+        if (!is_dynamic(VK_DYNAMIC_STATE_VIEWPORT)) {
+            pipeline->fixed_viewport = *info.pViewportState->pViewports;
+            if (!device.has_profile) return;
+            dynamic_.push_back(VK_DYNAMIC_STATE_VIEWPORT);
+            dynamic_info_.dynamicStateCount = static_cast<uint32_t>(dynamic_.size());
+            dynamic_info_.pDynamicStates = dynamic_.data();
+            info.pDynamicState = &dynamic_info_;
+        }
+        pipeline->viewport = Pipeline::Viewport::kDynamic;
+    }
+
+    void read_depth(const VkPipelineDepthStencilStateCreateInfo* state) {
+        pipeline->dynamic_depth_test = is_dynamic(VK_DYNAMIC_STATE_DEPTH_TEST_ENABLE);
+        pipeline->dynamic_depth_write = is_dynamic(VK_DYNAMIC_STATE_DEPTH_WRITE_ENABLE);
+        pipeline->dynamic_depth_compare = is_dynamic(VK_DYNAMIC_STATE_DEPTH_COMPARE_OP);
+        if (state != nullptr)
+            pipeline->depth = {state->depthTestEnable != 0, state->depthWriteEnable != 0, state->depthCompareOp};
+    }
+
+    void read_blending(const VkPipelineColorBlendStateCreateInfo* state) {
+        if (is_dynamic(VK_DYNAMIC_STATE_COLOR_BLEND_ENABLE_EXT) || state == nullptr) return;
+        for (const auto& attachment : std::span(state->pAttachments, state->attachmentCount))
+            pipeline->blends |= attachment.blendEnable != 0;
+    }
+
+    VkPipelineDynamicStateCreateInfo dynamic_info_{VK_STRUCTURE_TYPE_PIPELINE_DYNAMIC_STATE_CREATE_INFO};
+    std::vector<VkDynamicState> dynamic_;
+};
+
+VKAPI_ATTR VkResult VKAPI_CALL create_graphics_pipelines(VkDevice handle, VkPipelineCache cache, uint32_t count,
+                                                         const VkGraphicsPipelineCreateInfo* given,
+                                                         const VkAllocationCallbacks* allocator, VkPipeline* made) {
+    const Device& device = device_of(handle);
+    std::vector infos(given, given + count);
+    std::vector<GraphicsPipelineReader> readers(count);
+    for (uint32_t index = 0; index < count; ++index) readers[index].read(device, infos[index]);
+    // Whatever the result, some may have been made.
+    const VkResult result = device.vk.vkCreateGraphicsPipelines(handle, cache, count, infos.data(), allocator, made);
+    for (uint32_t index = 0; index < count; ++index) {
+        if (made[index] != VK_NULL_HANDLE) device.records->pipelines.add(made[index], readers[index].pipeline);
+    }
+    return result;
+}
+
+VKAPI_ATTR VkResult VKAPI_CALL create_compute_pipelines(VkDevice handle, VkPipelineCache cache, uint32_t count,
+                                                        const VkComputePipelineCreateInfo* infos,
+                                                        const VkAllocationCallbacks* allocator, VkPipeline* made) {
+    const Device& device = device_of(handle);
+    const VkResult result = device.vk.vkCreateComputePipelines(handle, cache, count, infos, allocator, made);
+    for (uint32_t index = 0; index < count; ++index) {
+        if (made[index] == VK_NULL_HANDLE) continue;
+        auto pipeline = std::make_shared<Pipeline>();
+        add_stage(device, infos[index].stage, *pipeline);
+        device.records->pipelines.add(made[index], std::move(pipeline));
+    }
+    return result;
+}
+
+}  // namespace
+
+Hooks pipeline_hooks() {
+    return {
+        VNR_HOOK(vkCreateShaderModule, create_shader),
+        VNR_FORGETTING_HOOK(vkDestroyShaderModule, shaders),
+        VNR_HOOK(vkCreateGraphicsPipelines, create_graphics_pipelines),
+        VNR_HOOK(vkCreateComputePipelines, create_compute_pipelines),
+        VNR_FORGETTING_HOOK(vkDestroyPipeline, pipelines),
+    };
+}
+
+}  // namespace vernier::layer

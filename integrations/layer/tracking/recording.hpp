@@ -1,0 +1,118 @@
+// What the hooks of vkCmd functions share: finding the command buffer, telling its listeners, and staying out of the
+// way while there are none.
+#pragma once
+
+#include <bit>
+
+#include "layer/log.hpp"
+#include "layer/tracking/hooks.hpp"
+#include "layer/tracking/records.hpp"
+
+namespace vernier::layer {
+
+// The top bits of Fibonacci hashing.
+template <size_t kSlots>
+size_t slot_of(uint64_t handle) {
+    return handle * 0x9E3779B97F4A7C15U >> (64 - std::countr_zero(kSlots));
+}
+
+struct Recording {
+    // A CommandBuffer is reused and never freed, so a stale entry is safe to look at.
+    static inline std::array<std::atomic<CommandBuffer*>, 1024> recent{};
+
+    static CommandBuffer& of(VkCommandBuffer handle) {
+        auto& slot = recent[slot_of<recent.size()>(reinterpret_cast<uintptr_t>(handle))];
+        CommandBuffer* commands = slot.load(std::memory_order_acquire);
+        if (commands == nullptr || std::atomic_ref(commands->handle).load(std::memory_order_relaxed) != handle)
+            [[unlikely]] {
+            commands = &look_up(handle);
+            slot.store(commands, std::memory_order_release);
+        }
+        return *commands;
+    }
+
+    // Calls `tell` with each listener.
+    template <typename Tell>
+    static void tell_all(CommandBuffer& commands, const Tell& tell) {
+        for (Listener* listener : commands.hearing_) attempt("follow a command", [&] { tell(*listener); });
+    }
+
+    // Until one returns false.
+    template <typename Ask>
+    static bool ask_all(CommandBuffer& commands, const Ask& ask) {
+        bool agreed = true;
+        tell_all(commands, [&](Listener& listener) { agreed = agreed && ask(listener); });
+        return agreed;
+    }
+
+    static void begin(CommandBuffer& commands, const VkCommandBufferBeginInfo& info);
+    static void end(CommandBuffer& commands);
+    static void drop(CommandBuffer& commands);
+    static void forget_bindings(CommandBuffer& commands);
+    static void execute(CommandBuffer& commands, std::span<const VkCommandBuffer> secondaries);
+    // Appends the command buffers that listeners want run after it.
+    static void submit(CommandBuffer& commands, Queue& queue, std::vector<VkCommandBuffer>& added);
+    // The listeners hear no more of this recording, and it counts as unheard.
+    static void lose_track(CommandBuffer& commands, const char* cause);
+    static void inherit_pass(CommandBuffer& commands, const VkCommandBufferInheritanceInfo& info);
+
+    // Before a device goes, for a game that has left command pools.
+    static void release_all(Device& device);
+
+private:
+    static CommandBuffer& look_up(VkCommandBuffer handle);
+};
+
+// A game calls a route for each command. While no recording is followed, that is one jump to the driver's function.
+namespace routes {
+
+using Switch = void (*)(std::span<const std::shared_ptr<Device>> direct_to);
+void add(Switch change);
+
+// Commands pass through the hooks from the first hold to the last release.
+void hold();
+void release();
+void devices_changed();
+
+}  // namespace routes
+
+template <auto kNext, auto kHook>
+struct Route;
+
+template <typename... Arguments, void (VKAPI_PTR* DeviceFunctions::*kNext)(VkCommandBuffer, Arguments...), auto kHook>
+struct Route<kNext, kHook> {
+    static VKAPI_ATTR void VKAPI_CALL enter(VkCommandBuffer handle, Arguments... arguments) {
+        target.load(std::memory_order_relaxed)(handle, arguments...);
+    }
+
+    static auto added() {
+        routes::add(change);
+        return enter;
+    }
+
+private:
+    static VKAPI_ATTR void VKAPI_CALL hook(VkCommandBuffer handle, Arguments... arguments) {
+        CommandBuffer& commands = Recording::of(handle);
+        const auto next = commands.vk->*kNext;
+        if (commands.is_followed()) {
+            kHook(commands, next, arguments...);
+        } else {
+            next(handle, arguments...);
+        }
+    }
+
+    static void change(std::span<const std::shared_ptr<Device>> direct_to) {
+        auto next = direct_to.empty() ? nullptr : direct_to[0]->vk.*kNext;
+        for (const auto& device : direct_to) {
+            if (device->vk.*kNext != next) next = nullptr;
+        }
+        target.store(next != nullptr ? next : hook, std::memory_order_relaxed);
+    }
+
+    static inline std::atomic<void(VKAPI_PTR*)(VkCommandBuffer, Arguments...)> target = hook;
+};
+
+// `function` takes the CommandBuffer, the function below, and the command's further arguments.
+#define VNR_ROUTE(name, ...) VNR_HOOK(name, (Route<&DeviceFunctions::name, __VA_ARGS__>::added()))
+
+}  // namespace vernier::layer

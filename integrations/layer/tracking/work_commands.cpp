@@ -1,0 +1,194 @@
+// Draws, dispatches and copies.
+#include <cstring>
+
+#include "layer/tracking/recording.hpp"
+
+namespace vernier::layer {
+
+struct WorkHooks {
+    // Gives the driver the viewport that the game means, shifted.
+    static void settle_viewport(CommandBuffer& commands) {
+        commands.viewport_stale_ = false;
+        const Pipeline::Viewport command = commands.pipeline(VK_PIPELINE_BIND_POINT_GRAPHICS)->viewport;
+        std::optional<VkViewport> viewport = commands.viewport();
+        if (!viewport || command == Pipeline::Viewport::kNotSet || !commands.device->has_profile) return;
+        viewport->x += commands.shift_[0];
+        viewport->y += commands.shift_[1];
+        if (commands.driver_viewport_ && std::memcmp(&*viewport, &*commands.driver_viewport_, sizeof(VkViewport)) == 0)
+            return;
+        commands.driver_viewport_ = viewport;
+        if (command == Pipeline::Viewport::kDynamicWithCount) {
+            commands.vk->vkCmdSetViewportWithCount(commands.handle, 1, &*viewport);
+        } else {
+            commands.vk->vkCmdSetViewport(commands.handle, 0, 1, &*viewport);
+        }
+    }
+
+    static bool may_draw(CommandBuffer& commands, const Draw& draw) {
+        if (!Recording::ask_all(commands, [&](Listener& listener) { return listener.before_draw(commands, draw); }))
+            return false;
+        if (commands.viewport_stale_) settle_viewport(commands);
+        return true;
+    }
+
+    static constexpr auto kDraw = [](CommandBuffer& commands, auto next, uint32_t vertices, uint32_t instances,
+                                     auto... arguments) {
+        if (may_draw(commands, {vertices, instances})) next(commands.handle, vertices, instances, arguments...);
+    };
+
+    static constexpr auto kDrawUncounted = [](CommandBuffer& commands, auto next, auto... arguments) {
+        if (may_draw(commands, {})) next(commands.handle, arguments...);
+    };
+
+    // VK_EXT_multi_draw's list counts as one draw.
+    static uint32_t vertices_of(const VkMultiDrawInfoEXT& draw) { return draw.vertexCount; }
+    static uint32_t vertices_of(const VkMultiDrawIndexedInfoEXT& draw) { return draw.indexCount; }
+    static constexpr auto kDrawSeveral = [](CommandBuffer& commands, auto next, uint32_t count, const auto* draws,
+                                            uint32_t instances, auto... arguments) {
+        if (may_draw(commands, {count == 1 ? vertices_of(*draws) : 0, instances}))
+            next(commands.handle, count, draws, instances, arguments...);
+    };
+
+    template <typename Record>
+    static void run_dispatch(CommandBuffer& commands, const Dispatch& groups, const Record& record) {
+        const auto ask = [&](Listener& listener) { return listener.before_dispatch(commands, groups); };
+        if (!Recording::ask_all(commands, ask)) return;
+        record();
+        Recording::tell_all(commands, [&](Listener& listener) { listener.after_dispatch(commands); });
+    }
+
+    static void dispatch(CommandBuffer& commands, PFN_vkCmdDispatch next, uint32_t x, uint32_t y, uint32_t z) {
+        run_dispatch(commands, {x, y, z}, [&] { next(commands.handle, x, y, z); });
+    }
+
+    static void dispatch_base(CommandBuffer& commands, PFN_vkCmdDispatchBase next, uint32_t base_x, uint32_t base_y,
+                              uint32_t base_z, uint32_t x, uint32_t y, uint32_t z) {
+        run_dispatch(commands, {x, y, z}, [&] { next(commands.handle, base_x, base_y, base_z, x, y, z); });
+    }
+
+    static void dispatch_indirect(CommandBuffer& commands, PFN_vkCmdDispatchIndirect next, VkBuffer buffer,
+                                  VkDeviceSize offset) {
+        run_dispatch(commands, {}, [&] { next(commands.handle, buffer, offset); });
+    }
+
+    static VkRect2D area_between(const VkOffset3D (&corners)[2]) {
+        const auto [left, right] = std::minmax(corners[0].x, corners[1].x);
+        const auto [top, bottom] = std::minmax(corners[0].y, corners[1].y);
+        return {{left, top}, {static_cast<uint32_t>(right - left), static_cast<uint32_t>(bottom - top)}};
+    }
+
+    template <typename Region>
+    static Transfer describe(const CommandBuffer& commands, VkImage source, VkImageLayout source_layout,
+                             VkImage destination, VkImageLayout destination_layout, const Region& region) {
+        const auto end_of = [&](VkImage handle, const VkImageSubresourceLayers& part) {
+            const auto image = commands.device->records->images.find(handle);
+            return ImageView{VK_NULL_HANDLE, image, image ? image->format : VK_FORMAT_UNDEFINED, part.mipLevel,
+                             part.baseArrayLayer};
+        };
+        Transfer transfer{"blit", end_of(source, region.srcSubresource), end_of(destination, region.dstSubresource),
+                          source_layout, destination_layout};
+        if constexpr (requires { region.extent; }) {
+            const bool resolves = std::is_same_v<Region, VkImageResolve> || std::is_same_v<Region, VkImageResolve2>;
+            const VkExtent2D size{region.extent.width, region.extent.height};
+            transfer.kind = resolves ? "resolve" : "copy";
+            transfer.source_area = {{region.srcOffset.x, region.srcOffset.y}, size};
+            transfer.destination_area = {{region.dstOffset.x, region.dstOffset.y}, size};
+        } else {
+            transfer.source_area = area_between(region.srcOffsets);
+            transfer.destination_area = area_between(region.dstOffsets);
+        }
+        return transfer;
+    }
+
+    static void run_transfer(CommandBuffer& commands, const Transfer& transfer, const std::function<void()>& record) {
+        if (!transfer.source.image || !transfer.destination.image) return record();
+        commands.note_layout(transfer.source, transfer.source_layout);
+        commands.note_layout(transfer.destination, transfer.destination_layout);
+        const auto ask = [&](Listener& listener) { return listener.before_transfer(commands, transfer); };
+        if (!Recording::ask_all(commands, ask)) return;
+        record();
+        Recording::tell_all(commands, [&](Listener& listener) { listener.after_transfer(commands, transfer); });
+    }
+
+    static constexpr auto kTransfer = [](CommandBuffer& commands, auto next, VkImage source, VkImageLayout source_layout,
+                                         VkImage destination, VkImageLayout destination_layout, uint32_t count,
+                                         const auto* regions, auto... filter) {
+        run_transfer(commands, describe(commands, source, source_layout, destination, destination_layout, *regions), [&] {
+            next(commands.handle, source, source_layout, destination, destination_layout, count, regions, filter...);
+        });
+    };
+
+    static constexpr auto kTransfer2 = [](CommandBuffer& commands, auto next, const auto* info) {
+        run_transfer(commands,
+                     describe(commands, info->srcImage, info->srcImageLayout, info->dstImage, info->dstImageLayout,
+                              *info->pRegions),
+                     [&] { next(commands.handle, info); });
+    };
+
+    static void announce_upload(CommandBuffer& commands, VkBuffer destination, VkBuffer source, Upload upload) {
+        constexpr VkBufferUsageFlags kConstants =
+            VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT;
+        upload.destination = commands.device->records->buffers.find(destination);
+        if (!upload.destination || (upload.destination->usage & kConstants) == 0) return;
+        upload.source = commands.device->records->buffers.find(source);
+        Recording::tell_all(commands, [&](Listener& listener) { listener.before_upload(commands, upload); });
+    }
+
+    template <typename Region>
+    static void announce_copy(CommandBuffer& commands, VkBuffer source, VkBuffer destination, uint32_t count,
+                              const Region* regions) {
+        for (const Region& region : std::span(regions, count)) {
+            announce_upload(commands, destination, source,
+                            {.offset = region.dstOffset, .size = region.size, .source_offset = region.srcOffset});
+        }
+    }
+
+    static void copy_buffer(CommandBuffer& commands, PFN_vkCmdCopyBuffer next, VkBuffer source, VkBuffer destination,
+                            uint32_t count, const VkBufferCopy* regions) {
+        announce_copy(commands, source, destination, count, regions);
+        next(commands.handle, source, destination, count, regions);
+    }
+
+    static void copy_buffer2(CommandBuffer& commands, PFN_vkCmdCopyBuffer2 next, const VkCopyBufferInfo2* info) {
+        announce_copy(commands, info->srcBuffer, info->dstBuffer, info->regionCount, info->pRegions);
+        next(commands.handle, info);
+    }
+
+    static void update_buffer(CommandBuffer& commands, PFN_vkCmdUpdateBuffer next, VkBuffer destination,
+                              VkDeviceSize offset, VkDeviceSize size, const void* data) {
+        const std::span bytes(static_cast<const std::byte*>(data), static_cast<size_t>(size));
+        announce_upload(commands, destination, VK_NULL_HANDLE, {.offset = offset, .size = size, .bytes = bytes});
+        next(commands.handle, destination, offset, size, data);
+    }
+};
+
+Hooks work_command_hooks() {
+    return {
+        VNR_ROUTE(vkCmdDraw, WorkHooks::kDraw),
+        VNR_ROUTE(vkCmdDrawIndexed, WorkHooks::kDraw),
+        VNR_ROUTE(vkCmdDrawMultiEXT, WorkHooks::kDrawSeveral),
+        VNR_ROUTE(vkCmdDrawMultiIndexedEXT, WorkHooks::kDrawSeveral),
+        VNR_ROUTE(vkCmdDrawIndirect, WorkHooks::kDrawUncounted),
+        VNR_ROUTE(vkCmdDrawIndexedIndirect, WorkHooks::kDrawUncounted),
+        VNR_ROUTE(vkCmdDrawIndirectCount, WorkHooks::kDrawUncounted),
+        VNR_ROUTE(vkCmdDrawIndexedIndirectCount, WorkHooks::kDrawUncounted),
+        VNR_ROUTE(vkCmdDrawIndirectByteCountEXT, WorkHooks::kDrawUncounted),
+        VNR_ROUTE(vkCmdDrawMeshTasksEXT, WorkHooks::kDrawUncounted),
+        VNR_ROUTE(vkCmdDrawMeshTasksIndirectEXT, WorkHooks::kDrawUncounted),
+        VNR_ROUTE(vkCmdDrawMeshTasksIndirectCountEXT, WorkHooks::kDrawUncounted),
+        VNR_ROUTE(vkCmdDispatch, WorkHooks::dispatch),
+        VNR_ROUTE(vkCmdDispatchBase, WorkHooks::dispatch_base),
+        VNR_ROUTE(vkCmdDispatchIndirect, WorkHooks::dispatch_indirect),
+        VNR_ROUTE(vkCmdCopyImage, WorkHooks::kTransfer),
+        VNR_ROUTE(vkCmdBlitImage, WorkHooks::kTransfer),
+        VNR_ROUTE(vkCmdResolveImage, WorkHooks::kTransfer),
+        VNR_ROUTE(vkCmdCopyImage2, WorkHooks::kTransfer2),
+        VNR_ROUTE(vkCmdBlitImage2, WorkHooks::kTransfer2),
+        VNR_ROUTE(vkCmdResolveImage2, WorkHooks::kTransfer2),
+        VNR_ROUTE(vkCmdCopyBuffer, WorkHooks::copy_buffer),
+        VNR_ROUTE(vkCmdCopyBuffer2, WorkHooks::copy_buffer2),
+        VNR_ROUTE(vkCmdUpdateBuffer, WorkHooks::update_buffer),
+    };
+}
+
+}  // namespace vernier::layer

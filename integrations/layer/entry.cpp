@@ -128,8 +128,8 @@ VKAPI_ATTR VkResult VKAPI_CALL create_device(VkPhysicalDevice physical, const Vk
 
     device->handle = *made;
     device->physical = physical;
-    device->set_loader_data =
-        find_loader_info<VkLayerDeviceCreateInfo>(info->pNext, kType, VK_LOADER_DATA_CALLBACK)->u.pfnSetDeviceLoaderData;
+    device->set_loader_data = find_loader_info<VkLayerDeviceCreateInfo>(info->pNext, kType, VK_LOADER_DATA_CALLBACK)
+                                  ->u.pfnSetDeviceLoaderData;
     load_functions(*device, next.pfnNextGetDeviceProcAddr);
     describe_device(*device, *info);
     find_queues(*device, *info);
@@ -181,12 +181,12 @@ const Hooks& device_hooks() {
 }
 
 const Hooks& instance_hooks() {
-    static const Hooks& all = *new Hooks(join({{VNR_INSTANCE_HOOK(vkGetInstanceProcAddr, get_instance_function),
-                                                VNR_INSTANCE_HOOK(vkCreateInstance, create_instance),
-                                                VNR_INSTANCE_HOOK(vkDestroyInstance, destroy_instance),
-                                                VNR_INSTANCE_HOOK(vkCreateDevice, create_device)},
-                                               surface_hooks(),
-                                               device_hooks()}));
+    static const Hooks& all = *new Hooks(join(
+        {{VNR_INSTANCE_HOOK(vkGetInstanceProcAddr, get_instance_function),
+          VNR_INSTANCE_HOOK(vkCreateInstance, create_instance), VNR_INSTANCE_HOOK(vkDestroyInstance, destroy_instance),
+          VNR_INSTANCE_HOOK(vkCreateDevice, create_device)},
+         surface_hooks(),
+         device_hooks()}));
     return all;
 }
 
@@ -218,8 +218,8 @@ VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL get_device_function(VkDevice handle, co
 }  // namespace vernier::layer
 
 // NOLINTNEXTLINE(readability-identifier-naming, readability-inconsistent-declaration-parameter-name): the loader's.
-[[gnu::visibility("default")]] VKAPI_ATTR VkResult VKAPI_CALL vkNegotiateLoaderLayerInterfaceVersion(
-    VkNegotiateLayerInterface* agreed) {
+[[gnu::visibility("default")]] VKAPI_ATTR VkResult VKAPI_CALL
+vkNegotiateLoaderLayerInterfaceVersion(VkNegotiateLayerInterface* agreed) {
     constexpr uint32_t kInterfaceVersion = 2;
     if (agreed->loaderLayerInterfaceVersion < kInterfaceVersion) return VK_ERROR_INITIALIZATION_FAILED;
     agreed->loaderLayerInterfaceVersion = kInterfaceVersion;

@@ -3,42 +3,16 @@
 
 #include "check/check.hpp"
 #include "check/tracking.hpp"
+#include "metrics/html.hpp"
 #include "metrics/png.hpp"
 #include "sequence/dump.hpp"
 
 namespace vernier::tools::checker {
 namespace {
 
-constexpr const char* kHead = R"(<!doctype html>
-<html lang="en">
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>Vernier check</title>
-<style>
-:root { color-scheme: dark; }
-body { max-width: 1200px; margin: auto; padding: 32px 24px; background: #12151b; color: #e7eaf0;
-       font: 15px/1.5 system-ui, sans-serif; overflow-wrap: anywhere; }
-h1, h3 { margin: 0; }
-article { margin: 24px 0; padding: 16px 20px; border-left: 4px solid #ff7a45; background: #1a1f28; }
-.row { display: flex; flex-wrap: wrap; gap: 16px 32px; align-items: start; }
-figure { flex: 1 1 400px; max-width: 720px; margin: 0; }
-figcaption, .quiet, th { color: #97a0b0; }
-th, td { padding: 2px 12px 2px 0; text-align: left; vertical-align: top; }
-th, meter + span { white-space: nowrap; }
-caption, .chosen { font-weight: bold; text-align: left; }
-circle { fill: #ff7a45; stroke: #000; stroke-width: 0.1%; }
+constexpr const char* kStyle = R"(circle { fill: #ff7a45; stroke: #000; stroke-width: 0.1%; }
 circle.agrees { fill: none; stroke: #5cf2ff; stroke-width: 0.3%; }
-</style>
 )";
-
-std::string escaped(std::string_view text) {
-    std::string html;
-    for (const char character : text) {
-        const bool is_markup = std::string_view("&<>\"'").find(character) != std::string_view::npos;
-        html += is_markup ? fmt::format("&#{:d};", character) : std::string(1, character);
-    }
-    return html;
-}
 
 std::string figure_html(const Figure& figure, const FrameSource& source) {
     constexpr float kMiddleGrey = 0.25F;
@@ -94,9 +68,10 @@ std::string rankings_html(const std::vector<Ranking>& rankings) {
 }  // namespace
 
 std::string to_page(const Sequence& sequence, const FrameSource& source, const Report& report) {
-    std::string html = fmt::format("{}<h1>{}</h1><p class=\"quiet\">{}: {} frames for a display of {}</p>\n", kHead,
-                                   headline(report), escaped((sequence.folder / ".").lexically_normal().string()),
-                                   sequence.frames.size(), to_string(sequence.display_size));
+    std::string html = fmt::format("{}<h1>{}</h1><p class=\"quiet\">{}: {} frames for a display of {}</p>\n",
+                                   html_head("Vernier check", kStyle), headline(report),
+                                   escaped((sequence.folder / ".").lexically_normal().string()), sequence.frames.size(),
+                                   to_string(sequence.display_size));
     if (const Dump* dump = sequence.dump.get()) {
         html += fmt::format("<p class=\"quiet\">Dumped from {} on {}</p>\n", escaped(dump->upscaler),
                             escaped(dump->device));

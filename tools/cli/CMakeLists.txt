@@ -25,6 +25,7 @@ add_executable(vernier_program
   render_command.cpp
   replay_dump.cpp
   reports.cpp
+  run_command.cpp
   shaders_command.cpp
   upscale_command.cpp
   upscale_pictures.cpp
@@ -33,5 +34,5 @@ add_executable(vernier_program
 )
 set_target_properties(vernier_program PROPERTIES OUTPUT_NAME vernier)
 target_link_libraries(vernier_program PRIVATE
-  vernier_check vernier_command_line vernier_metrics vernier_picture vernier_render vernier_runner
+  vernier_check vernier_command_line vernier_metrics vernier_picture vernier_profile vernier_render vernier_runner
   fmt::fmt nlohmann_json::nlohmann_json SPIRV-Tools-opt)

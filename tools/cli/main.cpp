@@ -1,5 +1,6 @@
 #include "cli/commands.hpp"
 #include "cli/render_command.hpp"
+#include "cli/run_command.hpp"
 #include "cli/view_command.hpp"
 
 int main(int argc, char** argv) {
@@ -16,8 +17,9 @@ int main(int argc, char** argv) {
         {"bench", "Measure the upscalers' time and memory on this device", make_bench_command},
         {"hold", "Hold a frame rate with dynamic resolution, on the demo scene under a changing load",
          make_hold_command},
+        {"run", "Analyse or upscale a Vulkan program: vernier run [OPTIONS] -- PROGRAM [ARGUMENTS]", make_run_command},
         {"shaders", "Export an upscaler's shaders", make_shaders_command},
         {"view", kViewSummary, nullptr, start_viewer},
     };
-    return run_program(argc, argv, commands);
+    return run_program(set_program_aside(argc, argv), argv, commands);
 }

@@ -9,7 +9,8 @@ foreach(part html css js)
 endforeach()
 configure_file(page/comparison_page.hpp.in generated/metrics/comparison_page.hpp @ONLY)
 
-add_library(vernier_metrics STATIC comparison.cpp metrics.cpp png.cpp scores.cpp ssim.cpp)
+add_library(vernier_metrics STATIC comparison.cpp html.cpp metrics.cpp png.cpp scores.cpp ssim.cpp)
+set_target_properties(vernier_metrics PROPERTIES POSITION_INDEPENDENT_CODE ON) # the layer links it
 target_include_directories(vernier_metrics PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 target_link_libraries(vernier_metrics
   PUBLIC vernier_sequence

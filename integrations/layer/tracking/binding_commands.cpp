@@ -208,7 +208,8 @@ void CommandBuffer::restore_bindings() {
         }
     }
     for (const PushRange& range : push_ranges_)
-        vk->vkCmdPushConstants(handle, range.layout, range.stages, range.offset, range.size, &push_bytes_[range.offset]);
+        vk->vkCmdPushConstants(handle, range.layout, range.stages, range.offset, range.size,
+                               &push_bytes_[range.offset]);
 }
 
 constexpr auto kUnfollowed = [](CommandBuffer& commands, auto next, auto... arguments) {
@@ -218,21 +219,19 @@ constexpr auto kUnfollowed = [](CommandBuffer& commands, auto next, auto... argu
 
 Hooks binding_command_hooks() {
 #define VNR_UNFOLLOWED(name, ...) VNR_ROUTE(name, kUnfollowed),
-    return {
-        VNR_ROUTE(vkCmdBindPipeline, BindingHooks::bind_pipeline),
-        VNR_ROUTE(vkCmdBindDescriptorSets, BindingHooks::bind_sets),
-        VNR_ROUTE(vkCmdPushDescriptorSet, BindingHooks::push_set),
-        VNR_ROUTE(vkCmdPushDescriptorSetWithTemplate, BindingHooks::push_set_by_template),
-        VNR_ROUTE(vkCmdPushConstants, BindingHooks::push_constants),
-        VNR_ROUTE(vkCmdSetViewport, BindingHooks::set_viewport),
-        VNR_ROUTE(vkCmdSetViewportWithCount, BindingHooks::set_viewport_with_count),
-        VNR_ROUTE(vkCmdSetDepthTestEnable, BindingHooks::set_depth_test),
-        VNR_ROUTE(vkCmdSetDepthWriteEnable, BindingHooks::set_depth_write),
-        VNR_ROUTE(vkCmdSetDepthCompareOp, BindingHooks::set_depth_compare),
-        VNR_ROUTE(vkCmdBeginDebugUtilsLabelEXT, BindingHooks::begin_label),
-        VNR_ROUTE(vkCmdEndDebugUtilsLabelEXT, BindingHooks::end_label),
-        VNR_LAYER_UNFOLLOWED_COMMANDS(VNR_UNFOLLOWED)
-    };
+    return {VNR_ROUTE(vkCmdBindPipeline, BindingHooks::bind_pipeline),
+            VNR_ROUTE(vkCmdBindDescriptorSets, BindingHooks::bind_sets),
+            VNR_ROUTE(vkCmdPushDescriptorSet, BindingHooks::push_set),
+            VNR_ROUTE(vkCmdPushDescriptorSetWithTemplate, BindingHooks::push_set_by_template),
+            VNR_ROUTE(vkCmdPushConstants, BindingHooks::push_constants),
+            VNR_ROUTE(vkCmdSetViewport, BindingHooks::set_viewport),
+            VNR_ROUTE(vkCmdSetViewportWithCount, BindingHooks::set_viewport_with_count),
+            VNR_ROUTE(vkCmdSetDepthTestEnable, BindingHooks::set_depth_test),
+            VNR_ROUTE(vkCmdSetDepthWriteEnable, BindingHooks::set_depth_write),
+            VNR_ROUTE(vkCmdSetDepthCompareOp, BindingHooks::set_depth_compare),
+            VNR_ROUTE(vkCmdBeginDebugUtilsLabelEXT, BindingHooks::begin_label),
+            VNR_ROUTE(vkCmdEndDebugUtilsLabelEXT, BindingHooks::end_label),
+            VNR_LAYER_UNFOLLOWED_COMMANDS(VNR_UNFOLLOWED)};
 #undef VNR_UNFOLLOWED
 }
 

@@ -42,7 +42,7 @@ public:
     bool secondary = false;
     VkCommandBufferUsageFlags usage = 0;
     std::atomic<uint32_t> submissions = 0;  // of this recording; more than 1 means that it is replayed
-    uint32_t earlier_submissions = 0;  // of its last recording that had any
+    uint32_t earlier_submissions = 0;       // of its last recording that had any
 
     [[nodiscard]] bool is_followed() const { return followed_; }  // from begin to end
     [[nodiscard]] const Pass* pass() const { return has_pass_ ? &pass_ : nullptr; }
@@ -55,7 +55,7 @@ public:
     [[nodiscard]] std::optional<VkViewport> viewport() const;  // the game's, if it has exactly one
     [[nodiscard]] std::span<const std::byte> push_constants() const { return {push_bytes_.data(), push_size_}; }
 
-    // What the pipeline's shaders declare and is bound, up to 32 elements of an array. Takes locks and allocates: for a
+    // What the pipeline's shaders use and is bound, up to 32 elements of an array. Takes locks and allocates: for a
     // few draws of a frame, not for each.
     [[nodiscard]] std::vector<Resource> resources(VkPipelineBindPoint point) const;
 
@@ -144,7 +144,7 @@ private:
     std::array<BindPoint, 2> points_;  // graphics and compute
     uint64_t bind_count_ = 0;
     std::vector<std::shared_ptr<const Pipeline>> pipelines_;  // keeps their addresses apart
-    std::array<KnownPipeline, 64> known_pipelines_;  // by a hash of the handle
+    std::array<KnownPipeline, 64> known_pipelines_;           // by a hash of the handle
     DepthState dynamic_depth_;
     std::array<std::byte, kMaxPushBytes> push_bytes_{};
     uint32_t push_size_ = 0;

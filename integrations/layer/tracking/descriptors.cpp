@@ -258,7 +258,7 @@ void DescriptorSet::push(const Device& device, VkCommandBuffer commands, VkPipel
     }
     if (writes.empty()) return;
     device.vk.vkCmdPushDescriptorSet(commands, VK_PIPELINE_BIND_POINT_COMPUTE, layout, set,
-                                        static_cast<uint32_t>(writes.size()), writes.data());
+                                     static_cast<uint32_t>(writes.size()), writes.data());
 }
 
 Hooks descriptor_hooks() {

@@ -16,9 +16,9 @@ using Hooks = std::vector<Hook>;
 
 // The cast checks the signature.
 #define VNR_HOOK(name, function) \
-    Hook { #name, reinterpret_cast<PFN_vkVoidFunction>(static_cast<decltype(DeviceFunctions::name)>(function)) }
+    Hook { #name, reinterpret_cast < PFN_vkVoidFunction>(static_cast <decltype(DeviceFunctions::name)>(function)) }
 #define VNR_INSTANCE_HOOK(name, function) \
-    Hook { #name, reinterpret_cast<PFN_vkVoidFunction>(static_cast<PFN_##name>(function)) }
+    Hook { #name, reinterpret_cast < PFN_vkVoidFunction>(static_cast <PFN_##name>(function)) }
 
 Hooks resource_hooks();
 Hooks render_pass_hooks();

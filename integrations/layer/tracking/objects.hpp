@@ -71,6 +71,7 @@ struct Shader {
     uint64_t hash = 0;  // XXH3 of the SPIR-V
     std::vector<Slot> slots;
     bool has_push_constants = false;
+    bool reads_constants = false;  // those, or a uniform or storage buffer
 };
 
 // Sixteen hexadecimal digits, as reports and profiles write it.
@@ -79,14 +80,15 @@ std::string hash_text(uint64_t hash);
 struct DepthState {
     bool test = false, write = false;
     VkCompareOp compare = VK_COMPARE_OP_ALWAYS;
+    bool operator==(const DepthState&) const = default;
 };
 
 // With the parts of the libraries that it was linked from.
 struct Pipeline {
     uint64_t vertex_hash = 0, fragment_hash = 0, compute_hash = 0;  // 0 for none; a mesh shader counts as vertex
-    std::vector<Slot> slots;                                        // that its shaders declare, sorted
+    std::vector<Slot> slots;                                        // that its shaders use, sorted
     bool has_push_constants = false;
-    bool has_vertex_input = false;
+    bool has_vertex_input = false, vertex_reads_constants = false;
     bool blends = false;  // into any target; false if that is dynamic state
     DepthState depth;     // CommandBuffer::depth_state adds the dynamic parts
     bool dynamic_depth_test = false, dynamic_depth_write = false, dynamic_depth_compare = false;

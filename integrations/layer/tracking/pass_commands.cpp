@@ -30,8 +30,8 @@ struct PassHooks {
     static void use_render_pass(CommandBuffer& commands, VkRenderPass handle, VkFramebuffer framebuffer,
                                 std::span<const VkImageView> imageless_views) {
         const Records& records = *commands.device->records;
-        auto& resumption = commands.resumption_ = {.render_pass = records.render_passes.find(handle),
-                                                   .framebuffer = framebuffer};
+        auto& resumption =
+            commands.resumption_ = {.render_pass = records.render_passes.find(handle), .framebuffer = framebuffer};
         resumption.imageless_views.assign(imageless_views.begin(), imageless_views.end());
         resumption.targets = resumption.render_pass->attachments;
         const auto record = records.framebuffers.find(framebuffer);
@@ -58,13 +58,6 @@ struct PassHooks {
         return info->contents;
     }
 
-    static constexpr auto kBeginRenderPass = [](CommandBuffer& commands, auto next, const VkRenderPassBeginInfo* given,
-                                                auto contents) {
-        VkRenderPassBeginInfo info = *given;
-        begin_render_pass(commands, info, contents_of(contents));
-        next(commands.handle, &info, contents);
-    };
-
     static void begin_render_pass(CommandBuffer& commands, VkRenderPassBeginInfo& info, VkSubpassContents contents) {
         const auto* imageless = find_in_chain<VkRenderPassAttachmentBeginInfo>(
             info.pNext, VK_STRUCTURE_TYPE_RENDER_PASS_ATTACHMENT_BEGIN_INFO);
@@ -90,9 +83,11 @@ struct PassHooks {
         announce_pass(commands);
     }
 
-    static constexpr auto kNextSubpass = [](CommandBuffer& commands, auto next, auto... arguments) {
-        next_subpass(commands, contents_of(arguments...));
-        next(commands.handle, arguments...);
+    static constexpr auto kBeginRenderPass = [](CommandBuffer& commands, auto next, const VkRenderPassBeginInfo* given,
+                                                auto contents) {
+        VkRenderPassBeginInfo info = *given;
+        begin_render_pass(commands, info, contents_of(contents));
+        next(commands.handle, &info, contents);
     };
 
     static void next_subpass(CommandBuffer& commands, VkSubpassContents contents) {
@@ -102,9 +97,9 @@ struct PassHooks {
         announce_pass(commands);
     }
 
-    static constexpr auto kEndPass = [](CommandBuffer& commands, auto next, auto... arguments) {
+    static constexpr auto kNextSubpass = [](CommandBuffer& commands, auto next, auto... arguments) {
+        next_subpass(commands, contents_of(arguments...));
         next(commands.handle, arguments...);
-        end_pass(commands);
     };
 
     static void end_pass(CommandBuffer& commands) {
@@ -113,6 +108,11 @@ struct PassHooks {
         note_final_layouts(commands);
         announce_end(commands);
     }
+
+    static constexpr auto kEndPass = [](CommandBuffer& commands, auto next, auto... arguments) {
+        next(commands.handle, arguments...);
+        end_pass(commands);
+    };
 
     static void add_targets(CommandBuffer& commands, const VkRenderingAttachmentInfo& attachment, Target::Role role) {
         const Records& records = *commands.device->records;

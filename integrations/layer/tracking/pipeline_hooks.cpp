@@ -11,23 +11,39 @@
 namespace vernier::layer {
 namespace {
 
+// A shader that is not optimised declares all that its headers do, so a variable counts only if some word of a
+// function names it.
 std::shared_ptr<const Shader> describe_shader(const VkShaderModuleCreateInfo& info) {
-    constexpr size_t kHeaderWords = 5;
+    constexpr size_t kBoundWord = 3, kHeaderWords = 5;
+    constexpr uint32_t kMaxBound = 1 << 22;  // SPIR-V's limit
     auto shader = std::make_shared<Shader>();
     shader->hash = XXH3_64bits(info.pCode, info.codeSize);
-    std::unordered_map<uint32_t, Slot> slots;
     const std::span words(info.pCode, info.codeSize / sizeof(uint32_t));
-    for (size_t at = kHeaderWords, length = 0; at + 3 < words.size(); at += length) {
+    if (words.size() < kHeaderWords || words[kBoundWord] > kMaxBound) return shader;
+
+    std::unordered_map<uint32_t, Slot> slots;
+    std::vector<std::pair<uint32_t, uint32_t>> variables;  // with their storage classes
+    size_t at = kHeaderWords;
+    for (size_t length = 0; at + 3 < words.size(); at += length) {
         const uint32_t operation = words[at] & spv::OpCodeMask;
         length = words[at] >> spv::WordCountShift;
         if (length == 0 || operation == spv::OpFunction) break;
-        if (operation == spv::OpVariable && words[at + 3] == spv::StorageClassPushConstant)
-            shader->has_push_constants = true;
+        if (operation == spv::OpVariable) variables.emplace_back(words[at + 2], words[at + 3]);
         if (operation != spv::OpDecorate) continue;
         if (words[at + 2] == spv::DecorationDescriptorSet) slots[words[at + 1]].set = words[at + 3];
         if (words[at + 2] == spv::DecorationBinding) slots[words[at + 1]].binding = words[at + 3];
     }
-    for (const auto& entry : slots) shader->slots.push_back(entry.second);
+    std::vector<bool> named(words[kBoundWord]);
+    for (; at < words.size(); ++at) {
+        if (words[at] < named.size()) named[words[at]] = true;
+    }
+    for (const auto& [id, storage] : variables) {
+        if (id >= named.size() || !named[id]) continue;
+        if (slots.contains(id)) shader->slots.push_back(slots[id]);
+        shader->has_push_constants |= storage == spv::StorageClassPushConstant;
+        shader->reads_constants |= storage == spv::StorageClassPushConstant || storage == spv::StorageClassUniform ||
+                                   storage == spv::StorageClassStorageBuffer;
+    }
     return shader;
 }
 
@@ -46,11 +62,14 @@ void add_slots(Pipeline& pipeline, const std::vector<Slot>& slots) {
 }
 
 void add_stage(const Device& device, const VkPipelineShaderStageCreateInfo& stage, Pipeline& pipeline) {
-    const auto* code = find_in_chain<VkShaderModuleCreateInfo>(stage.pNext, VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO);
+    const auto* code =
+        find_in_chain<VkShaderModuleCreateInfo>(stage.pNext, VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO);
     const auto shader = code != nullptr ? describe_shader(*code) : device.records->shaders.find(stage.module);
     if (!shader) return;
-    if ((stage.stage & (VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_MESH_BIT_EXT)) != 0)
+    if ((stage.stage & (VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_MESH_BIT_EXT)) != 0) {
         pipeline.vertex_hash = shader->hash;
+        pipeline.vertex_reads_constants = shader->reads_constants;
+    }
     if (stage.stage == VK_SHADER_STAGE_FRAGMENT_BIT) pipeline.fragment_hash = shader->hash;
     if (stage.stage == VK_SHADER_STAGE_COMPUTE_BIT) pipeline.compute_hash = shader->hash;
     pipeline.has_push_constants |= shader->has_push_constants;
@@ -64,6 +83,7 @@ void add_library(const Pipeline& library, Pipeline& pipeline) {
     add_slots(pipeline, library.slots);
     pipeline.has_push_constants |= library.has_push_constants;
     pipeline.has_vertex_input |= library.has_vertex_input;
+    pipeline.vertex_reads_constants |= library.vertex_reads_constants;
     pipeline.blends |= library.blends;
     pipeline.depth.test |= library.depth.test;
     pipeline.depth.write |= library.depth.write;

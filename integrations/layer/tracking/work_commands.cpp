@@ -110,13 +110,15 @@ struct WorkHooks {
         Recording::tell_all(commands, [&](Listener& listener) { listener.after_transfer(commands, transfer); });
     }
 
-    static constexpr auto kTransfer = [](CommandBuffer& commands, auto next, VkImage source, VkImageLayout source_layout,
-                                         VkImage destination, VkImageLayout destination_layout, uint32_t count,
-                                         const auto* regions, auto... filter) {
-        run_transfer(commands, describe(commands, source, source_layout, destination, destination_layout, *regions), [&] {
-            next(commands.handle, source, source_layout, destination, destination_layout, count, regions, filter...);
-        });
-    };
+    static constexpr auto kTransfer =
+        [](CommandBuffer& commands, auto next, VkImage source, VkImageLayout source_layout, VkImage destination,
+           VkImageLayout destination_layout, uint32_t count, const auto* regions, auto... filter) {
+            run_transfer(commands, describe(commands, source, source_layout, destination, destination_layout, *regions),
+                         [&] {
+                             next(commands.handle, source, source_layout, destination, destination_layout, count,
+                                  regions, filter...);
+                         });
+        };
 
     static constexpr auto kTransfer2 = [](CommandBuffer& commands, auto next, const auto* info) {
         run_transfer(commands,

@@ -1,0 +1,81 @@
+#include "layer/swapchain/surfaces.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "layer/log.hpp"
+#include "layer/settings.hpp"
+#include "layer/tracking/hooks.hpp"
+#include "layer/tracking/records.hpp"
+
+namespace vernier::layer {
+namespace {
+
+Registry<VkSurfaceKHR, const SurfacePolicy>& policies() {
+    static auto& all = *new Registry<VkSurfaceKHR, const SurfacePolicy>;  // outlives the game's static destructors
+    return all;
+}
+
+void shrink(VkSurfaceKHR surface, VkSurfaceCapabilitiesKHR& capabilities) {
+    if (settings().scale == 1) return;
+    if (capabilities.currentExtent.width == UINT32_MAX)
+        log_once("the scale is ignored: this surface has no size of its own, as on Wayland. Run the game on XWayland");
+    if (!has_own_size(capabilities)) return;
+    const VkExtent2D size = policy_of(surface).size_for_game(capabilities.currentExtent);
+    if (size != capabilities.currentExtent)
+        capabilities.currentExtent = capabilities.minImageExtent = capabilities.maxImageExtent = size;
+}
+
+VKAPI_ATTR VkResult VKAPI_CALL get_capabilities(VkPhysicalDevice physical, VkSurfaceKHR surface,
+                                                VkSurfaceCapabilitiesKHR* capabilities) {
+    const VkResult result =
+        instance_of(physical).vk.vkGetPhysicalDeviceSurfaceCapabilitiesKHR(physical, surface, capabilities);
+    if (result == VK_SUCCESS) shrink(surface, *capabilities);
+    return result;
+}
+
+VKAPI_ATTR VkResult VKAPI_CALL get_capabilities2(VkPhysicalDevice physical, const VkPhysicalDeviceSurfaceInfo2KHR* info,
+                                                 VkSurfaceCapabilities2KHR* capabilities) {
+    const VkResult result =
+        instance_of(physical).vk.vkGetPhysicalDeviceSurfaceCapabilities2KHR(physical, info, capabilities);
+    if (result == VK_SUCCESS) shrink(info->surface, capabilities->surfaceCapabilities);
+    return result;
+}
+
+VKAPI_ATTR void VKAPI_CALL destroy_surface(VkInstance handle, VkSurfaceKHR surface,
+                                           const VkAllocationCallbacks* allocator) {
+    policies().remove(surface);
+    instance_of(handle).vk.vkDestroySurfaceKHR(handle, surface, allocator);
+}
+
+}  // namespace
+
+VkExtent2D SurfacePolicy::size_for_game(VkExtent2D window) const {
+    if (failed || unfit_swapchain) return window;
+    if (program_size)
+        return {std::min(program_size->width, window.width), std::min(program_size->height, window.height)};
+    // Rounded up, so that the ratio never passes the scale; the allowance is for a scale such as 1.3 in binary.
+    const auto shrunk = [](uint32_t side) {
+        return static_cast<uint32_t>(std::ceil(side / static_cast<double>(settings().scale) - 0.001));
+    };
+    return {shrunk(window.width), shrunk(window.height)};
+}
+
+SurfacePolicy policy_of(VkSurfaceKHR surface) {
+    const auto policy = policies().find(surface);
+    return policy ? *policy : SurfacePolicy{};
+}
+
+void set_policy(VkSurfaceKHR surface, const SurfacePolicy& policy) {
+    policies().add(surface, std::make_shared<SurfacePolicy>(policy));
+}
+
+Hooks surface_hooks() {
+    return {
+        VNR_INSTANCE_HOOK(vkGetPhysicalDeviceSurfaceCapabilitiesKHR, get_capabilities),
+        VNR_INSTANCE_HOOK(vkGetPhysicalDeviceSurfaceCapabilities2KHR, get_capabilities2),
+        VNR_INSTANCE_HOOK(vkDestroySurfaceKHR, destroy_surface),
+    };
+}
+
+}  // namespace vernier::layer

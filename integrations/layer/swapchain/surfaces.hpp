@@ -1,0 +1,30 @@
+// The size that the game is told that each surface has.
+#pragma once
+
+#include <optional>
+
+#include "layer/tracking/functions.hpp"
+
+namespace vernier::layer {
+
+inline bool operator==(VkExtent2D a, VkExtent2D b) { return a.width == b.width && a.height == b.height; }
+
+struct SurfacePolicy {
+    // The program was seen to draw at this size whatever it was told, so anything smaller would crop its picture.
+    std::optional<VkExtent2D> program_size;
+    bool unfit_swapchain = false;  // its latest swapchain is of a kind that cannot be upscaled
+    bool failed = false;           // the layer leaves this surface alone from now on
+
+    [[nodiscard]] VkExtent2D size_for_game(VkExtent2D window) const;
+};
+
+// Wayland's surfaces take their size from the swapchain, and a minimised window has none.
+inline bool has_own_size(const VkSurfaceCapabilitiesKHR& surface) {
+    const auto [width, height] = surface.currentExtent;
+    return width != UINT32_MAX && width != 0 && height != 0;
+}
+
+SurfacePolicy policy_of(VkSurfaceKHR surface);
+void set_policy(VkSurfaceKHR surface, const SurfacePolicy& policy);
+
+}  // namespace vernier::layer

@@ -1,0 +1,122 @@
+// vernier run: sets the layer's environment variables, and becomes the program.
+#include "cli/run_command.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdlib>
+#include <system_error>
+
+#include "layer/profile/profile.hpp"
+
+namespace vernier::tools {
+namespace {
+
+void set_variable(const char* name, const std::string& value) {
+    if (setenv(name, value.c_str(), 1) != 0) throw std::system_error(errno, std::generic_category(), name);
+}
+
+// Absolute, as a launcher may start the game in another folder.
+void set_path_variable(const char* name, const std::filesystem::path& path) {
+    if (!path.empty()) set_variable(name, std::filesystem::absolute(path));
+}
+
+// The Vulkan loader looks for implicit layers in each of XDG_DATA_DIRS. The build folder is laid out as an
+// installation.
+void offer_layer() {
+    const auto prefix = std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path();
+    const auto data = prefix / "share";
+    const auto manifest = data / "vulkan/implicit_layer.d/vernier_layer.json";
+    const auto library = prefix / "lib/vernier/libVkLayer_vernier.so";
+    for (const auto& part : {manifest, library}) {
+        if (!std::filesystem::exists(part))
+            throw std::runtime_error("the layer (the CMake target vernier_layer) is missing: " + part.string());
+    }
+    if (data.string().find(':') != std::string::npos)
+        throw std::runtime_error("Vulkan cannot look for layers in a path with a colon: " + data.string());
+    const char* others = std::getenv("XDG_DATA_DIRS");
+    set_variable("XDG_DATA_DIRS",
+                 data.string() + ":" + (others != nullptr && *others != '\0' ? others : "/usr/local/share:/usr/share"));
+    set_variable("VERNIER_LAYER", "1");
+}
+
+class RunCommand final : public Command {
+public:
+    void declare(Arguments& arguments) override {
+        arguments.number("--scale", scale_, 1, 3, "The window's size / the size at which the program draws");
+        arguments.number("--sharpness", sharpness_, 0, 1, "Sharpen what the program shows");
+        arguments.text("--upscaler", upscaler_, "For those two: one that works from colour alone (default: spatial)");
+        arguments.integer("--frame-multiplier", multiplier_, 1, 4, "Frames to show for each that the program draws");
+        arguments.path("--profile", profile_, "A TOML file that puts a temporal upscaler inside the program's frame");
+        arguments.integer("--capture-frame", capture_frame_, 1, UINT32_MAX, "Analyse this frame, counting from 1");
+        arguments.path("--trigger", trigger_,
+                       "Analyse the next frame whenever this file is created (default: vernier-capture-now)");
+        arguments.path("--capture-folder", folder_, "Where reports go (default: vernier-capture)");
+        arguments.path("--log", log_, "Add the layer's messages to this file, not to standard error");
+    }
+
+    ExitStatus run() override {
+        if (program_words == nullptr || *program_words == nullptr)
+            throw std::runtime_error("name the program to run after --, as in: vernier run --scale 1.5 -- vkcube");
+        check_upscaler();
+        check_profile();
+        offer_layer();
+        if (scale_ > 0) set_variable("VERNIER_SCALE", fmt::format("{}", scale_));
+        if (sharpness_ >= 0) set_variable("VERNIER_SHARPNESS", fmt::format("{}", sharpness_));
+        if (!upscaler_.empty()) set_variable("VERNIER_UPSCALER", upscaler_);
+        if (multiplier_ > 0) set_variable("VERNIER_FRAME_MULTIPLIER", std::to_string(multiplier_));
+        if (capture_frame_ > 0) set_variable("VERNIER_CAPTURE_FRAME", std::to_string(capture_frame_));
+        set_path_variable("VERNIER_PROFILE", profile_);
+        set_path_variable("VERNIER_CAPTURE_TRIGGER", trigger_);
+        set_path_variable("VERNIER_CAPTURE_FOLDER", folder_);
+        set_path_variable("VERNIER_LOG", log_);
+        execvp(*program_words, program_words);
+        const int error = errno;
+        throw std::system_error(error, std::generic_category(), fmt::format("cannot run {}", *program_words));
+    }
+
+    static inline char** program_words = nullptr;
+
+private:
+    void check_upscaler() const {
+        if (upscaler_.empty()) return;
+        const vnr_upscaler* upscaler = vnr_upscaler_find(upscaler_.c_str());
+        if (upscaler == nullptr)
+            throw std::runtime_error(fmt::format("--upscaler: there is no \"{}\"; see vernier list", upscaler_));
+        if (upscaler->temporal)
+            throw std::runtime_error(
+                fmt::format("--upscaler: {} needs depth and jitter: name it in a profile", upscaler_));
+        if (sharpness_ > 0 && !upscaler->can_sharpen)
+            throw std::runtime_error(fmt::format("--sharpness: {} cannot sharpen", upscaler_));
+    }
+
+    void check_profile() const {
+        if (profile_.empty()) return;
+        std::string mistakes;
+        for (const std::string& mistake : layer::read_profile_file(profile_).mistakes) mistakes += "\n" + mistake;
+        if (!mistakes.empty()) throw std::runtime_error("the profile cannot be used:" + mistakes);
+    }
+
+    // What is not given is left to the environment.
+    float scale_ = 0, sharpness_ = -1;
+    uint32_t multiplier_ = 0, capture_frame_ = 0;
+    std::string upscaler_;
+    std::filesystem::path profile_, trigger_, folder_, log_;
+};
+
+}  // namespace
+
+int set_program_aside(int argc, char** argv) {
+    if (argc < 2 || std::string_view(argv[1]) != "run") return argc;
+    for (int index = 2; index < argc; ++index) {
+        if (std::string_view(argv[index]) != "--") continue;
+        RunCommand::program_words = argv + index + 1;
+        return index;
+    }
+    return argc;
+}
+
+std::unique_ptr<Command> make_run_command() { return std::make_unique<RunCommand>(); }
+
+}  // namespace vernier::tools

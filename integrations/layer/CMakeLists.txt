@@ -24,6 +24,7 @@ add_library(vernier_layer MODULE
   log.cpp
   settings.cpp
   swapchain/enlarger.cpp
+  swapchain/generator.cpp
   swapchain/surfaces.cpp
   swapchain/swapchain.cpp
   swapchain/swapchains.cpp

@@ -91,6 +91,7 @@ void describe_device(Device& device, const VkDeviceCreateInfo& info) {
     vk.vkGetPhysicalDeviceQueueFamilyProperties(device.physical, &count, nullptr);
     device.families.resize(count);
     vk.vkGetPhysicalDeviceQueueFamilyProperties(device.physical, &count, device.families.data());
+    device.extensions.assign(info.ppEnabledExtensionNames, info.ppEnabledExtensionNames + info.enabledExtensionCount);
     if (info.pEnabledFeatures != nullptr) device.features = *info.pEnabledFeatures;
     if (const auto* features =
             find_in_chain<VkPhysicalDeviceFeatures2>(info.pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2)) {

@@ -42,6 +42,8 @@ Settings read_settings() {
     read_number("VERNIER_SCALE", read.scale, 1.0F, 3.0F);
     read_number("VERNIER_SHARPNESS", read.sharpness, 0.0F, 1.0F);
     read_number("VERNIER_FRAME_MULTIPLIER", read.frame_multiplier, 1U, 4U);
+    read_number("VERNIER_REFRESH_RATE", read.refresh_rate, 10.0F, 1000.0F);
+    read_number("VERNIER_MIN_FRAME_RATE", read.min_frame_rate, 1.0F, 1000.0F);
     read_number("VERNIER_CAPTURE_FRAME", read.capture_frame, 1U, UINT32_MAX);
     read.upscaler = text_variable("VERNIER_UPSCALER", "spatial");
     read.profile = path_variable("VERNIER_PROFILE", "");

@@ -10,6 +10,8 @@ struct Settings {
     float scale = 1;                // VERNIER_SCALE: the window's size / the size that the game draws
     float sharpness = 0;            // VERNIER_SHARPNESS
     uint32_t frame_multiplier = 1;  // VERNIER_FRAME_MULTIPLIER: frames shown for each that the game draws
+    float refresh_rate = 0;         // VERNIER_REFRESH_RATE; 0 leaves it to the presenter
+    float min_frame_rate = 0;       // VERNIER_MIN_FRAME_RATE; likewise
     std::string upscaler;           // VERNIER_UPSCALER: for the swapchain. A profile names its own.
     uint32_t capture_frame = 0;     // VERNIER_CAPTURE_FRAME: from 1; 0 means none
 

@@ -48,6 +48,8 @@ public:
         arguments.number("--sharpness", sharpness_, 0, 1, "Sharpen what the program shows");
         arguments.text("--upscaler", upscaler_, "For those two: one that works from colour alone (default: spatial)");
         arguments.integer("--frame-multiplier", multiplier_, 1, 4, "Frames to show for each that the program draws");
+        arguments.number("--refresh-rate", refresh_rate_, 10, 1000, "The display's, to pace those by (default: 60)");
+        arguments.number("--min-frame-rate", min_frame_rate_, 1, 1000, "Generate none below this rate (default: 24)");
         arguments.path("--profile", profile_, "A TOML file that puts a temporal upscaler inside the program's frame");
         arguments.integer("--capture-frame", capture_frame_, 1, UINT32_MAX, "Analyse this frame, counting from 1");
         arguments.path("--trigger", trigger_,
@@ -66,6 +68,8 @@ public:
         if (sharpness_ >= 0) set_variable("VERNIER_SHARPNESS", fmt::format("{}", sharpness_));
         if (!upscaler_.empty()) set_variable("VERNIER_UPSCALER", upscaler_);
         if (multiplier_ > 0) set_variable("VERNIER_FRAME_MULTIPLIER", std::to_string(multiplier_));
+        if (refresh_rate_ > 0) set_variable("VERNIER_REFRESH_RATE", fmt::format("{}", refresh_rate_));
+        if (min_frame_rate_ > 0) set_variable("VERNIER_MIN_FRAME_RATE", fmt::format("{}", min_frame_rate_));
         if (capture_frame_ > 0) set_variable("VERNIER_CAPTURE_FRAME", std::to_string(capture_frame_));
         set_path_variable("VERNIER_PROFILE", profile_);
         set_path_variable("VERNIER_CAPTURE_TRIGGER", trigger_);
@@ -99,7 +103,7 @@ private:
     }
 
     // What is not given is left to the environment.
-    float scale_ = 0, sharpness_ = -1;
+    float scale_ = 0, sharpness_ = -1, refresh_rate_ = 0, min_frame_rate_ = 0;
     uint32_t multiplier_ = 0, capture_frame_ = 0;
     std::string upscaler_;
     std::filesystem::path profile_, trigger_, folder_, log_;

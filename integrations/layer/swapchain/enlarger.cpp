@@ -31,7 +31,7 @@ VkOffset3D far_corner(VkExtent2D size) {
 const char* why_colors_are_unfit(VkFormat format) {
     // PQ and HLG lie within 0 to 1, and are filtered as any other curve is.
     return format == VK_FORMAT_R16G16B16A16_SFLOAT
-               ? "upscaling would lose the negative values that hold a floating-point swapchain's widest colours"
+               ? "its floating-point colours may be negative, and those would be lost"
                : nullptr;
 }
 

@@ -5,6 +5,7 @@
 
 #include "layer/log.hpp"
 #include "layer/settings.hpp"
+#include "layer/swapchain/generator.hpp"
 #include "layer/tracking/hooks.hpp"
 #include "layer/tracking/records.hpp"
 
@@ -16,11 +17,14 @@ Registry<VkSurfaceKHR, const SurfacePolicy>& policies() {
     return all;
 }
 
-void shrink(VkSurfaceKHR surface, VkSurfaceCapabilitiesKHR& capabilities) {
+void shrink(const Instance& instance, VkSurfaceKHR surface, VkSurfaceCapabilitiesKHR& capabilities) {
     if (settings().scale == 1) return;
     if (capabilities.currentExtent.width == UINT32_MAX)
         log_once("the scale is ignored: this surface has no size of its own, as on Wayland. Run the game on XWayland");
     if (!has_own_size(capabilities)) return;
+    // OpenGL has no way to tell a program its surface's size.
+    if (instance.engine == "mesa zink" && !policy_of(surface).program_size)
+        note_program_size(surface, capabilities.currentExtent);
     const VkExtent2D size = policy_of(surface).size_for_game(capabilities.currentExtent);
     if (size != capabilities.currentExtent)
         capabilities.currentExtent = capabilities.minImageExtent = capabilities.maxImageExtent = size;
@@ -30,7 +34,7 @@ VKAPI_ATTR VkResult VKAPI_CALL get_capabilities(VkPhysicalDevice physical, VkSur
                                                 VkSurfaceCapabilitiesKHR* capabilities) {
     const VkResult result =
         instance_of(physical).vk.vkGetPhysicalDeviceSurfaceCapabilitiesKHR(physical, surface, capabilities);
-    if (result == VK_SUCCESS) shrink(surface, *capabilities);
+    if (result == VK_SUCCESS) shrink(instance_of(physical), surface, *capabilities);
     return result;
 }
 
@@ -38,8 +42,25 @@ VKAPI_ATTR VkResult VKAPI_CALL get_capabilities2(VkPhysicalDevice physical, cons
                                                  VkSurfaceCapabilities2KHR* capabilities) {
     const VkResult result =
         instance_of(physical).vk.vkGetPhysicalDeviceSurfaceCapabilities2KHR(physical, info, capabilities);
-    if (result == VK_SUCCESS) shrink(info->surface, capabilities->surfaceCapabilities);
+    if (result == VK_SUCCESS) shrink(instance_of(physical), info->surface, capabilities->surfaceCapabilities);
     return result;
+}
+
+// A game does without an extension that it is not offered.
+VKAPI_ATTR VkResult VKAPI_CALL list_extensions(VkPhysicalDevice physical, const char* layer, uint32_t* count,
+                                               VkExtensionProperties* listed) {
+    const auto list = instance_of(physical).vk.vkEnumerateDeviceExtensionProperties;
+    if (settings().frame_multiplier == 1 || layer != nullptr) return list(physical, layer, count, listed);
+    uint32_t all_count = 0;
+    if (const VkResult result = list(physical, nullptr, &all_count, nullptr); result < 0) return result;
+    std::vector<VkExtensionProperties> all(all_count);
+    if (const VkResult result = list(physical, nullptr, &all_count, all.data()); result < 0) return result;
+    all.resize(all_count);
+    std::erase_if(all, [](const VkExtensionProperties& one) { return conflicts_with_generation(one.extensionName); });
+    const auto kept = static_cast<uint32_t>(all.size());
+    *count = listed != nullptr ? std::min(*count, kept) : kept;
+    if (listed != nullptr) std::copy_n(all.begin(), *count, listed);
+    return *count < kept ? VK_INCOMPLETE : VK_SUCCESS;
 }
 
 VKAPI_ATTR void VKAPI_CALL destroy_surface(VkInstance handle, VkSurfaceKHR surface,
@@ -70,10 +91,20 @@ void set_policy(VkSurfaceKHR surface, const SurfacePolicy& policy) {
     policies().add(surface, std::make_shared<SurfacePolicy>(policy));
 }
 
+void note_program_size(VkSurfaceKHR surface, VkExtent2D size) {
+    SurfacePolicy policy = policy_of(surface);
+    policy.program_size = size;
+    set_policy(surface, policy);
+    log_once(
+        "the game takes its size from its window, so the scale cannot shrink it. It is upscaled whenever the window is "
+        "larger than the size at which it draws");
+}
+
 Hooks surface_hooks() {
     return {
         VNR_INSTANCE_HOOK(vkGetPhysicalDeviceSurfaceCapabilitiesKHR, get_capabilities),
         VNR_INSTANCE_HOOK(vkGetPhysicalDeviceSurfaceCapabilities2KHR, get_capabilities2),
+        VNR_INSTANCE_HOOK(vkEnumerateDeviceExtensionProperties, list_extensions),
         VNR_INSTANCE_HOOK(vkDestroySurfaceKHR, destroy_surface),
     };
 }

@@ -26,5 +26,6 @@ inline bool has_own_size(const VkSurfaceCapabilitiesKHR& surface) {
 
 SurfacePolicy policy_of(VkSurfaceKHR surface);
 void set_policy(VkSurfaceKHR surface, const SurfacePolicy& policy);
+void note_program_size(VkSurfaceKHR surface, VkExtent2D size);
 
 }  // namespace vernier::layer

@@ -17,11 +17,14 @@ constexpr VkImageUsageFlags kRealUsage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | V
 
 void Swapchain::release() {
     for (VkImage image : game_images_) remove_image(device_, image);
-    if (queue_ == nullptr) return;
-    // Nothing else tells when a present has finished with our semaphore.
-    const std::scoped_lock lock(queue_->mutex);
-    device_.vk.vkQueueWaitIdle(queue_->handle);
+    generator_.reset();
+    if (queue_ != nullptr) {  // nothing else tells when a present has finished with our semaphore
+        const std::scoped_lock lock(queue_->mutex);
+        device_.vk.vkQueueWaitIdle(queue_->handle);
+    }
     enlarger_.reset();
+    enlarged_.reset();
+    stand_ins_.clear();
 }
 
 const char* Swapchain::find_obstacle(const VkSwapchainCreateInfoKHR& asked,
@@ -49,7 +52,7 @@ void Swapchain::choose_policy(const VkSwapchainCreateInfoKHR& asked, const char*
     set_policy(surface_, policy);
     if (policy.size_for_game(window_size_) != told && asked.imageExtent == told) verdict_ = VK_SUBOPTIMAL_KHR;
     if (asked.imageExtent != told && asked.imageExtent == window_size_ && obstacle == nullptr && !policy.program_size)
-        note_program_size(window_size_);
+        note_program_size(surface_, window_size_);
 }
 
 VkImageUsageFlags Swapchain::usable(VkImageUsageFlags wanted, VkFormat format) const {
@@ -68,14 +71,29 @@ VkResult Swapchain::create(const VkSwapchainCreateInfoKHR& asked, const VkAlloca
 
     const char* obstacle = find_obstacle(asked, surface);
     if (settings().scale > 1 || settings().sharpness > 0) choose_policy(asked, obstacle);
-    const bool sharpens = settings().sharpness > 0 && why_colors_are_unfit(format_) == nullptr;
+    const bool may_work = obstacle == nullptr && !policy_of(surface_).failed;
+    const bool enlarges = game_size_ != window_size_ || (settings().sharpness > 0 && !why_colors_are_unfit(format_));
+    bool generates = settings().frame_multiplier > 1;
+    if (const char* cause = obstacle != nullptr ? obstacle : why_no_generation(device_, asked); generates && cause) {
+        log_once(std::string("no frames are generated for a swapchain: ") + cause);
+        generates = false;
+    }
     VkSwapchainCreateInfoKHR info = asked;
-    if (obstacle == nullptr && !policy_of(surface_).failed && (game_size_ != window_size_ || sharpens)) {
+    if (may_work && (enlarges || generates)) {
         info.imageExtent = window_size_;
         info.imageUsage = kRealUsage;
+        if (generates) info.presentMode = VK_PRESENT_MODE_FIFO_KHR;
         const VkResult result = create_real(info, allocator);
         if (result != VK_SUCCESS) return result;
-        if (attempt("make a swapchain's images", [&] { create_stand_ins(asked); })) return result;
+        const auto create_rest = [&] {
+            create_stand_ins(asked);
+            if (!generates) return;
+            const Generator::Desc desc{handle_, format_, window_size_, static_cast<uint32_t>(game_images_.size())};
+            generator_ = std::make_unique<Generator>(device_, desc);
+            if (enlarges)
+                enlarged_.emplace(device_, format_, window_size_, kRealUsage | VK_IMAGE_USAGE_TRANSFER_SRC_BIT);
+        };
+        if (attempt("make a swapchain's images", create_rest)) return result;
         release();
         device_.vk.vkDestroySwapchainKHR(device_.handle, handle_, allocator);
         return VK_ERROR_OUT_OF_DEVICE_MEMORY;
@@ -125,7 +143,20 @@ VkSemaphore Swapchain::finish_image(Queue& queue, uint32_t index, std::span<cons
         enlarger_.emplace(device_, Enlarger::Desc{format_, game_size_, window_size_, has_alpha_, queue.family, count});
     queue_ = &queue;
     ++frames_;
-    return enlarger_->submit(queue, index, game_images_[index], real_images_[index], waits);
+    return enlarger_->submit(queue, index, game_images_[index], enlarged_ ? enlarged_->handle() : real_images_[index],
+                             waits);
+}
+
+VkResult Swapchain::generate(Queue& queue, uint32_t index, std::span<const VkSemaphore>& waits) {
+    std::optional<GenerationInputs> inputs;
+    for (const auto& observer : device_.observers) {
+        if (!inputs) inputs = observer->generation_inputs();
+    }
+    if (!enlarged_) return generator_->present(queue, index, game_images_[index], waits, std::move(inputs));
+    enlarged_signal_ = finish_image(queue, index, waits);
+    waits = {&enlarged_signal_, 1};
+    if (inputs) inputs->kind.has_color_without_ui = false;  // it is not enlarged, so all would differ from it
+    return generator_->present(queue, index, enlarged_->handle(), waits, std::move(inputs));
 }
 
 VkResult Swapchain::judged(VkResult result) const {
@@ -145,18 +176,9 @@ bool Swapchain::may_be_cropped() const {
 void Swapchain::note_viewport(VkImage image, VkExtent2D size) {
     if (size != window_size_ || size == game_size_ || std::ranges::find(game_images_, image) == game_images_.end())
         return;
-    note_program_size(size);
+    note_program_size(surface_, size);
     VkResult fine = VK_SUCCESS;
     verdict_.compare_exchange_strong(fine, VK_SUBOPTIMAL_KHR);
-}
-
-void Swapchain::note_program_size(VkExtent2D size) {
-    SurfacePolicy policy = policy_of(surface_);
-    policy.program_size = size;
-    set_policy(surface_, policy);
-    log_once(
-        "the game takes its size from its window, so the scale cannot shrink it. It is upscaled whenever the window is "
-        "larger than the size at which it draws");
 }
 
 }  // namespace vernier::layer

@@ -5,6 +5,7 @@
 #include <deque>
 
 #include "layer/swapchain/enlarger.hpp"
+#include "layer/swapchain/generator.hpp"
 #include "layer/swapchain/surfaces.hpp"
 
 namespace vernier::layer {
@@ -23,6 +24,11 @@ public:
     // Draws the real image from the game's. What presents it must wait for the returned semaphore.
     VkSemaphore finish_image(Queue& queue, uint32_t index, std::span<const VkSemaphore> waits);
 
+    // Null unless frames are generated. The game then reaches the real swapchain in no way.
+    [[nodiscard]] Generator* generator() const { return generator_.get(); }
+    VkResult generate(Queue& queue, uint32_t index,
+                      std::span<const VkSemaphore>& waits);  // updates what is owed a wait
+
     // The driver's result, made worse if the game should create the swapchain again.
     [[nodiscard]] VkResult judged(VkResult result) const;
     // After a failure. The game's next swapchain is left alone.
@@ -37,7 +43,6 @@ private:
     [[nodiscard]] const char* find_obstacle(const VkSwapchainCreateInfoKHR& asked,
                                             const VkSurfaceCapabilitiesKHR& surface) const;
     void choose_policy(const VkSwapchainCreateInfoKHR& asked, const char* obstacle);
-    void note_program_size(VkExtent2D size);
     VkResult create_real(const VkSwapchainCreateInfoKHR& info, const VkAllocationCallbacks* allocator);
     void create_stand_ins(const VkSwapchainCreateInfoKHR& asked);
     [[nodiscard]] VkImageUsageFlags usable(VkImageUsageFlags wanted, VkFormat format) const;
@@ -55,6 +60,9 @@ private:
     std::deque<OwnedImage> stand_ins_;
     Queue* queue_ = nullptr;  // that last presented
     std::optional<Enlarger> enlarger_;
+    std::optional<OwnedImage> enlarged_;  // for the generator
+    VkSemaphore enlarged_signal_ = VK_NULL_HANDLE;
+    std::unique_ptr<Generator> generator_;
 };
 
 }  // namespace vernier::layer

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <stdexcept>
 #include <utility>
 
 #include "layer/log.hpp"
@@ -84,6 +85,34 @@ VKAPI_ATTR VkResult VKAPI_CALL get_swapchain_images(VkDevice handle, VkSwapchain
     return result;
 }
 
+template <typename Below>
+VkResult acquire(const Device& device, const VkAcquireNextImageInfoKHR& info, uint32_t* index, const Below& below) {
+    const auto swapchain = device.swapchains->all.find(info.swapchain);
+    if (swapchain && swapchain->judged(VK_SUCCESS) < 0) return swapchain->judged(VK_SUCCESS);
+    Generator* generator = swapchain ? swapchain->generator() : nullptr;
+    return generator != nullptr ? generator->acquire(info.timeout, info.semaphore, info.fence, *index) : below();
+}
+
+VKAPI_ATTR VkResult VKAPI_CALL acquire_image(VkDevice handle, VkSwapchainKHR swapchain, uint64_t timeout,
+                                             VkSemaphore semaphore, VkFence fence, uint32_t* index) {
+    const Device& device = device_of(handle);
+    return acquire(
+        device, {.swapchain = swapchain, .timeout = timeout, .semaphore = semaphore, .fence = fence}, index,
+        [&] { return device.vk.vkAcquireNextImageKHR(handle, swapchain, timeout, semaphore, fence, index); });
+}
+
+VKAPI_ATTR VkResult VKAPI_CALL acquire_image2(VkDevice handle, const VkAcquireNextImageInfoKHR* info, uint32_t* index) {
+    const Device& device = device_of(handle);
+    return acquire(device, *info, index, [&] { return device.vk.vkAcquireNextImage2KHR(handle, info, index); });
+}
+
+VKAPI_ATTR void VKAPI_CALL set_hdr_metadata(VkDevice handle, uint32_t count, const VkSwapchainKHR* swapchains,
+                                            const VkHdrMetadataEXT* metadata) {
+    const Device& device = device_of(handle);
+    device.swapchains->flush();
+    device.vk.vkSetHdrMetadataEXT(handle, count, swapchains, metadata);
+}
+
 }  // namespace
 
 std::shared_ptr<Listener> Swapchains::listen(CommandBuffer& /*commands*/) {
@@ -93,26 +122,40 @@ std::shared_ptr<Listener> Swapchains::listen(CommandBuffer& /*commands*/) {
 }
 
 VkResult Swapchains::present(Queue& queue, const VkPresentInfoKHR& given) {
-    VkPresentInfoKHR info = given;
     std::vector<std::shared_ptr<Swapchain>> presented;
-    std::optional<Unlinked> damage;  // which counts the game's pixels
+    for (VkSwapchainKHR handle : std::span(given.pSwapchains, given.swapchainCount))
+        presented.push_back(all.find(handle));
+    std::span waits(given.pWaitSemaphores, given.waitSemaphoreCount);
     VkSemaphore finished = VK_NULL_HANDLE;
-    for (uint32_t index = 0; index < info.swapchainCount; ++index) {
-        const auto& swapchain = presented.emplace_back(all.find(info.pSwapchains[index]));
-        if (!swapchain || !swapchain->has_stand_ins()) continue;
-        const std::span waits(info.pWaitSemaphores, info.waitSemaphoreCount);
-        const auto finish = [&] { finished = swapchain->finish_image(queue, info.pImageIndices[index], waits); };
-        if (!attempt("upscale the swapchain", finish)) {
-            attempt("drop a frame", [&] { submit_after(device_, queue, waits, {}, {}, {}); });
-            swapchain->give_up();
-            if (info.pResults != nullptr) std::fill_n(info.pResults, info.swapchainCount, VK_ERROR_OUT_OF_DATE_KHR);
-            return VK_ERROR_OUT_OF_DATE_KHR;
-        }
-        info.waitSemaphoreCount = 1;
-        info.pWaitSemaphores = &finished;
-        if (!damage) damage.emplace(&info, VK_STRUCTURE_TYPE_PRESENT_REGIONS_KHR);
+    std::optional<VkResult> own_result;  // if the driver is not to present
+    for (uint32_t index = 0; index < presented.size() && !own_result; ++index) {
+        Swapchain* swapchain = presented[index].get();
+        if (swapchain == nullptr || !swapchain->has_stand_ins()) continue;
+        const auto finish = [&] {
+            if (swapchain->generator() == nullptr) {
+                finished = swapchain->finish_image(queue, given.pImageIndices[index], waits);
+                waits = {&finished, 1};
+                return;
+            }
+            if (presented.size() > 1) throw std::runtime_error("the game presents several swapchains at once");
+            own_result = swapchain->judged(swapchain->generate(queue, given.pImageIndices[index], waits));
+        };
+        if (attempt("work on the swapchain, which is left alone from now on", finish)) continue;
+        attempt("drop a frame", [&] { submit_after(device_, queue, waits, {}, {}, {}); });
+        swapchain->give_up();
+        own_result = VK_ERROR_OUT_OF_DATE_KHR;
     }
+    if (!own_result) return present_below(queue, given, waits, presented);
+    if (given.pResults != nullptr) std::fill_n(given.pResults, given.swapchainCount, *own_result);
+    return *own_result;
+}
 
+VkResult Swapchains::present_below(Queue& queue, VkPresentInfoKHR info, std::span<const VkSemaphore> waits,
+                                   std::span<const std::shared_ptr<Swapchain>> presented) const {
+    std::optional<Unlinked> damage;  // which counts the game's pixels
+    if (waits.data() != info.pWaitSemaphores) damage.emplace(&info, VK_STRUCTURE_TYPE_PRESENT_REGIONS_KHR);
+    info.waitSemaphoreCount = static_cast<uint32_t>(waits.size());
+    info.pWaitSemaphores = waits.data();
     const std::scoped_lock lock(queue.mutex);
     VkResult result = device_.vk.vkQueuePresentKHR(queue.handle, &info);
     for (uint32_t index = 0; index < info.swapchainCount; ++index) {
@@ -123,14 +166,24 @@ VkResult Swapchains::present(Queue& queue, const VkPresentInfoKHR& given) {
     return result;
 }
 
-void Swapchains::before_submit(Queue& /*queue*/) {}
-void Swapchains::flush() {}
+void Swapchains::yield() const {
+    if (settings().frame_multiplier == 1) return;
+    for (const auto& swapchain : all.all()) {
+        if (Generator* generator = swapchain->generator()) generator->yield();
+    }
+}
+
+void Swapchains::flush() const {
+    for (const auto& swapchain : all.all()) {
+        if (Generator* generator = swapchain->generator()) generator->flush();
+    }
+}
 
 Hooks swapchain_hooks() {
     return {
-        VNR_HOOK(vkCreateSwapchainKHR, create_swapchain),
-        VNR_HOOK(vkDestroySwapchainKHR, destroy_swapchain),
-        VNR_HOOK(vkGetSwapchainImagesKHR, get_swapchain_images),
+        VNR_HOOK(vkCreateSwapchainKHR, create_swapchain),        VNR_HOOK(vkDestroySwapchainKHR, destroy_swapchain),
+        VNR_HOOK(vkGetSwapchainImagesKHR, get_swapchain_images), VNR_HOOK(vkAcquireNextImageKHR, acquire_image),
+        VNR_HOOK(vkAcquireNextImage2KHR, acquire_image2),        VNR_HOOK(vkSetHdrMetadataEXT, set_hdr_metadata),
     };
 }
 

@@ -15,12 +15,15 @@ public:
 
     // These three must not be called under a queue's lock.
     VkResult present(Queue& queue, const VkPresentInfoKHR& given);
-    void before_submit(Queue& queue);
-    void flush();  // the layer then uses no queue until the game's next call
+    void yield() const;  // lets presents go ahead of the game's next submission
+    void flush() const;  // the layer then uses no queue until the game's next call
 
     Registry<VkSwapchainKHR, Swapchain> all;
 
 private:
+    VkResult present_below(Queue& queue, VkPresentInfoKHR info, std::span<const VkSemaphore> waits,
+                           std::span<const std::shared_ptr<Swapchain>> presented) const;
+
     Device& device_;
 };
 

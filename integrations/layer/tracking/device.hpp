@@ -35,6 +35,7 @@ public:
     VkPhysicalDeviceProperties properties{};
     VkPhysicalDeviceMemoryProperties memory{};
     VkPhysicalDeviceFeatures features{};  // that are enabled
+    std::vector<std::string> extensions;  // that are enabled
     std::vector<VkQueueFamilyProperties> families;
     std::vector<std::unique_ptr<Queue>> queues;
     VkResult(VKAPI_PTR* set_loader_data)(VkDevice, void*) = nullptr;

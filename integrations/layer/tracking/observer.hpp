@@ -6,6 +6,7 @@
 #include <span>
 
 #include "layer/tracking/objects.hpp"
+#include "vernier/vulkan.h"
 
 namespace vernier::layer {
 
@@ -72,6 +73,22 @@ public:
     virtual VkCommandBuffer before_submit(CommandBuffer& /*commands*/, Queue& /*queue*/) { return VK_NULL_HANDLE; }
 };
 
+// What frame generation can use of a presented frame besides its picture. Its images are read on the presenting queue
+// before the game's next submission there, and are left in the layouts that they came in.
+struct GenerationInputs {
+    // A change of these starts the presenter anew.
+    struct Kind {
+        vnr_conventions conventions{};
+        vnr_motion motion = VNR_MOTION_CAMERA;
+        vnr_size max_render_size{};
+        bool has_color_without_ui = false;
+    } kind;
+    vnr_frame frame{};  // as for interpolation
+    vnr_vk_image depth{}, motion{};
+    vnr_vk_image color_without_ui{};    // of the size of the game's swapchain, with TRANSFER_SRC usage
+    std::shared_ptr<const void> owner;  // of the images, kept until the GPU has read them
+};
+
 // One for each device and purpose. Several threads may call it at once. It is destroyed after all its listeners, while
 // the device still exists.
 class Observer {
@@ -86,6 +103,9 @@ public:
     // These hold the queue's lock, so they may submit to it.
     virtual void after_submit(Queue& /*queue*/) {}
     virtual void before_present(Queue& /*queue*/) {}  // Device::presents does not count this one yet
+
+    // After before_present, if frames are generated: for the frame that is being presented.
+    virtual std::optional<GenerationInputs> generation_inputs() { return std::nullopt; }
 };
 
 }  // namespace vernier::layer

@@ -32,7 +32,7 @@ template <auto kSubmit, typename Entry, typename Batch>
 VKAPI_ATTR VkResult VKAPI_CALL queue_submit(VkQueue handle, uint32_t count, const Batch* given, VkFence fence) {
     Device& device = device_of(handle);
     Queue& queue = device.queue(handle);
-    device.swapchains->before_submit(queue);
+    device.swapchains->yield();
     const std::scoped_lock lock(queue.mutex);
     std::vector<Batch> batches(given, given + count);
     std::vector<std::vector<Entry>> entries(count);

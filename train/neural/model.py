@@ -20,6 +20,8 @@ LEAST_WEIGHT = 1e-4
 # The encoded contrast below which the resolve's features fade out.
 FAINT_CONTRAST = 0.01
 MOST_TAP = 0.5
+# The activations that pass from the first pass to the last are stored in 8 bits.
+MOST_DETAIL = 4.0
 
 
 class Decisions(NamedTuple):
@@ -32,7 +34,7 @@ class Decisions(NamedTuple):
     doubt: Tensor  # the variance that history has gained since the last frame
     transfer: Tensor  # how far history's detail is trusted to carry a sample to the pixel
     wash: Tensor  # how much of the surprise round the pixel is added to its history
-    far: Tensor  # how much of the pixel shows the far surface
+    far: Tensor  # how much of the pixel takes the far surface's history
     reach: Tensor  # how far history may lie from this frame's colour
     curve_x: Tensor  # these five filter history
     curve_y: Tensor
@@ -80,7 +82,8 @@ def resolve_features(prepared: Prepared, shape: list[Tensor], nearest: Tensor, w
 
 
 def decide(weights: Weights, sense_features: Tensor, resolve_features: Tensor) -> Tensor:
-    detail = apply_layer(weights, "squeeze", apply_layer(weights, "sense", sense_features).relu()).relu()
+    detail = apply_layer(weights, "squeeze", apply_layer(weights, "sense", sense_features).relu())
+    detail = quantize(detail.clamp(0, MOST_DETAIL), family.STATE_LEVELS / MOST_DETAIL)
     rows, columns = detail.shape[-2:]
     context = pad(detail, (0, columns % 2, 0, rows % 2))
     for name in ("pool", "widen", "narrow"):
@@ -124,7 +127,7 @@ def resolve(frame: Frame, samples: Samples, pixels: Pixels, prepared: Prepared, 
     change = wash * (0.25 * decided.wash).clamp(-1, 1)
     for tap, part in zip(decided[9:14], shape, strict=True):
         change = change + part * (0.1 * tap).clamp(-MOST_TAP, MOST_TAP)
-    history = warped + prepared.far * saturate_output(0.3 + 0.5 * decided.far)
+    history = warped + prepared.far * saturate_output(0.15 + 0.5 * decided.far)
     history = history + change * (1 - kept / SETTLED_WEIGHT).clamp(min=0)
     unclamped_reach = 0.7 + 0.5 * decided.reach
     reach = saturate_output(unclamped_reach).square()

@@ -36,8 +36,8 @@ LAYERS = {
     "think": Layer(1, 32, 32),
     "decide": Layer(1, 32, 64),
 }
-# The history filter: depth and skew of its first lobe and of its second. These are those of Lanczos 3.
-FIRST_TAPS = (-0.544, 0.69, 0.098, -0.24)
+# The history filters of warp.py: the sharp one's slope and curve, and the plain one's depth and skew.
+FIRST_TAPS = (-0.2506, 0.1225, -0.29, 0.5)
 # The layers begin as a plain running average, which the decisions hardly disturb.
 FIRST_DECISION_SCALE = 0.05
 

@@ -8,6 +8,7 @@ from torch import Tensor
 from train import family
 from train.family import Frame, Pixels, passing_gradient, quantize
 from train.neural.grids import Samples, cell_mean, doubled, fetch_taps, luma, steps, to_cells
+from train.neural.warp import plain_history, sharp_history
 from train.quality import DEPTH_OCTAVES, uncovering
 
 # A sample further from the nearest (or the furthest) surface than this share of its closeness is another surface.
@@ -15,11 +16,9 @@ SURFACE_DEPTH = 0.1
 # Of a bilinear weight, so that a surface always has some.
 LEAST_SHARE = 1e-3
 LEAST_CLOSENESS = 1e-9
-# Display pixels a frame, summed over both axes. Below it the two surfaces move as one.
-SAME_MOTION = 1 / 16
 FAR_LEVELS = 127
-# The difference in encoded colour at which a feature is half saturated.
-HALF_CONTRAST = 0.06
+# What half saturates a feature: a difference in encoded colour, and one in display pixels a frame.
+HALF_CONTRAST, HALF_PARTING = 0.06, 0.5
 SPEED_UNIT, SPEED_OCTAVES = 1 / 8, 8.0
 # Youth ends after one and a half cycles of jitter: this many frames times the ratio squared.
 YOUTH_FRAMES = 12.0
@@ -34,7 +33,7 @@ class Memory(NamedTuple):
 
 class Prepared(NamedTuple):
     warped: Tensor
-    far: Tensor  # what to add to `warped` if the pixel shows the far surface
+    far: Tensor  # what to add to `warped` if the pixel shows the far surface, or the sharp filter rings
     confidence: Tensor
     level: Tensor
     features: Tensor
@@ -66,32 +65,6 @@ def look_round(frame: Frame, samples: Samples, pixels: Pixels) -> Surroundings:
     return Surroundings(bilinear, motion_where(closeness / most), motion_where(least / closeness), most[:, :, 0])
 
 
-def filter_history(history: Tensor, centre: Tensor, motion: Tensor, taps: Tensor, whole: bool) -> Tensor:
-    """Six taps on each axis, the middle two in one fetch. Of the 25 fetches it makes the 13 that matter, or just 5."""
-    between = motion - motion.floor()
-    arch, off_centre = between * (1 - between), between - 0.5
-    depth, skew, second_depth, second_skew = taps[0].unbind()
-    share = {
-        -2: arch * (second_depth + second_skew * off_centre),
-        -1: arch * (depth + skew * off_centre),
-        2: arch * (depth - skew * off_centre),
-        3: arch * (second_depth - second_skew * off_centre),
-    }
-    place = {tap: centre + motion.floor() + tap for tap in share}
-    middle = 1 - (share[-2] + share[-1] + share[2] + share[3])
-    # The middle fetch lies where the filter as a whole shifts nothing.
-    moment = 3 * share[3] + 2 * share[2] - share[-1] - 2 * share[-2]
-    share[0], place[0] = middle, centre + motion.floor() + (between - moment) / middle
-
-    arms = [(-1, 0), (2, 0), (0, -1), (0, 2)]
-    if whole:
-        arms += [(-2, 0), (3, 0), (0, -2), (0, 3), (-1, -1), (2, -1), (-1, 2), (2, 2)]
-    places = torch.cat([torch.cat([place[x][:, :1], place[y][:, 1:]], dim=1) for x, y in [(0, 0), *arms]], dim=2)
-    shares = torch.stack([share[x][:, :1] * share[y][:, 1:] for x, y in arms], dim=2)
-    fetched = family.fetch(history, places).unflatten(2, (len(arms) + 1, -1))
-    return fetched[:, :, 0] + ((fetched[:, :, 1:] - fetched[:, :, :1]) * shares).sum(2)
-
-
 def companded(difference: Tensor) -> Tensor:
     return difference / (difference.abs() + HALF_CONTRAST)
 
@@ -100,18 +73,18 @@ def prepare(frame: Frame, samples: Samples, pixels: Pixels, memory: Memory, taps
     seen = look_round(frame, samples, pixels)
     motion, centre = seen.near_motion, pixels.centre - frame.previous_window.pixel_origin
     on_screen = family.was_on_screen(frame, memory.history, centre + motion)
-    history = filter_history(memory.history, centre, motion, taps, whole=True).clamp(0, 1)
+    slope, curve, depth, skew = taps[0].unbind()
+    history = sharp_history(memory.history, centre + motion, slope, curve).clamp(0, 1)
     warped = quantize(torch.where(on_screen, family.reencode(history, frame), seen.color), family.HISTORY_LEVELS)
     confidence = quantize(family.fetch(memory.confidence, centre + motion) * on_screen, family.STATE_LEVELS)
 
-    # At the optimum a decision's slope is zero, so no gradient need flow back through the colours that it rests on.
-    old, known = memory.history.detach(), warped.detach()
-    far_cross, near_cross = (filter_history(old, centre, m, taps.detach(), False) for m in (seen.far_motion, motion))
-    parted = on_screen & ((seen.far_motion - motion).abs().sum(1, keepdim=True) > SAME_MOTION)
-    far = ((far_cross - near_cross) * family.history_gain(history.detach(), frame) * parted).clamp(-1, 1)
+    far_history = plain_history(memory.history, centre + seen.far_motion, depth, skew).clamp(0, 1)
+    far = (family.reencode(far_history, frame) - warped) * on_screen
     far_root = (far.sign() * far.abs().sqrt() * FAR_LEVELS).round() / FAR_LEVELS
     far = passing_gradient(far, far_root * far_root.abs())
 
+    # At the optimum a decision's slope is zero, so no gradient need flow back through the colours that it rests on.
+    old, known = memory.history.detach(), warped.detach()
     nearest = family.fetch_sample(samples.color, frame, pixels.nearest)
     at_sample = family.fetch(old, centre + motion - pixels.from_sample / frame.window.samples_per_pixel)
     surprise = (nearest - family.reencode(at_sample, frame)) * on_screen
@@ -119,9 +92,9 @@ def prepare(frame: Frame, samples: Samples, pixels: Pixels, memory: Memory, taps
     differences = [
         luma(surprise),
         family.hue_distance(surprise),
-        luma(nearest - known),
+        (seen.far_motion - motion).abs().sum(1, keepdim=True) * (HALF_CONTRAST / HALF_PARTING),
         luma(known) - doubled(brightness, known),
-        luma(far),
+        luma(far.detach()),
         luma(seen.color - nearest),
         family.hue_distance(seen.color - nearest),
     ]

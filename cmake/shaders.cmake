@@ -1,11 +1,12 @@
 # vernier_add_shader(NAME SOURCE STAGE vertex|fragment|compute [TARGET T] [HALF_PRECISION] [PLAIN_FETCH] [WRITES_OUTPUT]
-#                    [DEFINES NAME[=VALUE]...])
+#                    [MATRICES] [NOT_IN LANGUAGE...] [DEFINES NAME[=VALUE]...])
 #
 # Compiles SOURCE, beside the calling file, into the header "shaders/NAME.h". For the NAME fast_guide that defines
 # vernier::shaders::kFastGuide. TARGET is the library unless given; any other gets one module of SPIR-V alone.
 #
 # HALF_PRECISION triples the modules and PLAIN_FETCH doubles them: see techniques/common/shared.h. WRITES_OUTPUT is for
 # an upscaler's fragment or compute shader that writes the host's output; hosts get its source for their output hook.
+# MATRICES is for one with cooperative matrices, which only SPIR-V has; it needs vernier_find_matrix_compiler.
 
 find_program(VERNIER_GLSLANG NAMES glslangValidator glslang HINTS ENV VULKAN_SDK PATH_SUFFIXES bin REQUIRED)
 find_program(VERNIER_SPIRV_OPT NAMES spirv-opt HINTS ENV VULKAN_SDK PATH_SUFFIXES bin REQUIRED)
@@ -33,14 +34,39 @@ endif()
 if(languages MATCHES "essl|hlsl|msl")
   find_program(VERNIER_SPIRV_CROSS NAMES spirv-cross HINTS ENV VULKAN_SDK PATH_SUFFIXES bin REQUIRED)
 endif()
-list(JOIN languages "," vernier_embedded_languages)
+set(vernier_embedded_languages ${languages})
+
+# Sets `result` to whether GL_KHR_cooperative_matrix can be compiled. Those shaders may have newer tools than the rest,
+# so that a system's old ones need not be replaced. scripts/build puts some in build/glslang.
+function(vernier_find_matrix_compiler result)
+  find_program(VERNIER_MATRIX_GLSLANG NAMES glslang glslangValidator HINTS ${PROJECT_SOURCE_DIR}/build/glslang ENV VULKAN_SDK
+               PATH_SUFFIXES bin NO_CACHE)
+  cmake_path(GET VERNIER_MATRIX_GLSLANG PARENT_PATH beside)
+  find_program(VERNIER_MATRIX_SPIRV_OPT NAMES spirv-opt HINTS ${beside} NO_CACHE)
+  set(probe ${CMAKE_CURRENT_BINARY_DIR}/matrix_probe)
+  file(WRITE ${probe}.comp "#version 450\n#extension GL_KHR_cooperative_matrix : require\nvoid main() {}\n")
+  execute_process(COMMAND ${VERNIER_MATRIX_GLSLANG} --target-env vulkan1.1 -o ${probe}.spv ${probe}.comp
+                  RESULT_VARIABLE failure OUTPUT_QUIET ERROR_QUIET)
+  string(COMPARE EQUAL "${failure}" 0 compiles)
+  set(${result} ${compiles} PARENT_SCOPE)
+  set(VERNIER_MATRIX_GLSLANG ${VERNIER_MATRIX_GLSLANG} PARENT_SCOPE)
+  set(VERNIER_MATRIX_SPIRV_OPT ${VERNIER_MATRIX_SPIRV_OPT} PARENT_SCOPE)
+endfunction()
 
 function(vernier_add_shader name source)
-  cmake_parse_arguments(PARSE_ARGV 2 shader "HALF_PRECISION;PLAIN_FETCH;WRITES_OUTPUT" "STAGE;TARGET" DEFINES)
+  cmake_parse_arguments(PARSE_ARGV 2 shader "HALF_PRECISION;PLAIN_FETCH;WRITES_OUTPUT;MATRICES" "STAGE;TARGET"
+                        "DEFINES;NOT_IN")
+  if(shader_MATRICES)
+    set(VERNIER_GLSLANG ${VERNIER_MATRIX_GLSLANG})
+    set(VERNIER_SPIRV_OPT ${VERNIER_MATRIX_SPIRV_OPT})
+    set(shader_NOT_IN essl hlsl msl)
+  endif()
   set(languages bare)
   if(NOT shader_TARGET)
     set(shader_TARGET vernier)
     set(languages ${vernier_embedded_languages})
+    list(REMOVE_ITEM languages ${shader_NOT_IN})
+    list(JOIN languages "," languages)
   endif()
   set(script ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/compile_shader.cmake)
   set(stem ${CMAKE_CURRENT_BINARY_DIR}/generated/shaders/${name})

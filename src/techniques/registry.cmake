@@ -5,6 +5,7 @@ set(vernier_upscalers
   spatial
   fast
   quality
+  neural
   sgsr2
   sgsr2::three_pass
   fsr1
@@ -20,6 +21,7 @@ set(vernier_extras debug_views)
 # The folders of shared code that a technique is built with.
 set(vernier_fast_needs temporal)
 set(vernier_quality_needs temporal)
+set(vernier_neural_needs temporal)
 set(vernier_sgsr2_needs temporal)
 set(vernier_debug_views_needs temporal)
 set(vernier_fsr1_needs temporal classic)

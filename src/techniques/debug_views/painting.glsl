@@ -1,6 +1,6 @@
 // What the views share: their colours, and main(). A shader includes this and then defines paint().
-//
-// A "paint" is a colour as it should look, 0 to 1 and roughly even to the eye. In HDR its 1 is display white.
+
+#include "techniques/debug_views/paints.glsl"
 
 const vec3 kNoHistoryPaint = vec3(0.0, 0.15, 0.6);
 const int kStripePixels = 4;
@@ -9,8 +9,6 @@ const float kSceneBrightness = 0.25;
 
 // The encoded colour of a display pixel of the upright picture.
 vec3 paint(ivec2 index, Exposure exposure);
-
-vec3 encode_paint(vec3 paint) { return kToneMapped ? paint : paint * inversesqrt(paint * paint + kHeadroom); }
 
 // How an encoded colour looks: for HDR, after the curve c / (1 + c).
 vec3 look_of(vec3 encoded) {
@@ -28,9 +26,6 @@ vec3 invalid_paint(ivec2 index) { return vec3(1.0, (index.x + index.y) / kStripe
 
 // Red at 0, green at a third and blue at two thirds.
 vec3 hue_paint(float turns) { return saturate(abs(fract(turns + vec3(0.0, 2.0, 1.0) / 3.0) * 6.0 - 3.0) - 1.0); }
-
-// Black, red, yellow and white, from 0 to 1.
-vec3 heat_paint(float amount) { return saturate(amount * 3.0 - vec3(0.0, 1.0, 2.0)); }
 
 vec3 dim_scene_paint(vec2 span, Exposure exposure) {
     return vec3(kSceneBrightness * look_of(saturate(fetch_color(sample_image, span, exposure))).g);

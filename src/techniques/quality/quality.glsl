@@ -13,6 +13,7 @@
 #endif
 #include "techniques/temporal/toolkit.glsl"
 #include "techniques/temporal/perceptron.glsl"
+#include "techniques/temporal/levels.glsl"
 #include "techniques/quality/surface.glsl"
 #include "techniques/quality/state.glsl"
 #include "techniques/quality/cubic.glsl"

@@ -2,13 +2,8 @@
 // its surface's level.
 
 const vec3 kFreshState = vec3(1.0, 0.3, 0.5);
-// The range of the disocclusion feature, in halvings of distance.
-const float kUncoveringOctaves = 0.8;
 
-// Above a half where something closer has gone, below where it has come.
-half uncovering(half4 state, Surface surface) {
-    return to_half(saturate((float(state.w) - surface.level) * (kDepthOctaves / kUncoveringOctaves) + 0.5));
-}
+half uncovering(half4 state, Surface surface) { return to_half(uncovering_between(float(state.w), surface.level)); }
 
 // A change of light hides under each sample's aliasing, but shows in the average over frames and neighbours.
 // From -0.5 to 0.5. `brighter_by` is the sample against history, and `contrast` its neighbours against the sample.

@@ -2,16 +2,11 @@
 
 // How much closer a neighbour must be to lend its motion. On one slanted surface, each sample's own is more exact.
 const float kInFront = 1.02;
-// The state holds the logarithm of closeness, over this many halvings from the near plane.
-const float kDepthOctaves = 20.0;
 
 struct Surface {
     vec2 motion;
-    float level;  // of the closest of the five: 1 at the near plane, down to 0
+    float level;  // of the closest of the five
 };
-
-// Under perspective, about near / distance. It is its own inverse.
-#define closeness_of(depth) (kReversedDepth ? (depth) : 1.0 - (depth))
 
 Surface find_surface(vec2 span, vec2 place) {
     vec4 before = gather_block(depth_image, saturate(span - geometry.half_sample), geometry.span_to_depth, 0);
@@ -28,5 +23,5 @@ Surface find_surface(vec2 span, vec2 place) {
 
     float closeness = borrows ? neighbour : own;
     vec2 motion = surface_motion(span + half_step * (borrows ? 2.0 : 0.0), closeness_of(closeness), place);
-    return Surface(motion, saturate(1.0 + log2(max(own, neighbour)) / kDepthOctaves));
+    return Surface(motion, level_of(log2(max(own, neighbour))));
 }

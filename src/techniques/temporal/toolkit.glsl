@@ -16,28 +16,15 @@
 #include "techniques/temporal/encoding.glsl"
 #include "techniques/temporal/fetches.glsl"
 #include "techniques/temporal/motion.glsl"
+#include "techniques/temporal/pixel.glsl"
 
 struct Guide {
     vec4 texels[TEMPORAL_GUIDE_TEXELS];  // for the resolve, which gets them rounded to halves
     vec4 state;                          // for the next frame
 };
 
-// A display pixel.
-struct Pixel {
-    vec2 position;  // its sample position
-    vec2 nearest;   // that rounded
-    vec2 place;
-    vec2 history_uv;  // the same point, for fetch_still_history
-};
-
 // fetch_history for a pixel that has not moved. Without filtering it needs no clamp.
 half3 fetch_still_history(Pixel pixel) { return to_half3(textureLod(still_history_image, pixel.history_uv, 0.0).rgb); }
-
-Pixel pixel_at(ivec2 index) {
-    vec2 position = transform(vec2(index), geometry.pixel_to_sample);
-    vec2 place = transform(vec2(index), geometry.pixel_to_place);
-    return Pixel(position, roundEven(position), place, swap_if_turned(transform(place, geometry.place_to_history)));
-}
 
 #if defined(VNR_FRAGMENT) && !defined(TEMPORAL_GUIDE_PASS) && !defined(TEMPORAL_REJECTION_PASS)
 layout(location = 0) in vec4 position_and_place;
@@ -47,20 +34,5 @@ Pixel drawn_pixel() {
     return Pixel(position_and_place.xy, roundEven(position_and_place.xy), position_and_place.zw, history_uv);
 }
 #endif
-
-// All but the colour serve an option, and cost nothing without it.
-struct Resolved {
-    vec3 color;  // encoded, 0 to 1
-
-    // For sharpening.
-    vec2 previous_place;
-    vec3 least, most;  // the range within which history is believed
-    float trust;       // 0 to 1: how well history's detail stands for this frame's. Best if it ignores the jitter
-
-    // For upscaled alpha.
-    vec2 color_span;   // where a bilinear fetch finds this frame's share
-    float past_alpha;  // alpha_image, filtered as history is; fetch it only under kUpscaleAlpha
-    float keep;        // history's weight, 0 to 1
-};
 
 #include "techniques/temporal/judging.glsl"

@@ -1,0 +1,64 @@
+// Runs layers on a tile in shared memory. A pass first defines kThreads, kLayerWords, and the most rows and outputs of
+// any of its layers: kMostRows and kMostOutputs. Then each layer is:
+//
+//     begin_layer(layer, rows)
+//     add_inputs(layer, rows, first_input, source, channels, window)      once for each tile that it reads
+//     store_layer(layer, rows, target, rectifies)
+//
+// The sums stay in registers in between, so a layer may overwrite its inputs once all have been read. A layer covers
+// `rows` rows of kColumns cells. With a window of 3, a cell's inputs begin at the same position in `source`, which is
+// two cells wider and higher. Every thread must make every call, with constants.
+
+layout(local_size_x = kThreads) in;
+
+shared uvec4 shared_words[kLayerWords];
+
+// Cells, each with its channels in a run of words.
+struct Tile {
+    int first, cell_step, row_step;
+};
+
+// It takes NEURAL_TILE_WORDS. Columns lie an odd number of words apart, which puts a row's cells in different banks.
+Tile tile_at(int first, int rows, int channels) {
+    return Tile(first, NEURAL_TILE_WORDS(1, rows, channels), channels / kWordChannels);
+}
+
+int word_of(Tile tile, ivec2 cell) { return tile.first + cell.x * tile.cell_step + cell.y * tile.row_step; }
+
+// Fills `tile` from a buffer of `buffer_size`, with zeros beyond that. `corner` is the tile's, before `halvings`. No load
+// is behind a branch, so all start at once. A macro, as a function cannot take a buffer.
+#define NEURAL_STAGE(tile, tile_size, words, channels, corner, halvings, buffer_size)                          \
+    const int kCount = (tile_size).x * (tile_size).y * (channels) / kWordChannels;                             \
+    [[unroll]] for (int first = 0; first < kCount; first += kThreads) {                                        \
+        ivec2 item = in_rows_of((channels) / kWordChannels, first + this_thread());                            \
+        ivec2 at = in_rows_of((tile_size).x, item.y);                                                          \
+        ivec2 position = ((corner) + at) >> (halvings);                                                        \
+        bool inside = is_within(position, buffer_size);                                                        \
+        uvec4 word = words[inside ? buffer_word(position, buffer_size, channels) + item.x : 0];                \
+        if (first + kThreads <= kCount || first + this_thread() < kCount) {                                    \
+            shared_words[word_of(tile, at) + item.x] = inside ? word : uvec4(0);                               \
+        }                                                                                                      \
+    }
+
+// A layer that gives only some of another's outputs, and so needs fewer registers.
+Layer part_of(Layer layer, int first_output, int outputs) {
+    return Layer(layer.inputs, outputs, layer.first_weight + first_output * kChunkWords,
+                 layer.first_bias + first_output / kWordChannels, layer.chunk_step);
+}
+
+// These also define wait_for_cells(): a barrier for layers of the same rows that touch nothing but each cell's own words.
+#ifdef NEURAL_MATRICES
+#include "techniques/neural/layers_matrices.glsl"
+#else
+#include "techniques/neural/layers_portable.glsl"
+#endif
+
+// A layer that reads only the cell itself. `target` is `source`, or lies apart from it.
+void run_layer(Layer layer, int rows, Tile source, Tile target, bool rectifies) {
+    begin_layer(layer, rows);
+    add_inputs(layer, rows, 0, source, layer.inputs, 1);
+    if (source.first == target.first) {
+        wait_for_cells();
+    }
+    store_layer(layer, rows, target, rectifies);
+}

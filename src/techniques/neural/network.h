@@ -1,0 +1,55 @@
+// The network's description, from which the layers' shaders and the packing of their weights both follow. Shared by C++
+// and GLSL. train/neural/network.py is the same network, and a weights file of any other is refused.
+//
+// A "word" is 16 bytes: eight halves. A "chunk" is two words, the most that a cooperative matrix takes at once.
+
+#ifdef __cplusplus
+#define NEURAL_CONSTANT inline constexpr
+#else
+#define NEURAL_CONSTANT const
+#endif
+
+// DESCRIPTION_CRC of network.py, which also changes when a feature or a decision changes its meaning.
+#define NEURAL_DESCRIPTION_CRC 0x7d747e00U
+
+const int kWordChannels = 8;
+const int kChunkChannels = 16;
+const int kChunkWords = kChunkChannels / kWordChannels;
+
+// A cell is 2x2 display pixels, and a block is 2x2 cells.
+const int kCellPixels = 4;
+const int kBlockCells = 4;
+
+// Widths, each a multiple of kChunkChannels. The features and the decisions are as many as the shaders make and use.
+const int kCellFeatures = 16;
+const int kSenseFeatures = kCellPixels * kWordChannels + kCellFeatures;
+const int kSensedWidth = 32;
+const int kDetailWidth = 16;
+const int kPooledWidth = 16;
+const int kWidenedWidth = 32;
+const int kContextWidth = 16;
+const int kResolveFeatures = kCellPixels * kWordChannels;
+const int kGatheredWidth = 32;
+const int kThoughtWidth = 32;
+const int kDecisions = kCellPixels * kChunkChannels;
+
+// Packed, a layer's weights are [chunk of inputs][output][input within the chunk], and its biases follow.
+struct Layer {
+    int inputs, outputs;
+    int first_weight, first_bias;  // words into the packed weights
+    int chunk_step;                // words from one chunk of inputs to the next
+};
+
+#define NEURAL_END_OF(layer) ((layer).first_bias + (layer).outputs / kWordChannels)
+#define NEURAL_LAYER(name, first, inputs, outputs)                                                        \
+    NEURAL_CONSTANT Layer name = {inputs, outputs, first, (first) + (inputs) * (outputs) / kWordChannels, \
+                                  (outputs)*kChunkWords};
+
+NEURAL_LAYER(kSense, 0, kSenseFeatures, kSensedWidth)
+NEURAL_LAYER(kSqueeze, NEURAL_END_OF(kSense), kSensedWidth, kDetailWidth)
+NEURAL_LAYER(kPool, NEURAL_END_OF(kSqueeze), kBlockCells* kDetailWidth, kPooledWidth)
+NEURAL_LAYER(kWiden, NEURAL_END_OF(kPool), 9 * kPooledWidth, kWidenedWidth)
+NEURAL_LAYER(kNarrow, NEURAL_END_OF(kWiden), 9 * kWidenedWidth, kContextWidth)
+NEURAL_LAYER(kGather, NEURAL_END_OF(kNarrow), 9 * kDetailWidth + kContextWidth + kResolveFeatures, kGatheredWidth)
+NEURAL_LAYER(kThink, NEURAL_END_OF(kGather), kGatheredWidth, kThoughtWidth)
+NEURAL_LAYER(kDecide, NEURAL_END_OF(kThink), kThoughtWidth, kDecisions)

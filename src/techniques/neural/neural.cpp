@@ -1,0 +1,165 @@
+// The temporal upscaler for large GPUs: a small recurrent convolutional network decides how each pixel is filtered.
+#include "shaders/neural_context_fp16.h"
+#include "shaders/neural_context_fp32.h"
+#include "shaders/neural_prepare_fp16.h"
+#include "shaders/neural_prepare_fp32.h"
+#include "shaders/neural_resolve_fp16.h"
+#include "shaders/neural_resolve_fp32.h"
+#include "techniques/common/buffers.h"
+#include "techniques/debug_views/debug_views.hpp"
+#include "techniques/neural/weights.hpp"
+#include "techniques/temporal/family.hpp"
+
+#ifdef VNR_NEURAL_MATRICES
+#include "shaders/neural_context_matrices.h"
+#include "shaders/neural_prepare_matrices.h"
+#include "shaders/neural_resolve_matrices.h"
+#endif
+
+namespace vernier::neural {
+namespace {
+
+using namespace temporal;
+
+#include "techniques/neural/network.h"
+#include "techniques/neural/tiles.h"
+
+// Youth ends after one and a half cycles of jitter: this many frames times the ratio squared.
+constexpr float kYouthfulFrames = 12.0F;
+// Cells. As for history, this only covers the rounding of coordinates.
+constexpr float kStateInset = 0.5F + 1.0F / 1024.0F;
+
+constexpr Image of_cells(const char* name, Lifetime lifetime, Format format) {
+    return {.name = name, .lifetime = lifetime, .format = format, .size = SizeRule::kCells, .halvings = 1};
+}
+
+constexpr Image activations(const char* name, uint32_t halvings, uint32_t channels) {
+    return {.name = name, .size = SizeRule::kCells, .halvings = halvings, .texel_bytes = channels * 2};
+}
+
+// Only the first pass reads what lasts, and only the last writes it, so one copy is enough.
+constexpr Image kOnlyHistory{"history", Lifetime::kLasting, Format::rgb10_a2, SizeRule::kOutput};
+constexpr Image kConfidence{"confidence", Lifetime::kLasting, Format::r8, SizeRule::kOutput};
+constexpr Image kState = of_cells("state", Lifetime::kLasting, Format::rgba8);
+constexpr Image kSecondState = of_cells("second state", Lifetime::kLasting, Format::rgba8);
+constexpr Image kLevel = of_cells("level", Lifetime::kPingPong, Format::r8);
+
+constexpr Image kWarped{"warped history", Lifetime::kScratch, Format::rgb10_a2, SizeRule::kOutput};
+constexpr Image kOther{"far surface and confidence", Lifetime::kScratch, Format::rgba8, SizeRule::kOutput};
+constexpr Image kWarpedAlpha{.name = "warped alpha",
+                             .format = Format::r16f,
+                             .size = SizeRule::kOutput,
+                             .condition = when<&Variant::upscale_alpha>};
+constexpr Image kDetail = activations("detail", 1, kDetailWidth);
+constexpr Image kPooled = activations("pooled detail", 2, kPooledWidth);
+constexpr Image kContext = activations("context", 2, kContextWidth);
+
+#include "techniques/neural/interface.h"
+
+// What a pass is in every form.
+struct Step {
+    const char* name;
+    uint32_t threads;
+    uint32_t shared_bytes;
+    const Image* grid;  // a work group covers `tile` of this
+    vnr_size tile;
+
+    [[nodiscard]] constexpr Pass pass(Condition form, const Shader& shader, std::span<const Binding> bindings) const {
+        Pass pass = dispatch(name, form, shader, bindings, {threads, 1});
+        pass.shared_bytes = shared_bytes;
+        return pass;
+    }
+};
+
+constexpr Step kPrepareStep{"prepare", kPrepareThreads, kPrepareBytes, &kDetail, {kColumns, kPrepareRows}};
+constexpr Step kContextStep{"context", kContextThreads, kContextBytes, &kContext, {kContextColumns, kContextRows}};
+constexpr Step kResolveStep{"resolve", kResolveThreads, kResolveBytes, &kDetail, {kColumns, kResolveRows}};
+
+constexpr bool in_fp32(const Variant& variant) { return !variant.native_half; }
+constexpr bool in_fp16(const Variant& variant) { return variant.native_half && !variant.matrices; }
+
+constexpr Pass showing(Pass output, std::span<const Binding> bindings) {
+    output.bindings = bindings;
+    return output;
+}
+
+#define NEURAL_PASSES(form, Form)                                                    \
+    kPrepareStep.pass(form, shaders::kNeuralPrepare##Form, kPrepareBindings<kPast>), \
+        kContextStep.pass(form, shaders::kNeuralContext##Form, kContextBindings),    \
+        kResolveStep.pass(form, shaders::kNeuralResolve##Form, kResolveBindings<kPast>)
+
+template <const Image& kPast>
+constexpr std::array kPasses{
+    kExposureDispatch,
+    NEURAL_PASSES(in_fp32, Fp32),
+    NEURAL_PASSES(in_fp16, Fp16),
+#ifdef VNR_NEURAL_MATRICES
+    NEURAL_PASSES(when<&Variant::matrices>, Matrices),
+#endif
+    showing(kOutputDispatch, kOutputBindings<kPast>),
+};
+
+Grid plan_grid(const Frame& frame) {
+    const Region cells = frame.region(kState);
+    const vec2 ratio = to_vec2(frame.display_size) / to_vec2(frame.render_size);
+    const auto age = static_cast<float>(frame.frames_since_reset);
+    return {
+        .taps = history_taps(frame.weights),
+        .cells = to_ivec2(cells.size),
+        .blocks = to_ivec2(frame.region(kContext).size),
+        .last_cell = to_vec2(cells.size) - splat(kStateInset),
+        .cell_to_uv = splat(1.0F) / to_vec2(cells.image_size),
+        .octaves = std::min(octaves_above_double(ratio), 1.0F),
+        .youth = std::max(1.0F - age / (kYouthfulFrames * ratio.x * ratio.y), 0.0F),
+    };
+}
+
+void plan_frame(const Frame& frame, Plan& plan) {
+    plan.set_constants(Constants{plan_geometry(frame, kState), plan_grid(frame)});
+    for (const Pass& pass : plan.technique().passes) {
+        for (const Step* step : {&kPrepareStep, &kContextStep, &kResolveStep}) {
+            if (std::string_view(pass.name) == step->name) {
+                plan.set_group_count(pass, tile_count(frame.region(*step->grid).size, step->tile));
+            }
+        }
+    }
+}
+
+constexpr vnr_upscaler kInfo = [] {
+    vnr_upscaler info = member_info("vernier.neural", "Vernier Neural");
+    info.compute_only = true;
+    info.takes_weights = true;
+    return info;
+}();
+
+template <const Image& kPast>
+constexpr Technique kUpscaler{
+    .info = kInfo,
+    .passes = kPasses<kPast>,
+    .constant_bytes = sizeof(Constants),
+    .plan = plan_frame,
+    .mip_bias = -1.0F,
+    .network = &kNetwork,
+};
+
+#ifdef VNR_DEBUG_VIEWS
+// The views compare two frames' history, so they need both. The resolve itself paints its rejection.
+constexpr Technique kWithViews = [] {
+    Technique technique = debug_views::kWithViews<kUpscaler<kHistory>, debug_views::kNoPasses>;
+    technique.debug_views |= 1U << VNR_DEBUG_VIEW_REJECTION;
+    return technique;
+}();
+#endif
+
+}  // namespace
+
+extern constexpr Technique kTechnique = [] {
+    Technique technique = kUpscaler<kOnlyHistory>;
+#ifdef VNR_DEBUG_VIEWS
+    technique.with_debug_views = &kWithViews;
+    technique.debug_views = kWithViews.debug_views;
+#endif
+    return technique;
+}();
+
+}  // namespace vernier::neural

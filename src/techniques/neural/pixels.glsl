@@ -1,0 +1,57 @@
+// How the two passes with pixels go through a tile of kRows rows of cells, and through the samples round it.
+
+const ivec2 kTileCells = ivec2(kColumns, kRows);
+const ivec2 kTilePixels = 2 * kTileCells;
+const int kCellsInTile = kColumns * kRows;
+const int kPixelTurns = kCellPixels * kCellsInTile / kThreads;
+const int kHaloPitch = kTilePixels.x + kHalo;
+
+// What the passes hand over of the far surface: the signed square root, in this many steps each way.
+const float kFarLevels = 127.0;
+
+ivec2 first_cell() { return ivec2(gl_WorkGroupID.xy) * kTileCells; }
+
+// Threads take whole rows.
+ivec2 pixel_of_turn(int turn) {
+    return in_rows_of(kTilePixels.x, this_thread()) + ivec2(0, turn * (kThreads / kTilePixels.x));
+}
+
+// A pixel of the tile in the picture, whose edge repeats beyond it.
+ivec2 index_of(ivec2 in_tile) { return min(2 * first_cell() + in_tile, geometry.display_size - 1); }
+
+bool is_in_picture(ivec2 in_tile) { return is_within(2 * first_cell() + in_tile, geometry.display_size); }
+
+// In the display-size images, which all lie as history does.
+ivec2 texel_of(ivec2 index) { return rotated_pixel(index, geometry.display_size) + geometry.history_offset; }
+
+// The 3x3 nearest samples of all the tile's pixels. In shared memory their rows lie kHaloPitch apart.
+struct SampleWindow {
+    vec2 first, size;
+};
+
+SampleWindow sample_window() {
+    vec2 first = pixel_at(index_of(ivec2(0))).nearest - 1.0;
+    vec2 last = pixel_at(index_of(kTilePixels - 1)).nearest + 1.0;
+    return SampleWindow(first, min(last - first + 1.0, vec2(kTilePixels + kHalo)));
+}
+
+int sample_count(SampleWindow window) { return int(window.size.x * window.size.y); }
+
+vec2 sample_in_window(SampleWindow window, int number) {
+    float row = floor((float(number) + 0.5) / window.size.x);
+    return vec2(float(number) - row * window.size.x, row);
+}
+
+int slot_of_sample(vec2 in_window) { return int(in_window.y * float(kHaloPitch) + in_window.x); }
+
+vec2 span_of_sample(SampleWindow window, vec2 in_window) {
+    return saturate(transform(window.first + in_window, geometry.sample_to_span));
+}
+
+// Unlike fetch_history it keeps 32 bits.
+vec4 fetch_at_place(sampler2D image, vec2 place) {
+    vec2 uv = transform(saturate(place), geometry.place_to_history);
+    return textureLod(image, swap_if_turned(uv), 0.0);
+}
+
+#define luma_of(color) (0.25 * ((color).r + (color).b) + 0.5 * (color).g)

@@ -1,0 +1,40 @@
+// The start of every shader of `neural`. Its form is fp32, or fp16 with VNR_HALF_FLOAT16, or that with NEURAL_MATRICES.
+
+#ifdef NEURAL_MATRICES
+#extension GL_KHR_cooperative_matrix : require
+#extension GL_KHR_memory_scope_semantics : require
+#extension GL_KHR_shader_subgroup_basic : require
+#pragma use_vulkan_memory_model
+#endif
+
+// clang-format off
+#include "techniques/temporal/prelude.glsl"
+#include "techniques/common/buffers.h"
+#include "techniques/neural/network.h"
+#include "techniques/neural/tiles.h"
+#include "techniques/neural/interface.h"
+// clang-format on
+
+// In every form, what lies in memory is halves.
+#ifdef VNR_HALF_FLOAT16
+#define pack_pair packFloat2x16
+#define unpack_pair unpackFloat2x16
+#else
+#define pack_pair packHalf2x16
+#define unpack_pair unpackHalf2x16
+#endif
+
+half4 unpack_four(uvec2 pairs) { return to_half4(unpack_pair(pairs.x), unpack_pair(pairs.y)); }
+uvec2 pack_four(vec4 values) { return uvec2(packHalf2x16(values.xy), packHalf2x16(values.zw)); }
+
+int this_thread() { return int(gl_LocalInvocationIndex); }
+
+// The item of this number, in rows of `width`.
+ivec2 in_rows_of(int width, int number) { return ivec2(uint(number) % uint(width), uint(number) / uint(width)); }
+
+bool is_within(ivec2 position, ivec2 size) { return all(lessThan(uvec2(position), uvec2(size))); }
+
+// Where a cell or a block begins in one of the buffers between the passes.
+int buffer_word(ivec2 position, ivec2 size, int channels) {
+    return (position.y * size.x + position.x) * (channels / kWordChannels);
+}

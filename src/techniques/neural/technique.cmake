@@ -1,0 +1,23 @@
+set(neural_sources ${CMAKE_CURRENT_LIST_DIR}/neural.cpp ${CMAKE_CURRENT_LIST_DIR}/weights.cpp)
+target_sources(vernier PRIVATE ${neural_sources})
+
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/default.vnrw)
+file(READ ${CMAKE_CURRENT_LIST_DIR}/default.vnrw neural_weights HEX)
+string(REGEX REPLACE "(..)(..)(..)(..)" "0x\\4\\3\\2\\1,\n" neural_weights ${neural_weights})
+file(CONFIGURE OUTPUT generated/neural_weights.inc CONTENT "${neural_weights}")
+
+vernier_find_matrix_compiler(has_matrix_compiler)
+if(has_matrix_compiler)
+  set_source_files_properties(${neural_sources} PROPERTIES COMPILE_DEFINITIONS VNR_NEURAL_MATRICES)
+else()
+  message(STATUS "neural gets no cooperative matrices: ${VERNIER_MATRIX_GLSLANG} lacks GL_KHR_cooperative_matrix")
+endif()
+
+foreach(pass IN ITEMS prepare context resolve)
+  set(shader ${pass}_pass.glsl STAGE compute NOT_IN essl)
+  vernier_add_shader(neural_${pass}_fp32 ${shader})
+  vernier_add_shader(neural_${pass}_fp16 ${shader} DEFINES VNR_HALF_FLOAT16)
+  if(has_matrix_compiler)
+    vernier_add_shader(neural_${pass}_matrices ${shader} MATRICES DEFINES VNR_HALF_FLOAT16 NEURAL_MATRICES)
+  endif()
+endforeach()

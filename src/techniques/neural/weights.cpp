@@ -1,0 +1,66 @@
+#include "techniques/neural/weights.hpp"
+
+namespace vernier::neural {
+namespace {
+
+#include "techniques/neural/network.h"
+#include "techniques/neural/tiles.h"
+
+// In the order of the file, where each is a matrix [output][input] and then its biases. The taps follow.
+constexpr std::array kLayers{kSense, kSqueeze, kPool, kWiden, kNarrow, kGather, kThink, kDecide};
+constexpr int kLayerNumbers = NEURAL_END_OF(kLayers.back()) * kWordChannels;
+constexpr int kTapCount = 4;
+
+// Words, as MSVC takes no string this long.
+constexpr uint32_t kShippedFile[] = {
+#include "neural_weights.inc"
+};
+
+std::string_view shipped() { return {reinterpret_cast<const char*>(kShippedFile), sizeof(kShippedFile)}; }
+
+void pack(const Weights& weights, std::span<std::byte> packed) {
+    size_t next = 0;
+    const auto put_next = [&](int word, int channel) {
+        const auto bits = static_cast<uint16_t>(half_bits(weights[next++]));
+        std::memcpy(&packed[static_cast<size_t>(word * kWordChannels + channel) * sizeof(bits)], &bits, sizeof(bits));
+    };
+    for (const Layer& layer : kLayers) {
+        for (int output = 0; output < layer.outputs; ++output) {
+            for (int input = 0; input < layer.inputs; ++input) {
+                put_next(layer.first_weight + input / kChunkChannels * layer.chunk_step + output * kChunkWords,
+                         input % kChunkChannels);
+            }
+        }
+        for (int output = 0; output < layer.outputs; ++output) {
+            put_next(layer.first_bias, output);
+        }
+    }
+}
+
+// The larger the better: a product then takes the fewest loads.
+[[maybe_unused]] uint32_t rate(const MatrixShape& shape) {
+    const auto fits = [](uint32_t side) { return side == kWordChannels || side == kChunkChannels; };
+    const auto fills = [&](uint32_t threads) { return threads % shape.subgroup_size == 0; };
+    const bool usable = fits(shape.m) && fits(shape.n) && fits(shape.k) && fills(kPrepareThreads) &&
+                        fills(kContextThreads) && fills(kResolveThreads);
+    return usable ? shape.m * shape.n * shape.k : 0;
+}
+
+}  // namespace
+
+constexpr Network kNetwork{
+    .description_crc = NEURAL_DESCRIPTION_CRC,
+    .weight_count = kLayerNumbers + kTapCount,
+    .shipped = shipped,
+    .packed_bytes = kLayerNumbers * sizeof(uint16_t),
+    .pack = pack,
+#ifdef VNR_NEURAL_MATRICES
+    .rate = rate,
+#endif
+};
+
+vec4 history_taps(const Weights& weights) {
+    return {weights[kLayerNumbers], weights[kLayerNumbers + 1], weights[kLayerNumbers + 2], weights[kLayerNumbers + 3]};
+}
+
+}  // namespace vernier::neural

@@ -12,6 +12,7 @@
 #endif
 #include "../temporal/toolkit.hlsl"
 #include "../temporal/perceptron.hlsl"
+#include "../temporal/levels.hlsl"
 #include "../quality/surface.hlsl"
 #include "../quality/state.hlsl"
 #include "../quality/cubic.hlsl"

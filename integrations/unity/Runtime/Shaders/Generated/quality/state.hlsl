@@ -4,13 +4,8 @@
 // its surface's level.
 
 static const float3 kFreshState = float3(1.0, 0.3, 0.5);
-// The range of the disocclusion feature, in halvings of distance.
-static const float kUncoveringOctaves = 0.8;
 
-// Above a half where something closer has gone, below where it has come.
-half uncovering(half4 state, Surface surface) {
-    return to_half(saturate((to_float(state.w) - surface.level) * (kDepthOctaves / kUncoveringOctaves) + 0.5));
-}
+half uncovering(half4 state, Surface surface) { return to_half(uncovering_between(to_float(state.w), surface.level)); }
 
 // A change of light hides under each sample's aliasing, but shows in the average over frames and neighbours.
 // From -0.5 to 0.5. `brighter_by` is the sample against history, and `contrast` its neighbours against the sample.

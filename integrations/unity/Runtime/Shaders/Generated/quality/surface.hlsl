@@ -4,20 +4,15 @@
 
 // How much closer a neighbour must be to lend its motion. On one slanted surface, each sample's own is more exact.
 static const float kInFront = 1.02;
-// The state holds the logarithm of closeness, over this many halvings from the near plane.
-static const float kDepthOctaves = 20.0;
 
 struct Surface {
     float2 motion;
-    float level;  // of the closest of the five: 1 at the near plane, down to 0
+    float level;  // of the closest of the five
 };
 Surface make_Surface(float2 motion, float level) {
     Surface made = {motion, level};
     return made;
 }
-
-// Under perspective, about near / distance. It is its own inverse.
-#define closeness_of(depth) (kReversedDepth ? (depth) : 1.0 - (depth))
 
 Surface find_surface(float2 span, float2 place) {
     float4 before = gather_block(depth_image, depth_image_filters, saturate(span - geometry.half_sample), geometry.span_to_depth, 0);
@@ -34,5 +29,5 @@ Surface find_surface(float2 span, float2 place) {
 
     float closeness = borrows ? neighbour : own;
     float2 motion = surface_motion(span + half_step * (borrows ? 2.0 : 0.0), closeness_of(closeness), place);
-    return make_Surface(motion, saturate(1.0 + log2(max(own, neighbour)) / kDepthOctaves));
+    return make_Surface(motion, level_of(log2(max(own, neighbour))));
 }

@@ -15,32 +15,15 @@
 #include "../temporal/encoding.hlsl"
 #include "../temporal/fetches.hlsl"
 #include "../temporal/motion.hlsl"
+#include "../temporal/pixel.hlsl"
 
 struct Guide {
     float4 texels[TEMPORAL_GUIDE_TEXELS];  // for the resolve, which gets them rounded to halves
     float4 state;                          // for the next frame
 };
 
-// A display pixel.
-struct Pixel {
-    float2 position;  // its sample position
-    float2 nearest;   // that rounded
-    float2 place;
-    float2 history_uv;  // the same point, for fetch_still_history
-};
-Pixel make_Pixel(float2 position, float2 nearest, float2 place, float2 history_uv) {
-    Pixel made = {position, nearest, place, history_uv};
-    return made;
-}
-
 // fetch_history for a pixel that has not moved. Without filtering it needs no clamp.
 half3 fetch_still_history(Pixel pixel) { return to_half3(textureLod(still_history_image, still_history_image_filters, pixel.history_uv, 0.0).rgb); }
-
-Pixel pixel_at(int2 index) {
-    float2 position = transform(to_float2(index), geometry.pixel_to_sample);
-    float2 place = transform(to_float2(index), geometry.pixel_to_place);
-    return make_Pixel(position, roundEven(position), place, swap_if_turned(transform(place, geometry.place_to_history)));
-}
 
 #if defined(VNR_FRAGMENT) && !defined(TEMPORAL_GUIDE_PASS) && !defined(TEMPORAL_REJECTION_PASS)
 #define VNR_VARYING_0 position_and_place
@@ -54,24 +37,5 @@ Pixel drawn_pixel() {
     return make_Pixel(position_and_place.xy, roundEven(position_and_place.xy), position_and_place.zw, history_uv);
 }
 #endif
-
-// All but the colour serve an option, and cost nothing without it.
-struct Resolved {
-    float3 color;  // encoded, 0 to 1
-
-    // For sharpening.
-    float2 previous_place;
-    float3 least, most;  // the range within which history is believed
-    float trust;       // 0 to 1: how well history's detail stands for this frame's. Best if it ignores the jitter
-
-    // For upscaled alpha.
-    float2 color_span;   // where a bilinear fetch finds this frame's share
-    float past_alpha;  // alpha_image, filtered as history is; fetch it only under kUpscaleAlpha
-    float keep;        // history's weight, 0 to 1
-};
-Resolved make_Resolved(float3 color, float2 previous_place, float3 least, float3 most, float trust, float2 color_span, float past_alpha, float keep) {
-    Resolved made = {color, previous_place, least, most, trust, color_span, past_alpha, keep};
-    return made;
-}
 
 #include "../temporal/judging.hlsl"

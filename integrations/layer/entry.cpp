@@ -6,6 +6,7 @@
 #include "layer/analyzer/analyzer.hpp"
 #include "layer/settings.hpp"
 #include "layer/swapchain/swapchains.hpp"
+#include "layer/temporal/temporal.hpp"
 #include "layer/tracking/recording.hpp"
 
 namespace vernier::layer {
@@ -14,6 +15,7 @@ namespace {
 // The analyzer comes first, and so sees the frame as the game made it.
 void make_observers(Device& device) {
     device.observers.push_back(make_analyzer(device));
+    if (device.has_profile) device.observers.push_back(make_temporal(device));
     auto swapchains = std::make_unique<Swapchains>(device);
     device.swapchains = swapchains.get();
     device.observers.push_back(std::move(swapchains));

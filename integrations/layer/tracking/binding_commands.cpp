@@ -18,6 +18,7 @@ struct BindingHooks {
             if (point == VK_PIPELINE_BIND_POINT_GRAPHICS) {
                 if (known.pipeline->viewport == Pipeline::Viewport::kNotSet) commands.driver_viewport_.reset();
                 commands.viewport_stale_ = true;
+                ++commands.state_number_;
             }
         }
         next(commands.handle, point, handle);
@@ -122,6 +123,7 @@ struct BindingHooks {
     static void note_viewport(CommandBuffer& commands, std::optional<VkViewport> viewport) {
         commands.dynamic_viewport_ = commands.driver_viewport_ = viewport;
         commands.viewport_stale_ = true;
+        ++commands.state_number_;
     }
 
     static void set_viewport(CommandBuffer& commands, PFN_vkCmdSetViewport next, uint32_t first, uint32_t count,
@@ -138,16 +140,19 @@ struct BindingHooks {
 
     static void set_depth_test(CommandBuffer& commands, PFN_vkCmdSetDepthTestEnable next, VkBool32 on) {
         commands.dynamic_depth_.test = on != 0;
+        ++commands.state_number_;
         next(commands.handle, on);
     }
 
     static void set_depth_write(CommandBuffer& commands, PFN_vkCmdSetDepthWriteEnable next, VkBool32 on) {
         commands.dynamic_depth_.write = on != 0;
+        ++commands.state_number_;
         next(commands.handle, on);
     }
 
     static void set_depth_compare(CommandBuffer& commands, PFN_vkCmdSetDepthCompareOp next, VkCompareOp compare) {
         commands.dynamic_depth_.compare = compare;
+        ++commands.state_number_;
         next(commands.handle, compare);
     }
 

@@ -51,6 +51,8 @@ public:
     // In before_draw and before_dispatch, that command's. Never null, but empty for a pipeline that was not seen made.
     // The address changes only when the game binds another, so it can key a listener's cache within a recording.
     [[nodiscard]] const Pipeline* pipeline(VkPipelineBindPoint point) const { return points_[point].pipeline; }
+    // Never 0. It changes with the graphics pipeline, the viewport and the depth state.
+    [[nodiscard]] uint64_t state_number() const { return state_number_; }
     [[nodiscard]] DepthState depth_state() const;
     [[nodiscard]] std::optional<VkViewport> viewport() const;  // the game's, if it has exactly one
     [[nodiscard]] std::span<const std::byte> push_constants() const { return {push_bytes_.data(), push_size_}; }
@@ -145,6 +147,7 @@ private:
     uint64_t bind_count_ = 0;
     std::vector<std::shared_ptr<const Pipeline>> pipelines_;  // keeps their addresses apart
     std::array<KnownPipeline, 64> known_pipelines_;           // by a hash of the handle
+    uint64_t state_number_ = 1;
     DepthState dynamic_depth_;
     std::array<std::byte, kMaxPushBytes> push_bytes_{};
     uint32_t push_size_ = 0;

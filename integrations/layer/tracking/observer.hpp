@@ -29,6 +29,7 @@ struct Transfer {
     ImageView source, destination;
     VkImageLayout source_layout, destination_layout;
     VkRect2D source_area, destination_area;
+    bool mirrors = false;
 };
 
 // One region of vkCmdCopyBuffer, or vkCmdUpdateBuffer, into a uniform or storage buffer.

@@ -96,6 +96,10 @@ struct WorkHooks {
         } else {
             transfer.source_area = area_between(region.srcOffsets);
             transfer.destination_area = area_between(region.dstOffsets);
+            const auto backwards = [](const VkOffset3D(&corners)[2]) {
+                return std::pair(corners[0].x > corners[1].x, corners[0].y > corners[1].y);
+            };
+            transfer.mirrors = backwards(region.srcOffsets) != backwards(region.dstOffsets);
         }
         return transfer;
     }

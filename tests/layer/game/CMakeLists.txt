@@ -5,11 +5,11 @@ find_package(Vulkan REQUIRED)
 pkg_check_modules(xcb REQUIRED IMPORTED_TARGET xcb)
 
 add_library(vernier_test_game_parts STATIC game.cpp gpu.cpp options.cpp pass.cpp renderer.cpp scene.cpp)
-target_include_directories(vernier_test_game_parts PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_include_directories(vernier_test_game_parts PUBLIC ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(vernier_test_game_parts PUBLIC glm::glm Vulkan::Vulkan PRIVATE PkgConfig::xcb Threads::Threads)
 
 # Each name is a macro that picks one main() of the file, and becomes an array: AddSmoke is ADD_SMOKE and kAddSmoke.
-set(includes "")
+set(includes "#include <cstdint>\n")
 function(add_game_shaders file)
   foreach(name IN LISTS ARGN)
     string(REGEX REPLACE "([a-z])([A-Z])" "\\1_\\2" macro ${name})

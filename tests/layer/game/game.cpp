@@ -116,20 +116,10 @@ private:
         uint32_t index = 0;
         check(vkAcquireNextImageKHR(gpu_.device, gpu_.swapchain, UINT64_MAX, slot.acquired, VK_NULL_HANDLE, &index),
               "acquire an image");
-        const Image& finished = renderer_.targets.finished;
         const Image& screen = gpu_.swapchain_images[index];
-        const auto corner = [](VkExtent2D size) {
-            return VkOffset3D{static_cast<int32_t>(size.width), static_cast<int32_t>(size.height), 1};
-        };
         record(slot.showing, true, [&] {
-            const VkImageSubresourceLayers level{VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1};
-            const VkImageBlit region{level, {{}, corner(options_.size)}, level, {{}, corner(screen.size)}};
-            finished.change_layout(slot.showing, finished.resting_layout(), VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL);
-            screen.change_layout(slot.showing, VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL);
-            vkCmdBlitImage(slot.showing, finished.handle, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, screen.handle,
-                           VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, 1, &region, VK_FILTER_LINEAR);
-            screen.change_layout(slot.showing, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, VK_IMAGE_LAYOUT_PRESENT_SRC_KHR);
-            finished.change_layout(slot.showing, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, finished.resting_layout());
+            blit(slot.showing, renderer_.targets.finished, options_.size, screen, screen.size,
+                 VK_IMAGE_LAYOUT_PRESENT_SRC_KHR);
         });
         const VkPipelineStageFlags stage = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
         const VkSubmitInfo submit{

@@ -38,6 +38,21 @@ void memory_barrier(VkCommandBuffer commands) {
                          nullptr);
 }
 
+void blit(VkCommandBuffer commands, const Image& from, VkExtent2D from_size, const Image& to, VkExtent2D to_size,
+          VkImageLayout after) {
+    const auto corner = [](VkExtent2D size) {
+        return VkOffset3D{static_cast<int32_t>(size.width), static_cast<int32_t>(size.height), 1};
+    };
+    const VkImageSubresourceLayers level{VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1};
+    const VkImageBlit region{level, {{}, corner(from_size)}, level, {{}, corner(to_size)}};
+    from.change_layout(commands, from.resting_layout(), VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL);
+    to.change_layout(commands, VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL);
+    vkCmdBlitImage(commands, from.handle, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, to.handle,
+                   VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, 1, &region, VK_FILTER_LINEAR);
+    to.change_layout(commands, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, after);
+    from.change_layout(commands, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, from.resting_layout());
+}
+
 Gpu::Gpu(const Options& options) {
     const VkApplicationInfo application{
         .sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,

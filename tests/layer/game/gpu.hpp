@@ -35,6 +35,9 @@ struct Buffer {
 };
 
 void memory_barrier(VkCommandBuffer commands);
+// Replaces all that `to` held, and leaves it in the layout `after`.
+void blit(VkCommandBuffer commands, const Image& from, VkExtent2D from_size, const Image& to, VkExtent2D to_size,
+          VkImageLayout after);
 
 class Gpu {
 public:

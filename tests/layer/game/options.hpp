@@ -23,6 +23,7 @@ struct Options {
     bool replay = false;    // command buffers are recorded once
     bool staged = false;    // the constants reach their buffer by a copy on the GPU
     bool velocity = false;  // a box moves, and writes current minus previous uv to a target
+    bool blit = false;      // stretches the scene in place of a pass
     bool still = false;
     bool smoothing = true;  // its own anti-aliasing
 };

@@ -38,7 +38,7 @@ Targets::Targets(Gpu& gpu, const Options& options) {
     lit = gpu.make_image("lit", kHdr, scene, kStorage | kCopied);
     half_depth = gpu.make_image("half depth", VK_FORMAT_D32_SFLOAT, half_size(options), 0);
     smoke = gpu.make_image("smoke <b>&", kHdr, half_size(options), 0);
-    stretched = gpu.make_image("stretched", kHdr, options.size, kStorage);
+    stretched = gpu.make_image("stretched", kHdr, options.size, kStorage | VK_IMAGE_USAGE_TRANSFER_DST_BIT);
     graded = gpu.make_image("graded", kBytes, options.size, kStorage);
     finished = gpu.make_image("finished", kBytes, options.size, kCopied);
 }
@@ -200,6 +200,9 @@ void Renderer::finish(VkCommandBuffer commands, const FrameContext& frame) const
     if (!frame.paused) {
         if (upscaling_ != nullptr) {
             upscaling_->upscale(commands);
+        } else if (options_.blit) {
+            blit(commands, targets.lit, scene_size(options_), targets.stretched, options_.size,
+                 targets.stretched.resting_layout());
         } else if (options_.divisor > 1) {
             stretch_pass_.record(
                 commands, [&](VkCommandBuffer inside) { draw(inside, frame, stretch_, kQuadVertices, kNoObject); });

@@ -61,8 +61,9 @@ Scene::Scene(const Options& options, uint32_t frame)
         smoke.push_back({{place - 1, 1 + 0.5F * place + time, 0, 0}, {1, 1, 1.5, 0}, {0.3, 0.3, 0.3, 0.6}});
         sparks.push_back({{3 + place, 2 + time * place, 2.5, 0}, {0.25, 0.25, 8, 0}, {3, 1.5, 0.3, 0.9}});
     }
+    // On whole pixels at the default size, so that a larger picture scales down to the same UI.
     panels = {{{-0.75, 0.75, 0, 0}, {0.25, 0.25, 0, 0}, {0.1, 0.2, 0.7, 1}},
-              {{0.5, -0.5, 0, 0}, {0.0625, 0.0625, 0, 0}, {1, 1, 1, 1}}};
+              {{0.5, -0.5, 0, 0}, {1.0 / 13, 2.0 / 23, 0, 0}, {1, 1, 1, 1}}};
 }
 
 }  // namespace test_game

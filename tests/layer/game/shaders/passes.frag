@@ -13,10 +13,10 @@ layout(location = 3) in vec4 previous_clip;
 layout(location = 1) out vec4 stored_normal;
 layout(location = 2) out vec4 velocity;
 
-// Stripes that fade before they alias, as a texture's mip levels would. Alpha says how much the surface glows.
+// Stripes that fade with distance, and alike at every resolution. Alpha says how much the surface glows.
 void main() {
     float phase = 5.0 * (local.x + local.y + local.z);
-    float stripes = sin(phase) * clamp(1.5 - fwidth(phase), 0.0, 1.0);
+    float stripes = sin(phase) * clamp(2.0 - clip.w / 8.0, 0.0, 1.0);
     color = vec4(object.color.rgb * (0.75 + 0.25 * stripes), object.color.a);
     stored_normal = vec4(normal, clip.w);
     bool moves = object.step.xyz != vec3(0.0);

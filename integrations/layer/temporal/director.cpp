@@ -1,0 +1,266 @@
+#include "layer/temporal/director.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "layer/log.hpp"
+
+namespace vernier::layer {
+namespace {
+
+// A game that records a command buffer for each swapchain image, and then replays them, shows that within so many.
+constexpr uint32_t kFramesToRuleOutReplay = 8;
+// The first frames teach the layer what other command buffers do, and may fail for that alone.
+constexpr uint32_t kFramesToLearn = 3;
+
+bool is_zero(vnr_vec2 jitter) { return jitter.x == 0 && jitter.y == 0; }
+
+glm::vec2 pixels_per_unit(vnr_motion_units units, const VkViewport& viewport) {
+    if (units == VNR_MOTION_IN_NDC) return {viewport.width / 2, viewport.height / 2};
+    return units == VNR_MOTION_IN_UV ? glm::vec2(viewport.width, std::abs(viewport.height)) : glm::vec2(1);
+}
+
+}  // namespace
+
+Director::Director(Device& its_device, Profile its_profile)
+    : device(its_device),
+      profile(std::move(its_profile)),
+      upscaler_(vnr_upscaler_find(profile.upscale.upscaler.c_str())),
+      finder_(device, profile.constants) {}
+
+Outlook Director::outlook(const CommandBuffer& commands) {
+    const std::scoped_lock lock(mutex_);
+    const bool once = (commands.usage & VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT) != 0;
+    Outlook outlook{.upscales = sound_frames_ > (once ? 0 : kFramesToRuleOutReplay),
+                    .scene_size = area_of(recorded_viewport_).extent};
+    // Command buffers of both kinds may share a frame, and its draws must agree.
+    has_reusable_buffers_ |= !once;
+    outlook.is_running = is_running_ && (!has_reusable_buffers_ || sound_frames_ > kFramesToRuleOutReplay);
+    if (outlook.is_running && profile.jitter.enabled) {
+        outlook.jitter = vnr_upscaler_jitter(upscaler_, jitter_index_, ratio_).offset;
+    }
+    return outlook;
+}
+
+void Director::note_image(SceneRole role, const ImageView& view) {
+    const std::scoped_lock lock(mutex_);
+    recorded_images_[role] = view;
+}
+
+void Director::note_viewport(const VkViewport& viewport) {
+    const std::scoped_lock lock(mutex_);
+    recorded_viewport_ = viewport;
+}
+
+ImageView Director::image(SceneRole role) {
+    const std::scoped_lock lock(mutex_);
+    return recorded_images_[role];
+}
+
+bool Director::guess(Guess& guess) {
+    const std::scoped_lock lock(mutex_);
+    for (size_t role = 0; role < kSceneRoles; ++role) {
+        if (guess.is_made[role] && !guess.has_layout[role])
+            guess.images[role].layout = found_at_[guess.site][role].layout;
+    }
+    // With a new window come new images, and the old ones may be about to go.
+    const VkExtent2D window = device.swapchain_size;
+    return is_guess_good_[guess.site] && window.width == window_.width && window.height == window_.height;
+}
+
+VkRect2D Director::scene_area(const std::optional<VkViewport>& viewport) {
+    const std::scoped_lock lock(mutex_);
+    VkRect2D area = area_of(viewport.value_or(recorded_viewport_));
+    // The constants are the last frame's, so they only take the padding off.
+    if (stated_size_ && is_padded(area.extent, *stated_size_)) area.extent = *stated_size_;
+    return area;
+}
+
+std::shared_ptr<Stage> Director::stage_for(const Stage::Shape& shape) {
+    const std::scoped_lock lock(mutex_);
+    if (stage_ && stage_->shape == shape && !stage_->is_stuck()) return stage_;
+    if (refused_shape_ != shape) {
+        try {
+            stage_.reset();
+            return stage_ = std::make_shared<Stage>(device, profile, shape);
+        } catch (const std::exception& error) {
+            refused_shape_ = shape;
+            refusal_ = error.what();
+        }
+    }
+    throw std::runtime_error(refusal_);
+}
+
+std::shared_ptr<Stage> Director::stage() {
+    const std::scoped_lock lock(mutex_);
+    return stage_;
+}
+
+// Two are taken in turn, as the game may show a frame after it has drawn the next.
+std::shared_ptr<const StageImage> Director::next_clean_picture(const ImageView& source) {
+    const std::scoped_lock lock(mutex_);
+    std::swap(clean_pictures_[0], clean_pictures_[1]);
+    std::shared_ptr<const StageImage>& picture = clean_pictures_[0];
+    const vnr_vk_image held = picture ? picture->described() : vnr_vk_image{};
+    const VkExtent2D window = device.swapchain_size;
+    const VkExtent2D size = is_padded(source.size(), window) ? window : source.size();
+    if (held.format != source.image->format || held.size.width != size.width || held.size.height != size.height) {
+        picture = std::make_shared<StageImage>(device, source.image->format, size);
+    }
+    return picture;
+}
+
+void Director::note_upscale_recorded() {
+    const std::scoped_lock lock(mutex_);
+    ++recorded_attempts_;
+    has_scene = false;
+}
+
+void Director::advance_jitter() {
+    const std::scoped_lock lock(mutex_);
+    ++jitter_index_;
+}
+
+void Director::note_boundary() {
+    const std::scoped_lock lock(mutex_);
+    end_frame(std::exchange(recorded_attempts_, 0));
+}
+
+void Director::note_present() {
+    const std::scoped_lock lock(mutex_);
+    if (!profile.frame.boundary) end_frame(std::exchange(submitted_attempts_, 0));
+}
+
+void Director::end_frame(uint32_t attempts) {
+    is_crowded_ = attempts > 1;
+    if (attempts > 0) return;
+    const bool had_scene = has_scene.exchange(false) || frame_.viewport;
+    stop(had_scene ? "upscale.at = " + to_string(profile.upscale.at) + " matches nothing"
+                   : "nothing is drawn with scene.depth = " + to_string(profile.scene.depth));
+    frame_ = {};
+    finder_.end_frame();
+}
+
+void Director::stop(const std::string& cause) {
+    if (++failed_frames_ > kFramesToLearn || is_running_) log_once("no upscale, and so no jitter: " + cause);
+    is_running_ = false;
+    track_.forget();
+}
+
+void Director::check_guess(const Guess& guess) {
+    bool good = true;
+    for (size_t role = 0; role < kSceneRoles; ++role) {
+        const ImageInUse& found = submitted_images_[role];
+        const bool right = is_same(guess.images[role].view, found.view) &&
+                           (guess.has_layout[role] || guess.images[role].layout == found.layout);
+        good = good && (right || !guess.is_made[role]);
+    }
+    found_at_[guess.site] = submitted_images_;
+    is_guess_good_[guess.site] = good;
+    window_ = device.swapchain_size;
+    if (!good && guess.site == kUpscaleSite) {
+        frame_.failure = "the scene's images are left by other command buffers, and not as in the last frame";
+    }
+}
+
+void Director::note_submission(const CommandBuffer& commands, Report& report) {
+    const std::scoped_lock lock(mutex_);
+    for (const Guess& guess : report.guesses) check_guess(guess);
+    for (const Stretch& stretch : report.stretches) {
+        if (report.replays_scene || (commands.submissions > 1 && (stretch.viewport || stretch.attempt))) {
+            frame_.failure = "the game replays its command buffers, which cannot be jittered";
+        }
+        gather(stretch);
+        if (stretch.attempt) conclude(*stretch.attempt);
+    }
+    for (size_t role = 0; role < kSceneRoles; ++role) {
+        ImageInUse& image = submitted_images_[role];
+        if (report.images[role].image && !is_same(report.images[role], image.view)) image = {report.images[role]};
+        const VkImageLayout layout = image.view.image ? commands.layout_of(image.view) : VK_IMAGE_LAYOUT_UNDEFINED;
+        if (layout != VK_IMAGE_LAYOUT_UNDEFINED) image.layout = layout;
+    }
+}
+
+void Director::gather(const Stretch& stretch) {
+    size_t noted = 0;
+    for (const ConstantsBlock& block : stretch.blocks) {
+        if (frame_.camera) break;
+        for (; noted < block.uploads_before; ++noted) finder_.note_upload(stretch.uploads[noted]);
+        frame_.camera = finder_.find(block.resource);
+    }
+    for (; noted < stretch.uploads.size(); ++noted) finder_.note_upload(stretch.uploads[noted]);
+
+    if (!frame_.viewport) frame_.viewport = stretch.viewport;
+    if (!frame_.reversed_depth) frame_.reversed_depth = stretch.reversed_depth;
+    if (stretch.jitter) frame_.jitters.push_back(*stretch.jitter);
+    if (stretch.opaque_keeper) {
+        stretch.opaque_keeper->note_opaque_submitted();
+        frame_.opaque_source = stretch.opaque_source;
+    }
+}
+
+std::string Director::failure_of(const UpscaleAttempt& attempt) const {
+    if (!frame_.viewport) return "nothing is drawn with scene.depth = " + to_string(profile.scene.depth);
+    if (!attempt.failure.empty()) return attempt.failure;
+    if (!frame_.failure.empty()) return frame_.failure;
+    if (!frame_.camera) return finder_.failure();
+    if (is_crowded_) return "upscale.at matches several times in a frame: narrow it, or name frame.boundary";
+    const auto differs = [&](vnr_vec2 drawn) {
+        const vnr_vec2 declared = attempt.upscale->job.jitter;
+        return !is_zero(drawn) && !is_zero(declared) && (drawn.x != declared.x || drawn.y != declared.y);
+    };
+    if (attempt.upscale && std::ranges::any_of(frame_.jitters, differs)) {
+        return "the game records a frame before it has submitted the last, so their jitters got mixed";
+    }
+    return {};
+}
+
+PassParameters Director::parameters_for(const Stage::Upscale& upscale) {
+    const bool reversed = frame_.reversed_depth.value_or(false);
+    const std::optional<glm::mat4> move = track_.move_to(*frame_.camera, *frame_.viewport, reversed, profile.cuts);
+    const Profile::Motion& motion = profile.motion;
+    const glm::vec2 scale = motion.velocity ? glm::vec2(motion.scale[0], motion.scale[1]) : glm::vec2(0);
+    const bool has_mask = frame_.opaque_source == upscale.job.color.view.image;
+    return {.to_last_frame = move.value_or(glm::mat4(1)),
+            .pixels_per_velocity = scale * pixels_per_unit(motion.units, *frame_.viewport),
+            .attached_depth = static_cast<float>(motion.attached_depth),
+            .mask_strength = has_mask ? static_cast<float>(profile.reactive.strength) : 0,
+            .is_cut = move ? VK_FALSE : VK_TRUE,
+            .is_depth_reversed = reversed ? VK_TRUE : VK_FALSE,
+            .is_zero_velocity_the_cameras = motion.objects_only ? VK_TRUE : VK_FALSE};
+}
+
+void Director::conclude(const UpscaleAttempt& attempt) {
+    ++submitted_attempts_;
+    jitter_index_ += attempt.has_advanced ? 0 : 1;
+    if (const std::string failure = failure_of(attempt); !failure.empty()) {
+        sound_frames_ = 0;
+        stop(failure);
+        if (attempt.upscale) attempt.upscale->submit({.mask_strength = 0});
+    } else {
+        sound_frames_ = std::min(sound_frames_, kFramesToRuleOutReplay) + 1;
+        stated_size_ = frame_.camera->scene_size;
+        if (attempt.upscale) run(*attempt.upscale);
+    }
+    frame_ = {};
+    finder_.end_frame();
+}
+
+void Director::run(Stage::Upscale& upscale) {
+    const VkExtent2D from = upscale.job.scene.extent;
+    const VkExtent2D to = upscale.job.area.extent;
+    upscale.submit(parameters_for(upscale));
+    if (!is_running_) log_once(fmt::format("upscaling {}x{} to {}x{}", from.width, from.height, to.width, to.height));
+    maskless_frames_ = frame_.opaque_source == upscale.job.color.view.image ? 0 : maskless_frames_ + 1;
+    if (profile.reactive.from && maskless_frames_ == kFramesToLearn + 1) {
+        log_once("no reactive mask: reactive.from = " + to_string(*profile.reactive.from) +
+                 " kept no copy of scene.color");
+    }
+    ratio_ = static_cast<float>(to.width) / static_cast<float>(from.width);
+    failed_frames_ = 0;
+    is_running_ = true;
+}
+
+}  // namespace vernier::layer

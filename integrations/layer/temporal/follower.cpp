@@ -1,0 +1,194 @@
+// Which passes and draws are the scene's, and their jitter. follower_anchors.cpp has what happens at anchors.
+#include "layer/temporal/follower.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace vernier::layer {
+namespace {
+
+constexpr uint32_t kMostQuadVertices = 6;
+constexpr uint32_t kMostSearchedDraws = 4;  // of a command buffer, for the camera
+constexpr float kMostRatio = 3;             // of the depth image to the scene in it
+
+std::optional<bool> is_reversed(VkCompareOp compare) {
+    if (compare == VK_COMPARE_OP_GREATER || compare == VK_COMPARE_OP_GREATER_OR_EQUAL) return true;
+    if (compare == VK_COMPARE_OP_LESS || compare == VK_COMPARE_OP_LESS_OR_EQUAL) return false;
+    return {};
+}
+
+}  // namespace
+
+Follower::Follower(std::shared_ptr<Director> director, CommandBuffer& commands)
+    : director_(std::move(director)), profile_(director_->profile), commands_(commands) {}
+
+// Asked once, so that the whole command buffer agrees with itself.
+const Outlook& Follower::outlook() {
+    if (!progress_.outlook) progress_.outlook = director_->outlook(commands_);
+    return *progress_.outlook;
+}
+
+bool Follower::is_at(const Command& command, const Anchor& anchor) const {
+    return (!anchor.after_scene || director_->has_scene) && command.is(anchor);
+}
+
+Follower::Depth Follower::classify(const Target* depth) const {
+    if (depth == nullptr) return Depth::kNone;
+    const TargetRule& rule = profile_.scene.depth;
+    if (!depth->view) {
+        return rule.format == VK_FORMAT_UNDEFINED || rule.format == depth->format ? Depth::kSceneFormat : Depth::kOther;
+    }
+    // A format alone would match shadow maps too.
+    const bool is_placed = rule.size || rule.scale || !rule.name.empty() ||
+                           is_padded(depth->view->size(), director_->device.swapchain_size);
+    return is_placed && matches(director_->device, rule, *depth->view) ? Depth::kScene : Depth::kOther;
+}
+
+void Follower::note_image(SceneRole role, const ImageView& view) {
+    report_.images[role] = view;
+    director_->note_image(role, view);
+}
+
+void Follower::note_scene_targets() {
+    if (depth_ != Depth::kScene || std::exchange(noted_targets_, true)) return;
+    const Pass& pass = *commands_.pass();
+    note_image(kSceneDepth, *pass.find(Target::Role::kDepth)->view);
+    const Target* color = pass.find(Target::Role::kColor);
+    if (color != nullptr && color->view && !profile_.scene.color.binding &&
+        matches(director_->device, profile_.scene.color, *color->view)) {
+        note_image(kSceneColor, *color->view);
+    }
+}
+
+void Follower::before_pass(CommandBuffer& commands) {
+    const Pass& pass = *commands.pass();
+    const Command command(commands, Command::Kind::kPass);
+    if (!pass.inherited) act(command);
+
+    const Target* depth = pass.find(Target::Role::kDepth);
+    depth_ = classify(depth);
+    noted_targets_ = false;
+    examined_state_ = 0;
+    if (progress_.upscaled) return;
+    progress_.cleared_scene |= depth_ == Depth::kScene && !pass.inherited && depth->load != VK_ATTACHMENT_LOAD_OP_LOAD;
+    if (const auto& rule = profile_.motion.velocity; rule && !rule->binding) {
+        // Motion blur keeps smaller copies in the same format.
+        const ImageView found = command.target(*rule).view;
+        if (found.image && (depth_ == Depth::kScene || is_padded(found.size(), outlook().scene_size))) {
+            note_image(kSceneVelocity, found);
+        }
+    }
+}
+
+float Follower::scale_of(const VkViewport& viewport) {
+    const VkExtent2D size = area_of(viewport).extent;
+    if (depth_ == Depth::kScene) {
+        // Smaller ones are portraits and icons in the UI.
+        const VkExtent2D whole = commands_.pass()->find(Target::Role::kDepth)->view->size();
+        return kMostRatio * static_cast<float>(size.width + kMaxPadding) >= static_cast<float>(whole.width) ? 1 : 0;
+    }
+    const VkExtent2D scene = outlook().scene_size;
+    if (depth_ == Depth::kSceneFormat && is_padded(size, scene)) return 1;
+    for (const float scale : {0.5F, 0.25F}) {
+        if (depth_ != Depth::kNone && is_padded(size, scene, scale)) return scale;
+    }
+    return 0;
+}
+
+void Follower::note_scene_viewport(const VkViewport& viewport) {
+    if (!stretch().viewport) stretch().viewport = viewport;
+    if (depth_ != Depth::kScene) return;
+    director_->has_scene = true;
+    if (!std::exchange(progress_.noted_viewport, true)) director_->note_viewport(viewport);
+}
+
+void Follower::note_scene_draw(const Command& command, const VkViewport& viewport) {
+    note_scene_viewport(viewport);
+    if (!stretch().reversed_depth) stretch().reversed_depth = is_reversed(commands_.depth_state().compare);
+    const Profile::Constants& rules = profile_.constants;
+    if (progress_.searched_draws == kMostSearchedDraws || (rules.draw && !command.is(*rules.draw))) return;
+    ++progress_.searched_draws;
+    for (Resource& resource : commands_.resources(VK_PIPELINE_BIND_POINT_GRAPHICS)) {
+        if (resource.buffer && rules.set.value_or(resource.slot.set) == resource.slot.set &&
+            rules.binding.value_or(resource.slot.binding) == resource.slot.binding) {
+            stretch().blocks.push_back({std::move(resource), stretch().uploads.size()});
+        }
+    }
+}
+
+// Most draws have the state of the one before, and with it its jitter.
+bool Follower::before_draw(CommandBuffer& commands, const Draw& draw) {
+    const bool is_quad = draw.vertices - 1 < kMostQuadVertices && draw.instances == 1;
+    if (commands.state_number() == examined_state_ && is_quad == examined_quad_) return true;
+    const bool runs = examine_draw(is_quad);
+    examined_state_ = runs ? commands.state_number() : 0;
+    examined_quad_ = is_quad;
+    return runs;
+}
+
+bool Follower::examine_draw(bool is_quad) {
+    const Command command(commands_, Command::Kind::kDraw);
+    const DepthState depth = commands_.depth_state();
+    const bool uses_depth = depth.test && (depth.write || depth.compare != VK_COMPARE_OP_ALWAYS);
+    if (uses_depth && !progress_.upscaled) note_scene_targets();
+    if (!act(command)) return false;
+
+    const std::optional<VkViewport> viewport = commands_.viewport();
+    float scale = 0;
+    if (viewport && !progress_.upscaled) {
+        // A sprite has as few vertices as a full-screen pass, but is placed by constants. A sky may test no depth.
+        const bool is_placed = commands_.pipeline(VK_PIPELINE_BIND_POINT_GRAPHICS)->vertex_reads_constants;
+        const bool is_geometry = is_quad ? uses_depth && is_placed : uses_depth || progress_.cleared_scene;
+        scale = is_geometry ? scale_of(*viewport) : 0;
+        if (is_geometry && uses_depth && (scale == 1 || depth_ == Depth::kSceneFormat))
+            note_scene_draw(command, *viewport);
+
+        const auto names_it = [&](const Anchor& anchor) { return is_at(command, anchor); };
+        if (scale == 0 && std::ranges::any_of(profile_.jitter.also, names_it)) {
+            scale = viewport->width / static_cast<float>(std::max(outlook().scene_size.width, 1U));
+        }
+        if (std::ranges::any_of(profile_.jitter.never, names_it)) scale = 0;
+    }
+    const vnr_vec2 jitter = scale > 0 ? outlook().jitter : vnr_vec2{};
+    if (scale > 0) stretch().jitter = jitter;
+    commands_.shift_viewport(scale * jitter.x, scale * jitter.y);
+    return true;
+}
+
+bool Follower::before_dispatch(CommandBuffer& commands, const Dispatch& /*dispatch*/) {
+    return act({commands, Command::Kind::kDispatch});
+}
+
+bool Follower::before_transfer(CommandBuffer& commands, const Transfer& transfer) { return act({commands, transfer}); }
+
+void Follower::before_upload(CommandBuffer& /*commands*/, const Upload& upload) {
+    stretch().uploads.emplace_back(upload);
+}
+
+// Only now is it known whether a secondary command buffer drew the scene.
+void Follower::before_secondary(CommandBuffer& commands, const std::shared_ptr<Listener>& secondary) {
+    examined_state_ = 0;
+    auto* other = static_cast<Follower*>(secondary.get());
+    if (other == nullptr || other->director_ != director_) return;
+    if (commands.pass() == nullptr) {
+        const std::vector<KeptUpload>& uploads = other->stretch().uploads;
+        stretch().uploads.insert(stretch().uploads.end(), uploads.begin(), uploads.end());
+        return;
+    }
+    const Stretch& drawn = other->stretch();
+    if (drawn.jitter) stretch().jitter = drawn.jitter;
+    if (depth_ != Depth::kScene || !drawn.viewport || progress_.upscaled || scale_of(*drawn.viewport) != 1) return;
+    report_.replays_scene |= ++other->executions_ > 1;
+    note_scene_targets();
+    note_scene_viewport(*drawn.viewport);
+    if (!stretch().reversed_depth) stretch().reversed_depth = drawn.reversed_depth;
+    for (const ConstantsBlock& block : drawn.blocks)
+        stretch().blocks.push_back({block.resource, stretch().uploads.size()});
+}
+
+VkCommandBuffer Follower::before_submit(CommandBuffer& commands, Queue& /*queue*/) {
+    director_->note_submission(commands, report_);
+    return VK_NULL_HANDLE;
+}
+
+}  // namespace vernier::layer

@@ -1,0 +1,68 @@
+// The pipelines of passes.comp, and what each frame in flight binds to them.
+#pragma once
+
+#include <glm/mat4x4.hpp>
+
+#include "layer/tracking/command_buffer.hpp"
+#include "layer/tracking/owned.hpp"
+
+namespace vernier::layer {
+
+// As in passes.comp.
+struct PassParameters {
+    glm::mat4 to_last_frame{1};
+    VkRect2D scene{};
+    VkExtent2D output_size{};
+    glm::vec2 pixels_per_velocity{};
+    float attached_depth = 0;
+    float mask_strength = -1;
+    VkBool32 is_cut = VK_TRUE;
+    VkBool32 is_depth_reversed = VK_FALSE;
+    VkBool32 is_zero_velocity_the_cameras = VK_FALSE;
+};
+
+class OwnPasses {
+public:
+    // Bindings 1 to 7: three images to sample, in SHADER_READ_ONLY_OPTIMAL, and four in GENERAL.
+    using Views = std::array<VkImageView, 7>;
+
+    class Bindings {
+    public:
+        explicit Bindings(const OwnPasses& passes);
+
+        void set(const Views& views) const;
+        void write(const PassParameters& parameters) const;
+
+    private:
+        friend class OwnPasses;
+
+        const OwnPasses& passes_;
+        OwnedBuffer parameters_;
+        Owned<VkDescriptorPool, &DeviceFunctions::vkDestroyDescriptorPool> pool_;
+        VkDescriptorSet set_ = VK_NULL_HANDLE;
+    };
+
+    OwnPasses(const Device& device, VkFormat output_format);
+
+    void write_inputs(const CommandBuffer& commands, const Bindings& bindings, VkExtent2D size) const {
+        dispatch(commands, inputs_, bindings, size);
+    }
+    void restore_alpha(const CommandBuffer& commands, const Bindings& bindings, VkExtent2D size) const {
+        dispatch(commands, alpha_, bindings, size);
+    }
+
+private:
+    using OwnedPipeline = Owned<VkPipeline, &DeviceFunctions::vkDestroyPipeline>;
+
+    void build(OwnedPipeline& pipeline, std::span<const uint32_t> words) const;
+    void dispatch(const CommandBuffer& commands, const OwnedPipeline& pipeline, const Bindings& bindings,
+                  VkExtent2D size) const;
+
+    const Device& device_;
+    Owned<VkSampler, &DeviceFunctions::vkDestroySampler> nearest_, linear_;
+    Owned<VkDescriptorSetLayout, &DeviceFunctions::vkDestroyDescriptorSetLayout> set_layout_;
+    Owned<VkPipelineLayout, &DeviceFunctions::vkDestroyPipelineLayout> layout_;
+    OwnedPipeline inputs_, alpha_;
+};
+
+}  // namespace vernier::layer

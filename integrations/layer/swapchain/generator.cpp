@@ -120,7 +120,8 @@ VkResult Generator::present(Queue& queue, uint32_t index, VkImage picture, std::
         frame.frame = &inputs->frame;
         frame.depth = inputs->depth;
         frame.motion = inputs->motion;
-        if (kind_->has_color_without_ui) frame.ui = std::exchange(frame.color, inputs->color_without_ui);
+        if (inputs->color_without_ui.image != VK_NULL_HANDLE)
+            frame.ui = std::exchange(frame.color, inputs->color_without_ui);
         constexpr size_t kFramesHeld = 4;  // the presenter waits while two are still to be shown
         owners_.push_back(inputs->owner);
         if (owners_.size() > kFramesHeld) owners_.pop_front();

@@ -133,6 +133,25 @@ void Director::note_present() {
     if (!profile.frame.boundary) end_frame(std::exchange(submitted_attempts_, 0));
 }
 
+std::optional<GenerationInputs> Director::take_generation_inputs() {
+    const std::scoped_lock lock(mutex_);
+    const auto shown = std::make_shared<Finished>(std::exchange(finished_[profile.frame.shown_late ? 1 : 0], {}));
+    if (!shown->stage) return {};
+    const VkExtent2D window = device.swapchain_size;
+    const vnr_vk_image& depth = shown->inputs->nearness.described();
+    GenerationInputs inputs{.kind = {.conventions = {.depth = VNR_DEPTH_REVERSED},
+                                     .motion = VNR_MOTION_IMAGE,
+                                     .max_render_size = {std::min(depth.size.width, window.width),
+                                                         std::min(depth.size.height, window.height)},
+                                     .has_color_without_ui = profile.frame.ui.has_value()},
+                            .frame = shown->frame,
+                            .depth = depth,
+                            .motion = shown->inputs->motion.described(),
+                            .owner = shown};
+    if (shown->clean_picture) inputs.color_without_ui = shown->clean_picture->described();
+    return inputs;
+}
+
 void Director::end_frame(uint32_t attempts) {
     is_crowded_ = attempts > 1;
     if (attempts > 0) return;
@@ -140,6 +159,7 @@ void Director::end_frame(uint32_t attempts) {
     stop(had_scene ? "upscale.at = " + to_string(profile.upscale.at) + " matches nothing"
                    : "nothing is drawn with scene.depth = " + to_string(profile.scene.depth));
     frame_ = {};
+    finished_ = {};
     finder_.end_frame();
 }
 
@@ -195,6 +215,7 @@ void Director::gather(const Stretch& stretch) {
     if (!frame_.viewport) frame_.viewport = stretch.viewport;
     if (!frame_.reversed_depth) frame_.reversed_depth = stretch.reversed_depth;
     if (stretch.jitter) frame_.jitters.push_back(*stretch.jitter);
+    if (stretch.clean_picture) finished_[0].clean_picture = stretch.clean_picture;
     if (stretch.opaque_keeper) {
         stretch.opaque_keeper->note_opaque_submitted();
         frame_.opaque_source = stretch.opaque_source;
@@ -234,6 +255,7 @@ PassParameters Director::parameters_for(const Stage::Upscale& upscale) {
 
 void Director::conclude(const UpscaleAttempt& attempt) {
     ++submitted_attempts_;
+    finished_[1] = std::exchange(finished_[0], {});
     jitter_index_ += attempt.has_advanced ? 0 : 1;
     if (const std::string failure = failure_of(attempt); !failure.empty()) {
         sound_frames_ = 0;
@@ -251,7 +273,16 @@ void Director::conclude(const UpscaleAttempt& attempt) {
 void Director::run(Stage::Upscale& upscale) {
     const VkExtent2D from = upscale.job.scene.extent;
     const VkExtent2D to = upscale.job.area.extent;
-    upscale.submit(parameters_for(upscale));
+    const PassParameters parameters = parameters_for(upscale);
+    upscale.submit(parameters);
+    // Depth and motion serve frame generation only if they cover the window.
+    if (const VkExtent2D window = device.swapchain_size; is_padded(to, window)) {
+        finished_[0] = {upscale.stage,
+                        upscale.inputs,
+                        {.render_size = {std::min(from.width, window.width), std::min(from.height, window.height)},
+                         .jitter = upscale.job.jitter,
+                         .reset = parameters.is_cut == VK_TRUE}};
+    }
     if (!is_running_) log_once(fmt::format("upscaling {}x{} to {}x{}", from.width, from.height, to.width, to.height));
     maskless_frames_ = frame_.opaque_source == upscale.job.color.view.image ? 0 : maskless_frames_ + 1;
     if (profile.reactive.from && maskless_frames_ == kFramesToLearn + 1) {

@@ -42,6 +42,8 @@ public:
     // While it submits.
     void note_submission(const CommandBuffer& commands, Report& report);
     void note_present();
+    // Of the frame that is being presented, if it was upscaled and has not been presented before.
+    std::optional<GenerationInputs> take_generation_inputs();
 
 private:
     // What has been submitted since the last upscale.
@@ -52,6 +54,14 @@ private:
         std::vector<vnr_vec2> jitters;
         std::shared_ptr<const Image> opaque_source;
         std::string failure;
+    };
+
+    // An upscaled frame that is yet to be presented.
+    struct Finished {
+        std::shared_ptr<Stage> stage;
+        const StageInputs* inputs = nullptr;
+        vnr_frame frame{};
+        std::shared_ptr<const StageImage> clean_picture;
     };
 
     void check_guess(const Guess& guess);
@@ -83,6 +93,7 @@ private:
     CameraFinder finder_;
     CameraTrack track_;
     Frame frame_;
+    std::array<Finished, 2> finished_;  // the newest first
     std::optional<VkExtent2D> stated_size_;
     float ratio_ = 1;
     uint32_t submitted_attempts_ = 0;  // since the present

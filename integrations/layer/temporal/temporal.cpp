@@ -22,6 +22,11 @@ public:
         if (const std::shared_ptr<Director> current = director()) current->note_present();
     }
 
+    std::optional<GenerationInputs> generation_inputs() override {
+        const std::shared_ptr<Director> current = director();
+        return current ? current->take_generation_inputs() : std::nullopt;
+    }
+
 private:
     using Clock = std::chrono::steady_clock;
     static constexpr std::chrono::milliseconds kPollingPeriod{100};

@@ -40,7 +40,7 @@ struct Progress {
     bool finishing = false;  // Vulkan has nothing in flight, and OpenGL may be waited for.
 };
 
-// Memory for one frame's planes at a time.
+// Memory for one frame's planes at a time. Any thread may destroy it, unless it has copies that are not collected.
 class Readback {
 public:
     explicit Readback(size_t bytes) : bytes_(bytes) {}
@@ -88,6 +88,8 @@ public:
     // These take only a frame whose images check_host() accepted.
     [[nodiscard]] virtual tools::HostImagePlace place_of(const void* host_frame, HostImage image) const = 0;
     virtual void copy(const void* host_frame, const std::vector<Plane>& planes, Readback& readback) = 0;
+    // Frees what only copies need, once a dump has none left to collect.
+    virtual void end_copying() {}
 
     // On any thread, even during other calls.
     [[nodiscard]] virtual std::unique_ptr<Readback> make_readback(size_t bytes) const = 0;

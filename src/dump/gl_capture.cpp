@@ -4,8 +4,8 @@
 #include "backends/gles/context.hpp"
 #include "backends/gles/linking.hpp"
 #include "backends/gles/state.hpp"
-#include "dump/capture.hpp"
 #include "dump/failure.hpp"
+#include "dump/twinned_capture.hpp"
 
 namespace vernier::dump {
 namespace {
@@ -107,8 +107,8 @@ public:
         : Readback(bytes), device_(device), gl_(gl), copy_(bytes) {}
     ~PixelBuffer() override { delete_fence(); }
 
-    void bind_buffer(std::shared_ptr<IdleBuffers> idle, size_t used_bytes) {
-        idle_ = std::move(idle);
+    void bind_buffer(IdleBuffers& idle, size_t used_bytes) {
+        idle_ = &idle;
         used_bytes_ = used_bytes;
         if (idle_->empty()) {
             idle_->push_back({OwnedBuffer(device_)});
@@ -122,10 +122,7 @@ public:
         }
     }
 
-    void place_fence() {
-        delete_fence();
-        fence_ = gl_.glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
-    }
+    void place_fence() { fence_ = gl_.glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0); }
 
     std::byte* collect(bool finishing) override {
         if (device_.is_abandoned()) {
@@ -134,6 +131,7 @@ public:
         if (!finishing && gl_.glClientWaitSync(fence_, GL_SYNC_FLUSH_COMMANDS_BIT, 0) == GL_TIMEOUT_EXPIRED) {
             return nullptr;
         }
+        delete_fence();
         const SavedReading saved(gl_);
         gl_.glBindBuffer(GL_PIXEL_PACK_BUFFER, buffer_.object.get());
         const void* mapped =
@@ -149,15 +147,15 @@ public:
     }
 
 private:
-    void delete_fence() const {
+    void delete_fence() {
         if (fence_ != nullptr && !device_.is_abandoned()) {
-            gl_.glDeleteSync(fence_);
+            gl_.glDeleteSync(std::exchange(fence_, nullptr));
         }
     }
 
     const Device& device_;
     const MoreFunctions& gl_;
-    std::shared_ptr<IdleBuffers> idle_;
+    IdleBuffers* idle_ = nullptr;
     PackBuffer buffer_;
     size_t used_bytes_ = 0;
     GLsync fence_ = nullptr;
@@ -184,8 +182,9 @@ const FormatInfo& twin_format(const Device& device, const ContextSetup& host) {
 }
 
 struct Twin {
-    Twin(const Device& device, const ContextSetup& host) : format(twin_format(device, host)) {
-        fit(device, host);
+    explicit Twin(const Context& host) : format(twin_format(host.device(), host.setup())) {
+        const Device& device = host.device();
+        fit(device, host.setup());
         const Functions& gl = device.gl();
         const SavedState saved(device.driver(), VNR_STAGE_FRAGMENT, kFirstUnit);
         const std::string_view version = device.driver().has(kDesktop) ? "#version 330\n" : "#version 300 es\n";
@@ -238,33 +237,14 @@ struct Twin {
     vnr_size chunks_size{};
 };
 
-class GlCapture final : public Capture {
+class GlCapture final : public TwinnedCapture<Context, vnr_gl_frame, Twin> {
 public:
-    explicit GlCapture(Context& host) : host_(host), device_(host.device()), gl_(device_.driver()) {}
+    explicit GlCapture(Context& host) : TwinnedCapture(host), device_(host.device()), gl_(device_.driver()) {}
 
     vnr_result check_host(const vnr_frame& frame, const void* host_frame, Placements& placements) const override {
         CheckedFrame checked;
         FrameRing::Turn turn;
         return host_.check(frame, *static_cast<const vnr_gl_frame*>(host_frame), placements, checked, turn);
-    }
-
-    vnr_result record_host(const vnr_frame& frame, const void* host_frame) override {
-        return host_.record(frame, *static_cast<const vnr_gl_frame*>(host_frame));
-    }
-
-    void prepare() override {
-        if (!twin_) {
-            twin_ = std::make_unique<Twin>(device_, host_.setup());
-        }
-    }
-
-    void unprepare() override { twin_.reset(); }
-
-    void resize() override {
-        if (std::unique_ptr<Twin> twin = std::move(twin_)) {
-            twin->fit(device_, host_.setup());
-            twin_ = std::move(twin);
-        }
     }
 
     void describe(tools::Dump& dump) const override {
@@ -303,17 +283,15 @@ public:
         gl_.glUseProgram(twin_->packer.get());
         gl_.glBindSampler(0, twin_->sampler.get());
         gl_.glBindFramebuffer(GL_FRAMEBUFFER, twin_->framebuffer.get());
-        std::shared_ptr<IdleBuffers> idle = idle_buffers_.lock();
-        if (!idle) {
-            idle_buffers_ = idle = std::make_shared<IdleBuffers>();
-        }
-        buffer.bind_buffer(std::move(idle), planes.back().end_byte());
+        buffer.bind_buffer(idle_buffers_, planes.back().end_byte());
         for (const Plane& plane : planes) {
             make_room({plane.chunks_across(), plane.rows.size.height});
             pack(plane, image_of(frame, kCoreImages[plane.image]).texture);
         }
         buffer.place_fence();
     }
+
+    void end_copying() override { idle_buffers_.clear(); }
 
     [[nodiscard]] std::unique_ptr<Readback> make_readback(size_t bytes) const override {
         return std::make_unique<PixelBuffer>(device_, gl_, bytes);
@@ -350,11 +328,9 @@ private:
         gl_.glReadPixels(0, 0, size.x, size.y, GL_RGBA_INTEGER, GL_UNSIGNED_INT, offset);
     }
 
-    Context& host_;
     const Device& device_;
     MoreFunctions gl_;
-    std::unique_ptr<Twin> twin_;
-    std::weak_ptr<IdleBuffers> idle_buffers_;  // They last as long as a dump's readbacks.
+    IdleBuffers idle_buffers_;
 };
 
 }  // namespace

@@ -169,13 +169,13 @@ Writer::Job Run::describe(const vnr_frame& given, const void* host_frame, std::s
 }
 
 std::unique_ptr<Readback> Run::readback_for(size_t bytes) {
-    while (!spare_.empty() || !ordered_.empty()) {
-        if (spare_.empty()) {
-            spare_.push_back(ordered_.front().get());
-            ordered_.pop_front();
+    while (!spares_.ready.empty() || !spares_.ordered.empty()) {
+        if (spares_.ready.empty()) {
+            spares_.ready.push_back(spares_.ordered.front().get());
+            spares_.ordered.pop_front();
         }
-        std::unique_ptr<Readback> readback = std::move(spare_.back());
-        spare_.pop_back();
+        std::unique_ptr<Readback> readback = std::move(spares_.ready.back());
+        spares_.ready.pop_back();
         if (readback->bytes() >= bytes) {
             return readback;
         }
@@ -192,8 +192,9 @@ std::unique_ptr<Readback> Run::readback_for(size_t bytes) {
 // Other threads allocate for the frames after this one, since that can take longer than a frame.
 void Run::order_readbacks(size_t bytes) {
     constexpr size_t kFramesAhead = 4;
-    while (spare_.size() + ordered_.size() < std::min<size_t>(kFramesAhead, frames_left_ - 1) && has_room_for(bytes)) {
-        ordered_.push_back(std::async(std::launch::async, &Capture::make_readback, &capture_, bytes));
+    while (spares_.ready.size() + spares_.ordered.size() < std::min<size_t>(kFramesAhead, frames_left_ - 1) &&
+           has_room_for(bytes)) {
+        spares_.ordered.push_back(std::async(std::launch::async, &Capture::make_readback, &capture_, bytes));
         held_bytes_ += bytes;
     }
 }
@@ -207,13 +208,9 @@ bool Run::is_complete(const InFlight& flight, const Progress& progress) const {
 
 // Passes on what the GPU has finished, and takes back what the writer has.
 void Run::collect(const Progress& progress) {
-    const Writer::State state = writer_.state();
-    for (; jobs_reclaimed_ < state.jobs_done; ++jobs_reclaimed_) {
-        spare_.push_back(std::move(being_written_.front()));
-        being_written_.pop_front();
-    }
-    if (state.failure) {
-        stop(*state.failure);
+    writer_.reclaim(spares_);
+    if (const std::optional<Failure> failure = writer_.state().failure) {
+        stop(*failure);
     }
 
     for (InFlight& flight : in_flight_) {
@@ -230,18 +227,15 @@ void Run::collect(const Progress& progress) {
             } else if (job.bytes == nullptr) {
                 break;
             } else {
-                being_written_.push_back(std::move(flight.readback));
+                job.readback = std::move(flight.readback);
                 writer_.add(std::move(job));
             }
         }
         in_flight_.pop_front();
     }
-    if (!takes_frames()) {
-        spare_.clear();
-        ordered_.clear();
-        if (in_flight_.empty()) {
-            writer_.close(stopped_);
-        }
+    if (!takes_frames() && in_flight_.empty()) {
+        capture_.end_copying();
+        writer_.close(stopped_, std::exchange(spares_, {}));
     }
 }
 

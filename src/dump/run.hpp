@@ -2,7 +2,6 @@
 #pragma once
 
 #include <deque>
-#include <future>
 
 #include "dump/writer.hpp"
 
@@ -57,14 +56,11 @@ private:
     std::optional<Failure> stopped_;
     bool lost_a_frame_ = false;
 
-    uint64_t held_bytes_ = 0;  // of all that follow
+    uint64_t held_bytes_ = 0;  // of every readback, the writer's too
     std::deque<InFlight> in_flight_;
-    std::deque<std::unique_ptr<Readback>> being_written_;
-    std::vector<std::unique_ptr<Readback>> spare_;
-    std::deque<std::future<std::unique_ptr<Readback>>> ordered_;
-    size_t jobs_reclaimed_ = 0;
+    Spares spares_;
 
-    Writer writer_;  // last, so that its thread ends before the memory goes
+    Writer writer_;
 };
 
 }  // namespace vernier::dump

@@ -2,8 +2,8 @@
 #include "backends/vulkan/context.hpp"
 #include "backends/vulkan/host_images.hpp"
 #include "backends/vulkan/memory.hpp"
-#include "dump/capture.hpp"
 #include "dump/failure.hpp"
+#include "dump/twinned_capture.hpp"
 
 namespace vernier::dump {
 namespace {
@@ -198,12 +198,13 @@ struct Packer {
 };
 
 struct Twin {
-    Twin(const Device& device, const ContextSetup& host, std::string_view hosts_weights)
-        : weights(hosts_weights),
-          packer(device),
+    explicit Twin(const Context& host)
+        : weights(host.weights().hosts_file()),
+          packer(host.device()),
           // A hook may have mapped HDR colour to the host's format.
-          format(host.output.hook.module_count != 0 ? VK_FORMAT_R16G16B16A16_SFLOAT : host.output.format->format) {
-        fit(device, host);
+          format(host.setup().output.hook.module_count != 0 ? VK_FORMAT_R16G16B16A16_SFLOAT
+                                                            : host.setup().output.format->format) {
+        fit(host.device(), host.setup());
     }
 
     // Creates the context, or resizes it.
@@ -271,9 +272,9 @@ struct Twin {
     UniqueContext handle;
 };
 
-class VulkanCapture final : public Capture {
+class VulkanCapture final : public TwinnedCapture<Context, vnr_vk_frame, Twin> {
 public:
-    explicit VulkanCapture(Context& host) : host_(host), device_(host.device()), more_(device_) {}
+    explicit VulkanCapture(Context& host) : TwinnedCapture(host), device_(host.device()), more_(device_) {}
 
     vnr_result check_host(const vnr_frame& frame, const void* host_frame, Placements& placements) const override {
         HostImages images;
@@ -285,27 +286,12 @@ public:
         return result;
     }
 
-    vnr_result record_host(const vnr_frame& frame, const void* host_frame) override {
-        return host_.record(frame, *static_cast<const vnr_vk_frame*>(host_frame));
-    }
-
     void prepare() override {
         const uint32_t family = host_.setup().vulkan.queue_family_index;
         if ((device_.queue_family(family)->queueFlags & VK_QUEUE_COMPUTE_BIT) == 0) {
             throw Failure(VNR_ERROR_UNSUPPORTED, "A dump needs a queue that can run compute shaders.");
         }
-        if (!twin_) {
-            twin_ = std::make_unique<Twin>(device_, host_.setup(), hosts_weights());
-        }
-    }
-
-    void unprepare() override { twin_.reset(); }
-
-    void resize() override {
-        if (std::unique_ptr<Twin> twin = std::move(twin_)) {
-            twin->fit(device_, host_.setup());
-            twin_ = std::move(twin);
-        }
+        TwinnedCapture::prepare();
     }
 
     [[nodiscard]] std::string_view hosts_weights() const override { return host_.weights().hosts_file(); }
@@ -389,10 +375,8 @@ private:
         vk.vkCmdDispatch(commands, (plane.chunks_across() + kGroupWidth - 1) / kGroupWidth, plane.rows.size.height, 1);
     }
 
-    Context& host_;
     const Device& device_;
     DumpFunctions more_;
-    std::unique_ptr<Twin> twin_;
 };
 
 }  // namespace

@@ -1,6 +1,8 @@
 #include "dump/writer.hpp"
 
+#include <algorithm>
 #include <cstring>
+#include <iterator>
 
 #include "dump/utf8.hpp"
 #include "sequence/files.hpp"
@@ -53,10 +55,20 @@ void Writer::add(Job job) {
     changed_.notify_one();
 }
 
-void Writer::close(const std::optional<Failure>& cut_short) {
+void Writer::reclaim(Spares& spares) {
+    const std::scoped_lock lock(mutex_);
+    if (!closed_) {
+        std::ranges::move(spares_.ready, std::back_inserter(spares.ready));
+        spares_.ready.clear();
+    }
+}
+
+void Writer::close(const std::optional<Failure>& cut_short, Spares spares) {
     const std::scoped_lock lock(mutex_);
     if (!std::exchange(closed_, true)) {
         cut_short_ = cut_short;
+        std::ranges::move(spares.ready, std::back_inserter(spares_.ready));
+        spares_.ordered = std::move(spares.ordered);
     }
     changed_.notify_one();
 }
@@ -94,10 +106,14 @@ void Writer::run(const fs::path& folder, bool claimed) {
             failure = failure_of([&] { write(*job); });
         }
         const std::scoped_lock lock(mutex_);
-        ++state_.jobs_done;
+        if (!closed_) {
+            failure_of([&] { spares_.ready.push_back(std::move(job->readback)); });
+        }
         state_.frames_written += failure ? 0 : 1;
         state_.failure = failure;
     }
+    spares_.ready.clear();
+    spares_.ordered.clear();
     if (!failure) {
         failure = cut_short_;
     }

@@ -3,6 +3,7 @@
 
 #include <condition_variable>
 #include <deque>
+#include <future>
 #include <mutex>
 #include <thread>
 
@@ -15,18 +16,24 @@ namespace vernier::dump {
 // same, even in different processes.
 std::filesystem::path claim_folder(std::filesystem::path wanted);
 
+// Readbacks that hold no frame.
+struct Spares {
+    std::vector<std::unique_ptr<Readback>> ready;
+    std::deque<std::future<std::unique_ptr<Readback>>> ordered;
+};
+
 // The manifest is replaced after each frame, so the folder is a valid sequence whenever the writing stops.
 class Writer {
 public:
     struct Job {
         tools::DumpFrame frame;
         std::vector<Plane> planes;
-        std::byte* bytes = nullptr;  // the writer's until the job is done
+        std::unique_ptr<Readback> readback;
+        std::byte* bytes = nullptr;  // in the readback
     };
 
     struct State {
         std::filesystem::path folder;  // empty until it is claimed
-        size_t jobs_done = 0;          // written, or dropped after a failure
         size_t frames_written = 0;
         std::optional<Failure> failure;
         bool ended = false;
@@ -40,8 +47,11 @@ public:
 
     // None of these waits for a file.
     void add(Job job);
-    // There will be no more jobs. `cut_short` goes into the manifest.
-    void close(const std::optional<Failure>& cut_short);
+    // Hands back the readbacks of the jobs that are done.
+    void reclaim(Spares& spares);
+    // There will be no more jobs. `cut_short` goes into the manifest. From now on the writer frees the readbacks, since
+    // that can take longer than a frame.
+    void close(const std::optional<Failure>& cut_short, Spares spares = {});
     [[nodiscard]] State state() const;
 
     // Only after close().
@@ -61,6 +71,7 @@ private:
     mutable std::mutex mutex_;
     std::condition_variable changed_;
     std::deque<Job> jobs_;
+    Spares spares_;
     bool closed_ = false;
     std::optional<Failure> cut_short_;
     State state_;

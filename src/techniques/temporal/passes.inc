@@ -1,5 +1,5 @@
-// A member's images, `Constants`, `kPasses` and `kRejectionPasses`. The member includes this in its own namespace, after its interface.h,
-// and defines TEMPORAL_SHADER(pass) to name its shaders.
+// A member's images, `Constants`, `kPasses` and `kRejectionPasses`. The member includes this in its own namespace,
+// after its interface.h, and defines TEMPORAL_SHADER(pass) to name its shaders.
 
 #ifdef TEMPORAL_HAS_SINGLE_PASS
 constexpr SizeRule kStateSize = SizeRule::kRenderOrOutput;

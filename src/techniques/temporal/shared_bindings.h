@@ -10,10 +10,15 @@ VNR_BINDINGS_END
 #endif
 
 #if defined(__cplusplus) || defined(TEMPORAL_OUTPUT_PASS)
+// clang-format off
 #ifdef __cplusplus
 template <const Image& kShown>  // the history, or an image that is encoded and laid out as it is
 #endif
-VNR_BINDINGS_BEGIN(kOutputBindings) VNR_SAMPLED(1, highp, resolved_image, kShown, kNearest)
-    VNR_SAMPLED(2, highp, alpha_image, kAlpha, kNearest) VNR_SAMPLED(3, highp, exposure_image, kExposure, kNearest)
-        VNR_OUTPUT(0, highp, output_target) VNR_BINDINGS_END
+VNR_BINDINGS_BEGIN(kOutputBindings)
+VNR_SAMPLED(1, highp, resolved_image, kShown, kNearest)
+VNR_SAMPLED(2, highp, alpha_image, kAlpha, kNearest)
+VNR_SAMPLED(3, highp, exposure_image, kExposure, kNearest)
+VNR_OUTPUT(0, highp, output_target)
+VNR_BINDINGS_END
+// clang-format on
 #endif

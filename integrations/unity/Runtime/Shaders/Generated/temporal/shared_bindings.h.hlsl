@@ -12,7 +12,10 @@ VNR_BINDINGS_END
 #endif
 
 #if defined(TEMPORAL_OUTPUT_PASS)
-VNR_BINDINGS_BEGIN(kOutputBindings) VNR_SAMPLED(1, highp, resolved_image, resolved_image_filters, kShown, kNearest)
-    VNR_SAMPLED(2, highp, alpha_image, alpha_image_filters, kAlpha, kNearest) VNR_SAMPLED(3, highp, exposure_image, exposure_image_filters, kExposure, kNearest)
-        VNR_OUTPUT(0, highp, output_target) VNR_BINDINGS_END
+VNR_BINDINGS_BEGIN(kOutputBindings)
+VNR_SAMPLED(1, highp, resolved_image, resolved_image_filters, kShown, kNearest)
+VNR_SAMPLED(2, highp, alpha_image, alpha_image_filters, kAlpha, kNearest)
+VNR_SAMPLED(3, highp, exposure_image, exposure_image_filters, kExposure, kNearest)
+VNR_OUTPUT(0, highp, output_target)
+VNR_BINDINGS_END
 #endif

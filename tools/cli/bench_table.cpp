@@ -26,10 +26,10 @@ std::string milliseconds_or_blank(std::optional<double> milliseconds) {
     return milliseconds ? fmt::format("{:.4f}", *milliseconds) : "";
 }
 
-// Each driver has names of its own.
+// Each driver has names of its own. AMD spills to scratch, and NVIDIA to local memory.
 bool counts_registers_or_instructions(const gpu::Statistic& statistic) {
     const std::string name = in_lower_case(statistic.name);
-    return std::ranges::any_of(std::array{"register", "gpr", "instr", "spill"},
+    return std::ranges::any_of(std::array{"register", "gpr", "instr", "spill", "scratch", "local memory"},
                                [&](const char* word) { return name.find(word) != std::string::npos; });
 }
 

@@ -21,6 +21,9 @@ option(VERNIER_BUILD_PRESENT "Build vernier::present, as the tools do anyway" OF
 cmake_dependent_option(VERNIER_BUILD_FIDELITYFX "Build the drop-in for AMD's FidelityFX API" ${VERNIER_BUILD_TOOLS}
                        "vulkan IN_LIST vernier_backends;CMAKE_SIZEOF_VOID_P EQUAL 8" OFF)
 option(VERNIER_INSTALL "Add the library to cmake --install" ${PROJECT_IS_TOP_LEVEL})
+# A compiler cache cannot keep what is compiled with them.
+cmake_dependent_option(VERNIER_PRECOMPILE_HEADERS "Precompile the headers that most files include" OFF
+                       "NOT CMAKE_CXX_COMPILER_LAUNCHER" OFF)
 if(vernier_is_partial AND PROJECT_IS_TOP_LEVEL)
   message(STATUS "Building the library alone: the program, examples and tests need every backend and technique.")
 endif()

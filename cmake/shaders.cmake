@@ -82,6 +82,14 @@ function(vernier_add_shader name source)
     set_property(TARGET vernier APPEND PROPERTY
       VERNIER_HOOK_PASSES ${name}:${shader_STAGE}:${shader_HALF_PRECISION}:${shader_PLAIN_FETCH})
   endif()
+  if(VERNIER_SHADERS_FROM AND shader_TARGET STREQUAL vernier) # another build's folder: see scripts/sanitize
+    foreach(file IN ITEMS ${stem}.h ${hook_source})
+      string(REPLACE ${PROJECT_BINARY_DIR} ${VERNIER_SHADERS_FROM} built ${file})
+      add_custom_command(OUTPUT ${file} COMMAND ${CMAKE_COMMAND} -E copy ${built} ${file} DEPENDS ${built} VERBATIM)
+      target_sources(vernier PRIVATE ${file})
+    endforeach()
+    return()
+  endif()
   add_custom_command(
     OUTPUT ${stem}.h ${hook_source}
     COMMAND ${CMAKE_COMMAND} -DGLSLANG=${VERNIER_GLSLANG} -DSPIRV_OPT=${VERNIER_SPIRV_OPT}

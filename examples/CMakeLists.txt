@@ -3,6 +3,9 @@ if(NOT TARGET vernier_gpu)
 endif()
 find_package(glm REQUIRED)
 
+# The GPU does the work, and this takes less time to compile.
+string(REPLACE -O3 -O1 CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
+
 # Compiles each shader into NAME.inc, a list of SPIR-V words for the target to include.
 function(embed_shaders target)
   foreach(shader IN LISTS ARGN)

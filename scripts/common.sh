@@ -46,6 +46,11 @@ die() {
     exit 1
 }
 
+# Tracked or new, but not ignored.
+files() {
+    git ls-files --cached --others --exclude-standard -- "$@"
+}
+
 # What the library alone needs, beside a compiler.
 # shellcheck disable=SC2034
 library_packages=(cmake ninja-build glslang-tools spirv-cross spirv-headers spirv-tools libgles-dev libvulkan-dev)

@@ -56,10 +56,13 @@ set_target_properties(vernier PROPERTIES
   CXX_VISIBILITY_PRESET hidden
   VISIBILITY_INLINES_HIDDEN ON
   POSITION_INDEPENDENT_CODE ON
-  UNITY_BUILD OFF # whatever the game asks for: techniques give the same macros different values
+  UNITY_BUILD_MODE GROUP
   VERSION ${PROJECT_VERSION}
   SOVERSION ${PROJECT_VERSION_MAJOR}
   DEFINE_SYMBOL VNR_BUILDING_SHARED)
+if(VERNIER_PRECOMPILE_HEADERS)
+  target_precompile_headers(vernier PRIVATE <algorithm> <array> <bitset> <cmath> <optional> <span> <string_view> <tuple>)
+endif()
 if(WIN32 AND BUILD_SHARED_LIBS) # vernier.dll, whichever compiler makes it
   set_target_properties(vernier PROPERTIES PREFIX "")
 endif()
@@ -104,6 +107,14 @@ list(REMOVE_DUPLICATES vernier_folders)
 include(core/custom/technique.cmake)
 foreach(folder IN LISTS vernier_folders)
   include(techniques/${folder}/technique.cmake)
+endforeach()
+
+# Only these folders' sources are ever joined, each by itself: techniques give the same macros different values.
+foreach(folder IN ITEMS core control backends/vulkan backends/gles)
+  get_target_property(sources vernier SOURCES)
+  list(FILTER sources INCLUDE REGEX "^${folder}/.*\\.cpp$")
+  string(MAKE_C_IDENTIFIER ${folder} group)
+  set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${group})
 endforeach()
 
 if(VERNIER_INSTALL)

@@ -1,8 +1,13 @@
 find_package(GTest REQUIRED)
-include(add_tests.cmake)
 
 # Tests take longer to compile than to run.
 string(REPLACE -O3 -O1 CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
+# Unoptimised, the library would make them five times as slow under the sanitizers.
+if(CMAKE_CXX_FLAGS_DEBUG MATCHES -fsanitize=address)
+  target_compile_options(vernier PRIVATE $<$<CONFIG:Debug>:-O1>)
+endif()
+
+include(add_tests.cmake)
 
 add_subdirectory(core)
 add_subdirectory(control)

@@ -54,7 +54,7 @@ target_sources(core_cpu_tests PRIVATE custom_test.cpp) # last, since what it reg
 target_compile_definitions(core_cpu_tests PRIVATE VERNIER_PROJECT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(core_cpu_tests PRIVATE vernier_averager vernier_random_host vernier_vulkan_spy GTest::gtest_main)
 add_dependencies(core_cpu_tests vernier_headers_alone)
-vernier_add_tests(core_cpu_tests cpu)
+vernier_add_tests(core_cpu_tests cpu SHARDS 2)
 
 add_test(NAME Guide.SnippetsComeFromTheExample
          COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -P ${CMAKE_CURRENT_SOURCE_DIR}/snippets_test.cmake)
@@ -79,5 +79,5 @@ foreach(mode IN LISTS package_modes)
            COMMAND ${CMAKE_COMMAND} -DMODE=${mode} -DSOURCE=${PROJECT_SOURCE_DIR} -DBUILD=${PROJECT_BINARY_DIR}
                    -DWORK=${CMAKE_CURRENT_BINARY_DIR}/${mode} -DGENERATOR=${CMAKE_GENERATOR}
                    -P ${CMAKE_CURRENT_SOURCE_DIR}/package_test.cmake)
-  set_tests_properties(Package.${mode} PROPERTIES LABELS package)
+  set_tests_properties(Package.${mode} PROPERTIES LABELS package COST 50)
 endforeach()

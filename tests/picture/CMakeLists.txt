@@ -26,7 +26,11 @@ add_executable(picture_tests
 )
 target_link_libraries(picture_tests PRIVATE
   vernier_averager vernier_gl_context vernier_metrics vernier_random_host vernier_test_device glm::glm)
-vernier_add_tests(picture_tests gpu)
+# Its patterns are sampled 64 times a pixel.
+set_source_files_properties(test_scene.cpp PROPERTIES
+  COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU,Clang>:-O3$<SEMICOLON>-fno-trapping-math>
+  SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON)
+vernier_add_tests(picture_tests gpu SHARDS 4)
 
 add_test(NAME debug_views.every_form CONFIGURATIONS matrix
          COMMAND picture_tests --gtest_also_run_disabled_tests --gtest_filter=DebugViews.DISABLED_*)
@@ -35,7 +39,7 @@ set_tests_properties(debug_views.every_form PROPERTIES LABELS gpu)
 # The same tests on other drivers. `slice` is a filter for those that always run; `ctest -C matrix` adds them all.
 function(vernier_test_on driver environment program slice)
   add_test(NAME ${driver}.${program}.slice COMMAND ${program} --gtest_brief=1 --gtest_filter=${slice})
-  set_tests_properties(${driver}.${program}.slice PROPERTIES LABELS gpu ENVIRONMENT "${environment}")
+  set_tests_properties(${driver}.${program}.slice PROPERTIES LABELS gpu COST 50 ENVIRONMENT "${environment}")
   foreach(shard RANGE 3)
     set(name ${driver}.${program}.all.${shard})
     add_test(NAME ${name} CONFIGURATIONS matrix COMMAND ${program} --gtest_brief=1)

@@ -4,6 +4,9 @@ find_package(nlohmann_json REQUIRED)
 find_package(SPIRV-Tools REQUIRED)
 find_package(SPIRV-Tools-opt REQUIRED)
 
+# The other tools' libraries do the work, and this takes less time to compile.
+string(REPLACE -O3 -O1 CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
+
 add_library(vernier_command_line STATIC command_line.cpp debug_view_option.cpp network_option.cpp)
 target_compile_definitions(vernier_command_line PRIVATE VERNIER_PROGRAM_VERSION="${PROJECT_VERSION}")
 target_link_libraries(vernier_command_line PUBLIC vernier::vernier vernier_sequence PRIVATE CLI11::CLI11 fmt::fmt)

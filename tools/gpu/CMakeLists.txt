@@ -1,6 +1,9 @@
 find_package(Vulkan REQUIRED)
 find_package(fmt REQUIRED)
 
+# The driver does the work, and this takes less time to compile.
+string(REPLACE -O3 -O1 CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
+
 add_library(vernier_gpu STATIC commands.cpp device.cpp pipeline_watch.cpp resources.cpp)
 target_include_directories(vernier_gpu PUBLIC ${PROJECT_SOURCE_DIR}/tools PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(vernier_gpu PUBLIC Vulkan::Vulkan PRIVATE fmt::fmt)

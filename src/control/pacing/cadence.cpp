@@ -6,7 +6,7 @@
 namespace vernier::control {
 namespace {
 
-constexpr double kShortestMilliseconds = 0.001;
+constexpr double kShortestPeriodMilliseconds = 0.001;
 constexpr int kPeriodFrames = 24;
 constexpr int kSpreadFrames = 48;
 constexpr double kMostDeviation = 0.5;
@@ -17,7 +17,7 @@ constexpr double kNewRateDeviation = 0.17;
 }  // namespace
 
 void Cadence::add(double milliseconds) {
-    milliseconds = std::max(milliseconds, kShortestMilliseconds);
+    milliseconds = std::max(milliseconds, kShortestPeriodMilliseconds);
     if (period_samples_ == 0) {
         period_ = milliseconds;
     }

@@ -9,15 +9,16 @@ if(VERNIER_PRECOMPILE_HEADERS)
     <algorithm> <bitset> <chrono> <cmath> <deque> <filesystem> <fstream> <future> <numeric> <random> <span> <gmock/gmock.h>)
 endif()
 
-# vernier_add_tests(PROGRAM LABEL [SHARDS COUNT] [MATRIX_ONLY PATTERN... [EXCEPT PATTERN...]])
+# vernier_add_tests(PROGRAM LABEL [SHARDS COUNT [ALONE PATTERN...]] [MATRIX_ONLY PATTERN... [EXCEPT PATTERN...]])
 #
 # Gives ctest the tests of a GoogleTest program. Those that match MATRIX_ONLY, and not EXCEPT, run only under
 # `ctest -C matrix`. The patterns are those of --gtest_filter.
 #
 # Each test is a process, which spends a tenth of a second loading drivers and unpacking shaders. With SHARDS, a build that
-# joins the sources runs them in that many processes instead.
+# joins the sources runs them in that many processes instead, but for those that match ALONE.
 function(vernier_add_tests program label)
-  cmake_parse_arguments(PARSE_ARGV 2 tests "" SHARDS "MATRIX_ONLY;EXCEPT")
+  cmake_parse_arguments(PARSE_ARGV 2 tests "" SHARDS "ALONE;MATRIX_ONLY;EXCEPT")
+  list(APPEND tests_EXCEPT ${tests_ALONE})
   list(JOIN tests_MATRIX_ONLY ":" slow)
   list(JOIN tests_EXCEPT ":" kept)
   if(VERNIER_PRECOMPILE_HEADERS)
@@ -31,13 +32,13 @@ function(vernier_add_tests program label)
   if(tests_SHARDS AND CMAKE_UNITY_BUILD)
     math(EXPR last "${tests_SHARDS} - 1")
     foreach(shard RANGE ${last})
-      add_test(NAME ${program}.${shard} COMMAND ${program} --gtest_brief=1 "--gtest_filter=*-${slow}")
+      add_test(NAME ${program}.${shard} COMMAND ${program} --gtest_brief=1 "--gtest_filter=*-${slow}:${kept}")
       # ctest starts the costliest first.
       set_tests_properties(${program}.${shard} PROPERTIES LABELS ${label} COST 100 TIMEOUT 900
         ENVIRONMENT "GTEST_TOTAL_SHARDS=${tests_SHARDS};GTEST_SHARD_INDEX=${shard}")
     endforeach()
   else()
-    gtest_discover_tests(${program} TEST_FILTER "*-${slow}" ${singly})
+    gtest_discover_tests(${program} TEST_FILTER "*-${slow}:${kept}" ${singly})
   endif()
   if(kept)
     gtest_discover_tests(${program} TEST_FILTER "${kept}" ${singly})

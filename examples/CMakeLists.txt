@@ -45,6 +45,9 @@ target_include_directories(vernier_example_auto PUBLIC auto)
 target_include_directories(vernier_example_auto SYSTEM PUBLIC ${VERNIER_VULKAN_INCLUDE_DIR})
 target_link_libraries(vernier_example_auto PUBLIC vernier::vernier)
 
+if(VERNIER_BUILD_VIEWER) # which has SDL2
+  add_subdirectory(presenter)
+endif()
 add_subdirectory(gles)
 add_subdirectory(pass_list)
 

@@ -2,14 +2,14 @@
 cmake_minimum_required(VERSION 3.22)
 
 file(GLOB sources ${SOURCE}/examples/vulkan/* ${SOURCE}/examples/gles/* ${SOURCE}/examples/pass_list/*
-                  ${SOURCE}/examples/pixel_art/* ${SOURCE}/examples/auto/*)
+                  ${SOURCE}/examples/pixel_art/* ${SOURCE}/examples/auto/* ${SOURCE}/examples/presenter/*)
 foreach(source IN LISTS sources)
   file(READ ${source} text)
   string(APPEND example "${text}")
 endforeach()
 string(REGEX REPLACE "[ \t\r\n]+" " " example "${example}")
 
-foreach(page IN ITEMS auto integration opengl pass-list)
+foreach(page IN ITEMS auto integration opengl pass-list presenter)
   file(READ ${SOURCE}/docs/${page}.md text)
   string(APPEND guide "${text}")
 endforeach()

@@ -65,6 +65,25 @@ TEST_F(ViewerTest, KeysPauseStepAndChangeEachSide) {
     wait_until([&] { return state()["frames"] > 6; });
 }
 
+TEST_F(ViewerTest, GeneratesFramesThroughAResizeAndPausesOnARealOne) {
+    open("scene.gltf --display 160x120 --upscaler bilinear --against none --paused");
+    press("Tab n");
+    const Shot real = look();
+    const auto generated = [&] { return state()["generation"]["generated_presents"].get<int>(); };
+    press("g");
+    EXPECT_EQ(changed_share(real, look(), {{0, 0}, {160, 120}}), 0);
+    EXPECT_EQ(generated(), 0);
+
+    press("space");
+    wait_until([&] { return generated() > 2; });
+    EXPECT_GT(state()["generation"]["added_latency_ms"], 0);
+    xdotool("windowsize --sync WINDOW 131 97");
+    wait_until([&] { return state()["window_size"][0] == 131; });
+    wait_until([&, before = generated()] { return generated() > before + 4; });
+    press("g");
+    wait_until([&] { return state()["generation"]["state"] == "off"; });
+}
+
 TEST_F(ViewerTest, TheMouseMovesTheWipeTheMagnifierAndTheCamera) {
     open(std::string(kSmallScene) + "--upscaler bilinear");
     press("Tab");

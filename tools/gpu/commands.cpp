@@ -2,6 +2,8 @@
 
 #include <vulkan/vulkan.hpp>
 
+#include "gpu/queue_lock.hpp"
+
 namespace vernier::tools::gpu {
 
 struct Commands::State {
@@ -46,6 +48,7 @@ void Commands::submit(const Semaphores& semaphores) {
     const vk::Semaphore signal = semaphores.signal;
     const vk::PipelineStageFlags stages(semaphores.waiting_stages);
     state_->buffer.end();
+    const std::lock_guard held(queue_lock);
     state_->queue.submit(vk::SubmitInfo(wait ? 1 : 0, &wait, &stages, 1, &state_->buffer, signal ? 1 : 0, &signal),
                          *state_->done);
     state_->pending = true;

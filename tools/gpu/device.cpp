@@ -12,6 +12,7 @@
 #include <vulkan/vulkan.hpp>
 
 #include "backends/vulkan/cooperative_matrix.hpp"
+#include "gpu/queue_lock.hpp"
 
 namespace vernier::tools::gpu {
 namespace {
@@ -239,7 +240,11 @@ bool Device::has_cooperative_matrix() const { return state_->cooperative_matrix;
 bool Device::has_pipeline_statistics() const { return state_->pipeline_statistics; }
 Queue Device::graphics_queue() const { return state_->graphics; }
 Queue Device::compute_queue() const { return state_->compute; }
-void Device::wait_idle() const { state_->device->waitIdle(); }
+
+void Device::wait_idle() const {
+    const std::lock_guard held(queue_lock);
+    state_->device->waitIdle();
+}
 
 bool Device::supports(VkFormat format, VkFormatFeatureFlags features) const {
     const VkFormatProperties offered = state_->physical_device.getFormatProperties(static_cast<vk::Format>(format));

@@ -4,7 +4,6 @@
 #include "runner/describe.hpp"
 
 namespace vernier::tools::render {
-namespace {
 
 vnr_vk_image at_rest(const gpu::Image* image) {
     if (image == nullptr) return {};
@@ -15,17 +14,19 @@ vnr_vk_image at_rest(const gpu::Image* image) {
             .before = {kRestingLayout}};
 }
 
-}  // namespace
+vnr_vk_device_desc describe_device(const gpu::Device& device) {
+    return {.get_instance_proc_addr = vkGetInstanceProcAddr,
+            .instance = device.instance(),
+            .physical_device = device.physical_device(),
+            .device = device.handle(),
+            .callbacks = printing_warnings(),
+            .debug_utils = device.has_debug_utils(),
+            .shader_float16 = device.has_shader_float16(),
+            .cooperative_matrix = device.has_cooperative_matrix()};
+}
 
 UniqueDevice lend_to_vernier(const gpu::Device& device) {
-    const vnr_vk_device_desc desc = {.get_instance_proc_addr = vkGetInstanceProcAddr,
-                                     .instance = device.instance(),
-                                     .physical_device = device.physical_device(),
-                                     .device = device.handle(),
-                                     .callbacks = printing_warnings(),
-                                     .debug_utils = device.has_debug_utils(),
-                                     .shader_float16 = device.has_shader_float16(),
-                                     .cooperative_matrix = device.has_cooperative_matrix()};
+    const vnr_vk_device_desc desc = describe_device(device);
     UniqueDevice lent;
     check(vnr_vk_device_create(&desc, out(lent)));
     return lent;

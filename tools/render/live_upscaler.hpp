@@ -7,6 +7,10 @@
 
 namespace vernier::tools::render {
 
+// Takes null, for an image that is left out.
+vnr_vk_image at_rest(const gpu::Image* image);
+
+vnr_vk_device_desc describe_device(const gpu::Device& device);
 UniqueDevice lend_to_vernier(const gpu::Device& device);
 
 // An RGBA16F image that either stage can write, in kRestingLayout. It starts opaque and black.

@@ -1,7 +1,6 @@
 // Puts the window's picture together: both sides tone-mapped, the magnifier, then the UI.
 #pragma once
 
-#include <functional>
 #include <memory>
 
 #include "view/arrangement.hpp"
@@ -16,12 +15,14 @@ public:
 
     // Follows the window and the stage's pictures. If either has changed, it waits for the device.
     void configure(const Stage& stage, Size window_size);
-    // `draw_ui` is called inside a render pass that is compatible with render_pass().
-    void record(VkCommandBuffer commands, const Stage& stage, const Arrangement& arrangement,
-                const std::function<void()>& draw_ui) const;
+    // Submits the drawing of canvas(), and perhaps of bare_canvas(). `draw_ui` is called inside a render pass that is
+    // compatible with render_pass(). At most kFramesInFlight calls are unfinished.
+    void draw(const Stage& stage, const Arrangement& arrangement, bool with_bare, void (*draw_ui)(VkCommandBuffer));
 
     // RGBA8 holding sRGB, in the resting layout.
     [[nodiscard]] const gpu::Image& canvas() const;
+    // The same without the magnifier and the UI.
+    [[nodiscard]] const gpu::Image& bare_canvas() const;
     [[nodiscard]] VkRenderPass render_pass() const;
 
 private:

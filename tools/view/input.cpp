@@ -64,6 +64,7 @@ std::span<const Binding> bindings() {
         {"M", "Magnifier, at the pointer", SDLK_m, toggle_magnifier},
         {"V", "Next debug view; with Shift, the right side's", SDLK_v, next_debug_view},
         {"R", "Dynamic resolution", SDLK_r, [](Press press) { flip(press.settings.stage.dynamic.on); }, true},
+        {"G", "Frame generation", SDLK_g, [](Press press) { flip(press.settings.generation.on); }},
         {"P", "Screenshot, into the current folder", SDLK_p, [](Press press) { press.requests.screenshot = true; }},
         {"Tab", "Hide or show the panels", SDLK_TAB, [](Press press) { flip(press.settings.show_ui); }},
         {"H", "These keys", SDLK_h, [](Press press) { flip(press.settings.show_keys); }},

@@ -9,6 +9,7 @@
 #include "cli/view_command.hpp"
 #include "render/demo/demo_scene.hpp"
 #include "render/gltf/gltf_scene.hpp"
+#include "vernier/pacing.h"
 #include "view/screenshot.hpp"
 #include "view/viewer.hpp"
 
@@ -51,6 +52,8 @@ public:
                          kMostBudgetMilliseconds, "Milliseconds for one upscale, for auto");
         network_.declare(arguments);
         debug_view_.declare(arguments);
+        arguments.integer("--generate", multiplier_, 2, VNR_MAX_PACER_MULTIPLIER,
+                          "Turn frame generation on, with this many presents for each real frame");
         arguments.size("--display", window_size_, "The window's size");
         arguments.flag("--paused", session_.settings.paused, "Stop at the first frame");
         arguments.integer("--frames", session_.frames, 1, UINT32_MAX,
@@ -79,6 +82,7 @@ public:
 private:
     void complete_session(const Subject& subject) {
         session_.subject_name = name_of(input_);
+        if (multiplier_ != 0) session_.settings.generation = {.on = true, .multiplier = multiplier_};
         StageSettings& stage = session_.settings.stage;
         stage.split = right_ != "none";
         if (right_.empty() || !stage.split) right_ = has_native_picture(subject) ? "native" : "bilinear";
@@ -103,6 +107,7 @@ private:
     std::string right_;
     NetworkOption network_;
     DebugViewOption debug_view_;
+    uint32_t multiplier_ = 0;
     Size window_size_;
     bool validate_ = false;
     Session session_;

@@ -17,6 +17,14 @@ Json to_json(const std::vector<render::TimedPart>& parts) {
     return times;
 }
 
+Json to_json(const vnr_presenter_status& status) {
+    return {{"state", describe(status.pacer.state)},
+            {"multiplier", status.pacer.multiplier},
+            {"real_presents", status.real_presents},
+            {"generated_presents", status.generated_presents},
+            {"added_latency_ms", status.added_latency_milliseconds}};
+}
+
 Json report_side(const Side& side, const std::vector<render::TimedPart>& passes) {
     Json options = Json::object();
     for (const std::span<const Option> rows : {form_options(), input_options()}) {
@@ -38,7 +46,7 @@ Json report_side(const Side& side, const std::vector<render::TimedPart>& passes)
 }  // namespace
 
 std::string report_state(const Settings& settings, const Stage& stage, const Playback& playback, const Window& window,
-                         const Widgets& widgets, const char* activity) {
+                         const Screen& screen, const Widgets& widgets, const char* activity) {
     const Measurement latest = stage.measurements().empty() ? Measurement() : stage.measurements().back();
     Json report = {{"version", kReportVersion},
                    {"frames", playback.frame_count()},
@@ -50,6 +58,7 @@ std::string report_state(const Settings& settings, const Stage& stage, const Pla
                    {"display_size", to_json(stage.display_size())},
                    {"wipe", settings.wipe},
                    {"frame_ms", to_json(latest.frame)},
+                   {"generation", to_json(screen.status())},
                    {"controls", Json::object()}};
     if (latest.floor) report["floor_ms"] = *latest.floor;
     if (const auto status = stage.controller_status()) report["budget_ms"] = status->budget_milliseconds;

@@ -2,12 +2,13 @@
 #pragma once
 
 #include "view/playback.hpp"
+#include "view/screen.hpp"
 #include "view/stage.hpp"
 #include "view/ui/widgets.hpp"
 
 namespace vernier::tools::view {
 
 std::string report_state(const Settings& settings, const Stage& stage, const Playback& playback, const Window& window,
-                         const Widgets& widgets, const char* activity);
+                         const Screen& screen, const Widgets& widgets, const char* activity);
 
 }  // namespace vernier::tools::view

@@ -111,8 +111,16 @@ struct Magnifier {
     std::array<float, 2> focus = {0.6F, 0.33F};  // Shares of the picture's width and height.
 };
 
+struct GenerationSettings {
+    bool on = false;
+    uint32_t multiplier = 2;
+    vnr_interpolation method = VNR_INTERPOLATION_FULL;  // For a scene.
+    bool variable_refresh = false;
+};
+
 struct Settings {
     StageSettings stage;
+    GenerationSettings generation;
     float load_milliseconds = 0;  // At display size.
     bool paused = false;
     float speed = 1;    // Of the scene's motion and the camera's tour.

@@ -91,11 +91,12 @@ void Stage::draw(const Tick& tick, float load_milliseconds) {
 }
 
 render::LiveFrame Stage::draw_inputs(VkCommandBuffer commands, Side& side, const Tick& tick, Size render_size) {
-    if (side.upscaler() == nullptr) return content_->native(commands);
-    render::LiveFrame frame =
-        content_->inputs(commands, *side.upscaler(), side.settings().full_size ? display_size_ : render_size);
-    frame.parameters.reset |= tick.cut || !has_history_;
-    return side.adapt(commands, frame);
+    last_drawn_ =
+        side.upscaler() == nullptr
+            ? content_->native(commands)
+            : content_->inputs(commands, *side.upscaler(), side.settings().full_size ? display_size_ : render_size);
+    last_drawn_.parameters.reset |= tick.cut || !has_history_;
+    return side.adapt(commands, last_drawn_);
 }
 
 void Stage::collect() {

@@ -40,6 +40,8 @@ public:
     [[nodiscard]] const Sequence* sequence() const { return content_->sequence(); }
     [[nodiscard]] Size display_size() const { return display_size_; }
     [[nodiscard]] const Side& side(size_t index) const { return sides_.at(index); }
+    // The inputs that were drawn last, for either side. Their images last until the next frame or resize.
+    [[nodiscard]] const render::LiveFrame& last_drawn() const { return last_drawn_; }
     // Since the sides were last rebuilt, oldest first.
     [[nodiscard]] const std::deque<Measurement>& measurements() const { return measurements_; }
     [[nodiscard]] std::optional<vnr_controller_status> controller_status() const { return sizer_.status(); }
@@ -68,6 +70,7 @@ private:
     Size display_size_;
     SizeRange render_sizes_;
     FrameNumbers numbers_;
+    render::LiveFrame last_drawn_;
     bool has_history_ = false;
     std::deque<Measurement> measurements_;
     std::deque<Slot> slots_;  // Last, so that its frames are waited for first.

@@ -8,8 +8,8 @@
 
 #include "view/compositor.hpp"
 #include "view/input.hpp"
-#include "view/presenter.hpp"
 #include "view/report.hpp"
+#include "view/screen.hpp"
 #include "view/screenshot.hpp"
 #include "view/ui/gui.hpp"
 #include "view/ui/mouse.hpp"
@@ -44,7 +44,7 @@ public:
           stage_(device, subject),
           compositor_(device, window.pixel_size()),
           gui_(std::in_place, device, window.ui_scale(), compositor_.render_pass()),
-          presenter_(device, window) {}
+          screen_(device, window, subject) {}
 
     void run() {
         Requests requests;
@@ -96,14 +96,15 @@ private:
     void show(Requests& requests) {
         if (gui_->widgets().scale() != window_.ui_scale())
             gui_.emplace(device_, window_.ui_scale(), compositor_.render_pass());
+        screen_.begin_frame(settings_.generation);
         const Size window_size = window_.pixel_size();
         const Clock::time_point now = Clock::now();
         const float seconds = std::chrono::duration<float>(now - std::exchange(last_frame_, now)).count();
         mouse_.hand_over();
-        const UiFrame ui = {gui_->begin_frame(window_size, seconds), settings_, requests, stage_, playback_};
+        const UiFrame ui = {gui_->begin_frame(window_size, seconds), settings_, requests, stage_, playback_, screen_};
         if (settings_.show_ui) draw_settings_panel(ui, session_.subject_name);
 
-        draw_frames(requests, window_size, seconds);
+        const size_t drawn = draw_frames(requests, window_size, seconds);
         compositor_.configure(stage_, window_size);
         arrangement_ = arrange(settings_, stage_.display_size(), window_size, window_.ui_scale().pixels_per_unit());
 
@@ -112,12 +113,20 @@ private:
         if (Clock::now() > notice_ends_ || requests.screenshot) notice_.clear();
         draw_key_help(ui, notice_);
         Gui::end_frame();
-        presenter_.present(compositor_.canvas(), [&](VkCommandBuffer commands) {
-            compositor_.record(commands, stage_, arrangement_, [&] { Gui::draw(commands); });
-        });
+        present(drawn);
     }
 
-    void draw_frames(const Requests& requests, Size window_size, float seconds) {
+    // Frames are generated only between two that follow each other in play.
+    void present(size_t drawn) {
+        const bool generates = settings_.generation.on && !settings_.paused;
+        if (generates && drawn == 0 && settings_.speed > 0) return;  // A sequence's next frame is not due yet.
+        compositor_.draw(stage_, arrangement_, generates, Gui::draw);
+        screen_.present(compositor_.canvas(), generates && drawn == 1 ? &compositor_.bare_canvas() : nullptr,
+                        stage_.last_drawn());
+    }
+
+    // Returns how many.
+    size_t draw_frames(const Requests& requests, Size window_size, float seconds) {
         const Steering steering = stage_.sequence() == nullptr ? read_steering(seconds) : Steering();
 
         settings_.paused |= requests.step;
@@ -129,10 +138,12 @@ private:
         // A screenshot shows the frame that was asked for, and not one on the way to it.
         const bool to_the_end = requests.screenshot || session_.frames > 0;
         const Clock::time_point deadline = Clock::now() + kLongestReplay;
-        while (playback_.has_frame_to_draw() && (to_the_end || Clock::now() < deadline)) {
+        size_t count = 0;
+        for (; playback_.has_frame_to_draw() && (to_the_end || Clock::now() < deadline); ++count) {
             stage_.draw(playback_.take_frame(), settings_.load_milliseconds);
         }
         stage_.collect();
+        return count;
     }
 
     [[nodiscard]] Screenshot read_canvas() const { return render::read_back<Screenshot>(compositor_.canvas()); }
@@ -151,7 +162,7 @@ private:
         if (!session_.reports) return;
         const bool behind = playback_.has_frame_to_draw() || SDL_HasEvents(SDL_WINDOWEVENT, SDL_MOUSEWHEEL) == SDL_TRUE;
         const char* activity = behind ? "catching up" : lively_frames_ > 0 ? "drawing" : "idle";
-        fmt::print("{}\n", report_state(settings_, stage_, playback_, window_, gui_->widgets(), activity));
+        fmt::print("{}\n", report_state(settings_, stage_, playback_, window_, screen_, gui_->widgets(), activity));
         std::fflush(stdout);
     }
 
@@ -182,7 +193,7 @@ private:
     Compositor compositor_;
     Mouse mouse_;
     std::optional<Gui> gui_;
-    Presenter presenter_;  // Last, so that it waits for the device first.
+    Screen screen_;  // Last, so that it waits for the device first.
     Arrangement arrangement_;
     Clock::time_point last_frame_ = Clock::now();
     int lively_frames_ = kFramesToSettle;  // To show before the loop may sleep.

@@ -90,6 +90,12 @@ UiScale Window::ui_scale() const {
     return {std::max(std::round(density / kStep) * kStep, 1.0F), desktop_scale_};
 }
 
+float Window::refresh_rate() const {
+    SDL_DisplayMode mode{};
+    SDL_GetCurrentDisplayMode(SDL_GetWindowDisplayIndex(handle()), &mode);
+    return mode.refresh_rate > 0 ? static_cast<float>(mode.refresh_rate) : 60;
+}
+
 bool Window::minimised() const {
     return (SDL_GetWindowFlags(handle()) & (SDL_WINDOW_MINIMIZED | SDL_WINDOW_HIDDEN)) != 0;
 }

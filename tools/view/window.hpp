@@ -33,6 +33,8 @@ public:
     [[nodiscard]] Size pixel_size() const;
     [[nodiscard]] UiScale ui_scale() const;
     [[nodiscard]] bool minimised() const;
+    // Of its display, in hertz; 60 if the system does not say.
+    [[nodiscard]] float refresh_rate() const;
 
 private:
     [[nodiscard]] SDL_Window* handle() const { return window_.get(); }

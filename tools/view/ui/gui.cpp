@@ -3,6 +3,7 @@
 #include <backends/imgui_impl_vulkan.h>
 
 #include "gpu/commands.hpp"
+#include "gpu/queue_lock.hpp"
 #include "view/content.hpp"
 
 namespace vernier::tools::view {
@@ -18,6 +19,7 @@ void upload_fonts([[maybe_unused]] const gpu::Device& device) {
     gpu::run_once(device, ImGui_ImplVulkan_CreateFontsTexture);
     ImGui_ImplVulkan_DestroyFontUploadObjects();
 #else
+    const std::lock_guard held(gpu::queue_lock);
     ImGui_ImplVulkan_CreateFontsTexture();
 #endif
 }
@@ -51,6 +53,7 @@ Gui::Gui(const gpu::Device& device, const UiScale& scale, VkRenderPass render_pa
 }
 
 Gui::~Gui() {
+    const std::lock_guard held(gpu::queue_lock);
     vkDeviceWaitIdle(device_.handle());
     ImGui_ImplVulkan_Shutdown();
     vkDestroyDescriptorPool(device_.handle(), pool_, nullptr);

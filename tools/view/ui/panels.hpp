@@ -2,6 +2,7 @@
 #pragma once
 
 #include "view/playback.hpp"
+#include "view/screen.hpp"
 #include "view/stage.hpp"
 #include "view/ui/widgets.hpp"
 
@@ -17,6 +18,7 @@ struct UiFrame {
     Requests& requests;
     const Stage& stage;
     const Playback& playback;
+    const Screen& screen;
 };
 
 void draw_settings_panel(const UiFrame& ui, const std::string& subject_name);

@@ -66,6 +66,23 @@ void draw_comparison(const UiFrame& ui) {
         ui.widgets.slider("Zoom", magnifier.zoom, {2, 16, "%.0f×"}, "Screen pixels for each of the picture's.");
 }
 
+void draw_generation(const UiFrame& ui) {
+    static constexpr std::array kMultipliers = {"2×", "3×", "4×"};
+    static constexpr std::array kMethods = {"Full", "Vectors", "Colour"};  // By vnr_interpolation, from 1.
+    GenerationSettings& generation = ui.settings.generation;
+    ui.widgets.toggle("Generate", generation.on, "Frame generation. Real frames slow down to leave the display room.");
+    if (!generation.on) return;
+    int chosen = static_cast<int>(generation.multiplier) - 2;
+    ui.widgets.segments("Presents", chosen, kMultipliers, "For each real frame.");
+    generation.multiplier = chosen + 2;
+    if (ui.stage.sequence() == nullptr) {
+        chosen = generation.method - VNR_INTERPOLATION_FULL;
+        ui.widgets.segments("Method", chosen, kMethods, "Depth and motion with optical flow, or either alone.");
+        generation.method = static_cast<vnr_interpolation>(chosen + VNR_INTERPOLATION_FULL);
+    }
+    ui.widgets.toggle("Variable", generation.variable_refresh, "Pace for a display with variable refresh.");
+}
+
 void draw_presets(const UiFrame& ui, vnr_controller_preset& preset) {
     static constexpr std::array kPresets = {VNR_CONTROLLER_LOW, VNR_CONTROLLER_MIDDLE, VNR_CONTROLLER_HIGH};
     static constexpr std::array kNames = {"Low", "Middle", "High"};
@@ -148,6 +165,7 @@ void draw_settings_panel(const UiFrame& ui, const std::string& subject_name) {
         draw_title(ui, subject_name);
         draw_playback(ui);
         draw_comparison(ui);
+        draw_generation(ui);
         if (ui.stage.sequence() == nullptr) draw_resolution(ui);
         draw_options(ui);
     });

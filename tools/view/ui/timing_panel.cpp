@@ -117,6 +117,27 @@ void draw_frame(const UiFrame& ui) {
     draw_row(ui, "held by", kLimits.at(status->limit));
 }
 
+// A bar for each present, as high as the time since the one before.
+void draw_presents(const UiFrame& ui) {
+    Series real = {kFrameColors.front()};
+    Series generated = {color::kAccent};
+    for (const PresentGap& gap : ui.screen.gaps()) {
+        real.values.push_back(gap.generated ? 0 : gap.milliseconds);
+        generated.values.push_back(gap.generated ? gap.milliseconds : 0);
+    }
+    const vnr_presenter_status status = ui.screen.status();
+    const bool generates = status.pacer.state == VNR_PACER_GENERATING;
+    const float rate = status.pacer.real_frames_per_second;
+    ui.widgets.heading("FRAME TIMES");
+    draw_graph(ui.widgets, {{real, generated}, {}, Screen::kKeptGaps, {}, " ms", 48});
+    draw_row(ui, "real", fmt::format("{:.1f} fps", rate), real.color);
+    draw_row(ui, "generated",
+             generates ? fmt::format("{:.1f} fps", rate * static_cast<float>(status.pacer.multiplier - 1))
+                       : describe(status.pacer.state),
+             generated.color);
+    draw_row(ui, "added latency", as_time(status.added_latency_milliseconds));
+}
+
 }  // namespace
 
 void draw_timing_panel(const UiFrame& ui, std::string_view device_name) {
@@ -131,6 +152,7 @@ void draw_timing_panel(const UiFrame& ui, std::string_view device_name) {
         if (ui.stage.measurements().empty()) return;
         draw_upscale(ui);
         draw_frame(ui);
+        if (ui.settings.generation.on) draw_presents(ui);
     });
 }
 

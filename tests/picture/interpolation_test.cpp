@@ -1,5 +1,6 @@
 // The frames that interpolation generates. Compiling its shaders is most of the time, so each test shows several
 // things.
+#include <deque>
 #include <glm/glm.hpp>
 #include <map>
 
@@ -214,6 +215,59 @@ TEST_F(Interpolation, FindsTheUiAndSurvivesAWrongCopyWithoutIt) {
         EXPECT_GT(psnr(misled, truth(2)), 42) << grading;
     }
     EXPECT_EQ(testing::internal::GetCapturedStderr().find("ui differs from color") != std::string::npos, on_vulkan());
+}
+
+// As Poison.* for the upscalers. Later runs submit their frames together, and start as new or with a reset in turn.
+TEST_F(Interpolation, PoisonChangesNoByteOfAnyRun) {
+    constexpr size_t kFrames = 3;
+    constexpr std::array kMoments{0.5F, 0.25F};
+    scene_.display = {from_environment("VERNIER_TEST_WIDTH", 96), from_environment("VERNIER_TEST_HEIGHT", 64)};
+    scene_.card = Card{.velocity = {6, 0.5F}};
+    desc_.display_size = tools::to_api(scene_.display);
+    desc_.upscaler = vnr_upscaler_find("fast");  // for the jitter, and what is uploaded
+    desc_.options.exposure_image = true;
+    for (const auto method : {VNR_INTERPOLATION_FULL, VNR_INTERPOLATION_VECTORS, VNR_INTERPOLATION_COLOR}) {
+        desc_.interpolation = method;
+        PoisonedContext context(device_, desc_);
+        std::vector<Input> inputs;
+        std::vector<tools::InputTextures> textures;
+        for (size_t frame = 0; frame < kFrames; ++frame) {
+            const Input& input = inputs.emplace_back(real_frame(static_cast<int>(frame)));
+            textures.emplace_back(device_).upload(input.images, desc_, input.frame);
+        }
+        std::deque<HostImage> outputs;
+        while (outputs.size() < kFrames * kMoments.size()) {
+            outputs.emplace_back(device_, Format::kRgba16f, scene_.display, tools::TextureUse{.compute_output = true});
+        }
+        Clip first;
+        for (uint32_t run = 0; run < run_count(3); ++run) {
+            if (run % 2 == 1) context.resize(desc_);
+            context.poison(run);
+            // Each holds another picture, so a pixel that is not written shows.
+            const auto output = [&](size_t index) -> const HostImage& {
+                return outputs[(index + run) % outputs.size()];
+            };
+            for (size_t index = 0; index < outputs.size(); ++index) {
+                const size_t number = index / kMoments.size();
+                vnr_frame frame = inputs[number].frame;
+                frame.reset = number == 0 && run % 2 == 0;
+                frame.same_frames = index % kMoments.size() > 0;
+                frame.moment = kMoments[index % kMoments.size()];
+                FrameTextures images = textures[number].textures();
+                inputs[number].edit(images);
+                images.output = output(index).describe();
+                if (number > 0) images.previous_color = textures[number - 1].textures().color;
+                context.record(frame, images);
+                if (run == 0) first.push_back(output(index).picture());
+            }
+            for (size_t index = 0; index < outputs.size(); ++index) {
+                ASSERT_TRUE(same_bytes(output(index).picture(), first[index]))
+                    << "method " << method << ", run " << run;
+            }
+        }
+        EXPECT_FALSE(same_bytes(first.back(), first[first.size() - 2]));
+        if (!is_long_run()) break;
+    }
 }
 
 // Every input lies at an offset among NaN, and so does the output.

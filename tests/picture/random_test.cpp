@@ -2,6 +2,7 @@
 #include <malloc.h>
 #include <unistd.h>
 
+#include <deque>
 #include <fstream>
 
 #include "core/random_host.hpp"
@@ -23,7 +24,7 @@ bool is_inside(const Place& place, uint32_t x, uint32_t y) {
 class Shot {
 public:
     Shot(Device& device, const vnr_context_desc& desc, const RandomFrame& frame, uint32_t seed, float padding)
-        : device_(device), dice_(seed), padding_(padding) {
+        : device_(device), dice_(seed), padding_(padding), size_(tools::from_api(frame.color.rectangle)) {
         const float reach = desc.conventions.motion_units == VNR_MOTION_IN_PIXELS ? 1.5F : 0.03F;
         const auto color = [this](uint32_t x, uint32_t y, size_t channel) {
             return static_cast<float>((x / 5 + y / 3 + channel) % 3) * 0.4F + dice_.within(0, 0.05F);
@@ -43,6 +44,7 @@ public:
     }
 
     [[nodiscard]] ColorImage picture() const { return output_->picture(); }
+    [[nodiscard]] Size size() const { return size_; }  // of the colour
 
     FrameTextures textures;
 
@@ -71,6 +73,7 @@ private:
     Device& device_;
     Dice dice_;
     float padding_;
+    Size size_;
     std::vector<HostImage> inputs_;
     std::optional<HostImage> output_;
 };
@@ -136,6 +139,76 @@ TEST_P(RandomFrames, GiveFinitePicturesThatNoPaddingPoisonOrRefusedFrameChanges)
         SCOPED_TRACE(naming_seed(run));
         const std::unique_ptr<Device> float16_device = seed_of(run) % 2 == 0 ? open_float16_device() : nullptr;
         EXPECT_NO_THROW(play_twins(float16_device ? *float16_device : device_, GetParam(), seed_of(run)));
+    }
+}
+
+// A RandomHost's frames for interpolation: finished colour at display size, and two moments of each.
+void play_interpolating_twins(Device& device, uint32_t seed) {
+    RandomHost host(seed, vnr_upscaler_find("fast"), VNR_STAGE_COMPUTE, {.rotation = false});
+    const auto describe = [&] {
+        vnr_context_desc desc = host.desc();
+        desc.interpolation = static_cast<vnr_interpolation>(VNR_INTERPOLATION_FULL + (seed + 2) % 3);
+        desc.ui = static_cast<vnr_ui>((seed + 4) / 3 % 3);
+        return desc;
+    };
+    PoisonedContext easy(device, describe());
+    PoisonedContext twin(device, describe());
+    Dice dice(seed);
+    // For each context, the scene and the UI of this frame and of the last.
+    std::array<std::deque<Shot>, 2> shots;
+    for (uint32_t index = 0; index < 24; ++index) {
+        SCOPED_TRACE(testing::Message() << "frame " << index);
+        const bool starts_afresh = index % 12 == 0;
+        if (starts_afresh && index > 0) {
+            host.resize();
+            easy.resize(describe());
+            twin.resize(describe());
+        }
+        RandomFrame next = host.next_frame();
+        const vnr_size size = next.frame.display_size;
+        const vnr_offset margin{size.width > 1 ? 2U : 0U, size.height > 1 ? 1U : 0U};
+        next.color = {{size.width + 2 * margin.x, size.height + 2 * margin.y}, margin, size};
+        next.reactive = {};
+        next.frame.sharpness = 0;
+        if (starts_afresh || next.frame.reset) {
+            easy.poison(0);
+            twin.poison(dice.between(1, 8));
+        }
+        std::array<FrameTextures, 2> textures;
+        for (size_t which = 0; which < shots.size(); ++which) {
+            std::deque<Shot>& own = shots[which];
+            while (own.size() > 2) own.pop_front();
+            for (const uint32_t salt : {0U, 1000U}) {
+                own.emplace_back(device, describe(), next, seed + index + salt, which == 0 ? 0.5F : NAN);
+            }
+            textures[which] = own.end()[-2].textures;
+            if (describe().ui != VNR_UI_NONE) textures[which].ui = own.back().textures.color;
+            if (own.size() == 2 || own[0].size() != own[2].size()) continue;
+            textures[which].previous_color = own[0].textures.color;
+            if (describe().ui == VNR_UI_FOUND) textures[which].previous_ui = own[1].textures.color;
+        }
+
+        for (const bool same_frames : {false, true}) {
+            next.frame.same_frames = same_frames;
+            next.frame.moment = NAN;
+            EXPECT_THROW(twin.record(next.frame, textures[1]), Error);
+            next.frame.moment = std::min(dice.within(0, 1.1F), 1.0F);
+            easy.record(next.frame, textures[0]);
+            twin.record(next.frame, textures[1]);
+            const ColorImage picture = shots[0].end()[-2].picture();
+            ASSERT_TRUE(is_sound(picture, next.output));
+            ASSERT_TRUE(same_bytes(shots[1].end()[-2].picture(), picture));
+        }
+    }
+}
+
+// The seed chooses the method and the UI: nine in a row have every pair.
+TEST(RandomInterpolation, GivesFinitePicturesThatNoPaddingPoisonOrRefusedFrameChanges) {
+    if (!has_compute()) GTEST_SKIP() << "Interpolation needs compute shaders.";
+    const std::unique_ptr<Device> device = tools::open_device(test_device_options());
+    for (uint32_t run = 0; run < run_count(1); ++run) {
+        SCOPED_TRACE(naming_seed(run));
+        EXPECT_NO_THROW(play_interpolating_twins(*device, seed_of(run)));
     }
 }
 

@@ -1,0 +1,28 @@
+find_package(nlohmann_json REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(xcb REQUIRED IMPORTED_TARGET xcb)
+
+set(shaders window.vert window.frag)
+set(arrays kVertexShader kFragmentShader)
+foreach(shader array IN ZIP_LISTS shaders arrays)
+  add_custom_command(
+    OUTPUT ${shader}.inc
+    COMMAND ${VERNIER_GLSLANG} --quiet -V --vn ${array} -o ${shader}.inc ${CMAKE_CURRENT_SOURCE_DIR}/${shader}
+    DEPENDS ${shader}
+    VERBATIM)
+endforeach()
+add_executable(vernier_test_window window.cpp window.vert.inc window.frag.inc)
+target_include_directories(vernier_test_window PRIVATE ../game ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(vernier_test_window PRIVATE vernier_gpu vernier_test_game_parts PkgConfig::xcb)
+
+add_library(hdr_display MODULE hdr_display.c)
+target_include_directories(hdr_display SYSTEM PRIVATE ${VERNIER_VULKAN_INCLUDE_DIR})
+file(GENERATE OUTPUT layers/hdr_display.json INPUT hdr_display.json)
+
+add_executable(layer_tests layer_test.cpp ../../view/child_process.cpp)
+add_dependencies(layer_tests hdr_display vernier_layer vernier_program vernier_test_game vernier_test_window)
+target_include_directories(layer_tests PRIVATE ../..)
+target_compile_definitions(layer_tests PRIVATE
+  VERNIER_PROGRAM="$<TARGET_FILE:vernier_program>" VERNIER_BUILD_FOLDER="${PROJECT_BINARY_DIR}")
+target_link_libraries(layer_tests PRIVATE vernier_profile nlohmann_json::nlohmann_json GTest::gmock_main)
+vernier_add_tests(layer_tests gpu MATRIX_ONLY "*.Every*")

@@ -23,7 +23,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python3 -m train", description=__doc__)
     parser.add_argument("design", choices=DESIGNS)
     parser.add_argument("sequences", nargs="+", type=Path, metavar="SEQUENCE")
-    parser.add_argument("--output", required=True, type=writable, help="the library's are src/techniques/*/*weights.inc")
+    parser.add_argument(
+        "--output", required=True, type=writable, help="the library's are src/techniques/*/*weights.inc"
+    )
     parser.add_argument("--start", type=Path, help="weights to go on from, in place of random ones")
     parser.add_argument("--steps", type=positive, default=Settings.steps)
     parser.add_argument("--batch", type=positive, default=Settings.batch, help="windows in each step")

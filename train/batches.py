@@ -10,7 +10,7 @@ from train.family import Frame, Window, sample_indices, texel_indices
 from train.footage import Footage, cut, take
 from train.sequences import CLOSENESS_SCALE, SAMPLE_CHANNELS
 from train.staging import Stage, draw_stage, spread, stage_closeness, stage_picture
-from train.tracks import RUN_FRAMES, WINDOW_PIXELS, WINDOW_SAMPLES, Tracks, draw_tracks
+from train.tracks import RUN_FRAMES, WINDOW_PIXELS, WINDOW_SAMPLES, Tracks, draw_tracks, tabled
 from train.weights import conditions
 
 TRACK_COUNT = 100_000
@@ -57,8 +57,8 @@ def make_example(footage: Footage, tracks: Tracks, stage: Stage, track: Tensor, 
         scale, origin = rows.render_size / rows.display_size, tracks.pixel_origin[track, when]
         return Window(spread(scale), spread(origin), spread((origin * scale).floor() - LEADING_SAMPLES))
 
-    before = (time - 1).clamp(min=0)
-    frames, window = footage.rows(tracks.frame_numbers[track, time]), window_at(time)
+    now, before = tabled(time), tabled((time - 1).clamp(min=0))
+    frames, window = footage.rows(tracks.frame_numbers[track, now]), window_at(now)
     samples = cut(
         footage.samples, frames.first_sample, frames.render_size, window.sample_origin.flatten(1), WINDOW_SAMPLES
     )
@@ -87,10 +87,10 @@ def make_example(footage: Footage, tracks: Tracks, stage: Stage, track: Tensor, 
         render_size,
         jitter,
         spread(frames.exposure / footage.frames.exposure[tracks.frame_numbers[track, before]]),
-        spread(tracks.reset[track, time]),
+        spread(tracks.reset[track, now]),
         tone_mapped,
     )
-    age, light_changes = tracks.age[track, time], (staging.light_step != 1).any(1)
+    age, light_changes = tracks.age[track, now] + time - now, (staging.light_step != 1).any(1)
     scrolls = (staging.scroll != 0).any(1)
     since_event = torch.where(light_changes | staging.has_card | scrolls, time - staging.event_time, -1)
     at_rest = tracks.frozen[track] & (staging.pan == 0).all(1) & ~(scrolls & (since_event >= 0))

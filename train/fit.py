@@ -41,7 +41,8 @@ def train_frame(
 
 def fused(function: Function, device: torch.device) -> Function:
     """Compiling takes a minute, and pays only on a GPU."""
-    return vars(torch)["compile"](function, dynamic=False) if device.type == "cuda" else function
+    options = {"unroll_reductions_threshold": 10}  # a sum over 3x3 taps is then no kernel of its own
+    return vars(torch)["compile"](function, dynamic=False, options=options) if device.type == "cuda" else function
 
 
 def carried(tensor: Tensor) -> Tensor:

@@ -12,7 +12,9 @@ WINDOW_PIXELS = 64
 WINDOW_SAMPLES = WINDOW_PIXELS + 4  # enough at a ratio of 1
 # Gradients flow through this many frames. Memory is carried on from one such run to the next.
 RUN_FRAMES = 8
-LONGEST_TRACK = 12 * RUN_FRAMES
+TABLED_FRAMES = 12 * RUN_FRAMES
+# A few frozen tracks go on beyond their tables, so that a slow drift shows and is trained away.
+LONGEST_TRACK = 1200
 
 
 class Tracks(NamedTuple):
@@ -27,6 +29,12 @@ class Tracks(NamedTuple):
     tone_mapped: Tensor
     object_motion: Tensor
     reactive: Tensor
+
+
+def tabled(time: Tensor) -> Tensor:
+    """The column of a track's tables. Beyond them, their second half repeats."""
+    half = TABLED_FRAMES // 2
+    return torch.minimum(time, half + time % half)
 
 
 def follow_motion(footage: Footage, frame_numbers: Tensor, start: Tensor, following: Tensor) -> Tensor:
@@ -45,10 +53,11 @@ def draw_tracks(footage: Footage, count: int) -> Tracks:
     dice = Dice(count, footage.device)
     chosen = torch.multinomial(1.0 + 0.6 * footage.sequences.frozen, count, replacement=True)
     first_frame, length, frozen, calm = (column[chosen] for column in footage.sequences[:4])
-    time = torch.arange(LONGEST_TRACK, device=footage.device)
+    time = torch.arange(TABLED_FRAMES, device=footage.device)
     frame_numbers = first_frame[:, None] + time % length[:, None]
     # A frozen sequence can go round again, which shows the network what comes long after a cut.
     looping = frozen & dice.chance(0.7)
+    looped_length = TABLED_FRAMES * dice.log_between(1, LONGEST_TRACK / TABLED_FRAMES) ** dice.chance(0.12)
     reset = (footage.frames.reset[frame_numbers] & ~looping[:, None]) | (time == 0)
     age = time - (time * reset).cummax(1).values
     # Most of a game is played long after a cut, in motion too.
@@ -68,7 +77,7 @@ def draw_tracks(footage: Footage, count: int) -> Tracks:
         follow_motion(footage, frame_numbers, start, ~calm & dice.chance(0.8)),
         reset,
         age,
-        torch.where(looping, torch.full_like(length, LONGEST_TRACK), length.clamp(max=LONGEST_TRACK)),
+        torch.where(looping, looped_length.long(), length.clamp(max=TABLED_FRAMES)),
         frozen,
         calm,
         2 ** (stops[:, None] + dice.between(-0.3, 0.3, 3)),

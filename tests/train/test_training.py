@@ -9,10 +9,10 @@ import pytest
 import torch
 
 from train.designs import DESIGNS
-from train.family import Frame, Window
 from train.loss import to_display
-from train.sequences import CLOSENESS_SCALE, SAMPLE_CHANNELS, read_image, read_sequence
+from train.sequences import read_image, read_sequence
 from train.weights import conditions, read_table, write_table
+from train.whole import whole_frames
 
 ROOT = Path(__file__).parents[2]
 # Each design's weights, and the flags that run it.
@@ -50,40 +50,13 @@ def shipped_weights(name):
 
 def model_pictures(name, folder, leanest):
     """Yields each whole frame as the model upscales it, tone mapped, with its exposure."""
-
-    def pair(x, y):
-        return torch.tensor([x, y], dtype=torch.float32).reshape(1, 2, 1, 1)
-
-    def number(value):
-        return torch.tensor(value).reshape(1, 1, 1, 1)
-
     design = DESIGNS[name]
     frames, table = read_sequence(folder, CPU), read_table(shipped_weights(name), design.layout)
     (height, width), (rows, columns) = frames[0].truth.shape[:2], frames[0].samples.shape[:2]
-    window = Window(pair(columns / width, rows / height), pair(0, 0), pair(-1, -1))
     memory = design.blank_memory(1, (height, width), (rows + 2, columns + 2), CPU)
-    for age, given in enumerate(frames):
-        samples = torch.nn.functional.pad(given.samples.permute(2, 0, 1)[None].float(), (1, 1, 1, 1), mode="replicate")
-        color, reactive, object_motion, closeness = samples.split(SAMPLE_CHANNELS, dim=1)
-        frame = Frame(
-            color,
-            reactive * (not leanest),
-            closeness / CLOSENESS_SCALE,
-            object_motion,
-            number(not leanest),
-            given.reprojection[None],
-            pair(0, 0),
-            window,
-            window,
-            number(0.0),
-            pair(columns, rows),
-            pair(*given.jitter),
-            number(given.exposure / frames[max(age - 1, 0)].exposure),
-            number(age == 0),
-            number(leanest),
-        )
-        flags = map(torch.tensor, (leanest, not leanest, not leanest, age))
-        row = conditions(1 / window.samples_per_pixel.flatten(), *flags)[None] @ table
+    for (frame, age), given in zip(whole_frames(frames, leanest), frames, strict=True):
+        flags = map(torch.tensor, (leanest, not leanest, not leanest, int(age)))
+        row = conditions(1 / frame.window.samples_per_pixel.flatten(), *flags)[None] @ table
         result = design.upscale(frame, memory, design.layout.unpack(row))
         memory = result.memory
         yield result.tone_mapped[0], given.exposure

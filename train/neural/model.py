@@ -13,8 +13,8 @@ from train.neural.network import Weights, apply_layer
 from train.neural.prepare import Memory, Prepared, prepare
 
 STATE_CHANNELS = 8
-# In samples that fell right on the pixel: the most that history can weigh, and from where on it is no longer filtered.
-MOST_WEIGHT, SETTLED_WEIGHT = 64.0, 32.0
+# The most that history can weigh, in samples that fell right on the pixel.
+MOST_WEIGHT = 64.0
 # The nearest sample keeps this weight, however far it lies.
 LEAST_WEIGHT = 1e-4
 # The encoded contrast below which the resolve's features fade out.
@@ -128,7 +128,8 @@ def resolve(frame: Frame, samples: Samples, pixels: Pixels, prepared: Prepared, 
     for tap, part in zip(decided[9:14], shape, strict=True):
         change = change + part * (0.1 * tap).clamp(-MOST_TAP, MOST_TAP)
     history = warped + prepared.far * saturate_output(0.15 + 0.5 * decided.far)
-    history = history + change * (1 - kept / SETTLED_WEIGHT).clamp(min=0)
+    # History that is not in doubt is not filtered, or a still picture would drift.
+    history = history + change * (1 + 0.5 * decided.doubt).clamp(0, 1)
     unclamped_reach = 0.7 + 0.5 * decided.reach
     reach = saturate_output(unclamped_reach).square()
     history = (color + torch.minimum(torch.maximum(history - color, -reach), reach)).clamp(0, 1)

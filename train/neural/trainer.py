@@ -70,7 +70,7 @@ class Trainer:
 
     def learn_from_run(self) -> None:
         weights = {name: matrix.detach().requires_grad_() for name, matrix in self.weights.items()}
-        memory = Memory(*map(carried, self.memory[:-1]), self.memory.level)
+        memory = Memory(*map(carried, self.memory))._replace(level=self.memory.level)
         tally, scores = self.tally._replace(error=carried(self.tally.error)), []
         for offset in range(RUN_FRAMES):
             example = self.example_at(self.footage, *self.playlist, self.track, self.time + offset)

@@ -7,6 +7,12 @@ add_library(vernier_random_host OBJECT random_host.cpp)
 target_include_directories(vernier_random_host PRIVATE ${PROJECT_SOURCE_DIR}/tests ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(vernier_random_host PUBLIC vernier::vernier)
 
+find_package(ZLIB REQUIRED)
+add_library(vernier_weights_file INTERFACE)
+target_link_libraries(vernier_weights_file INTERFACE ZLIB::ZLIB)
+target_compile_definitions(vernier_weights_file INTERFACE
+  VERNIER_SHIPPED_WEIGHTS="${PROJECT_SOURCE_DIR}/src/techniques/neural/default.vnrw")
+
 # Compiled as a user would, with no optimiser and nothing of ours.
 add_library(vernier_averager OBJECT averager.cpp)
 target_include_directories(vernier_averager PRIVATE ${PROJECT_SOURCE_DIR}/tests ${CMAKE_CURRENT_BINARY_DIR})
@@ -48,11 +54,12 @@ add_executable(core_cpu_tests
 vernier_add_output_hook(core_cpu_tests fast_hook hook.glsl UPSCALERS fast STAGES fragment)
 target_include_directories(core_cpu_tests SYSTEM PRIVATE ${VERNIER_SPIRV_INCLUDE_DIR})
 if(NOT BUILD_SHARED_LIBS) # these reach behind the C API
-  target_sources(core_cpu_tests PRIVATE auto_search_test.cpp technique_test.cpp timeline_test.cpp)
+  target_sources(core_cpu_tests PRIVATE auto_search_test.cpp network_test.cpp technique_test.cpp timeline_test.cpp)
 endif()
 target_sources(core_cpu_tests PRIVATE custom_test.cpp) # last, since what it registers stays
 target_compile_definitions(core_cpu_tests PRIVATE VERNIER_PROJECT_VERSION="${PROJECT_VERSION}")
-target_link_libraries(core_cpu_tests PRIVATE vernier_averager vernier_random_host vernier_vulkan_spy GTest::gtest_main)
+target_link_libraries(core_cpu_tests PRIVATE vernier_averager vernier_random_host vernier_vulkan_spy vernier_weights_file
+                      GTest::gmock GTest::gtest_main)
 add_dependencies(core_cpu_tests vernier_headers_alone)
 vernier_add_tests(core_cpu_tests cpu SHARDS 2)
 

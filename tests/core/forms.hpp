@@ -26,7 +26,9 @@ inline std::ostream& operator<<(std::ostream& stream, const Form& form) {
 inline auto every_form() {
     std::vector<Form> forms;
     for (const vnr_upscaler* upscaler : upscalers()) {
-        forms.push_back({upscaler, VNR_STAGE_FRAGMENT});
+        if (!upscaler->compute_only) {
+            forms.push_back({upscaler, VNR_STAGE_FRAGMENT});
+        }
         forms.push_back({upscaler, VNR_STAGE_COMPUTE});
     }
     return testing::ValuesIn(forms);

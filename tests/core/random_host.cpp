@@ -61,6 +61,7 @@ float Dice::within(float least, float most) {
 RandomHost::RandomHost(uint32_t seed, const vnr_upscaler* upscaler, vnr_stage stage, Abilities abilities)
     : dice_(Digest().add(seed).add(upscaler->id).add(stage).value()) {
     desc_.upscaler = upscaler;
+    desc_.inference = abilities.inference;
     desc_.frames_in_flight = dice_.between(0, 3);
     choose_conventions();
     desc_.options = choose_options(stage);
@@ -80,7 +81,7 @@ vnr_options RandomHost::choose_options(vnr_stage stage) {
     const vnr_upscaler& upscaler = *desc_.upscaler;
     const vnr_alpha alpha = dice_.up_to(VNR_ALPHA_UNTOUCHED);
     const bool has_alpha = alpha == VNR_ALPHA_UPSCALED ? upscaler.upscales_alpha : upscaler.keeps_alpha;
-    return {.stage = stage,
+    return {.stage = upscaler.compute_only ? VNR_STAGE_COMPUTE : stage,
             .motion = dice_.up_to(VNR_MOTION_OBJECTS),
             .alpha = has_alpha ? alpha : VNR_ALPHA_OPAQUE,
             .precision = dice_.up_to(VNR_PRECISION_FP16),

@@ -51,6 +51,7 @@ public:
     struct Abilities {
         bool compute = true;
         bool rotation = true;
+        vnr_inference inference = VNR_INFERENCE_AUTO;
     };
 
     static constexpr uint32_t kLargestSide = 80;  // of the display; offsets add a few pixels

@@ -142,13 +142,19 @@ TEST_P(Failure, InAResizeOrAFrameChangesNoLaterCommand) {
 TEST_P(Failure, InCreatingAPassListLeavesNothing) {
     desc_.options.still_camera = VNR_STILL_CAMERA_NEVER;  // fewer shaders to write
     for (const vnr_language language : {VNR_LANGUAGE_SPIRV, VNR_LANGUAGE_ESSL}) {
-        const vnr_list_desc list_desc{.language = language, .callbacks = device_desc_.callbacks};
+        if (language == VNR_LANGUAGE_ESSL && desc_.upscaler->takes_weights) {
+            continue;
+        }
+        const vnr_list_desc list_desc{
+            .version = VNR_PASS_LIST_VERSION, .language = language, .callbacks = device_desc_.callbacks};
         fail_each_in_creating([&] { return vnr_list_context_create(&desc_, &list_desc, out(context_)); });
     }
 }
 
 TEST_P(FastFailure, InTheDeviceTheHelpersAndTheQueriesLeavesNothing) {
     EXPECT_EQ(fail_each_in_turn([&] { return create_device(); }), 1);
+    device_desc_.shader_float16 = device_desc_.cooperative_matrix = true;
+    EXPECT_EQ(fail_each_in_turn([&] { return create_device(); }), 2);
     for (const auto create_helper : {vnr_vk_camera_motion_create, vnr_vk_reactive_mask_create}) {
         fail_each_in_creating([&] { return create_helper(device_.get(), &desc_, &vk_desc_, out(context_)); });
     }

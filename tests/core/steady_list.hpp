@@ -11,7 +11,8 @@ namespace vernier::tests {
 // A context with no backend, and the passes of its steady frame.
 struct SteadyList {
     explicit SteadyList(const vnr_context_desc& desc, const vnr_steady_frame& frame = {},
-                        const vnr_list_desc& list_desc = {}) {
+                        vnr_list_desc list_desc = {}) {
+        list_desc.version = VNR_PASS_LIST_VERSION;
         check(vnr_list_context_create(&desc, &list_desc, out(context)));
         check(vnr_list_context_resources(context.get(), &resources));
         check(vnr_list_steady_frame(context.get(), &frame, &list));

@@ -48,6 +48,9 @@ TEST_F(TilerTest, NoTargetIsLoadedButAnOutputWhoseAlphaIsKept) {
     desc_.max_output_offset = images_.output.offset = {8, 16};
     images_.output.size = {512, 512};
     for (const vnr_upscaler* upscaler : upscalers()) {
+        if (upscaler->compute_only) {
+            continue;
+        }
         desc_.upscaler = upscaler;
         for (const vnr_options& form :
              {vnr_options{}, vnr_options{.passes = VNR_PASSES_ONE}, vnr_options{.output = VNR_OUTPUT_OFF_SCREEN}}) {

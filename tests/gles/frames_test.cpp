@@ -124,7 +124,7 @@ TEST_F(FramesTest, EveryUpscalerGivesTheSamePictureWithoutFloatTargets) {
         GTEST_SKIP() << "Float targets are in this version's core.";
     }
     for (const vnr_upscaler* upscaler : upscalers()) {
-        if (!std::string_view(upscaler->id).starts_with("vernier.")) {
+        if (!std::string_view(upscaler->id).starts_with("vernier.") || upscaler->takes_weights) {
             continue;
         }
         const auto play = [&] {

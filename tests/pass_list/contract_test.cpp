@@ -54,7 +54,7 @@ TEST_P(EveryList, UsesImagesOnlyAsDescribedAndReadsNothingUnwritten) {
     desc_.upscaler = GetParam().upscaler;
     desc_.max_render_size = {};
     desc_.options = {.stage = GetParam().stage, .sharpen = desc_.upscaler->can_sharpen};
-    list_desc_.language = VNR_LANGUAGE_HLSL;
+    list_desc_ = {.version = VNR_PASS_LIST_VERSION, .language = VNR_LANGUAGE_HLSL};
     check(create());
     EXPECT_EQ(resources_.constant_bytes % 16, 0U);
 
@@ -76,6 +76,15 @@ TEST_P(EveryList, UsesImagesOnlyAsDescribedAndReadsNothingUnwritten) {
                 EXPECT_TRUE(image.sampled && (number < VNR_IMAGE_OWN || is_history || written.contains(number)))
                     << image.name;
                 EXPECT_THAT(targets, testing::Not(testing::Contains(number)));
+            }
+            for (uint32_t place = 0; place < pipeline.buffer_count; ++place) {
+                const uint32_t number = pass.buffers[place];
+                const vnr_list_image& buffer = resources_.images[number];
+                EXPECT_GT(buffer.buffer_bytes, 0U) << buffer.name;
+                if (pipeline.buffers[place].written) {
+                    written.insert(number);
+                }
+                EXPECT_NE(written.contains(number), buffer.contents != nullptr) << buffer.name;
             }
             std::set<uint32_t> widths;
             for (const uint32_t number : targets) {
@@ -214,6 +223,12 @@ TEST_F(List, RefusesWhatItCannotGiveAndSaysWhy) {
     expect_refusal(with({.language = VNR_LANGUAGE_ESSL, .output_format = VNR_FORMAT_RGB10_A2}), VNR_ERROR_FORMAT,
                    "rgb10_a2");
 
+    desc_.upscaler = vnr_upscaler_find("neural");
+    expect_refusal(with({.version = 1}), VNR_ERROR_UNSUPPORTED, "vernier.neural needs a host that has the buffers");
+    expect_refusal(with({.version = 2, .language = VNR_LANGUAGE_ESSL}), VNR_ERROR_UNSUPPORTED,
+                   "vernier.neural has only");
+
+    desc_.upscaler = vnr_upscaler_find("fast");
     desc_.options.stage = VNR_STAGE_FRAGMENT;
     check(with({.language = VNR_LANGUAGE_HLSL}));
     expect_refusal(vnr_list_record(context_.get(), &frame_, nullptr, &list_), VNR_ERROR_NULL, "list_frame");

@@ -39,10 +39,11 @@ std::vector<uint32_t> compile_hlsl(const vnr_code& code, VkShaderStageFlagBits s
         if (const size_t at = text.find("RWTexture2D<float4> output_target"); at != std::string::npos) {
             text.insert(at, "[[spv::format_rgba16f]] ");
         }
+        const std::string shift = std::to_string(kFirstStorageBinding);
         words = run_glslang(text, "pass." + name + ".hlsl",
                             "-V --target-env vulkan1.1 -e main -o out.spv --nan-clamp --invert-y --no-storage-format "
                             "--shift-image-binding " +
-                                std::to_string(kFirstStorageBinding));
+                                shift + " --shift-UAV-binding " + shift);
     }
     return words;
 }
@@ -123,9 +124,12 @@ protected:
     }
 
     std::vector<uint16_t> by_list(vnr_language language, const example::ShaderCompiler& compiler) {
-        example::ListedUpscaler upscaler(
-            device_, desc_, {.language = language, .float16 = device_.has_shader_float16(), .unequal_targets = true},
-            kOutputFormat, compiler);
+        example::ListedUpscaler upscaler(device_, desc_,
+                                         {.version = VNR_PASS_LIST_VERSION,
+                                          .language = language,
+                                          .float16 = device_.has_shader_float16(),
+                                          .unequal_targets = true},
+                                         kOutputFormat, compiler);
         for (size_t number = 0; number < inputs_.size(); ++number) {
             if (inputs_[number] != nullptr) {
                 upscaler.set_image(static_cast<vnr_image>(number), *inputs_[number]);

@@ -44,6 +44,9 @@ protected:
 INSTANTIATE_TEST_SUITE_P(Every, Texts, every_form(), testing::PrintToStringParamName());
 
 TEST_P(Texts, EsslIsValidInTheLeastVersionByTheReferenceCompiler) {
+    if (desc_.upscaler->takes_weights) {
+        GTEST_SKIP() << "a network has no ESSL";
+    }
     const SteadyList steady(desc_, {}, {.language = VNR_LANGUAGE_ESSL});
     for (const vnr_pass& pass : steady.passes()) {
         const vnr_list_pipeline& pipeline = steady.resources.pipelines[pass.pipeline];
@@ -72,6 +75,9 @@ TEST_P(Texts, MslDeclaresWhatItsPipelineLists) {
             const std::string kind = draws_ ? " [[color(" : " [[texture(";
             EXPECT_THAT(text, HasSubstr(target.name + kind + std::to_string(target.slot) + ")]]"));
         }
+        for (const vnr_list_buffer& buffer : std::span(pipeline.buffers, pipeline.buffer_count)) {
+            EXPECT_THAT(text, HasSubstr("[[buffer(" + std::to_string(buffer.slot) + ")]]")) << buffer.name;
+        }
         EXPECT_EQ(count_of("[[color(", text), draws_ ? pipeline.target_count : 0);
     }
 }
@@ -84,6 +90,11 @@ TEST_P(Texts, HlslSuitsDirect3D11) {
         EXPECT_EQ(count_of(": SV_Target", text), draws_ ? pipeline.target_count : 0);
         for (const vnr_list_target& target : std::span(pipeline.targets, pipeline.target_count)) {
             EXPECT_LT(target.slot, 8U);
+        }
+        for (const vnr_list_buffer& buffer : std::span(pipeline.buffers, pipeline.buffer_count)) {
+            const std::string place = (buffer.written ? "u" : "t") + std::to_string(buffer.slot);
+            EXPECT_EQ(count_of("register(" + place + ")", text), 1U) << buffer.name;
+            EXPECT_LT(buffer.slot, buffer.written ? 8U : 128U);
         }
         if (draws_) {
             const auto without_names = [](std::string_view members) {

@@ -13,6 +13,7 @@ add_executable(picture_tests
   history_test.cpp
   interpolation_test.cpp
   isolation_test.cpp
+  network_test.cpp
   opengl_test.cpp
   output_test.cpp
   picture_test.cpp

@@ -42,7 +42,7 @@ protected:
     std::vector<Device*> devices_{&device_};
 };
 INSTANTIATE_TEST_SUITE_P(, HalfPrecision, testing::ValuesIn(forms_where([](const vnr_upscaler& upscaler) {
-                             return !is_rival(upscaler);
+                             return !is_rival(upscaler) && !upscaler.takes_weights;
                          })),
                          testing::PrintToStringParamName());
 

@@ -136,6 +136,39 @@ TEST_P(TemporalUpscaler, AStillFlareDoesNotShimmerWithOrWithoutAReactiveMask) {
     }
 }
 
+// Each lap ends as well as it does in a context that started a little earlier.
+void expect_no_drift(Device& device, const vnr_context_desc& desc, const TestScene& scene) {
+    constexpr int kFrames = 2000;
+    constexpr int kLap = 250;
+    constexpr int kYouth = 3 * kSettled;
+    const ColorImage black(scene.display);
+    Player old(device, desc);
+    Player young(device, desc);
+    for (int frame = 0; frame < kFrames; ++frame) {
+        Input input = scene.input(frame, desc);
+        const ColorImage picture = old.step(input);
+        ASSERT_TRUE(is_finite_and_not_negative(picture)) << frame;
+        const int left = kLap - 1 - frame % kLap;
+        if (left > kYouth) {
+            continue;
+        }
+        input.frame.reset = left == kYouth;
+        const ColorImage fresh = young.step(input);
+        if (left == 0) {
+            const ColorImage truth = scene.truth(frame);
+            EXPECT_GT(psnr(picture, truth), psnr(fresh, truth) - 0.2) << frame;
+            EXPECT_NEAR(remnant(picture, fresh, black), 1, 0.004) << "brightness, " << frame;
+            EXPECT_LT(largest_difference(picture, truth), largest_difference(fresh, truth) + 0.05F) << frame;
+        }
+    }
+}
+
+TEST_P(TrainedUpscaler, TwoThousandFramesOfAStillSceneDoNotDrift) { expect_no_drift(device_, desc_, {.card = Card{}}); }
+
+TEST_P(TrainedUpscaler, TwoThousandFramesOfASlowSceneDoNotDrift) {
+    expect_no_drift(device_, desc_, {.card = Card{.velocity = {0.021F, 0.004F}}, .pan = {0.013F, -0.002F}});
+}
+
 TEST_P(EveryUpscaler, GivesTheSameBytesInANewContextAndAfterAReset) {
     const Clip first = Player(device_, desc_).play(busy_scene(), 8);
     Player player(device_, desc_);
@@ -145,8 +178,8 @@ TEST_P(EveryUpscaler, GivesTheSameBytesInANewContextAndAfterAReset) {
 }
 
 TEST_P(EveryUpscaler, GivesTheSamePictureWhenFramesSwitchToTheOtherStage) {
-    if (!has_compute()) {
-        GTEST_SKIP() << "OpenGL ES 3.0 has one stage";
+    if (!has_compute() || desc_.upscaler->compute_only) {
+        GTEST_SKIP() << "there is one stage";
     }
     constexpr int kFrames = 16;
     vnr_options other = desc_.options;

@@ -27,7 +27,8 @@ public:
               .other_options = &lean_,
               .other_option_count = 1,
               // OpenGL must be right even when the GPU is further behind than the host said.
-              .frames_in_flight = on_vulkan() ? kFrames : 1U} {
+              .frames_in_flight = on_vulkan() ? kFrames : 1U,
+              .inference = tested_inference()} {
         TestScene scene = busy_scene();
         scene.display = tools::from_api(desc_.display_size);
         scene.ratio = [](int frame) { return std::array{2.0F, 1.5F, 1.0F, 3.0F, 1.0F, 1.7F}[frame]; };
@@ -103,7 +104,7 @@ TEST_P(Poison, ChangesNoByteOfAnyRun) {
     Rerun rerun(GetParam());
     const uint32_t runs = run_count(3);
     EXPECT_EQ(rerun.count_differences(device_, VNR_PRECISION_FP32, runs), 0) << "fp32";
-    if (!is_long_run() || is_rival(*desc_.upscaler)) {  // which has no other precision
+    if (!is_long_run() || is_rival(*desc_.upscaler) || desc_.upscaler->takes_weights) {  // which ignore the option
         return;
     }
     EXPECT_EQ(rerun.count_differences(device_, VNR_PRECISION_FP16, runs), 0) << "mediump";

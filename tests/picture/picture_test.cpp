@@ -31,8 +31,10 @@ INSTANTIATE_TEST_SUITE_P(, TrainedUpscaler, testing::ValuesIn(forms_where(is_tra
 std::vector<Form> all_forms() {
     std::vector<Form> forms;
     for (const vnr_upscaler* upscaler : upscalers()) {
-        forms.push_back({upscaler, VNR_STAGE_FRAGMENT});
-        if (has_compute()) {
+        if (!upscaler->compute_only) {
+            forms.push_back({upscaler, VNR_STAGE_FRAGMENT});
+        }
+        if (upscaler->takes_weights ? on_vulkan() : has_compute()) {
             forms.push_back({upscaler, VNR_STAGE_COMPUTE});
         }
     }
@@ -46,6 +48,12 @@ std::vector<Form> forms_where(const std::function<bool(const vnr_upscaler&)>& te
                (form.upscaler == vnr_upscaler_find("sgsr2-3pass") && form.stage == VNR_STAGE_FRAGMENT);
     });
     return found;
+}
+
+std::unique_ptr<Device> open_device_for(const vnr_upscaler& upscaler) {
+    tools::DeviceOptions options = test_device_options();
+    options.prefer_float16 = upscaler.takes_weights;
+    return tools::open_device(options);
 }
 
 bool is_rival(const vnr_upscaler& upscaler) {

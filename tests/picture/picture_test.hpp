@@ -20,17 +20,20 @@ struct Form {
 // "fast_compute"
 std::ostream& operator<<(std::ostream& stream, const Form& form);
 
-// Both stages of each registered upscaler. OpenGL ES 3.0 gets the fragment stages.
+// The stages of each registered upscaler. OpenGL ES 3.0 gets the fragment stages, and only Vulkan a network.
 std::vector<Form> all_forms();
 // Those whose upscaler passes the test. sgsr2-3pass, whose draws are much like sgsr2's, comes as compute alone.
 std::vector<Form> forms_where(const std::function<bool(const vnr_upscaler&)>& test);
+
+// A network gets halves and cooperative matrices, where the device has them.
+std::unique_ptr<Device> open_device_for(const vnr_upscaler& upscaler);
 
 // Our implementation of another maker's algorithm. It owes the library's contract, but not our picture quality.
 bool is_rival(const vnr_upscaler& upscaler);
 
 // Runs for every registered upscaler in both stages.
 class EveryUpscaler : public testing::TestWithParam<Form> {
-    const std::unique_ptr<Device> owned_device_ = tools::open_device(test_device_options());
+    const std::unique_ptr<Device> owned_device_ = open_device_for(*GetParam().upscaler);
 
 protected:
     Device& device_ = *owned_device_;
@@ -38,7 +41,8 @@ protected:
     vnr_context_desc desc_{.upscaler = GetParam().upscaler,
                            .display_size = {96, 64},
                            .conventions = {.depth = VNR_DEPTH_REVERSED_INFINITE, .y_axis = VNR_Y_UP},
-                           .options = {.stage = GetParam().stage, .motion = VNR_MOTION_IMAGE}};
+                           .options = {.stage = GetParam().stage, .motion = VNR_MOTION_IMAGE},
+                           .inference = tested_inference()};
 
 public:
     // A rival's hard thresholds turn a rounding into a step, and its history is slower to forget.

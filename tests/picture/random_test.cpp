@@ -96,7 +96,8 @@ INSTANTIATE_TEST_SUITE_P(, RandomFrames, testing::ValuesIn(all_forms()), testing
 
 // One context has it easy. Its twin gets poison before a reset, NaN round its inputs, and a mistake before each frame.
 void play_twins(Device& device, const Form& form, uint32_t seed) {
-    RandomHost host(seed, form.upscaler, form.stage, {.compute = has_compute(), .rotation = on_vulkan()});
+    RandomHost host(seed, form.upscaler, form.stage,
+                    {.compute = has_compute(), .rotation = on_vulkan(), .inference = tested_inference()});
     PoisonedContext easy(device, host.desc(), host.quarter_turns());
     PoisonedContext twin(device, host.desc(), host.quarter_turns());
     Dice dice(seed);

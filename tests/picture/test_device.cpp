@@ -35,6 +35,19 @@ tools::DeviceOptions test_device_options() {
     return options;
 }
 
+vnr_inference tested_inference() {
+    const std::map<std::string, vnr_inference> forms = {{"auto", VNR_INFERENCE_AUTO},
+                                                        {"matrices", VNR_INFERENCE_MATRICES},
+                                                        {"fp16", VNR_INFERENCE_FP16},
+                                                        {"fp32", VNR_INFERENCE_FP32}};
+    const char* name = std::getenv("VERNIER_TEST_INFERENCE");
+    const auto found = forms.find(name != nullptr ? name : "auto");
+    if (found == forms.end()) {
+        throw std::runtime_error("VERNIER_TEST_INFERENCE must be auto, matrices, fp16 or fp32");
+    }
+    return found->second;
+}
+
 std::unique_ptr<tools::Device> open_float16_device() {
     tools::DeviceOptions options = test_device_options();
     options.prefer_float16 = true;

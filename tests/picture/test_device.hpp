@@ -16,4 +16,7 @@ std::unique_ptr<tools::Device> open_float16_device();
 inline bool on_vulkan() { return test_device_options().backend == tools::Backend::kVulkan; }
 inline bool has_compute() { return !test_device_options().es30; }
 
+// As VERNIER_TEST_INFERENCE says.
+vnr_inference tested_inference();
+
 }  // namespace vernier::tests

@@ -8,7 +8,8 @@ if(VERNIER_BUILD_EXAMPLES)
   target_compile_definitions(dump_tests PRIVATE VERNIER_EXAMPLES="$<TARGET_FILE_DIR:vernier_example>")
 endif()
 target_link_libraries(dump_tests PRIVATE
-  vernier::dump vernier_gl_context vernier_mistakes vernier_test_device nlohmann_json::nlohmann_json GTest::gmock)
+  vernier::dump vernier_gl_context vernier_mistakes vernier_test_device vernier_weights_file
+  nlohmann_json::nlohmann_json GTest::gmock)
 vernier_add_tests(dump_tests gpu)
 
 vernier_test_on(es32 VERNIER_TEST_ON=es32 dump_tests "Each/*/1:*.KeepsEveryBit*:*.TheExamples*")

@@ -22,6 +22,6 @@ add_executable(program_tests backends_program_test.cpp hold_program_test.cpp pic
 add_dependencies(program_tests statistics_layer vernier_program)
 target_compile_definitions(program_tests PRIVATE VERNIER_PROGRAM="$<TARGET_FILE:vernier_program>" TEST_LAYERS="${layers}")
 target_link_libraries(program_tests PRIVATE
-  vernier_metrics vernier_picture_samples vernier_runner nlohmann_json::nlohmann_json SPIRV-Tools-static GTest::gmock
-  GTest::gtest_main)
+  vernier_metrics vernier_picture_samples vernier_runner vernier_weights_file nlohmann_json::nlohmann_json
+  SPIRV-Tools-static GTest::gmock GTest::gtest_main)
 vernier_add_tests(program_tests gpu)

@@ -9,6 +9,7 @@
 #include "sequence/exr.hpp"
 #include "sequence/files.hpp"
 #include "sequence/sequence_writer.hpp"
+#include "support/weights_file.hpp"
 #include "vernier/vernier.hpp"
 
 namespace vernier::tests {
@@ -122,11 +123,57 @@ TEST_F(Program, UpscalesAFlatPictureToItselfInEveryVariant) {
         write_exr(sequence_.folder / frame.files.color, ColorImage(frame.parameters.render_size, 3.0F));
     const DisplayImage expected = to_display(ColorImage(kDisplay, 3.0F), 0.5F);
     for (const vnr_upscaler* upscaler : upscalers()) {
+        if (upscaler->takes_weights) continue;  // It is slow to compile, and tests/picture has it.
         for (const char* options : {"", "--stage compute", "--tone-mapped --camera-motion"}) {
             const ColorImage result = upscaled(std::string(options) + " --upscaler " + upscaler->id);
             EXPECT_GT(psnr(difference(to_display(result, 0.5F), expected)), 50) << upscaler->id << " " << options;
         }
     }
+}
+
+TEST_F(Program, RefusesBadWeightsByName) {
+    const std::string good = WeightsFile().bytes();
+    write_file(folder_ / "good.vnrw", good);
+    write_file(folder_ / "cut.vnrw", good.substr(0, 100));
+    write_file(folder_ / "huge.vnrw", "");
+    fs::resize_file(folder_ / "huge.vnrw", 1U << 30U);
+    expect_refusal("upscale in out --weights cut.vnrw", "cannot use cut.vnrw: weights is truncated");
+    expect_refusal("shaders out --weights in/sequence.json", "not a weights file");
+    expect_refusal("upscale in out --weights nowhere.vnrw", "nowhere.vnrw: No such file");
+    expect_refusal("upscale in out --weights in", "in: Is a directory");
+    expect_refusal("bench --weights huge.vnrw", "over 16 MiB");
+    expect_refusal("upscale in out --weights good.vnrw --upscaler fast", "vernier.fast does not take --weights");
+    expect_refusal("upscale in out --upscaler neural --stage fragment", "does not take --stage fragment");
+    expect_refusal("upscale in out --upscaler neural --backend gles", "vernier.neural does not run on OpenGL");
+    expect_refusal("shaders out --upscaler neural --inference matrices", "VK_KHR_cooperative_matrix");
+    EXPECT_FALSE(fs::exists(folder_ / "out"));
+}
+
+TEST_F(Program, ExportsANetworkWithItsBuffersAndWeights) {
+    write_file(folder_ / "own.vnrw", altered_weights());
+    const json report = report_of("shaders out --upscaler neural --target hlsl");
+    EXPECT_EQ(report["form"]["inference"], "fp16");
+    const std::string shipped = contents_of(folder_ / "out/weights.bin");
+    const json& buffers = report["passes"][0]["buffers"];
+    EXPECT_TRUE(std::ranges::any_of(buffers, [&](const json& buffer) {
+        const json& image = report["images"][buffer["image"].get<size_t>()];
+        return image.value("contents", "") == "weights.bin" && image["buffer_bytes"] == shipped.size();
+    }));
+    report_of("shaders out --weights own.vnrw --target hlsl");
+    EXPECT_FALSE(contents_of(folder_ / "out/weights.bin") == shipped);
+    report_of("shaders out --upscaler bilinear");
+    EXPECT_FALSE(fs::exists(folder_ / "out/weights.bin"));
+}
+
+TEST_F(Program, RunsANetworkWithTheUsersWeightsAndNamesItsForm) {
+    write_file(folder_ / "own.vnrw", altered_weights());
+    const json report = report_of("upscale in own --weights own.vnrw --inference fp32");
+    EXPECT_EQ(report["upscaler"], "vernier.neural");
+    EXPECT_EQ(report["inference"], "fp32");
+    EXPECT_FALSE(upscaled("--upscaler neural --precision fp32") == last_frame("own"));
+    const json rows = report_of("bench --weights own.vnrw --inference fp32 --display 32x32 --seconds 0")["results"];
+    ASSERT_EQ(rows.size(), 1U);
+    EXPECT_EQ(rows[0]["form"]["inference"], "fp32");
 }
 
 TEST_F(Program, GivesTheSameBytesOnEveryRun) {

@@ -10,7 +10,7 @@ endif()
 target_link_libraries(dump_tests PRIVATE
   vernier::dump vernier_gl_context vernier_mistakes vernier_test_device vernier_weights_file
   nlohmann_json::nlohmann_json GTest::gmock)
-vernier_add_tests(dump_tests gpu)
+vernier_add_tests(dump_tests gpu MATRIX_ONLY "*.KeepTheHostsWeights*")
 
 vernier_test_on(es32 VERNIER_TEST_ON=es32 dump_tests "Each/*/1:*.KeepsEveryBit*:*.TheExamples*")
 vernier_test_on(es30 VERNIER_TEST_ON=es30 dump_tests "Each/*/0:*.OnOpenGl*:*.TakesTheForm*")

@@ -2,6 +2,7 @@
 #include <random>
 
 #include "dump_test.hpp"
+#include "support/weights_file.hpp"
 
 namespace vernier::tests {
 namespace {
@@ -196,6 +197,21 @@ TEST_F(Dumps, TakesTheFormThatTheGamesOutputCallsFor) {
     if (!on_vulkan()) {
         EXPECT_TRUE(second_output({.to_framebuffer = true}) == off_screen);
     }
+}
+
+TEST_F(Dumps, KeepTheHostsWeightsForTheReplay) {
+    if (!on_vulkan()) {
+        GTEST_SKIP() << "only Vulkan runs a network";
+    }
+    static const std::string kWeights = altered_weights();
+    const Sequence dump = dump_all({.upscaler = "neural",
+                                    .options = {.stage = VNR_STAGE_COMPUTE, .motion = VNR_MOTION_IMAGE},
+                                    .declare = [](vnr_context_desc& desc) { give_weights(desc, kWeights); }});
+    EXPECT_EQ(dump.dump->inference, VNR_INFERENCE_FP32);
+    EXPECT_TRUE(contents_of(dump.folder / kDumpedWeightsName) == kWeights);
+    expect_replay(dump.folder, dump.frames.size());
+    fs::remove(dump.folder / kDumpedWeightsName);
+    expect_refusal("upscale dump again", kDumpedWeightsName);
 }
 
 }  // namespace

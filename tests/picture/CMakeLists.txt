@@ -26,7 +26,8 @@ add_executable(picture_tests
   values_test.cpp
 )
 target_link_libraries(picture_tests PRIVATE
-  vernier_averager vernier_gl_context vernier_metrics vernier_random_host vernier_test_device glm::glm)
+  vernier_averager vernier_gl_context vernier_metrics vernier_random_host vernier_test_device vernier_weights_file
+  glm::glm)
 # Its patterns are sampled 64 times a pixel.
 set_source_files_properties(test_scene.cpp PROPERTIES
   COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU,Clang>:-O3$<SEMICOLON>-fno-trapping-math>
@@ -39,7 +40,11 @@ set(one_stage_is_enough
   TemporalUpscaler.ReadsEveryDepthFormat* TemporalUpscaler.TakesMotionInAnyUnits* TemporalUpscaler.TakesTheJitterOut*
   TrainedUpscaler.AMovingThinLine* TrainedUpscaler.ARemovedObject* TrainedUpscaler.Follows* TrainedUpscaler.LeavesNoGrid*)
 list(TRANSFORM one_stage_is_enough REPLACE ".+" "\\0/fast_compute;\\0/quality_fragment" OUTPUT_VARIABLE other_stage)
-vernier_add_tests(picture_tests gpu SHARDS 4 ALONE "LongRun.*" MATRIX_ONLY ${other_stage})
+# lavapipe takes seconds over each context of neural. These need one each, with the same shaders.
+set(neural_slice RecoversFromNonFiniteMotion IgnoresWhatLiesOutside KeepsBrightPatches)
+list(TRANSFORM neural_slice REPLACE ".+" "*.\\0*/neural_*")
+vernier_add_tests(picture_tests gpu SHARDS 4 ALONE "LongRun.*"
+                  MATRIX_ONLY ${other_stage} "*.TwoThousandFrames*" "*/neural_*" EXCEPT ${neural_slice})
 
 add_test(NAME debug_views.every_form CONFIGURATIONS matrix
          COMMAND picture_tests --gtest_also_run_disabled_tests --gtest_filter=DebugViews.DISABLED_*)
@@ -84,7 +89,7 @@ find_file(VERNIER_SWIFTSHADER vk_swiftshader_icd.json PATHS /usr/lib/chromium DO
 if(VERNIER_SWIFTSHADER)
   set(swiftshader "VK_ICD_FILENAMES=${VERNIER_SWIFTSHADER};VK_DRIVER_FILES=${VERNIER_SWIFTSHADER}")
   vernier_test_on(swiftshader "${swiftshader}" picture_tests
-                  "*.NeverGoesBelowBlack/*:*.RunsWithEveryOther*/fast_frag*:-*/quality_compute")
+                  "*.NeverGoesBelowBlack/*:*.RunsWithEveryOther*/fast_frag*:-*/quality_compute:*/neural_*")
   vernier_test_on(swiftshader "${swiftshader}" vulkan_tests "*Bilinear*")
 else()
   message(WARNING "No tests will run on SwiftShader: install chromium-common, or set VERNIER_SWIFTSHADER.")

@@ -24,4 +24,4 @@ target_compile_definitions(program_tests PRIVATE VERNIER_PROGRAM="$<TARGET_FILE:
 target_link_libraries(program_tests PRIVATE
   vernier_metrics vernier_picture_samples vernier_runner vernier_weights_file nlohmann_json::nlohmann_json
   SPIRV-Tools-static GTest::gmock GTest::gtest_main)
-vernier_add_tests(program_tests gpu)
+vernier_add_tests(program_tests gpu MATRIX_ONLY "*.RunsANetwork*")

@@ -170,7 +170,8 @@ TEST_F(Program, RunsANetworkWithTheUsersWeightsAndNamesItsForm) {
     const json report = report_of("upscale in own --weights own.vnrw --inference fp32");
     EXPECT_EQ(report["upscaler"], "vernier.neural");
     EXPECT_EQ(report["inference"], "fp32");
-    EXPECT_FALSE(upscaled("--upscaler neural --precision fp32") == last_frame("own"));
+    EXPECT_EQ(report_of("upscale in out --upscaler auto --precision fp32")["inference"], "fp32");
+    EXPECT_FALSE(last_frame("out") == last_frame("own"));
     const json rows = report_of("bench --weights own.vnrw --inference fp32 --display 32x32 --seconds 0")["results"];
     ASSERT_EQ(rows.size(), 1U);
     EXPECT_EQ(rows[0]["form"]["inference"], "fp32");
@@ -327,7 +328,7 @@ TEST_F(Program, TimesEveryUpscalerInBothStages) {
         report_of("bench --display 100x50 --scale 3 --seconds 0 --validate --precision fp32 --fetch gather");
     const json& results = report["results"];
     EXPECT_EQ(report["auto"]["measured"], true);
-    ASSERT_EQ(results.size(), 2 * vnr_upscaler_count());
+    ASSERT_EQ(results.size(), 2 * vnr_upscaler_count() - 1);  // neural has one.
     for (const json& result : results) {
         EXPECT_EQ(result["render_size"], json({33, 17}));
         EXPECT_GT(result["gpu_ms"], 0);
@@ -357,8 +358,8 @@ TEST_F(Program, ComparesTheMeasuredPickWithEveryFormOfItsUpscaler) {
 
 TEST_F(Program, UpscalesWithWhatAutoPicks) {
     EXPECT_THAT(run("list").output, HasSubstr("vernier.auto"));
-    EXPECT_EQ(report_of("upscale in out --upscaler auto")["upscaler"], "vernier.quality");
-    EXPECT_EQ(report_of("upscale in out --upscaler auto --stage compute")["stage"], "compute");
+    EXPECT_EQ(report_of("upscale in out --upscaler auto --stage fragment")["upscaler"], "vernier.quality");
+    EXPECT_EQ(report_of("upscale in out --upscaler auto --backend gles --stage compute")["stage"], "compute");
     EXPECT_EQ(report_of("upscale in out --upscaler vernier.auto --budget 0.001 --sharpness 1")["upscaler"],
               "vernier.bilinear");
     EXPECT_EQ(report_of("upscale in/color/0000.exr one.exr --upscaler auto")["upscaler"], "vernier.spatial");

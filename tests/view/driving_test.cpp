@@ -171,7 +171,7 @@ TEST_F(ViewerTest, TheControllerAnswersItsTargetAndTheLoad) {
 }
 
 TEST_F(ViewerTest, AutoMeasuresAndFollowsItsBudget) {
-    open("scene.gltf --display 300x300 --paused --upscaler vernier.auto --budget 1000 --against none");
+    open("scene.gltf --display 300x300 --paused --upscaler vernier.auto --budget 100 --against none");
     EXPECT_EQ(left()["auto"], Json({{"upscaler", "vernier.quality"}, {"final", false}, {"fits", true}}));
     click("Budget", 0);
     press("space");

@@ -15,6 +15,7 @@ protected:
     }
 
     void create_for_both_stages(View& view) {
+        view.desc.inference = VNR_INFERENCE_MATRICES;  // which rules out neural, with its one stage and slow compiling
         view.create();
         view.output.emplace(device_,
                             gpu::ImageDesc{VK_FORMAT_R16G16B16A16_SFLOAT, kDisplaySize.width, kDisplaySize.height,

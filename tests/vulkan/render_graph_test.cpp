@@ -139,6 +139,9 @@ TEST_P(AlikeTest, EveryVariantRunsCleanlyFromOneContext) {
 }
 
 TEST_P(BackendTest, SwitchingStageKeepsTheHistory) {
+    if (GetParam().upscaler->compute_only) {
+        GTEST_SKIP() << "there is one stage";
+    }
     View steady = make_view();
     steady.vk_desc.output_format = VK_FORMAT_R8G8B8A8_UNORM;
     const Bytes expected = steady.run(4);

@@ -137,7 +137,7 @@ class View {
 public:
     View(Device& device, const vnr_context_desc& desc)
         : desc_(desc),
-          context_(device.create_context(desc, Format::kRgba16f)),
+          context_(device.create_context(with_tested_weights(desc), Format::kRgba16f)),
           inputs_(device),
           output_(device, Format::kRgba16f, tools::from_api(desc.display_size), output_use(desc)) {}
 

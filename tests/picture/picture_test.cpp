@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "metrics/metrics.hpp"
+#include "support/weights_file.hpp"
 
 namespace vernier::tests {
 namespace {
@@ -56,6 +57,15 @@ std::unique_ptr<Device> open_device_for(const vnr_upscaler& upscaler) {
     return tools::open_device(options);
 }
 
+vnr_context_desc with_tested_weights(vnr_context_desc desc) {
+    const char* path = std::getenv("VERNIER_TEST_WEIGHTS");
+    if (path != nullptr && desc.upscaler != nullptr && desc.upscaler->takes_weights && desc.weights == nullptr) {
+        static const std::string kBytes = WeightsFile(path).bytes();
+        give_weights(desc, kBytes);
+    }
+    return desc;
+}
+
 bool is_rival(const vnr_upscaler& upscaler) {
     const std::string_view id = upscaler.id;
     return id.starts_with("vernier.sgsr2") || id == "vernier.fsr1" || id == "vernier.nis";
@@ -68,7 +78,7 @@ std::ostream& operator<<(std::ostream& stream, const Form& form) {
 }
 
 Player::Player(Device& device, const vnr_context_desc& desc, Format output_format)
-    : desc_(desc), runner_(device, desc, output_format) {}
+    : desc_(desc), runner_(device, with_tested_weights(desc), output_format) {}
 
 ColorImage Player::step(const Input& input) { return runner_.run(input.frame, input.images, input.edit); }
 

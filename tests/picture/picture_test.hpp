@@ -28,6 +28,9 @@ std::vector<Form> forms_where(const std::function<bool(const vnr_upscaler&)>& te
 // A network gets halves and cooperative matrices, where the device has them.
 std::unique_ptr<Device> open_device_for(const vnr_upscaler& upscaler);
 
+// A network that has none gets the file that VERNIER_TEST_WEIGHTS names, if any.
+vnr_context_desc with_tested_weights(vnr_context_desc desc);
+
 // Our implementation of another maker's algorithm. It owes the library's contract, but not our picture quality.
 bool is_rival(const vnr_upscaler& upscaler);
 

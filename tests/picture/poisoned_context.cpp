@@ -6,6 +6,7 @@
 #include <array>
 
 #include "core/random_host.hpp"
+#include "picture/picture_test.hpp"
 #include "runner/vulkan_device.hpp"
 #include "support/host_memory.hpp"
 
@@ -86,7 +87,7 @@ PoisonedContext::PoisonedContext(tools::Device& device, const vnr_context_desc& 
     };
     vk_desc.persistent_memory = lend(needs.persistent_memory);
     vk_desc.scratch_memory = lend(needs.scratch_memory);
-    context_ = vulkan->create_context(desc, vk_desc);
+    context_ = vulkan->create_context(with_tested_weights(desc), vk_desc);
 }
 
 PoisonedContext::~PoisonedContext() = default;

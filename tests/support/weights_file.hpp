@@ -3,7 +3,6 @@
 
 #include <zlib.h>
 
-#include <cstring>
 #include <fstream>
 #include <iterator>
 #include <string>
@@ -14,9 +13,9 @@
 namespace vernier::tests {
 
 struct WeightsFile {
-    // The one that the library embeds.
-    WeightsFile() {
-        std::ifstream file(VERNIER_SHIPPED_WEIGHTS, std::ios::binary);
+    // By default the one that the library embeds.
+    explicit WeightsFile(const char* path = VERNIER_SHIPPED_WEIGHTS) {
+        std::ifstream file(path, std::ios::binary);
         file.exceptions(std::ios::failbit);
         file.read(reinterpret_cast<char*>(&header), sizeof(header));
         numbers.resize(header.count);

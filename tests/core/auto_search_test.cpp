@@ -67,6 +67,9 @@ protected:
 
     static float usual_time(const Candidate& form) {
         const std::string id = form.upscaler->id;
+        if (id == "vernier.neural") {
+            return 14.0F;
+        }
         return id == "vernier.quality" ? 3.0F : id == "vernier.fast" ? 2.0F : id == "vernier.spatial" ? 1.2F : 0.5F;
     }
 
@@ -91,7 +94,8 @@ protected:
 TEST_F(AutoSearch, FindsTheBestThatFitsHoweverWrongTheRulesAre) {
     for (const char* gpu : {"GeForce GTX 1060", "NVIDIA H100", "llvmpipe", "Adreno (TM) 740"}) {
         // Each of these fits only in its fastest form, but for the last.
-        for (const auto& [budget, id] : {std::pair{2.2F, "vernier.quality"},
+        for (const auto& [budget, id] : {std::pair{14.5F, "vernier.neural"},
+                                         {2.2F, "vernier.quality"},
                                          {1.45F, "vernier.fast"},
                                          {0.9F, "vernier.spatial"},
                                          {0.46F, "vernier.bilinear"},
@@ -108,6 +112,7 @@ TEST_F(AutoSearch, FindsTheBestThatFitsHoweverWrongTheRulesAre) {
 
 TEST_F(AutoSearch, BuildsOneFormOfASlowStageAndNoneOfALowerRung) {
     truth_ = [](const Candidate& form) { return form.options.stage == VNR_STAGE_FRAGMENT ? 3.6F : 0.135F; };
+    desc_.inference = VNR_INFERENCE_MATRICES;  // which rules neural out
     const Candidate& pick = *run();
     EXPECT_EQ(&pick, &candidates_.by_rules());  // which wins a tie
     EXPECT_EQ(built("vernier.quality"), 5U);

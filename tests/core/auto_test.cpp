@@ -50,7 +50,8 @@ protected:
         return saved_text(chooser_.get());
     }
 
-    vnr_auto_desc wishes_{.either_stage = true};
+    // Each pass takes 0.5 ms here, so neural does not fit.
+    vnr_auto_desc wishes_{.budget_milliseconds = 1.2F, .either_stage = true};
     UniqueAuto chooser_;
 };
 
@@ -95,9 +96,11 @@ TEST_F(Auto, EveryCandidateMakesAContextAndNoneIsARival) {
         forms[candidate.upscaler->id] += candidate.single_pass ? 0 : 1;
     }
     // At ratio 1 `spatial` only copies, which like `bilinear` it does in one way for each stage.
-    EXPECT_EQ(forms,
-              (std::map<std::string, int>{
-                  {"vernier.quality", 8}, {"vernier.fast", 8}, {"vernier.spatial", 2}, {"vernier.bilinear", 2}}));
+    EXPECT_EQ(forms, (std::map<std::string, int>{{"vernier.neural", 1},
+                                                 {"vernier.quality", 8},
+                                                 {"vernier.fast", 8},
+                                                 {"vernier.spatial", 2},
+                                                 {"vernier.bilinear", 2}}));
 }
 
 TEST_F(Auto, LeavesOutStagesThatTheQueueOrTheOutputRulesOut) {

@@ -195,6 +195,8 @@ private:
             }
         } else if (fetches(instruction.opcode)) {
             marks.whole = (marks_[ids[0]].whole & kExactImage) != 0 ? kFetched | kExact : kFetched;
+        } else if (instruction.opcode == spv::OpBitcast && is_narrow(instruction)) {
+            marks.whole = kFetched;  // those bits were halves already, whatever shares their vector
         } else if (instruction.opcode != spv::OpAccessChain && element_of(instruction.type).opcode != spv::OpTypeBool) {
             std::ranges::for_each(ids, [&](uint32_t id) { marks.add(marks_[id]); });
             if (leaves_no_position(instruction) && (marks.whole & kExact) != 0) {

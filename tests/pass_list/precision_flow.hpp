@@ -3,8 +3,8 @@
 //
 // Exact values begin at a stage's inputs (varyings, the pixel's or thread's position) and at fetches of depth and
 // motion. Whatever is computed from one is exact too, until a step leaves something that is no position: a fetch, a
-// comparison, a magnitude (abs), a fraction (fract), a logarithm, or a deliberate packHalf2x16. It is a fault if an
-// exact value is mediump or 16-bit, or is combined with a constant that has been.
+// comparison, a magnitude (abs), a fraction (fract), a logarithm, or a deliberate packing or unpacking of halves. It is
+// a fault if an exact value is mediump or 16-bit, or is combined with a constant that has been.
 #pragma once
 
 #include <cstdint>

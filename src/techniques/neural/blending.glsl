@@ -17,7 +17,7 @@ struct Decisions {
     float doubt;       // the variance that history has gained since the last frame
     float transfer;    // how far history's detail is trusted to carry a sample to the pixel
     half wash;         // how much of the surprise round the pixel is added to its history
-    float far;         // how much of the pixel shows the far surface
+    float far;         // how much of the pixel takes the far surface's history
     float reach;       // how far history may lie from this frame's colour
     half2 curves;      // these five filter history
     half twist;
@@ -33,7 +33,7 @@ Decisions decisions_in(uvec4 first, uvec4 second) {
     half4 taps = clamp(c * to_half(0.1), to_half(-kMostTap), to_half(kMostTap));
     return Decisions(exp2(clamp(1.5 + float(a.x), -3.0, 4.0)), vec2(a.yz), exp2(clamp(float(a.w), -8.0, 6.0)),
                      exp2(clamp(3.0 * float(b.x) - 4.0, -14.0, 14.0)), saturate(0.3 + 0.5 * float(b.y)),
-                     clamp(b.z * to_half(0.25), to_half(-1.0), to_half(1.0)), saturate(0.3 + 0.5 * float(b.w)),
+                     clamp(b.z * to_half(0.25), to_half(-1.0), to_half(1.0)), saturate(0.15 + 0.5 * float(b.w)),
                      saturate(0.7 + 0.5 * float(c.x)), taps.yz, taps.w,
                      clamp(slopes * to_half(0.1), to_half(-kMostTap), to_half(kMostTap)));
 }

@@ -1,7 +1,7 @@
 #version 450
 #extension GL_GOOGLE_include_directive : require
 
-// The second pass: two 3x3 layers on blocks, which let a pixel's decisions depend on what lies ten pixels away.
+// Two 3x3 layers on blocks, which let a pixel's decisions depend on what lies ten pixels away.
 
 #define NEURAL_CONTEXT_PASS
 #include "techniques/neural/prelude.glsl"
@@ -29,7 +29,7 @@ Tile widened_tile() { return tile_at(kPooledWords, kWidenedRows, kWidenedWidth);
 
 void stage_pooled() {
     const ivec2 kSize = ivec2(kColumns, kWidenedRows) + kHalo;
-    NEURAL_STAGE(pooled_tile(), kSize, pooled_words, kPooledWidth, first_block() - kHalo, 0, grid.blocks)
+    NEURAL_STAGE(pooled_tile(), kSize, pooled_words, kStoredPooledWords, grid.blocks, first_block() - kHalo, 0, put_halves)
 }
 
 void widen() {
@@ -55,12 +55,11 @@ void clear_beyond_picture() {
 }
 
 void write_context() {
-    const int kWords = kContextWidth / kWordChannels;
-    for (int number = this_thread(); number < kColumns * kContextRows * kWords; number += kThreads) {
-        ivec2 item = in_rows_of(kWords, number);
+    for (int number = this_thread(); number < kColumns * kContextRows * kStoredContextWords; number += kThreads) {
+        ivec2 item = in_rows_of(kStoredContextWords, number);
         ivec2 at = in_rows_of(kColumns, item.y);
         if (at.x < kContextColumns && is_within(first_block() + at, grid.blocks)) {
-            context_words[buffer_word(first_block() + at, grid.blocks, kContextWidth) + item.x] =
+            context_words[buffer_word(first_block() + at, grid.blocks, kStoredContextWords) + item.x] =
                 shared_words[word_of(context_tile(), at) + item.x];
         }
     }

@@ -1,58 +1,69 @@
-// History's filter has six taps on each axis, the middle two in one bilinear fetch. Of the 25 fetches it makes the 13
-// that matter, or just the five of the inner cross.
+// Two ways to resample history. Every frame repeats it, so in motion its blur is most of the error.
 
-const int kMiddleTap = 2;
+// Display pixels from a texel's centre, summed over both axes. Within it history is copied, so that it can rest.
+const float kRestingOffset = 1.0 / 256.0;
 
-struct Taps {
-    vec2 places[5];  // each axis on its own
-    vec2 shares[5];
+// Where a pixel was, held within the picture.
+struct Footing {
+    vec2 texel;    // the place of the centre before it
+    vec2 between;  // how far beyond that
 };
 
-Taps taps_for(vec2 place, vec2 motion) {
-    vec2 between = fract(motion);
-    vec2 arch = between - between * between;
-    vec2 skew = arch * (between - 0.5);
-    Taps taps;
-    taps.shares[0] = arch * grid.taps.z + skew * grid.taps.w;
-    taps.shares[1] = arch * grid.taps.x + skew * grid.taps.y;
-    taps.shares[3] = arch * grid.taps.x - skew * grid.taps.y;
-    taps.shares[4] = arch * grid.taps.z - skew * grid.taps.w;
-    taps.shares[kMiddleTap] = 1.0 - arch * (2.0 * (grid.taps.x + grid.taps.z));
+Footing footing_of(ivec2 index, Pixel pixel, vec2 motion) {
+    vec2 within = clamp(motion, -vec2(index), vec2(geometry.display_size - 1 - index));
+    vec2 between = fract(within);
+    return Footing(previous_place_of(pixel.place, within - between), between);
+}
 
-    // The middle fetch lies where the filter as a whole shifts nothing.
-    vec2 moment = 3.0 * taps.shares[4] + 2.0 * taps.shares[3] - taps.shares[1] - 2.0 * taps.shares[0];
-    vec2 pixels[5] = {vec2(-2.0), vec2(-1.0), (between - moment) / taps.shares[kMiddleTap], vec2(2.0), vec2(3.0)};
-    vec2 origin = previous_place_of(place, motion - between);
-    [[unroll]] for (int i = 0; i < 5; ++i) {
-        taps.places[i] = origin + pixels[i] * geometry.places_per_pixel;
+// `offset` is in display pixels.
+vec3 fetch_beside(sampler2D image, Footing footing, vec2 offset) {
+    return fetch_at_place(image, previous_place_of(footing.texel, offset)).rgb;
+}
+
+// `later` is the weight of `after`.
+vec3 fetch_four(sampler2D image, Footing footing, vec2 before, vec2 after, vec2 later) {
+    vec2 earlier = 1.0 - later;
+    return fetch_beside(image, footing, before) * (earlier.x * earlier.y) +
+           fetch_beside(image, footing, vec2(after.x, before.y)) * (later.x * earlier.y) +
+           fetch_beside(image, footing, vec2(before.x, after.y)) * (earlier.x * later.y) +
+           fetch_beside(image, footing, after) * (later.x * later.y);
+}
+
+// The sharp kernel's weight for the texel before the footing's.
+vec2 outer_tap(vec2 between) {
+    return (1.0 - between) * (kSideTap + between * (grid.sharp_slope + grid.sharp_curve * (between - 0.5)));
+}
+
+// Generalised interpolation (Blu, Thevenaz and Unser, 1999): a smooth kernel, on coefficients from which its blur has
+// been divided out. The kernel is positive, so four filtered fetches cover its 4x4 taps.
+vec3 sharp_history(Footing footing) {
+    vec2 nearest = roundEven(footing.between);
+    vec2 off_centre = abs(footing.between - nearest);
+    [[branch]] if (off_centre.x + off_centre.y < kRestingOffset) {
+        return fetch_beside(history_image, footing, nearest);
     }
-    return taps;
+    vec2 first = outer_tap(footing.between);
+    vec2 last = outer_tap(1.0 - footing.between);
+    vec2 later = footing.between + first - last;  // so that the kernel shifts nothing
+    vec2 before = -first / (1.0 - later);
+    vec2 after = 1.0 + last / later;
+    return fetch_four(history_image, footing, before, after, later) +
+           (fetch_four(boost_image, footing, before, after, later) - kNoBoost) / kBoostScale;
 }
 
-vec3 fetch_tap(sampler2D image, Taps taps, int x, int y) {
-    return fetch_at_place(image, vec2(taps.places[x].x, taps.places[y].y)).rgb;
-}
-
-// The weighted colour, and its weight.
-vec4 weighted_tap(sampler2D image, Taps taps, int x, int y) {
-    return vec4(fetch_tap(image, taps, x, y), 1.0) * (taps.shares[x].x * taps.shares[y].y);
-}
-
-// Taps count from 0 to 4, and `ring` is 1 or 2.
-vec4 weighted_arms(sampler2D image, Taps taps, int ring) {
-    return weighted_tap(image, taps, kMiddleTap - ring, kMiddleTap) + weighted_tap(image, taps, kMiddleTap + ring, kMiddleTap) +
-           weighted_tap(image, taps, kMiddleTap, kMiddleTap - ring) + weighted_tap(image, taps, kMiddleTap, kMiddleTap + ring);
-}
-
-vec3 filter_cross(sampler2D image, Taps taps, out vec3 middle) {
-    middle = fetch_tap(image, taps, kMiddleTap, kMiddleTap);
-    vec4 arms = weighted_arms(image, taps, 1);
-    return arms.rgb + middle * (1.0 - arms.a);
-}
-
-// What the other eight fetches add to the cross.
-vec3 filter_rest(sampler2D image, Taps taps, vec3 middle) {
-    vec4 rest = weighted_arms(image, taps, 2) + weighted_tap(image, taps, 1, 1) + weighted_tap(image, taps, 3, 1) +
-                weighted_tap(image, taps, 1, 3) + weighted_tap(image, taps, 3, 3);
-    return rest.rgb - middle * rest.a;
+// A cubic in five fetches, which hardly rings.
+vec3 plain_history(sampler2D image, Footing footing) {
+    vec2 arch = footing.between - footing.between * footing.between;
+    vec2 skew = grid.plain_skew * (footing.between - 0.5);
+    vec2 first = arch * (grid.plain_depth + skew);
+    vec2 last = arch * (grid.plain_depth - skew);
+    vec2 middle = 1.0 - first - last;
+    vec2 centre = (footing.between + first - 2.0 * last) / middle;
+    first *= middle.yx;
+    last *= middle.yx;
+    return fetch_beside(image, footing, centre) * (1.0 - first.x - first.y - last.x - last.y) +
+           fetch_beside(image, footing, vec2(-1.0, centre.y)) * first.x +
+           fetch_beside(image, footing, vec2(2.0, centre.y)) * last.x +
+           fetch_beside(image, footing, vec2(centre.x, -1.0)) * first.y +
+           fetch_beside(image, footing, vec2(centre.x, 2.0)) * last.y;
 }

@@ -1,7 +1,8 @@
 // The constants and bindings of `neural`. Shared by C++ and GLSL.
 
 struct Grid {
-    vec4 taps;  // of history's filter: the depth and skew of its first lobe, and of its second
+    float sharp_slope, sharp_curve;  // these four shape history's filters
+    float plain_depth, plain_skew;
     ivec2 cells;
     ivec2 blocks;
     vec2 last_cell;  // the greatest position, in cells, at which a fetch stays within the picture
@@ -30,6 +31,14 @@ layout(std140, binding = VNR_CONSTANTS_BINDING) uniform ConstantBlock
 #define NEURAL_VIEW_TARGET(slot, name) VNR_TARGET(slot, highp, name, kView, rgb10_a2)
 #endif
 
+#if defined(__cplusplus) || defined(NEURAL_BOOST_PASS)
+NEURAL_FOR_EITHER_HISTORY
+VNR_BINDINGS_BEGIN(kBoostBindings)
+VNR_PREVIOUS(1, highp, history_image, kPast, kNearest)
+VNR_TARGET(0, highp, boost_target, kBoost, rgb10_a2)
+VNR_BINDINGS_END
+#endif
+
 #if defined(__cplusplus) || defined(NEURAL_PREPARE_PASS)
 NEURAL_FOR_EITHER_HISTORY
 VNR_BINDINGS_BEGIN(kPrepareBindings)
@@ -44,6 +53,7 @@ VNR_PREVIOUS(8, highp, confidence_image, kConfidence, kLinear)
 VNR_PREVIOUS(9, highp, state_image, kState, kLinear)
 VNR_PREVIOUS(10, highp, second_state_image, kSecondState, kLinear)
 VNR_PREVIOUS(11, highp, level_image, kLevel, kLinear)
+VNR_SAMPLED(12, highp, boost_image, kBoost, kLinear)
 VNR_TARGET(0, highp, warped_target, kWarped, rgb10_a2)
 VNR_TARGET(1, highp, other_target, kOther, rgba8)
 VNR_TARGET(2, highp, level_target, kLevel, r8)

@@ -25,19 +25,21 @@ Tile tile_at(int first, int rows, int channels) {
 
 int word_of(Tile tile, ivec2 cell) { return tile.first + cell.x * tile.cell_step + cell.y * tile.row_step; }
 
-// Fills `tile` from a buffer of `buffer_size`, with zeros beyond that. `corner` is the tile's, before `halvings`. No load
-// is behind a branch, so all start at once. A macro, as a function cannot take a buffer.
-#define NEURAL_STAGE(tile, tile_size, words, channels, corner, halvings, buffer_size)                          \
-    const int kCount = (tile_size).x * (tile_size).y * (channels) / kWordChannels;                             \
-    [[unroll]] for (int first = 0; first < kCount; first += kThreads) {                                        \
-        ivec2 item = in_rows_of((channels) / kWordChannels, first + this_thread());                            \
-        ivec2 at = in_rows_of((tile_size).x, item.y);                                                          \
-        ivec2 position = ((corner) + at) >> (halvings);                                                        \
-        bool inside = is_within(position, buffer_size);                                                        \
-        uvec4 word = words[inside ? buffer_word(position, buffer_size, channels) + item.x : 0];                \
-        if (first + kThreads <= kCount || first + this_thread() < kCount) {                                    \
-            shared_words[word_of(tile, at) + item.x] = inside ? word : uvec4(0);                               \
-        }                                                                                                      \
+void put_halves(int first, int number, uvec4 word) { shared_words[first + number] = word; }
+
+// Fills `tile` from a buffer of `size`, with zeros beyond that. `corner` is the tile's, before `halvings`, and `put` is
+// as put_halves. No load is behind a branch, so all start at once. A macro, as a function cannot take a buffer.
+#define NEURAL_STAGE(tile, tile_size, words, words_each, size, corner, halvings, put)       \
+    const int kCount = (tile_size).x * (tile_size).y * (words_each);                        \
+    [[unroll]] for (int first = 0; first < kCount; first += kThreads) {                     \
+        ivec2 item = in_rows_of(words_each, first + this_thread());                         \
+        ivec2 at = in_rows_of((tile_size).x, item.y);                                       \
+        ivec2 position = ((corner) + at) >> (halvings);                                     \
+        bool inside = is_within(position, size);                                            \
+        uvec4 word = words[inside ? buffer_word(position, size, words_each) + item.x : 0];  \
+        if (first + kThreads <= kCount || first + this_thread() < kCount) {                 \
+            put(word_of(tile, at), item.x, inside ? word : uvec4(0));                       \
+        }                                                                                   \
     }
 
 // A layer that gives only some of another's outputs, and so needs fewer registers.

@@ -1,4 +1,5 @@
 // The temporal upscaler for large GPUs: a small recurrent convolutional network decides how each pixel is filtered.
+#include "shaders/neural_boost.h"
 #include "shaders/neural_context_fp16.h"
 #include "shaders/neural_context_fp32.h"
 #include "shaders/neural_prepare_fp16.h"
@@ -33,26 +34,27 @@ constexpr Image of_cells(const char* name, Lifetime lifetime, Format format) {
     return {.name = name, .lifetime = lifetime, .format = format, .size = SizeRule::kCells, .halvings = 1};
 }
 
-constexpr Image activations(const char* name, uint32_t halvings, uint32_t channels) {
-    return {.name = name, .size = SizeRule::kCells, .halvings = halvings, .texel_bytes = channels * 2};
+constexpr Image activations(const char* name, uint32_t halvings, uint32_t words) {
+    return {.name = name, .size = SizeRule::kCells, .halvings = halvings, .texel_bytes = words * kWordBytes};
 }
 
-// Only the first pass reads what lasts, and only the last writes it, so one copy is enough.
+// Only the last pass writes what lasts, and it reads none of it, so one copy is enough.
 constexpr Image kOnlyHistory{"history", Lifetime::kLasting, Format::rgb10_a2, SizeRule::kOutput};
 constexpr Image kConfidence{"confidence", Lifetime::kLasting, Format::r8, SizeRule::kOutput};
 constexpr Image kState = of_cells("state", Lifetime::kLasting, Format::rgba8);
 constexpr Image kSecondState = of_cells("second state", Lifetime::kLasting, Format::rgba8);
 constexpr Image kLevel = of_cells("level", Lifetime::kPingPong, Format::r8);
 
+constexpr Image kBoost{"boost", Lifetime::kScratch, Format::rgb10_a2, SizeRule::kOutput};
 constexpr Image kWarped{"warped history", Lifetime::kScratch, Format::rgb10_a2, SizeRule::kOutput};
 constexpr Image kOther{"far surface and confidence", Lifetime::kScratch, Format::rgba8, SizeRule::kOutput};
 constexpr Image kWarpedAlpha{.name = "warped alpha",
                              .format = Format::r16f,
                              .size = SizeRule::kOutput,
                              .condition = when<&Variant::upscale_alpha>};
-constexpr Image kDetail = activations("detail", 1, kDetailWidth);
-constexpr Image kPooled = activations("pooled detail", 2, kPooledWidth);
-constexpr Image kContext = activations("context", 2, kContextWidth);
+constexpr Image kDetail = activations("detail", 1, kStoredDetailWords);
+constexpr Image kPooled = activations("pooled detail", 2, kStoredPooledWords);
+constexpr Image kContext = activations("context", 2, kStoredContextWords);
 
 #include "techniques/neural/interface.h"
 
@@ -71,6 +73,7 @@ struct Step {
     }
 };
 
+constexpr Step kBoostStep{"boost", kBoostThreads, kBoostBytes, &kBoost, {kBoostColumns, kBoostRows}};
 constexpr Step kPrepareStep{"prepare", kPrepareThreads, kPrepareBytes, &kDetail, {kColumns, kPrepareRows}};
 constexpr Step kContextStep{"context", kContextThreads, kContextBytes, &kContext, {kContextColumns, kContextRows}};
 constexpr Step kResolveStep{"resolve", kResolveThreads, kResolveBytes, &kDetail, {kColumns, kResolveRows}};
@@ -91,6 +94,7 @@ constexpr Pass showing(Pass output, std::span<const Binding> bindings) {
 template <const Image& kPast>
 constexpr std::array kPasses{
     kExposureDispatch,
+    kBoostStep.pass(nullptr, shaders::kNeuralBoost, kBoostBindings<kPast>),
     NEURAL_PASSES(in_fp32, Fp32),
     NEURAL_PASSES(in_fp16, Fp16),
 #ifdef VNR_NEURAL_MATRICES
@@ -102,9 +106,13 @@ constexpr std::array kPasses{
 Grid plan_grid(const Frame& frame) {
     const Region cells = frame.region(kState);
     const vec2 ratio = to_vec2(frame.display_size) / to_vec2(frame.render_size);
+    const vec4 taps = history_taps(frame.weights);
     const auto age = static_cast<float>(frame.frames_since_reset);
     return {
-        .taps = history_taps(frame.weights),
+        .sharp_slope = taps.x,
+        .sharp_curve = taps.y,
+        .plain_depth = taps.z,
+        .plain_skew = taps.w,
         .cells = to_ivec2(cells.size),
         .blocks = to_ivec2(frame.region(kContext).size),
         .last_cell = to_vec2(cells.size) - splat(kStateInset),
@@ -117,9 +125,9 @@ Grid plan_grid(const Frame& frame) {
 void plan_frame(const Frame& frame, Plan& plan) {
     plan.set_constants(Constants{plan_geometry(frame, kState), plan_grid(frame)});
     for (const Pass& pass : plan.technique().passes) {
-        for (const Step* step : {&kPrepareStep, &kContextStep, &kResolveStep}) {
+        for (const Step* step : {&kBoostStep, &kPrepareStep, &kContextStep, &kResolveStep}) {
             if (std::string_view(pass.name) == step->name) {
-                plan.set_group_count(pass, tile_count(frame.region(*step->grid).size, step->tile));
+                plan.set_group_count(pass, tile_count(frame.region(*step->grid).stored_size(), step->tile));
             }
         }
     }

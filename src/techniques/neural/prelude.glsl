@@ -15,6 +15,14 @@
 #include "techniques/neural/interface.h"
 // clang-format on
 
+// The value of history's sharp kernel one texel from its centre.
+const float kSideTap = 0.2;
+
+// Between the passes. A boost runs from -2 to 2 in ten bits, and a channel of detail from 0 to kMostDetail in eight.
+const float kNoBoost = 511.0 / 1023.0;
+const float kBoostScale = kNoBoost / 2.0;
+const float kMostDetail = 4.0;
+
 // In every form, what lies in memory is halves.
 #ifdef VNR_HALF_FLOAT16
 #define pack_pair packFloat2x16
@@ -35,6 +43,4 @@ ivec2 in_rows_of(int width, int number) { return ivec2(uint(number) % uint(width
 bool is_within(ivec2 position, ivec2 size) { return all(lessThan(uvec2(position), uvec2(size))); }
 
 // Where a cell or a block begins in one of the buffers between the passes.
-int buffer_word(ivec2 position, ivec2 size, int channels) {
-    return (position.y * size.x + position.x) * (channels / kWordChannels);
-}
+int buffer_word(ivec2 position, ivec2 size, int words) { return (position.y * size.x + position.x) * words; }

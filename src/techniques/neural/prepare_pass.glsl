@@ -1,7 +1,7 @@
 #version 450
 #extension GL_GOOGLE_include_directive : require
 
-// The first pass. It warps all that is remembered, and runs the layers that need no neighbours. So the last pass can
+// Warps all that is remembered, and runs the layers that need no neighbours. So the last pass can
 // overwrite the only copy of history.
 
 #define NEURAL_PREPARE_PASS
@@ -103,17 +103,26 @@ void prepare_cells() {
     }
 }
 
-// Beyond the picture, pooling finds zeros.
+// Eight channels into as many bytes. Pooling gets them within the same range, and zeros beyond the picture.
+uvec2 narrow_detail(int word, bool inside) {
+    uvec4 halves = inside ? shared_words[word] : uvec4(0);
+    [[unroll]] for (int pair = 0; pair < 4; ++pair) {
+        halves[pair] = pack_pair(min(unpack_pair(halves[pair]), to_half(kMostDetail)));
+    }
+    shared_words[word] = halves;
+    return uvec2(packUnorm4x8(vec4(unpack_four(halves.xy)) / kMostDetail),
+                 packUnorm4x8(vec4(unpack_four(halves.zw)) / kMostDetail));
+}
+
 void write_detail() {
-    const int kWords = kDetailWidth / kWordChannels;
-    for (int number = this_thread(); number < kCellsInTile * kWords; number += kThreads) {
-        ivec2 item = in_rows_of(kWords, number);
+    for (int number = this_thread(); number < kCellsInTile * kStoredDetailWords; number += kThreads) {
+        ivec2 item = in_rows_of(kStoredDetailWords, number);
         ivec2 cell = in_rows_of(kColumns, item.y);
-        if (is_within(first_cell() + cell, grid.cells)) {
-            detail_words[buffer_word(first_cell() + cell, grid.cells, kDetailWidth) + item.x] =
-                shared_words[word_of_cell(cell) + item.x];
-        } else {
-            shared_words[word_of_cell(cell) + item.x] = uvec4(0);
+        bool inside = is_within(first_cell() + cell, grid.cells);
+        int word = word_of_cell(cell) + item.x * kChunkWords;
+        uvec4 bytes = uvec4(narrow_detail(word, inside), narrow_detail(word + 1, inside));
+        if (inside) {
+            detail_words[buffer_word(first_cell() + cell, grid.cells, kStoredDetailWords) + item.x] = bytes;
         }
     }
 }
@@ -126,7 +135,7 @@ Tile block_tile(int cell) {
 
 void pool() {
     begin_layer(kPool, kPoolRows);
-    [[unroll]] for (int cell = 0; cell < kBlockCells; ++cell) {
+    [[dont_unroll]] for (int cell = 0; cell < kBlockCells; ++cell) {
         add_inputs(kPool, kPoolRows, cell * kDetailWidth, block_tile(cell), kDetailWidth, 1);
     }
     wait_for_cells();
@@ -134,12 +143,11 @@ void pool() {
 }
 
 void write_pooled() {
-    const int kWords = kPooledWidth / kWordChannels;
-    for (int number = this_thread(); number < kPoolRows * kColumns * kWords; number += kThreads) {
-        ivec2 item = in_rows_of(kWords, number);
+    for (int number = this_thread(); number < kPoolRows * kColumns * kStoredPooledWords; number += kThreads) {
+        ivec2 item = in_rows_of(kStoredPooledWords, number);
         ivec2 block = (first_cell() >> 1) + in_rows_of(kBlockColumns, item.y);
         if (is_within(block, grid.blocks)) {
-            pooled_words[buffer_word(block, grid.blocks, kPooledWidth) + item.x] =
+            pooled_words[buffer_word(block, grid.blocks, kStoredPooledWords) + item.x] =
                 shared_words[word_of(block_tile(0), in_rows_of(kColumns, item.y)) + item.x];
         }
     }

@@ -47,13 +47,20 @@ half4 shift_washes(half4 newest) {
     return oldest;
 }
 
+uvec2 widened_detail(uint bytes) { return pack_four(unpackUnorm4x8(bytes) * kMostDetail); }
+
+void put_detail(int first, int number, uvec4 bytes) {
+    put_halves(first, 2 * number, uvec4(widened_detail(bytes.x), widened_detail(bytes.y)));
+    put_halves(first, 2 * number + 1, uvec4(widened_detail(bytes.z), widened_detail(bytes.w)));
+}
+
 void stage_detail() {
-    NEURAL_STAGE(detail_tile(), kTileCells + kHalo, detail_words, kDetailWidth, first_cell() - 1, 0, grid.cells)
+    NEURAL_STAGE(detail_tile(), kTileCells + kHalo, detail_words, kStoredDetailWords, grid.cells, first_cell() - 1, 0, put_detail)
 }
 
 // Each cell gets its block's.
 void stage_context() {
-    NEURAL_STAGE(context_tile(), kTileCells, context_words, kContextWidth, first_cell(), 1, grid.blocks)
+    NEURAL_STAGE(context_tile(), kTileCells, context_words, kStoredContextWords, grid.blocks, first_cell(), 1, put_halves)
 }
 
 void make_features(SampleWindow window) {

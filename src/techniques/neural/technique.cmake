@@ -13,6 +13,7 @@ else()
   message(STATUS "neural gets no cooperative matrices: ${VERNIER_MATRIX_GLSLANG} lacks GL_KHR_cooperative_matrix")
 endif()
 
+vernier_add_shader(neural_boost boost_pass.glsl STAGE compute NOT_IN essl)
 foreach(pass IN ITEMS prepare context resolve)
   set(shader ${pass}_pass.glsl STAGE compute NOT_IN essl)
   vernier_add_shader(neural_${pass}_fp32 ${shader})

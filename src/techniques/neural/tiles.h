@@ -13,6 +13,17 @@ const int kHalo = 2;
 // The samples round a tile's pixels are most at ratio 1.
 #define NEURAL_PIXELS_WITH_HALO(rows) ((2 * kColumns + kHalo) * (2 * (rows) + kHalo))
 
+// A thread for each column, with a margin on either side.
+const int kBoostThreads = 128;
+const int kBoostColumns = 112;
+const int kBoostRows = 16;
+const int kBoostBytes = (kBoostThreads + 1) * kBoostRows * 8;
+
+// What a cell or a block takes in the buffers between the passes. Detail has a byte for each channel.
+const int kStoredDetailWords = kDetailWidth / kChunkChannels;
+const int kStoredPooledWords = kPooledWidth / kWordChannels;
+const int kStoredContextWords = kContextWidth / kWordChannels;
+
 const int kPrepareThreads = 128;
 const int kPrepareRows = 8;  // a multiple of 4, which makes whole rows of blocks
 const int kPrepareChannels =

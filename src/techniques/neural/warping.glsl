@@ -5,10 +5,9 @@ const float kSurfaceDepth = 0.1;
 // Of a bilinear weight, so that a surface always has some.
 const float kLeastShare = 1e-3;
 const float kLeastCloseness = 1e-9;
-// Display pixels a frame, summed over both axes. Below it the two surfaces move as one.
-const float kSameMotion = 1.0 / 16.0;
-// The difference in encoded colour at which a feature is half saturated.
+// What half saturates a feature: a difference in encoded colour, and one in display pixels a frame.
 const float kHalfContrast = 0.06;
+const float kHalfParting = 0.5;
 
 // Halves of encoded colour, the reactive mask and motion; then closeness. None is NaN.
 shared uvec4 shared_samples[NEURAL_PIXELS_WITH_HALO(kRows)];
@@ -69,38 +68,41 @@ Surroundings look_round(SampleWindow window, Pixel pixel) {
                         motion_of_surface(motions, bilinear, least / closeness), most);
 }
 
+// Most frames keep the last one's exposure, and need not pay for reencode().
+vec3 reencoded(vec3 history, Exposure exposure) {
+    vec3 within = saturate(history);
+    [[branch]] if (!kToneMapped && exposure.knee_ratio != 1.0) {
+        return saturate(reencode(within, exposure));
+    }
+    return within;
+}
+
 struct Warped {
     vec3 color;
-    vec3 far;  // what to add to it if the pixel shows the far surface, in kFarLevels
+    vec3 far;  // the signed square root of what to add, if the pixel shows the far surface or the sharp filter rings
     float confidence;
     vec3 surprise;  // the nearest sample, less history just there
     float alpha;
 };
 
-Warped warp(Pixel pixel, Surroundings seen, Exposure exposure) {
+Warped warp(ivec2 index, Pixel pixel, Surroundings seen, Exposure exposure) {
     vec2 previous_place = previous_place_of(pixel.place, seen.near_motion);
     if (!was_on_screen(previous_place)) {
         return Warped(saturate(vec3(seen.bilinear)), vec3(0.0), 0.0, vec3(0.0), 0.0);
     }
     Warped warped;
-    vec3 middle;
-    Taps taps = taps_for(pixel.place, seen.near_motion);
-    vec3 inner = filter_cross(history_image, taps, middle);
-    vec3 history = saturate(inner + filter_rest(history_image, taps, middle));
-    vec3 gain = history_gain(history, exposure);
-    warped.color = saturate(history * gain);
     warped.confidence = fetch_at_place(confidence_image, previous_place).x;
-    warped.alpha = kUpscaleAlpha ? filter_cross(alpha_image, taps, middle).x : 0.0;
+    vec2 sample_place = previous_place_of(previous_place, -seen.from_nearest * geometry.pixels_per_sample);
+    vec3 at_sample = fetch_at_place(history_image, sample_place).rgb;
+    vec3 plain = plain_history(history_image, footing_of(index, pixel, seen.far_motion));
+    Footing footing = footing_of(index, pixel, seen.near_motion);
+    warped.alpha = kUpscaleAlpha ? plain_history(alpha_image, footing).x : 0.0;
+    warped.color = to_ten_bits(reencoded(sharp_history(footing), exposure));
 
-    vec2 at_sample = previous_place_of(previous_place, -seen.from_nearest * geometry.pixels_per_sample);
-    warped.surprise = vec3(seen.nearest.rgb) - saturate(reencode(fetch_at_place(history_image, at_sample).rgb, exposure));
-
-    warped.far = vec3(0.0);
-    vec2 parting = abs(seen.far_motion - seen.near_motion);
-    [[branch]] if (parting.x + parting.y > kSameMotion) {
-        vec3 far = (filter_cross(history_image, taps_for(pixel.place, seen.far_motion), middle) - inner) * gain;
-        warped.far = sign(far) * roundEven(sqrt(saturate(abs(far))) * kFarLevels);
-    }
+    warped.surprise = vec3(seen.nearest.rgb) - reencoded(at_sample, exposure);
+    vec3 far = reencoded(plain, exposure) - warped.color;
+    // Never 0 / 0: any difference that is smaller rounds to nothing.
+    warped.far = far * inversesqrt(max(abs(far), 1e-9));
     return warped;
 }
 
@@ -118,10 +120,10 @@ Prepared prepare_pixel(SampleWindow window, ivec2 in_tile, Exposure exposure) {
     ivec2 index = index_of(in_tile);
     Pixel pixel = pixel_at(index);
     Surroundings seen = look_round(window, pixel);
-    Warped warped = warp(pixel, seen, exposure);
+    Warped warped = warp(index, pixel, seen, exposure);
     if (is_in_picture(in_tile)) {
         imageStore(warped_target, texel_of(index), vec4(warped.color, 0.0));
-        imageStore(other_target, texel_of(index), vec4((warped.far + kFarLevels) / 255.0, warped.confidence));
+        imageStore(other_target, texel_of(index), vec4((warped.far + 1.0) * (kFarLevels / 255.0), warped.confidence));
         if (kUpscaleAlpha) {
             imageStore(warped_alpha_target, texel_of(index), vec4(warped.alpha));
         }
@@ -129,10 +131,10 @@ Prepared prepare_pixel(SampleWindow window, ivec2 in_tile, Exposure exposure) {
 
     vec3 far = warped.far * abs(warped.far);
     half3 slope = seen.bilinear - seen.nearest.rgb;
-    float luma = luma_of(warped.color);
+    vec2 parting = abs(seen.far_motion - seen.near_motion);
     vec4 first = vec4(companded(luma_of(warped.surprise)), companded(hue_distance(to_half3(warped.surprise))),
-                      companded(luma_of(vec3(seen.nearest.rgb)) - luma), luma);
-    vec4 second = vec4(companded(luma_of(far) / (kFarLevels * kFarLevels)), companded(luma_of(vec3(slope))),
+                      companded((parting.x + parting.y) * (kHalfContrast / kHalfParting)), luma_of(warped.color));
+    vec4 second = vec4(companded(luma_of(far)), companded(luma_of(vec3(slope))),
                        companded(hue_distance(slope)), warped.confidence);
     return Prepared(uvec4(pack_four(first), pack_four(second)), seen.nearest.a, log2(seen.closeness), seen.near_motion);
 }

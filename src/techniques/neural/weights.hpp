@@ -8,7 +8,7 @@ namespace vernier::neural {
 
 extern const Network kNetwork;
 
-// For Grid::taps.
+// The first four numbers of a Grid.
 vec4 history_taps(const Weights& weights);
 
 }  // namespace vernier::neural

@@ -41,6 +41,12 @@ install_packages() {
     as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "${missing[@]}" >/dev/null
 }
 
+# usage: install_from_conda FOLDER PACKAGE      into build/FOLDER, if it is not there yet; fails without micromamba
+install_from_conda() {
+    [[ -d build/$1/conda-meta ]] && return
+    command -v micromamba >/dev/null && micromamba create --quiet --yes --prefix "$PWD/build/$1" --channel conda-forge "$2"
+}
+
 die() {
     echo "$*" >&2
     exit 1

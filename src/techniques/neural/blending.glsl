@@ -1,9 +1,8 @@
 // Does to a pixel what the network has decided. The small numbers here only place and scale the network's outputs, so
 // that zeros give a plain running average; train/neural/model.py has the same.
 
-// In samples that fell right on the pixel: the most that history can weigh, and from where on it is no longer filtered.
+// The most that history can weigh, in samples that fell right on the pixel.
 const float kMostWeight = 64.0;
-const float kSettledWeight = 32.0;
 // The nearest sample keeps this weight, however far it lies.
 const float kLeastWeight = 1e-4;
 const float kMostTap = 0.5;
@@ -15,6 +14,7 @@ struct Decisions {
     vec2 stretch;      // upright and diagonal
     float gain;        // of the samples' weight
     float doubt;       // the variance that history has gained since the last frame
+    float unrest;      // history that is not in doubt is not filtered, or a still picture would drift
     float transfer;    // how far history's detail is trusted to carry a sample to the pixel
     half wash;         // how much of the surprise round the pixel is added to its history
     float far;         // how much of the pixel takes the far surface's history
@@ -32,7 +32,8 @@ Decisions decisions_in(uvec4 first, uvec4 second) {
     half2 slopes = unpack_pair(second.z);
     half4 taps = clamp(c * to_half(0.1), to_half(-kMostTap), to_half(kMostTap));
     return Decisions(exp2(clamp(1.5 + float(a.x), -3.0, 4.0)), vec2(a.yz), exp2(clamp(float(a.w), -8.0, 6.0)),
-                     exp2(clamp(3.0 * float(b.x) - 4.0, -14.0, 14.0)), saturate(0.3 + 0.5 * float(b.y)),
+                     exp2(clamp(3.0 * float(b.x) - 4.0, -14.0, 14.0)), saturate(1.0 + 0.5 * float(b.x)),
+                     saturate(0.3 + 0.5 * float(b.y)),
                      clamp(b.z * to_half(0.25), to_half(-1.0), to_half(1.0)), saturate(0.15 + 0.5 * float(b.w)),
                      saturate(0.7 + 0.5 * float(c.x)), taps.yz, taps.w,
                      clamp(slopes * to_half(0.1), to_half(-kMostTap), to_half(kMostTap)));
@@ -109,7 +110,7 @@ Blended blend_pixel(ivec2 in_tile, Pixel pixel, Nearest nearest, Decisions decid
     float past_weight = kMostWeight * other.confidence * other.confidence;
     float kept = past_weight / (1.0 + past_weight * decided.doubt);
     vec3 history = warped + other.far * decided.far +
-                   vec3(history_change(in_tile, decided, wash)) * saturate(1.0 - kept / kSettledWeight);
+                   vec3(history_change(in_tile, decided, wash)) * decided.unrest;
     float reach = decided.reach * decided.reach;
 
     Resolved resolved;

@@ -5,7 +5,7 @@ if(NOT TARGET vernier_sequence)
   add_subdirectory(${PROJECT_SOURCE_DIR}/tools/sequence sequence)
 endif()
 
-add_library(vernier_dump api.cpp run.cpp trigger.cpp writer.cpp)
+add_library(vernier_dump api.cpp readback.cpp run.cpp trigger.cpp writer.cpp)
 add_library(vernier::dump ALIAS vernier_dump)
 set_target_properties(vernier_dump PROPERTIES
   EXPORT_NAME dump

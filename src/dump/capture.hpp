@@ -9,6 +9,7 @@
 
 #include "core/setup.hpp"
 #include "core/timeline.hpp"
+#include "dump/readback.hpp"
 #include "sequence/dump_images.hpp"
 #include "vernier/vernier.hpp"
 
@@ -38,24 +39,6 @@ inline constexpr size_t kPlaneAlignment = 256;
 struct Progress {
     uint64_t completed_frame = 0;
     bool finishing = false;  // Vulkan has nothing in flight, and OpenGL may be waited for.
-};
-
-// Memory for one frame's planes at a time. Any thread may destroy it, unless it has copies that are not collected.
-class Readback {
-public:
-    explicit Readback(size_t bytes) : bytes_(bytes) {}
-    Readback(const Readback&) = delete;
-    Readback& operator=(const Readback&) = delete;
-    virtual ~Readback() = default;
-
-    [[nodiscard]] size_t bytes() const { return bytes_; }
-    // Whether the GPU is seen to have made the copies, though the host has not said so. For an API with frame numbers.
-    [[nodiscard]] virtual bool is_filled() const { return false; }
-    // Null while the GPU may still be copying; throws if it never will. Any thread may use the bytes.
-    virtual std::byte* collect(bool finishing) = 0;
-
-private:
-    size_t bytes_;
 };
 
 // In these calls `host_frame` is a vnr_vk_frame or a vnr_gl_frame. Failures throw, unless there is a vnr_result.
@@ -89,9 +72,8 @@ public:
     [[nodiscard]] virtual tools::HostImagePlace place_of(const void* host_frame, HostImage image) const = 0;
     virtual void copy(const void* host_frame, const std::vector<Plane>& planes, Readback& readback) = 0;
     // Frees what only copies need, once a dump has none left to collect.
-    virtual void end_copying() {}
+    virtual void end_copying() = 0;
 
-    // On any thread, even during other calls.
     [[nodiscard]] virtual std::unique_ptr<Readback> make_readback(size_t bytes) const = 0;
 };
 

@@ -1,6 +1,4 @@
 // On OpenGL a draw packs each image into an integer texture, which is read into a pixel buffer behind a fence.
-#include <cstring>
-
 #include "backends/gles/context.hpp"
 #include "backends/gles/linking.hpp"
 #include "backends/gles/state.hpp"
@@ -99,12 +97,11 @@ struct PackBuffer {
 };
 using IdleBuffers = std::vector<PackBuffer>;
 
-// The bytes are copied out on the recording thread: a mapping would vanish under any other if the GL context were lost.
+// The bytes are copied out before the host's call returns: a mapping would vanish if it then lost the GL context.
 class PixelBuffer final : public Readback {
 public:
-    // Calls no GL. Zeroing the copy makes this thread the one that waits for its pages.
     PixelBuffer(const Device& device, const MoreFunctions& gl, size_t bytes)
-        : Readback(bytes), device_(device), gl_(gl), copy_(bytes) {}
+        : Readback(bytes), device_(device), gl_(gl) {}
     ~PixelBuffer() override { delete_fence(); }
 
     void bind_buffer(IdleBuffers& idle, size_t used_bytes) {
@@ -124,12 +121,12 @@ public:
 
     void place_fence() { fence_ = gl_.glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0); }
 
-    std::byte* collect(bool finishing) override {
+    bool collect(bool finishing) override {
         if (device_.is_abandoned()) {
             throw Failure(VNR_ERROR_GRAPHICS_API, "The GL context was lost.");
         }
         if (!finishing && gl_.glClientWaitSync(fence_, GL_SYNC_FLUSH_COMMANDS_BIT, 0) == GL_TIMEOUT_EXPIRED) {
-            return nullptr;
+            return false;
         }
         delete_fence();
         const SavedReading saved(gl_);
@@ -137,13 +134,13 @@ public:
         const void* mapped =
             gl_.glMapBufferRange(GL_PIXEL_PACK_BUFFER, 0, static_cast<GLsizeiptr>(used_bytes_), GL_MAP_READ_BIT);
         if (mapped != nullptr) {
-            std::memcpy(copy_.data(), mapped, used_bytes_);
+            copy_from(mapped, used_bytes_);
         }
         if (mapped == nullptr || gl_.glUnmapBuffer(GL_PIXEL_PACK_BUFFER) == GL_FALSE) {
             throw Failure(VNR_ERROR_GRAPHICS_API, "GL failed to map a pixel buffer.");
         }
         idle_->push_back(std::move(buffer_));
-        return copy_.data();
+        return true;
     }
 
 private:
@@ -159,7 +156,6 @@ private:
     PackBuffer buffer_;
     size_t used_bytes_ = 0;
     GLsync fence_ = nullptr;
-    std::vector<std::byte> copy_;
 };
 
 OwnedTexture bind_new_texture(const Device& device, GLenum format, vnr_size size) {

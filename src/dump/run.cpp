@@ -169,13 +169,9 @@ Writer::Job Run::describe(const vnr_frame& given, const void* host_frame, std::s
 }
 
 std::unique_ptr<Readback> Run::readback_for(size_t bytes) {
-    while (!spares_.ready.empty() || !spares_.ordered.empty()) {
-        if (spares_.ready.empty()) {
-            spares_.ready.push_back(spares_.ordered.front().get());
-            spares_.ordered.pop_front();
-        }
-        std::unique_ptr<Readback> readback = std::move(spares_.ready.back());
-        spares_.ready.pop_back();
+    while (!spares_.empty()) {
+        std::unique_ptr<Readback> readback = std::move(spares_.front());  // the likeliest to have its memory by now
+        spares_.erase(spares_.begin());
         if (readback->bytes() >= bytes) {
             return readback;
         }
@@ -189,12 +185,11 @@ std::unique_ptr<Readback> Run::readback_for(size_t bytes) {
     return capture_.make_readback(bytes);
 }
 
-// Other threads allocate for the frames after this one, since that can take longer than a frame.
+// For the frames after this one, since their memory can take longer than a frame to come.
 void Run::order_readbacks(size_t bytes) {
     constexpr size_t kFramesAhead = 4;
-    while (spares_.ready.size() + spares_.ordered.size() < std::min<size_t>(kFramesAhead, frames_left_ - 1) &&
-           has_room_for(bytes)) {
-        spares_.ordered.push_back(std::async(std::launch::async, &Capture::make_readback, &capture_, bytes));
+    while (spares_.size() < std::min<size_t>(kFramesAhead, frames_left_ - 1) && has_room_for(bytes)) {
+        spares_.push_back(capture_.make_readback(bytes));
         held_bytes_ += bytes;
     }
 }
@@ -220,11 +215,12 @@ void Run::collect(const Progress& progress) {
         InFlight& flight = in_flight_.front();
         if (flight.job && !lost_a_frame_) {
             Writer::Job& job = *flight.job;
-            if (const auto failure = failure_of([&] { job.bytes = flight.readback->collect(progress.finishing); })) {
+            bool collected = false;
+            if (const auto failure = failure_of([&] { collected = flight.readback->collect(progress.finishing); })) {
                 lost_a_frame_ = true;  // Later ones would not replay without it.
                 stopped_.reset();
                 stop(*failure);
-            } else if (job.bytes == nullptr) {
+            } else if (!collected) {
                 break;
             } else {
                 job.readback = std::move(flight.readback);

@@ -1,4 +1,6 @@
 // On Vulkan a compute shader packs the images into mapped memory, in the host's own command buffer.
+#include <mutex>
+
 #include "backends/vulkan/context.hpp"
 #include "backends/vulkan/host_images.hpp"
 #include "backends/vulkan/memory.hpp"
@@ -41,16 +43,20 @@ struct DumpFunctions {
 #undef VNR_DECLARE
 };
 
-class Buffer final : public Readback {
+class Buffer {
 public:
     Buffer(const Device& device, const DumpFunctions& more, VkDescriptorSetLayout set_layout, size_t bytes)
-        : Readback(bytes), device_(device), more_(more) {
+        : device_(device), more_(more), bytes_(bytes) {
         create_buffer();
         create_sets(set_layout);
         const VkEventCreateInfo info{.sType = VK_STRUCTURE_TYPE_EVENT_CREATE_INFO};
         must(check_call(more.vkCreateEvent(device.handle(), &info, device.allocator(), &filled_), "create an event"));
     }
-    ~Buffer() override { more_.vkDestroyEvent(device_.handle(), filled_, device_.allocator()); }
+    Buffer(const Buffer&) = delete;
+    Buffer& operator=(const Buffer&) = delete;
+    ~Buffer() { more_.vkDestroyEvent(device_.handle(), filled_, device_.allocator()); }
+
+    [[nodiscard]] size_t bytes() const { return bytes_; }
 
     void begin_filling() const { must(check_call(more_.vkResetEvent(device_.handle(), filled_), "reset an event")); }
 
@@ -63,11 +69,9 @@ public:
         more_.vkCmdSetEvent(commands, filled_, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT);
     }
 
-    [[nodiscard]] bool is_filled() const override {
-        return more_.vkGetEventStatus(device_.handle(), filled_) == VK_EVENT_SET;
-    }
+    [[nodiscard]] bool is_filled() const { return more_.vkGetEventStatus(device_.handle(), filled_) == VK_EVENT_SET; }
 
-    std::byte* collect(bool /*finishing*/) override {
+    [[nodiscard]] const void* read() const {
         if (!is_filled()) {
             throw Failure(
                 VNR_ERROR_GRAPHICS_API,
@@ -77,7 +81,7 @@ public:
         const VkMappedMemoryRange all{
             .sType = VK_STRUCTURE_TYPE_MAPPED_MEMORY_RANGE, .memory = memory_.get(), .size = VK_WHOLE_SIZE};
         must(check_call(more_.vkInvalidateMappedMemoryRanges(device_.handle(), 1, &all), "invalidate mapped memory"));
-        return static_cast<std::byte*>(mapped_);
+        return mapped_;
     }
 
     VkDescriptorSet set_for(const Plane& plane, const VkDescriptorImageInfo& source) const {
@@ -138,12 +142,73 @@ private:
 
     const Device& device_;
     const DumpFunctions& more_;
+    size_t bytes_;
     OwnedMemory memory_;
     OwnedBuffer buffer_;
     void* mapped_ = nullptr;
     OwnedDescriptorPool pool_;
     std::array<VkDescriptorSet, tools::kDumpedImageCount> sets_{};
     VkEvent filled_ = VK_NULL_HANDLE;
+};
+
+// Those that hold no frame. Any thread may return one.
+class IdleBuffers {
+public:
+    // Null if none is large enough.
+    std::unique_ptr<Buffer> take(size_t bytes) {
+        const std::scoped_lock lock(mutex_);
+        std::erase_if(buffers_, [bytes](const auto& buffer) { return buffer->bytes() < bytes; });
+        if (buffers_.empty()) {
+            return nullptr;
+        }
+        std::unique_ptr<Buffer> buffer = std::move(buffers_.back());
+        buffers_.pop_back();
+        return buffer;
+    }
+
+    void add(std::unique_ptr<Buffer> buffer) {
+        const std::scoped_lock lock(mutex_);
+        buffers_.push_back(std::move(buffer));
+    }
+
+private:
+    std::mutex mutex_;
+    std::vector<std::unique_ptr<Buffer>> buffers_;
+};
+
+// Borrows a buffer, and empties it on a thread of its own.
+class BufferReadback final : public Readback {
+public:
+    using Readback::Readback;
+
+    Buffer& borrow(std::unique_ptr<Buffer> buffer, std::shared_ptr<IdleBuffers> lender, size_t used_bytes) {
+        buffer_ = std::move(buffer);
+        lender_ = std::move(lender);
+        used_bytes_ = used_bytes;
+        return *buffer_;
+    }
+
+    [[nodiscard]] bool is_filled() const override { return buffer_ && buffer_->is_filled(); }
+
+    bool collect(bool /*finishing*/) override {
+        const void* mapped = buffer_->read();
+        emptying_ = std::async(std::launch::async, [this, mapped, buffer = std::move(buffer_)]() mutable {
+            copy_from(mapped, used_bytes_);
+            lender_->add(std::move(buffer));
+        });
+        return true;
+    }
+
+    std::byte* contents() override {
+        emptying_.get();
+        return Readback::contents();
+    }
+
+private:
+    std::shared_ptr<IdleBuffers> lender_;  // So that the writer, which frees the last readback, frees these too.
+    std::unique_ptr<Buffer> buffer_;
+    size_t used_bytes_ = 0;
+    std::future<void> emptying_;  // last, so that its thread ends first
 };
 
 struct Packer {
@@ -332,7 +397,6 @@ public:
         if (planes.back().image != tools::kDumpedOutput) {
             frame.output = {};  // The twin did not run, so its image may have no layout yet.
         }
-        auto& buffer = static_cast<Buffer&>(readback);
         HostImages images;
         must(images.init(device_, twin_->context().setup().core, twin_->format, frame));
         Barriers before;
@@ -343,6 +407,7 @@ public:
             TrackedImage& tracked = *images.find(kCoreImages[plane.image]).tracked;
             before.add(tracked, sampled_state(VNR_STAGE_COMPUTE, tracked.state.layout));
         }
+        const Buffer& buffer = lend_buffer(static_cast<BufferReadback&>(readback), planes.back().end_byte());
         buffer.begin_filling();
 
         before.record(device_, frame.command_buffer);
@@ -355,11 +420,24 @@ public:
         buffer.end_filling(frame.command_buffer);
     }
 
+    void end_copying() override { idle_buffers_.reset(); }
+
     [[nodiscard]] std::unique_ptr<Readback> make_readback(size_t bytes) const override {
-        return std::make_unique<Buffer>(device_, more_, twin_->packer.set_layout.get(), bytes);
+        return std::make_unique<BufferReadback>(bytes);
     }
 
 private:
+    Buffer& lend_buffer(BufferReadback& readback, size_t used_bytes) {
+        if (!idle_buffers_) {
+            idle_buffers_ = std::make_shared<IdleBuffers>();
+        }
+        std::unique_ptr<Buffer> buffer = idle_buffers_->take(readback.bytes());
+        if (!buffer) {
+            buffer = std::make_unique<Buffer>(device_, more_, twin_->packer.set_layout.get(), readback.bytes());
+        }
+        return readback.borrow(std::move(buffer), idle_buffers_, used_bytes);
+    }
+
     void pack(VkCommandBuffer commands, const Plane& plane, const BoundImage& source, const Buffer& buffer) const {
         const Functions& vk = device_.vk();
         const Packer& packer = twin_->packer;
@@ -377,6 +455,7 @@ private:
 
     const Device& device_;
     DumpFunctions more_;
+    std::shared_ptr<IdleBuffers> idle_buffers_;
 };
 
 }  // namespace

@@ -58,8 +58,8 @@ void Writer::add(Job job) {
 void Writer::reclaim(Spares& spares) {
     const std::scoped_lock lock(mutex_);
     if (!closed_) {
-        std::ranges::move(spares_.ready, std::back_inserter(spares.ready));
-        spares_.ready.clear();
+        std::ranges::move(spares_, std::back_inserter(spares));
+        spares_.clear();
     }
 }
 
@@ -67,8 +67,7 @@ void Writer::close(const std::optional<Failure>& cut_short, Spares spares) {
     const std::scoped_lock lock(mutex_);
     if (!std::exchange(closed_, true)) {
         cut_short_ = cut_short;
-        std::ranges::move(spares.ready, std::back_inserter(spares_.ready));
-        spares_.ordered = std::move(spares.ordered);
+        std::ranges::move(spares, std::back_inserter(spares_));
     }
     changed_.notify_one();
 }
@@ -106,14 +105,13 @@ void Writer::run(const fs::path& folder, bool claimed) {
             failure = failure_of([&] { write(*job); });
         }
         const std::scoped_lock lock(mutex_);
-        if (!closed_) {
-            failure_of([&] { spares_.ready.push_back(std::move(job->readback)); });
+        if (!closed_ && !failure) {
+            failure_of([&] { spares_.push_back(std::move(job->readback)); });
         }
         state_.frames_written += failure ? 0 : 1;
         state_.failure = failure;
     }
-    spares_.ready.clear();
-    spares_.ordered.clear();
+    spares_.clear();
     if (!failure) {
         failure = cut_short_;
     }
@@ -129,9 +127,10 @@ void Writer::write(Job& job) {
     if (sequence_.frames.empty() && !weights_.empty()) {
         write_file(sequence_.folder / kDumpedWeightsName, weights_);
     }
+    std::byte* const contents = job.readback->contents();
     FrameFiles files;
     for (const Plane& plane : job.planes) {
-        std::byte* const bytes = job.bytes + plane.first_byte;
+        std::byte* const bytes = contents + plane.first_byte;
         const DumpedImageKind& kind = kDumpedImages[plane.image];
         if (plane.image == kDumpedExposure) {
             std::memcpy(&job.frame.exposure_texel, bytes, sizeof(float));

@@ -3,7 +3,6 @@
 
 #include <condition_variable>
 #include <deque>
-#include <future>
 #include <mutex>
 #include <thread>
 
@@ -17,10 +16,7 @@ namespace vernier::dump {
 std::filesystem::path claim_folder(std::filesystem::path wanted);
 
 // Readbacks that hold no frame.
-struct Spares {
-    std::vector<std::unique_ptr<Readback>> ready;
-    std::deque<std::future<std::unique_ptr<Readback>>> ordered;
-};
+using Spares = std::vector<std::unique_ptr<Readback>>;
 
 // The manifest is replaced after each frame, so the folder is a valid sequence whenever the writing stops.
 class Writer {
@@ -29,7 +25,6 @@ public:
         tools::DumpFrame frame;
         std::vector<Plane> planes;
         std::unique_ptr<Readback> readback;
-        std::byte* bytes = nullptr;  // in the readback
     };
 
     struct State {

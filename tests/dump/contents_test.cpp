@@ -1,4 +1,5 @@
 // What a dump holds, and that it replays and checks.
+#include <numeric>
 #include <random>
 
 #include "dump_test.hpp"
@@ -102,6 +103,26 @@ TEST_F(Dumps, KeepsEveryBitOfEachFormat) {
         ASSERT_EQ(vnr_dump_finish(context->handle()), VNR_OK);
         EXPECT_TRUE(read_host_image(read_sequence(folder_ / format), 0, kDumpedColor) == texels) << format;
     }
+}
+
+// Threads share the copying of a frame this large.
+TEST_F(Dumps, KeepsEveryByteOfSeventeenMebibytes) {
+    constexpr Size kSize = {1100, 1020};
+    const vnr_context_desc desc = {.upscaler = vnr_upscaler_find("bilinear"),
+                                   .display_size = {kSize.width, kSize.height}};
+    const auto context = device_->create_context(desc, Format::kRgba8);
+    const auto output = device_->create_texture({Format::kRgba8, kSize, output_use(desc)});
+    const auto color = device_->create_texture({Format::kRgba32f, kSize});
+    Image<float, 4> counting(kSize);
+    std::iota(counting.values().begin(), counting.values().end(), 1.0F);
+    color->upload(counting.bytes());
+
+    ASSERT_EQ(start(context->handle(), 1), VNR_OK);
+    context->record({}, {.color = {color.get()}, .output = {output.get()}});
+    device_->finish();
+    ASSERT_EQ(vnr_dump_finish(context->handle()), VNR_OK);
+    const Sequence dump = read_sequence(folder_ / "dump");
+    EXPECT_TRUE(std::ranges::equal(read_host_image(dump, 0, kDumpedColor), counting.bytes()));
 }
 
 TEST_F(Dumps, TheCheckerNamesAHostsMistakesInItsOwnTerms) {

@@ -20,6 +20,7 @@ option(VERNIER_BUILD_DUMP "Build vernier::dump, which needs OpenEXR, fmt and nlo
 option(VERNIER_BUILD_PRESENT "Build vernier::present, as the tools do anyway" OFF)
 cmake_dependent_option(VERNIER_BUILD_FIDELITYFX "Build the drop-in for AMD's FidelityFX API" ${VERNIER_BUILD_TOOLS}
                        "vulkan IN_LIST vernier_backends;CMAKE_SIZEOF_VOID_P EQUAL 8" OFF)
+option(VERNIER_BUILD_VENDOR "Build vernier::vendor, as the tools do anyway" OFF)
 option(VERNIER_INSTALL "Add the library to cmake --install" ${PROJECT_IS_TOP_LEVEL})
 # A compiler cache cannot keep what is compiled with them.
 cmake_dependent_option(VERNIER_PRECOMPILE_HEADERS "Precompile the headers that most files include" OFF
@@ -58,6 +59,9 @@ if(VERNIER_BUILD_TOOLS)
 endif()
 if(VERNIER_BUILD_DUMP)
   add_subdirectory(src/dump)
+endif()
+if(VERNIER_BUILD_VENDOR OR VERNIER_BUILD_TOOLS)
+  add_subdirectory(src/vendor)
 endif()
 if(VERNIER_BUILD_FIDELITYFX)
   add_subdirectory(integrations/fidelityfx)

@@ -69,5 +69,5 @@ build_preset() {
 
 # The names that a shared library is to export, sorted. Dumps are a library of their own.
 public_functions() {
-    cat include/vernier/*.h | grep -oP '^VNR_API [^(]*\Kvnr_\w+(?=\()' | grep -v '^vnr_\(dump\|presenter\)_' | sort
+    cat include/vernier/*.h | grep -oP '^VNR_API [^(]*\Kvnr_\w+(?=\()' | grep -v '^vnr_\(dump\|presenter\|vendor\)_' | sort
 }

@@ -6,6 +6,7 @@
 
 #include "core/debug_views.hpp"
 #include "core/error.hpp"
+#include "core/foreign.hpp"
 #include "core/inference.hpp"
 #include "core/registry.hpp"
 #include "core/resolution.hpp"
@@ -51,7 +52,10 @@ vnr_result choose_technique(const vnr_context_desc& desc, const Technique*& tech
     VNR_TRY(check_enum(desc.interpolation, VNR_INTERPOLATION_COLOR, "interpolation"));
     VNR_TRY(check_enum(desc.ui, VNR_UI_FOUND, "ui"));
     if (desc.interpolation != VNR_INTERPOLATION_NONE) {
-        return find_helper(Product::kMoment, technique);
+        const Technique* upscaler = technique_of(desc.upscaler);
+        const ForeignTechnique* foreign = upscaler == nullptr ? nullptr : as_foreign(*upscaler);
+        technique = foreign == nullptr ? nullptr : foreign->interpolator;
+        return technique != nullptr ? VNR_OK : find_helper(Product::kMoment, technique);
     }
     return desc.ui == VNR_UI_NONE
                ? find_technique(desc.upscaler, technique)

@@ -9,7 +9,7 @@ string(REPLACE -O3 -O1 CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 
 add_library(vernier_command_line STATIC command_line.cpp debug_view_option.cpp network_option.cpp)
 target_compile_definitions(vernier_command_line PRIVATE VERNIER_PROGRAM_VERSION="${PROJECT_VERSION}")
-target_link_libraries(vernier_command_line PUBLIC vernier::vernier vernier_sequence PRIVATE CLI11::CLI11 fmt::fmt)
+target_link_libraries(vernier_command_line PUBLIC vernier::vendor vernier_sequence PRIVATE CLI11::CLI11 fmt::fmt)
 
 add_executable(vernier_program
   auto_option.cpp
@@ -37,5 +37,6 @@ add_executable(vernier_program
 )
 set_target_properties(vernier_program PROPERTIES OUTPUT_NAME vernier)
 target_link_libraries(vernier_program PRIVATE
+  vernier::vendor # first: when shared, its core must be the one in use
   vernier_check vernier_command_line vernier_metrics vernier_picture vernier_profile vernier_render vernier_runner
   fmt::fmt nlohmann_json::nlohmann_json SPIRV-Tools-opt)

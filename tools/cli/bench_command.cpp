@@ -35,6 +35,7 @@ public:
                        "With OpenGL: end on the default framebuffer, which takes a pass of its own");
         arguments.flag("--stats", statistics_, "Add the driver's register and instruction counts for each pass");
         device_.declare_with_validation(arguments);
+        arguments.vendor_libraries();
         arguments.flag("--json", json_, kJsonHelp);
     }
 

@@ -6,6 +6,7 @@
 #include <charconv>
 
 #include "cli/command.hpp"
+#include "vernier/vendor.h"
 
 namespace vernier::tools {
 namespace {
@@ -121,6 +122,39 @@ void Arguments::size(const char* name, Size& value, const char* help) {
     app_.add_option_function<std::string>(name, parse, help)
         ->type_name("WxH")
         ->default_str(value.area() > 0 ? to_string(value) : "");
+}
+
+void Arguments::vendor_libraries(bool for_generation) {
+    struct Named {
+        std::array<std::filesystem::path, VNR_VENDOR_XESS + 1> paths;
+        std::string ffx_version;
+    };
+    static constexpr std::array kOptions = {"--ffx", "--dlss", "--xess"};  // by vnr_vendor
+    const auto named = std::make_shared<Named>();
+    if (for_generation) {
+        path("--ffx", named->paths[VNR_VENDOR_FFX], "Generate with this library, which has AMD's FidelityFX API");
+    } else {
+        path("--ffx", named->paths[VNR_VENDOR_FFX],
+             "Add the upscaler ffx, from this library with AMD's FidelityFX API");
+        add(app_, "--ffx-version", named->ffx_version, "One of its versions, as `vernier list` shows them")
+            ->needs("--ffx");
+        path("--dlss", named->paths[VNR_VENDOR_DLSS], "Add dlss, from the library in this folder");
+        path("--xess", named->paths[VNR_VENDOR_XESS], "Add xess, from this library");
+    }
+    app_.callback([named, for_generation] {
+        for (size_t vendor = 0; vendor < kOptions.size(); ++vendor) {
+            if (named->paths[vendor].empty()) continue;
+            const std::u8string file = absolute(named->paths[vendor]).u8string();
+            const vnr_vendor_desc desc = {.vendor = static_cast<vnr_vendor>(vendor),
+                                          .path = reinterpret_cast<const char*>(file.c_str()),
+                                          .version = named->ffx_version.empty() ? nullptr : named->ffx_version.c_str(),
+                                          .generates_frames = for_generation};
+            const vnr_upscaler* upscaler = nullptr;
+            if (vnr_vendor_load(&desc, &upscaler) != VNR_OK) {
+                throw std::runtime_error(fmt::format("{}: {}", kOptions[vendor], vnr_error_message()));
+            }
+        }
+    });
 }
 
 void require_extension(const char* option, const std::filesystem::path& file, const char* extension) {

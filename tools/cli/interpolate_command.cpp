@@ -29,6 +29,7 @@ public:
         arguments.flag("--camera-motion", camera_motion_, "Take motion from depth; ignore motion vectors");
         arguments.flag("--tone-mapped", tone_mapped_, "Use the shaders for display-range colour");
         device_.declare_with_validation(arguments);
+        arguments.vendor_libraries(/*for_generation=*/true);
         arguments.flag("--json", json_, kJsonHelp);
     }
 
@@ -84,7 +85,8 @@ private:
     }
 
     [[nodiscard]] vnr_context_desc describe(const Sequence& sequence, const std::vector<size_t>& frames) const {
-        vnr_context_desc desc = {.display_size = to_api(sequence.display_size),
+        vnr_context_desc desc = {.upscaler = vnr_upscaler_find("vendor.ffx"),
+                                 .display_size = to_api(sequence.display_size),
                                  .conventions = describe_conventions(sequence.depth),
                                  .options = {.stage = VNR_STAGE_COMPUTE},
                                  .interpolation = find_interpolation(method_)};

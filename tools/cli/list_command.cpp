@@ -8,6 +8,7 @@
 #include "cli/device_option.hpp"
 #include "cli/reports.hpp"
 #include "cli/variant.hpp"
+#include "vernier/vendor.h"
 
 namespace vernier::tools {
 namespace {
@@ -30,6 +31,7 @@ void add_device_support(ListReport& report, Device& device) {
 
 // An upscaler accepts the option of a form that it lacks, so only its list of passes tells.
 std::vector<std::string> forms_of(const vnr_upscaler& upscaler) {
+    if (vnr_vendor_version_at(&upscaler, 0) != nullptr) return {};  // another maker's has no such list
     struct Passes {
         vnr_form form;
         std::vector<uint64_t> keys;
@@ -87,6 +89,9 @@ void print_table(const ListReport& report) {
         fmt::print("\n{}: {}, {}\n", upscaler->id, upscaler->name, upscaler->temporal ? "temporal" : "spatial");
         print_row("has", abilities_of(*upscaler));
         print_row("forms", forms);
+        for (uint32_t index = 0; const char* version = vnr_vendor_version_at(upscaler, index); ++index) {
+            print_row(index == 0 ? "versions" : "", {version});
+        }
         print_row("runs here as", stages);
         for (const std::string& refusal : refusals) print_row("not as", {refusal});
     }
@@ -104,6 +109,7 @@ class ListCommand : public Command {
 public:
     void declare(Arguments& arguments) override {
         device_.declare(arguments);
+        arguments.vendor_libraries();
         arguments.flag("--json", json_, kJsonHelp);
     }
 

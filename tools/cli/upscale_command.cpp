@@ -105,6 +105,7 @@ public:
         variant_.declare(arguments);
         debug_view_.declare(arguments);
         device_.declare_with_validation(arguments);
+        arguments.vendor_libraries();
         arguments.flag("--json", json_, kJsonHelp);
     }
 

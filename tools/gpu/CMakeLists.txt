@@ -6,7 +6,7 @@ string(REPLACE -O3 -O1 CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 
 add_library(vernier_gpu STATIC commands.cpp device.cpp pipeline_watch.cpp resources.cpp)
 target_include_directories(vernier_gpu PUBLIC ${PROJECT_SOURCE_DIR}/tools PRIVATE ${PROJECT_SOURCE_DIR}/src)
-target_link_libraries(vernier_gpu PUBLIC Vulkan::Vulkan PRIVATE fmt::fmt)
+target_link_libraries(vernier_gpu PUBLIC Vulkan::Vulkan PRIVATE vernier::vendor fmt::fmt)
 # We do not use these operators, and they are slow to compile.
 target_compile_definitions(vernier_gpu PUBLIC VULKAN_HPP_NO_SPACESHIP_OPERATOR)
 

@@ -13,6 +13,7 @@
 
 #include "backends/vulkan/cooperative_matrix.hpp"
 #include "gpu/queue_lock.hpp"
+#include "vernier/vendor.h"
 
 namespace vernier::tools::gpu {
 namespace {
@@ -96,8 +97,13 @@ vk::UniqueInstance create_instance(std::vector<const char*> extensions, bool deb
         extensions.push_back(VK_EXT_VALIDATION_FEATURES_EXTENSION_NAME);
         info.setPEnabledLayerNames(kValidationLayer).setPNext(&validation_features);
     }
+    VkInstanceCreateInfo& amended = info.setPEnabledExtensionNames(extensions);
+    // A maker's upscaler that cannot have what it needs says so once it is used.
+    for (uint32_t index = 0; index < vnr_upscaler_count(); ++index) {
+        vnr_vendor_amend_instance(vnr_upscaler_at(index), vkGetInstanceProcAddr, &amended);
+    }
     try {
-        return vk::createInstanceUnique(info.setPEnabledExtensionNames(extensions));
+        return vk::createInstanceUnique(info);
     } catch (const vk::LayerNotPresentError&) {
         throw std::runtime_error("the Vulkan validation layer is not installed (package vulkan-validationlayers)");
     } catch (const vk::IncompatibleDriverError&) {
@@ -211,7 +217,12 @@ struct Device::State {
         pipeline_statistics =
             options.prefer_pipeline_statistics && enable(VK_KHR_PIPELINE_EXECUTABLE_PROPERTIES_EXTENSION_NAME,
                                                          executables, &decltype(executables)::pipelineExecutableInfo);
-        device = physical_device.createDeviceUnique(info.setPEnabledExtensionNames(extensions));
+        VkDeviceCreateInfo& amended = info.setPEnabledExtensionNames(extensions);
+        for (uint32_t index = 0; index < vnr_upscaler_count(); ++index) {
+            vnr_vendor_amend_device(vnr_upscaler_at(index), vkGetInstanceProcAddr, *instance, physical_device,
+                                    &amended);
+        }
+        device = physical_device.createDeviceUnique(info);
         graphics.handle = device->getQueue(graphics.family, 0);
         compute.handle = device->getQueue(compute.family, 0);
     }

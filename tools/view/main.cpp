@@ -54,6 +54,7 @@ public:
         debug_view_.declare(arguments);
         arguments.integer("--generate", multiplier_, 2, VNR_MAX_PACER_MULTIPLIER,
                           "Turn frame generation on, with this many presents for each real frame");
+        arguments.vendor_libraries();
         arguments.size("--display", window_size_, "The window's size");
         arguments.flag("--paused", session_.settings.paused, "Stop at the first frame");
         arguments.integer("--frames", session_.frames, 1, UINT32_MAX,

@@ -4,6 +4,7 @@
 #include <cstdio>
 
 #include "core/error.hpp"
+#include "core/foreign.hpp"
 
 namespace vernier::gles {
 namespace {
@@ -49,6 +50,9 @@ bool Device::supports(const Technique& technique, vnr_stage stage) const {
 
 vnr_result Device::check_support(const Setup& setup) const {
     const Technique& technique = setup.technique();
+    if (as_foreign(technique) != nullptr) {
+        return fail(VNR_ERROR_UNSUPPORTED, "%s runs only on the Vulkan backend.", technique.info.id);
+    }
     if (setup.has_buffers()) {
         return fail(VNR_ERROR_UNSUPPORTED, "%s does not run on OpenGL; it needs Vulkan, or a pass list.",
                     technique.info.id);

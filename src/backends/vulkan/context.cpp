@@ -14,7 +14,7 @@ vnr_result Context::init() {
     const std::span<const Pass> passes = technique().passes;
     for (size_t index = 0; index < passes.size(); ++index) {
         // Also for passes that only a resize would bring into use.
-        if (setup_.core.has_stage(passes[index].stage)) {
+        if (setup_.core.has_stage(passes[index].stage) && passes[index].shader != nullptr) {
             VNR_TRY(passes_[index].create_layouts(device_, passes[index], setup_.output));
         }
     }
@@ -49,7 +49,7 @@ vnr_result Context::add_pipelines(const ContextSetup& setup) {
     const std::span<const Pass> passes = technique().passes;
     for (const Variant& variant : setup.core.variants()) {
         for (size_t index = 0; index < passes.size(); ++index) {
-            if (passes[index].runs_in(variant)) {
+            if (passes[index].runs_in(variant) && passes[index].shader != nullptr) {
                 VNR_TRY(
                     passes_[index].add(device_, variant, setup.core.inference().shape, setup.output, render_passes_));
             }
@@ -73,6 +73,9 @@ vnr_result Context::replace_images(const ContextSetup& setup) {
     OwnImages images;
     VNR_TRY(images.create(device_, setup.core));
     VNR_TRY(images.bind_memory(device_, setup.vulkan));
+    if (const Foreign* foreign = foreign_of(technique())) {
+        VNR_TRY(foreign->create(device_, setup, foreign_));
+    }
     for (PassPipelines& pass : passes_) {
         pass.forget_framebuffers();
     }
@@ -109,7 +112,7 @@ vnr_result Context::read_timings(uint64_t frame_number, vnr_timings& timings) co
 }
 
 vnr_memory Context::memory() const {
-    return {.persistent_bytes = images_.persistent_needs().size,
+    return {.persistent_bytes = images_.persistent_needs().size + (foreign_ ? foreign_->bytes() : 0),
             .scratch_bytes = images_.scratch_needs().size,
             .constant_bytes = slots_.constant_bytes()};
 }

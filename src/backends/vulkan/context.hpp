@@ -4,6 +4,7 @@
 #include <array>
 
 #include "backends/vulkan/context_setup.hpp"
+#include "backends/vulkan/foreign.hpp"
 #include "backends/vulkan/frame_slots.hpp"
 #include "backends/vulkan/host_images.hpp"
 #include "backends/vulkan/own_images.hpp"
@@ -53,6 +54,7 @@ private:
     OwnImages images_;
     FrameSlots slots_;
     Timers timers_;
+    std::unique_ptr<ForeignContext> foreign_;
 };
 
 }  // namespace vernier::vulkan

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cinttypes>
 
+#include "backends/vulkan/foreign.hpp"
 #include "core/error.hpp"
 
 namespace vernier::vulkan {
@@ -78,6 +79,9 @@ vnr_result Device::check_limits(const Technique& technique, const Pass& pass, co
 }
 
 vnr_result Device::check_support(const Setup& setup) const {
+    if (const Foreign* foreign = foreign_of(setup.technique())) {
+        VNR_TRY(foreign->check_support(*this, setup));
+    }
     for (const ImageUse& use : setup.own_images()) {
         if (!use.image->is_buffer()) {
             VNR_TRY(check_own_format(setup, use, support(*find_format(to_vulkan(use.image->format)))));

@@ -26,6 +26,7 @@ public:
     [[nodiscard]] const VkQueueFamilyProperties* queue_family(uint32_t index) const;
 
     [[nodiscard]] const Functions& vk() const { return functions_; }
+    [[nodiscard]] const vnr_vk_device_desc& desc() const { return desc_; }
     [[nodiscard]] VkDevice handle() const { return desc_.device; }
     [[nodiscard]] const VkAllocationCallbacks* allocator() const { return desc_.vk_allocator; }
     [[nodiscard]] VkPipelineCache pipeline_cache() const { return desc_.pipeline_cache; }

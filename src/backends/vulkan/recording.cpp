@@ -58,6 +58,7 @@ public:
               uint32_t slot)
         : context_(context),
           device_(context.device_),
+          checked_(checked),
           frame_(checked.frame),
           vk_frame_(vk_frame),
           commands_(vk_frame.command_buffer),
@@ -67,7 +68,7 @@ public:
           passes_(context.technique().passes),
           plan_(context.technique(), checked.frame) {}
 
-    // The only step that can fail, so it comes before any command.
+    // The only step of ours that can fail, so it comes before any command.
     vnr_result create_framebuffers() {
         for (size_t index = 0; index < passes_.size(); ++index) {
             const Pass& pass = passes_[index];
@@ -79,7 +80,9 @@ public:
         return VNR_OK;
     }
 
-    void record_commands() {
+    // Fails only if another maker's library does.
+    vnr_result record_commands() {
+        vnr_result result = VNR_OK;
         std::memcpy(slot_.constants, plan_.constants().data(), plan_.constants().size());
         context_.images_.begin_frame(frame_.reset && !frame_.variant.same_frames);
 
@@ -91,7 +94,11 @@ public:
         context_.timers_.begin_frame(commands_, slot_index_);
         for (size_t index = 0; index < passes_.size(); ++index) {
             if (passes_[index].runs_in(frame_.variant)) {
-                record_pass(index);
+                if (passes_[index].shader != nullptr) {
+                    record_pass(index);
+                } else {
+                    result = record_foreign(passes_[index]);
+                }
                 context_.timers_.end_pass(commands_);
             }
         }
@@ -101,6 +108,7 @@ public:
         Barriers barriers;
         host_images_.hand_back(barriers);
         barriers.record(device_, commands_);
+        return result;
     }
 
 private:
@@ -267,6 +275,22 @@ private:
         }
     }
 
+    // Nothing is known of how the library uses its images.
+    vnr_result record_foreign(const Pass& pass) {
+        Barriers barriers;
+        std::array<BoundImage, kMaxBindings> images;
+        for (size_t index = 0; index < pass.bindings.size(); ++index) {
+            images[index] = find(pass.bindings[index]);
+            const bool writes = pass.bindings[index].writes();
+            if (images[index].tracked != nullptr) {
+                barriers.add(*images[index].tracked,
+                             any_work(writes ? VK_IMAGE_LAYOUT_GENERAL : VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL));
+            }
+        }
+        barriers.record(device_, commands_);
+        return context_.foreign_->record(checked_, vk_frame_, images);
+    }
+
     void bind_hook(const Pass& pass, VkPipelineBindPoint point, VkPipelineLayout layout) const {
         const Functions& vk = device_.vk();
         if (vk_frame_.hook_set != VK_NULL_HANDLE) {
@@ -305,6 +329,7 @@ private:
 
     Context& context_;
     const Device& device_;
+    const CheckedFrame& checked_;
     const Frame& frame_;
     const vnr_vk_frame& vk_frame_;
     VkCommandBuffer commands_;
@@ -324,6 +349,7 @@ vnr_result Context::check(const vnr_frame& frame, const vnr_vk_frame& vk_frame, 
     checked.frame.weights = weights_.numbers();
     VNR_TRY(check_for_variant(setup_, checked.frame, vk_frame));
     VNR_TRY(check_hook_frame(setup_.output.hook, vk_frame));
+    VNR_TRY(foreign_ ? foreign_->check(checked.frame, vk_frame) : VNR_OK);
     return ring().next(frame, turn);
 }
 
@@ -335,10 +361,10 @@ vnr_result Context::record(const vnr_frame& frame, const vnr_vk_frame& vk_frame)
 
     Recording recording(*this, checked, vk_frame, host_images, turn.slot);
     VNR_TRY(recording.create_framebuffers());
-    recording.record_commands();
+    const vnr_result result = recording.record_commands();
 
     advance(turn, checked);
-    return VNR_OK;
+    return result;
 }
 
 }  // namespace vernier::vulkan

@@ -1,5 +1,6 @@
 #include "core/pass_list/list_setup.hpp"
 
+#include "core/foreign.hpp"
 #include "core/registry.hpp"
 
 namespace vernier::pass_list {
@@ -71,6 +72,9 @@ Format ListSetup::format_of(const Image& image) const {
 
 vnr_result ListSetup::check_abilities(uint32_t version) const {
     const Technique& technique = core.technique();
+    if (as_foreign(technique) != nullptr) {
+        return fail(VNR_ERROR_UNSUPPORTED, "%s runs only on the Vulkan backend.", technique.info.id);
+    }
     if (core.has_buffers() && language == Language::kGlsl) {
         return fail(VNR_ERROR_UNSUPPORTED, "language is ESSL, and %s has only SPIR-V, HLSL and MSL.",
                     technique.info.id);

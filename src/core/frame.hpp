@@ -38,6 +38,8 @@ struct Frame {
     Variant previous_variant;
     bool reset = true;  // the previous copies of the ping-pong images hold nothing of use
     uint64_t frames_since_reset = 0;
+    // Clip space's y grows with the row. All else here follows the rows; this is for what is not symmetric.
+    bool bottom_up = false;
 
     vnr_size display_size{};
     vnr_size render_size{};

@@ -354,6 +354,7 @@ vnr_result Timeline::check(const Setup& setup, const vnr_frame& given, const Pla
     frame.previous_jitter = previous.jitter;
     frame.previous_exposure_scale = previous.exposure_scale;
     frame.previous_pre_exposure = previous.pre_exposure;
+    frame.bottom_up = setup.conventions().y_axis == VNR_Y_DOWN;
     set_motion_decoding(setup.conventions(), frame);
     return set_moment(setup, given.moment, checked);
 }

@@ -9,6 +9,7 @@ struct Grid {
     vec2 cell_to_uv;
     float octaves;  // these two are features
     float youth;
+    int first_row, row_step;  // from the network's rows to the host's
 };
 
 #ifdef __cplusplus
@@ -17,6 +18,7 @@ struct Constants
 layout(std140, binding = VNR_CONSTANTS_BINDING) uniform ConstantBlock
 #endif
 {
+    Geometry hosts_geometry;  // for the family's passes
     Geometry geometry;
     Grid grid;
 };

@@ -7,6 +7,7 @@
 #include "shaders/neural_resolve_fp16.h"
 #include "shaders/neural_resolve_fp32.h"
 #include "techniques/common/buffers.h"
+#include "techniques/common/transform.hpp"
 #include "techniques/debug_views/debug_views.hpp"
 #include "techniques/neural/weights.hpp"
 #include "techniques/temporal/family.hpp"
@@ -103,6 +104,24 @@ constexpr std::array kPasses{
     showing(kOutputDispatch, kOutputBindings<kPast>),
 };
 
+// A network is not symmetric, so it takes the rows in one order, whichever way the host stores them.
+Geometry plan_top_down(Frame frame) {
+    if (!frame.bottom_up) {
+        return plan_geometry(frame, kState);
+    }
+    constexpr Transform kFlip{{1.0F, -1.0F}, {0.0F, 1.0F}};  // of a uv, a span or a place
+    for (vec2* vector : {&frame.jitter, &frame.motion_scale, &frame.motion_bias}) {
+        vector->y = -vector->y;
+    }
+    frame.reprojection = reprojection_within(frame.reprojection, kFlip);
+    Geometry geometry = plan_geometry(frame, kState);
+    for (vec4* to_image : {&geometry.span_to_color, &geometry.span_to_depth, &geometry.span_to_motion,
+                           &geometry.span_to_reactive, &geometry.place_to_history}) {
+        *to_image = kFlip.then({{to_image->x, to_image->y}, {to_image->z, to_image->w}}).packed();
+    }
+    return geometry;
+}
+
 Grid plan_grid(const Frame& frame) {
     const Region cells = frame.region(kState);
     const vec2 ratio = to_vec2(frame.display_size) / to_vec2(frame.render_size);
@@ -119,11 +138,13 @@ Grid plan_grid(const Frame& frame) {
         .cell_to_uv = splat(1.0F) / to_vec2(cells.image_size),
         .octaves = std::min(octaves_above_double(ratio), 1.0F),
         .youth = std::max(1.0F - age / (kYouthfulFrames * ratio.x * ratio.y), 0.0F),
+        .first_row = frame.bottom_up ? to_ivec2(frame.display_size).y - 1 : 0,
+        .row_step = frame.bottom_up ? -1 : 1,
     };
 }
 
 void plan_frame(const Frame& frame, Plan& plan) {
-    plan.set_constants(Constants{plan_geometry(frame, kState), plan_grid(frame)});
+    plan.set_constants(Constants{plan_geometry(frame, kState), plan_top_down(frame), plan_grid(frame)});
     for (const Pass& pass : plan.technique().passes) {
         for (const Step* step : {&kBoostStep, &kPrepareStep, &kContextStep, &kResolveStep}) {
             if (std::string_view(pass.name) == step->name) {

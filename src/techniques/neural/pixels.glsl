@@ -21,8 +21,13 @@ ivec2 index_of(ivec2 in_tile) { return min(2 * first_cell() + in_tile, geometry.
 
 bool is_in_picture(ivec2 in_tile) { return is_within(2 * first_cell() + in_tile, geometry.display_size); }
 
+// In the output's rectangle.
+ivec2 stored_pixel(ivec2 index) {
+    return rotated_pixel(ivec2(index.x, grid.first_row + grid.row_step * index.y), geometry.display_size);
+}
+
 // In the display-size images, which all lie as history does.
-ivec2 texel_of(ivec2 index) { return rotated_pixel(index, geometry.display_size) + geometry.history_offset; }
+ivec2 texel_of(ivec2 index) { return stored_pixel(index) + geometry.history_offset; }
 
 // The 3x3 nearest samples of all the tile's pixels. In shared memory their rows lie kHaloPitch apart.
 struct SampleWindow {

@@ -117,7 +117,7 @@ void resolve_pixel(SampleWindow window, ivec2 in_tile, half4 wash, Exposure expo
     Blended blended = blend_pixel(in_tile, pixel, nearest_sample(window, pixel),
                                   decisions_in(shared_words[word], shared_words[word + 1]), wash, exposure);
     imageStore(confidence_target, texel_of(index), vec4(blended.confidence));
-    finish_pixel(rotated_pixel(index, geometry.display_size), pixel, blended.resolved, Exposure(exposure.knee, 1.0));
+    finish_pixel(stored_pixel(index), pixel, blended.resolved, Exposure(exposure.knee, 1.0));
     // Only a frame that shows rejection has this target. Trust does not depend on where the samples fell.
     if (kOffScreen) {
         imageStore(view_target, texel_of(index), vec4(encode_paint(heat_paint(1.0 - blended.resolved.trust)), 0.0));

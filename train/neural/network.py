@@ -36,8 +36,8 @@ LAYERS = {
     "think": Layer(1, 32, 32),
     "decide": Layer(1, 32, 64),
 }
-# The history filters of warp.py: the sharp one's slope and curve, and the plain one's depth and skew.
-FIRST_TAPS = (-0.2506, 0.1225, -0.29, 0.5)
+# The slope and the curve of the history kernel in warp.py. With these it amplifies no frequency by more than 0.6%.
+FIRST_TAPS = (-0.2506, 0.1225)
 # The layers begin as a plain running average, which the decisions hardly disturb.
 FIRST_DECISION_SCALE = 0.05
 
@@ -46,7 +46,7 @@ DESCRIPTION = "vernier.neural 1" + "".join(f";{name} {it.columns} {it.outputs}" 
 DESCRIPTION_CRC = zlib.crc32(DESCRIPTION.encode())
 WEIGHT_COUNT = sum(layer.outputs * (layer.columns + 1) for layer in LAYERS.values()) + len(FIRST_TAPS)
 
-# For each layer a matrix [output, column], whose further last column is the biases; then "taps" [1, 4].
+# For each layer a matrix [output, column], whose further last column is the biases; then "taps" [1, 2].
 Weights = dict[str, Tensor]
 
 

@@ -8,7 +8,7 @@ from torch import Tensor
 from train import family
 from train.family import Frame, Pixels, passing_gradient, quantize
 from train.neural.grids import Samples, cell_mean, doubled, fetch_taps, luma, steps, to_cells
-from train.neural.warp import plain_history, sharp_history
+from train.neural.warp import sharp_history
 from train.quality import DEPTH_OCTAVES, uncovering
 
 # A sample further from the nearest (or the furthest) surface than this share of its closeness is another surface.
@@ -73,12 +73,12 @@ def prepare(frame: Frame, samples: Samples, pixels: Pixels, memory: Memory, taps
     seen = look_round(frame, samples, pixels)
     motion, centre = seen.near_motion, pixels.centre - frame.previous_window.pixel_origin
     on_screen = family.was_on_screen(frame, memory.history, centre + motion)
-    slope, curve, depth, skew = taps[0].unbind()
+    slope, curve = taps[0].unbind()
     history = sharp_history(memory.history, centre + motion, slope, curve).clamp(0, 1)
     warped = quantize(torch.where(on_screen, family.reencode(history, frame), seen.color), family.HISTORY_LEVELS)
     confidence = quantize(family.fetch(memory.confidence, centre + motion) * on_screen, family.STATE_LEVELS)
 
-    far_history = plain_history(memory.history, centre + seen.far_motion, depth, skew).clamp(0, 1)
+    far_history = family.fetch(memory.history, centre + seen.far_motion)
     far = (family.reencode(far_history, frame) - warped) * on_screen
     far_root = (far.sign() * far.abs().sqrt() * FAR_LEVELS).round() / FAR_LEVELS
     far = passing_gradient(far, far_root * far_root.abs())

@@ -42,14 +42,6 @@ def locate(history: Tensor, position: Tensor) -> tuple[Tensor, Tensor]:
     return index.floor() + 0.5, index - index.floor()
 
 
-def weighted_fetches(image: Tensor, taps: list[tuple[Tensor, Tensor, Tensor]]) -> Tensor:
-    """Each tap is the pairs that hold its x and its y, and its weight. The first takes whatever weight is left."""
-    places = torch.cat([torch.cat([x[:, :1], y[:, 1:]], dim=1) for x, y, _ in taps], dim=2)
-    fetched = family.fetch(image, places).unflatten(2, (len(taps), -1))
-    shares = torch.stack([share for _, _, share in taps[1:]], dim=2)
-    return fetched[:, :, 0] + ((fetched[:, :, 1:] - fetched[:, :, :1]) * shares).sum(2)
-
-
 def sharp_history(history: Tensor, position: Tensor, slope: Tensor, curve: Tensor) -> Tensor:
     """The kernel is positive, so four filtered fetches cover its 4x4 taps."""
     texel, between = locate(history, position)
@@ -57,19 +49,9 @@ def sharp_history(history: Tensor, position: Tensor, slope: Tensor, curve: Tenso
     third = between + first - 2 * last  # so that the kernel shifts nothing
     later = third + last
     halves = [(texel - first / (1 - later), 1 - later), (texel + 1 + last / later, later)]
-    taps = [(x, y, across[:, :1] * down[:, 1:]) for y, down in halves for x, across in halves]
+    places = torch.cat([torch.cat([x[:, :1], y[:, 1:]], dim=1) for y, _ in halves for x, _ in halves], dim=2)
+    shares = torch.stack([across[:, :1] * down[:, 1:] for _, down in halves for _, across in halves], dim=2)
+    filtered = (family.fetch(history + boost_of(history), places).unflatten(2, (4, -1)) * shares).sum(2)
     rests = (between - between.round()).abs().sum(1, keepdim=True) < RESTING_OFFSET
     copied = family.fetch(history, texel + between.round())
-    return torch.where(rests, copied, weighted_fetches(history + boost_of(history), taps))
-
-
-def plain_history(history: Tensor, position: Tensor, depth: Tensor, skew: Tensor) -> Tensor:
-    """A cubic in five fetches, which hardly rings."""
-    texel, between = locate(history, position)
-    first, last = (between * (1 - between) * (depth + sign * skew * (between - 0.5)) for sign in (1, -1))
-    middle = 1 - first - last
-    centre = texel + (between + first - 2 * last) / middle
-    taps = [(centre, centre, middle)]
-    for place, share in ((texel - 1, first), (texel + 2, last)):
-        taps += [(place, centre, share[:, :1] * middle[:, 1:]), (centre, place, middle[:, :1] * share[:, 1:])]
-    return weighted_fetches(history, taps)
+    return torch.where(rests, copied, filtered)

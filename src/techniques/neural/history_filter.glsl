@@ -31,7 +31,7 @@ vec3 fetch_four(sampler2D image, Footing footing, vec2 before, vec2 after, vec2 
 
 // The sharp kernel's weight for the texel before the footing's.
 vec2 outer_tap(vec2 between) {
-    return (1.0 - between) * (kSideTap + between * (grid.sharp_slope + grid.sharp_curve * (between - 0.5)));
+    return (1.0 - between) * (kSideTap + between * (grid.kernel_shape.x + grid.kernel_shape.y * (between - 0.5)));
 }
 
 // Generalised interpolation (Blu, Thevenaz and Unser, 1999): a smooth kernel, on coefficients from which its blur has
@@ -51,12 +51,11 @@ vec3 sharp_history(Footing footing) {
            (fetch_four(boost_image, footing, before, after, later) - kNoBoost) / kBoostScale;
 }
 
-// A cubic in five fetches, which hardly rings.
-vec3 plain_history(sampler2D image, Footing footing) {
+// For alpha, which has no boost: Catmull-Rom without its corners.
+vec3 fetch_cubic(sampler2D image, Footing footing) {
     vec2 arch = footing.between - footing.between * footing.between;
-    vec2 skew = grid.plain_skew * (footing.between - 0.5);
-    vec2 first = arch * (grid.plain_depth + skew);
-    vec2 last = arch * (grid.plain_depth - skew);
+    vec2 first = -0.5 * arch * (1.0 - footing.between);
+    vec2 last = -0.5 * arch * footing.between;
     vec2 middle = 1.0 - first - last;
     vec2 centre = (footing.between + first - 2.0 * last) / middle;
     first *= middle.yx;

@@ -1,8 +1,7 @@
 // The constants and bindings of `neural`. Shared by C++ and GLSL.
 
 struct Grid {
-    float sharp_slope, sharp_curve;  // these four shape history's filters
-    float plain_depth, plain_skew;
+    vec2 kernel_shape;  // the slope and the curve of history's sharp kernel
     ivec2 cells;
     ivec2 blocks;
     vec2 last_cell;  // the greatest position, in cells, at which a fetch stays within the picture

@@ -125,13 +125,9 @@ Geometry plan_top_down(Frame frame) {
 Grid plan_grid(const Frame& frame) {
     const Region cells = frame.region(kState);
     const vec2 ratio = to_vec2(frame.display_size) / to_vec2(frame.render_size);
-    const vec4 taps = history_taps(frame.weights);
     const auto age = static_cast<float>(frame.frames_since_reset);
     return {
-        .sharp_slope = taps.x,
-        .sharp_curve = taps.y,
-        .plain_depth = taps.z,
-        .plain_skew = taps.w,
+        .kernel_shape = kernel_shape(frame.weights),
         .cells = to_ivec2(cells.size),
         .blocks = to_ivec2(frame.region(kContext).size),
         .last_cell = to_vec2(cells.size) - splat(kStateInset),

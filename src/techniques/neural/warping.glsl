@@ -94,9 +94,9 @@ Warped warp(ivec2 index, Pixel pixel, Surroundings seen, Exposure exposure) {
     warped.confidence = fetch_at_place(confidence_image, previous_place).x;
     vec2 sample_place = previous_place_of(previous_place, -seen.from_nearest * geometry.pixels_per_sample);
     vec3 at_sample = fetch_at_place(history_image, sample_place).rgb;
-    vec3 plain = plain_history(history_image, footing_of(index, pixel, seen.far_motion));
+    vec3 plain = fetch_at_place(history_image, previous_place_of(pixel.place, seen.far_motion)).rgb;
     Footing footing = footing_of(index, pixel, seen.near_motion);
-    warped.alpha = kUpscaleAlpha ? plain_history(alpha_image, footing).x : 0.0;
+    warped.alpha = kUpscaleAlpha ? fetch_cubic(alpha_image, footing).x : 0.0;
     warped.color = to_ten_bits(reencoded(sharp_history(footing), exposure));
 
     warped.surprise = vec3(seen.nearest.rgb) - reencoded(at_sample, exposure);

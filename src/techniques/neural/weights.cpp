@@ -6,10 +6,10 @@ namespace {
 #include "techniques/neural/network.h"
 #include "techniques/neural/tiles.h"
 
-// In the order of the file, where each is a matrix [output][input] and then its biases. The taps follow.
+// In the order of the file, where each is a matrix [output][input] and then its biases. The kernel's shape follows.
 constexpr std::array kLayers{kSense, kSqueeze, kPool, kWiden, kNarrow, kGather, kThink, kDecide};
 constexpr int kLayerNumbers = NEURAL_END_OF(kLayers.back()) * kWordChannels;
-constexpr int kTapCount = 4;
+constexpr int kShapeNumbers = 2;
 
 // Words, as MSVC takes no string this long.
 constexpr uint32_t kShippedFile[] = {
@@ -50,7 +50,7 @@ void pack(const Weights& weights, std::span<std::byte> packed) {
 
 constexpr Network kNetwork{
     .description_crc = NEURAL_DESCRIPTION_CRC,
-    .weight_count = kLayerNumbers + kTapCount,
+    .weight_count = kLayerNumbers + kShapeNumbers,
     .shipped = shipped,
     .packed_bytes = kLayerNumbers * sizeof(uint16_t),
     .pack = pack,
@@ -59,8 +59,6 @@ constexpr Network kNetwork{
 #endif
 };
 
-vec4 history_taps(const Weights& weights) {
-    return {weights[kLayerNumbers], weights[kLayerNumbers + 1], weights[kLayerNumbers + 2], weights[kLayerNumbers + 3]};
-}
+vec2 kernel_shape(const Weights& weights) { return {weights[kLayerNumbers], weights[kLayerNumbers + 1]}; }
 
 }  // namespace vernier::neural

@@ -8,7 +8,7 @@ namespace vernier::neural {
 
 extern const Network kNetwork;
 
-// The first four numbers of a Grid.
-vec4 history_taps(const Weights& weights);
+// For a Grid.
+vec2 kernel_shape(const Weights& weights);
 
 }  // namespace vernier::neural

@@ -56,9 +56,6 @@ struct Pipeline::Objects {
     [[nodiscard]] bool draws() const { return wanted.stage == VNR_STAGE_FRAGMENT; }
     [[nodiscard]] std::span<const vnr_list_input> inputs() const { return {wanted.inputs, wanted.input_count}; }
     [[nodiscard]] std::span<const vnr_list_target> targets() const { return {wanted.targets, wanted.target_count}; }
-    [[nodiscard]] uint32_t binding_of(const vnr_list_buffer& buffer) const {
-        return buffer.slot + (buffer.written ? storage_shift : 0);
-    }
 
     void create_descriptors() {
         std::vector<vk::DescriptorSetLayoutBinding> bindings;
@@ -80,7 +77,7 @@ struct Pipeline::Objects {
             }
         }
         for (const vnr_list_buffer& buffer : std::span(wanted.buffers, wanted.buffer_count)) {
-            add(binding_of(buffer), vk::DescriptorType::eStorageBuffer);
+            add(buffer.slot + storage_shift, vk::DescriptorType::eStorageBuffer);
         }
         set_layout = device.createDescriptorSetLayoutUnique({{}, bindings});
         layout = device.createPipelineLayoutUnique({{}, *set_layout});
@@ -152,7 +149,7 @@ struct Pipeline::Objects {
         };
         bind_buffer(0, vk::DescriptorType::eUniformBuffer, constants);
         for (uint32_t index = 0; index < wanted.buffer_count; ++index) {
-            bind_buffer(binding_of(wanted.buffers[index]), vk::DescriptorType::eStorageBuffer,
+            bind_buffer(wanted.buffers[index].slot + storage_shift, vk::DescriptorType::eStorageBuffer,
                         *buffers[pass.buffers[index]]);
         }
         for (uint32_t index = 0; index < wanted.input_count; ++index) {

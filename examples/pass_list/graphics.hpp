@@ -20,7 +20,7 @@ struct ShaderCompiler {
     static std::vector<uint32_t> copy_words(const vnr_code& code, VkShaderStageFlagBits stage);
 
     std::function<std::vector<uint32_t>(const vnr_code&, VkShaderStageFlagBits)> compile = copy_words;
-    uint32_t storage_shift = 0;  // what it adds to the slots of what a dispatch writes
+    uint32_t storage_shift = 0;  // what it adds to the slots of a dispatch's targets and buffers
 };
 
 VkFormat to_vulkan(vnr_format format);

@@ -43,7 +43,7 @@ std::vector<uint32_t> compile_hlsl(const vnr_code& code, VkShaderStageFlagBits s
         words = run_glslang(text, "pass." + name + ".hlsl",
                             "-V --target-env vulkan1.1 -e main -o out.spv --nan-clamp --invert-y --no-storage-format "
                             "--shift-image-binding " +
-                                shift + " --shift-UAV-binding " + shift);
+                                shift + " --shift-ssbo-binding " + shift);
     }
     return words;
 }

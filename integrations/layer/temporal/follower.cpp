@@ -8,8 +8,8 @@ namespace vernier::layer {
 namespace {
 
 constexpr uint32_t kMostQuadVertices = 6;
-constexpr uint32_t kMostSearchedDraws = 4;  // of a command buffer, for the camera
-constexpr float kMostRatio = 3;             // of the depth image to the scene in it
+constexpr size_t kMostSearchedPipelines = 8;  // of a command buffer, for the camera
+constexpr float kMostRatio = 3;               // of the depth image to the scene in it
 
 std::optional<bool> is_reversed(VkCompareOp compare) {
     if (compare == VK_COMPARE_OP_GREATER || compare == VK_COMPARE_OP_GREATER_OR_EQUAL) return true;
@@ -106,8 +106,12 @@ void Follower::note_scene_draw(const Command& command, const VkViewport& viewpor
     note_scene_viewport(viewport);
     if (!stretch().reversed_depth) stretch().reversed_depth = is_reversed(commands_.depth_state().compare);
     const Profile::Constants& rules = profile_.constants;
-    if (progress_.searched_draws == kMostSearchedDraws || (rules.draw && !command.is(*rules.draw))) return;
-    ++progress_.searched_draws;
+    const Pipeline* pipeline = commands_.pipeline(VK_PIPELINE_BIND_POINT_GRAPHICS);
+    if (progress_.searched.size() == kMostSearchedPipelines || std::ranges::count(progress_.searched, pipeline) != 0 ||
+        (rules.draw && !command.is(*rules.draw))) {
+        return;
+    }
+    progress_.searched.push_back(pipeline);
     for (Resource& resource : commands_.resources(VK_PIPELINE_BIND_POINT_GRAPHICS)) {
         if (resource.buffer && rules.set.value_or(resource.slot.set) == resource.slot.set &&
             rules.binding.value_or(resource.slot.binding) == resource.slot.binding) {

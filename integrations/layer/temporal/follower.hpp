@@ -28,7 +28,7 @@ private:
         bool may_cross_boundary = true;  // not at each draw that matches it
         bool cleared_scene = false, noted_viewport = false;
         bool kept_opaque = false, upscaled = false, kept_clean_picture = false;
-        uint32_t searched_draws = 0;
+        std::vector<const Pipeline*> searched;  // for the camera
     };
 
     Stretch& stretch() { return report_.stretches.back(); }

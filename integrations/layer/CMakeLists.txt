@@ -61,5 +61,6 @@ set(manifest ${PROJECT_BINARY_DIR}/share/vulkan/implicit_layer.d/vernier_layer.j
 configure_file(vernier_layer.json ${manifest} COPYONLY)
 if(VERNIER_INSTALL)
   install(TARGETS vernier_layer DESTINATION lib/vernier COMPONENT layer)
+  install(DIRECTORY profiles DESTINATION share/vernier COMPONENT layer)
   install(FILES ${manifest} DESTINATION share/vulkan/implicit_layer.d COMPONENT layer)
 endif()

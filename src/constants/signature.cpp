@@ -8,9 +8,9 @@ namespace {
 
 // People type six digits, and do not know whether the game's 1 is an integer or a float.
 bool holds(uint32_t word, double value) {
-    constexpr double kTolerance = 1e-5;
+    constexpr double kTypingError = 1e-5;
     return std::isnan(value) || word == value || std::bit_cast<int32_t>(word) == value ||
-           std::abs(std::bit_cast<float>(word) - value) <= kTolerance * std::abs(value);
+           std::abs(std::bit_cast<float>(word) - value) <= kTypingError * std::abs(value);
 }
 
 }  // namespace

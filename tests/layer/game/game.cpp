@@ -32,7 +32,7 @@ public:
           constants_(gpu_.make_buffer(VkDeviceSize{kSlots} * kSlotBytes,
                                       VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT)),
           staging_(gpu_.make_buffer(VkDeviceSize{kSlots} * kSlotBytes, VK_BUFFER_USAGE_TRANSFER_SRC_BIT)),
-          renderer_(gpu_, options, constants_.handle, upscaling) {
+          renderer_(std::in_place, gpu_, options_, constants_.handle, upscaling) {
         for (Slot& slot : slots_) {
             for (VkCommandBuffer& commands : slot.stages) {
                 commands = gpu_.make_commands(VK_COMMAND_BUFFER_LEVEL_PRIMARY);
@@ -48,7 +48,7 @@ public:
             semaphore = gpu_.make(vkCreateSemaphore, vkDestroySemaphore, {VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO});
         }
         if (upscaling != nullptr) {
-            upscaling->create(gpu_, options, renderer_.targets);
+            upscaling->create(gpu_, options, renderer_->targets);
         }
     }
 
@@ -56,10 +56,19 @@ public:
         for (uint32_t frame = options_.first_frame; frame < options_.frames; ++frame) {
             Slot& slot = slots_[frame % kSlots];
             collect(slot);
-            if (!options_.headless && frame != options_.first_frame) {
-                show_last_frame(slot);
+            const bool shows = !options_.headless && frame != options_.first_frame;
+            const uint32_t image = shows ? copy_last_frame(slot) : 0;
+            if (shows && !options_.late) {
+                present(image);
+            }
+            if (frame == options_.resize) {
+                --options_.divisor;
+                renderer_.emplace(gpu_, options_, constants_.handle, upscaling_);
             }
             draw_frame(slot, frame);
+            if (shows && options_.late) {
+                present(image);
+            }
             if (frame == options_.stop) {
                 std::puts("stopped");
                 std::fflush(stdout);
@@ -112,26 +121,30 @@ private:
         slot.frame.reset();
     }
 
-    void show_last_frame(Slot& slot) {
+    uint32_t copy_last_frame(Slot& slot) {
         uint32_t index = 0;
         check(vkAcquireNextImageKHR(gpu_.device, gpu_.swapchain, UINT64_MAX, slot.acquired, VK_NULL_HANDLE, &index),
               "acquire an image");
         const Image& screen = gpu_.swapchain_images[index];
         record(slot.showing, true, [&] {
-            blit(slot.showing, renderer_.targets.finished, options_.size, screen, screen.size,
+            blit(slot.showing, renderer_->targets.finished, options_.size, screen, screen.size,
                  VK_IMAGE_LAYOUT_PRESENT_SRC_KHR);
         });
         const VkPipelineStageFlags stage = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
         const VkSubmitInfo submit{
             VK_STRUCTURE_TYPE_SUBMIT_INFO, nullptr, 1, &slot.acquired, &stage, 1, &slot.showing, 1, &shown_[index]};
         check(vkQueueSubmit(gpu_.queue, 1, &submit, VK_NULL_HANDLE), "submit");
-        const VkPresentInfoKHR present{
+        return index;
+    }
+
+    void present(uint32_t index) {
+        const VkPresentInfoKHR info{
             VK_STRUCTURE_TYPE_PRESENT_INFO_KHR, nullptr, 1, &shown_[index], 1, &gpu_.swapchain, &index};
-        check(vkQueuePresentKHR(gpu_.queue, &present), "present");
+        check(vkQueuePresentKHR(gpu_.queue, &info), "present");
     }
 
     void read_back(VkCommandBuffer commands, const Slot& slot) const {
-        const Image& finished = renderer_.targets.finished;
+        const Image& finished = renderer_->targets.finished;
         const VkBufferImageCopy region{.imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
                                        .imageExtent = {options_.size.width, options_.size.height, 1}};
         finished.change_layout(commands, finished.resting_layout(), VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL);
@@ -148,11 +161,11 @@ private:
                 vkCmdCopyBuffer(commands, staging_.handle, constants_.handle, 1, &region);
                 memory_barrier(commands);
             }
-            renderer_.draw_opaque(commands, frame);
+            renderer_->draw_opaque(commands, frame);
         } else if (stage == 1) {
-            renderer_.draw_effects(commands, frame);
+            renderer_->draw_effects(commands, frame);
         } else {
-            renderer_.finish(commands, frame);
+            renderer_->finish(commands, frame);
             read_back(commands, slot);
         }
     }
@@ -196,11 +209,11 @@ private:
         slot.recorded = true;
     }
 
-    const Options& options_;
+    Options options_;
     Upscaling* upscaling_;
     Gpu gpu_;
     Buffer constants_, staging_;
-    Renderer renderer_;
+    std::optional<Renderer> renderer_;
     std::array<Slot, kSlots> slots_;
     std::vector<VkSemaphore> shown_;
     double quickest_recording_ = 1e9;  // of the last four frames

@@ -11,11 +11,12 @@ struct Options {
     VkExtent2D size{156, 92};  // of the window; targets are padded to multiples of 8
     uint32_t divisor = 1;      // the scene is so many times smaller, and a pass stretches it
     uint32_t first_frame = 0, frames = 8;
-    uint32_t cut = UINT32_MAX;    // the frame on which the camera jumps
-    uint32_t pause = UINT32_MAX;  // a frame that has a scene and no post-processing
-    uint32_t stop = UINT32_MAX;   // after this frame, print "stopped" and read a line
-    uint32_t crowd = 0;           // further draws in the scene
-    std::string output;           // a folder for each frame's RGBA bytes, as N.rgba
+    uint32_t cut = UINT32_MAX;     // the frame on which the camera jumps
+    uint32_t pause = UINT32_MAX;   // a frame that has a scene and no post-processing
+    uint32_t stop = UINT32_MAX;    // after this frame, print "stopped" and read a line
+    uint32_t resize = UINT32_MAX;  // the frame on which the divisor falls by one, with new targets
+    uint32_t crowd = 0;            // further draws in the scene
+    std::string output;            // a folder for each frame's RGBA bytes, as N.rgba
 
     bool headless = false;
     bool dynamic_rendering = false;
@@ -24,6 +25,7 @@ struct Options {
     bool staged = false;    // the constants reach their buffer by a copy on the GPU
     bool velocity = false;  // a box moves, and writes current minus previous uv to a target
     bool blit = false;      // stretches the scene in place of a pass
+    bool late = false;      // a frame is presented only once the next has been submitted
     bool still = false;
     bool smoothing = true;  // its own anti-aliasing
 };

@@ -27,6 +27,12 @@ std::string edited(std::string text, const std::string& from, const std::string&
     return text;
 }
 
+std::string text_of(const std::filesystem::path& file) {
+    std::ostringstream text;
+    text << std::ifstream(file).rdbuf();
+    return text.str();
+}
+
 std::string mistakes_in(const std::string& text) {
     const ProfileReading reading = read_profile(text, "p");
     EXPECT_EQ(reading.profile.has_value(), reading.mistakes.empty());
@@ -46,6 +52,21 @@ TEST(Profile, EveryKeyIsReadAndWritten) {
     EXPECT_EQ(profile.motion.units, VNR_MOTION_IN_NDC);
     EXPECT_EQ(profile.skips.at(1).to->binding, 1U);
     EXPECT_TRUE(read_profile(write_profile(profile), "p").profile == profile) << write_profile(profile);
+}
+
+TEST(Profile, TheShippedOnesAndTheGuidesAreSound) {
+    std::vector<std::string> texts;
+    for (const auto& file : std::filesystem::directory_iterator(VERNIER_SOURCE_FOLDER "/integrations/layer/profiles")) {
+        texts.push_back(text_of(file));
+    }
+    const std::string guide = text_of(VERNIER_SOURCE_FOLDER "/docs/profiles.md");
+    for (size_t at = 0; (at = guide.find("\nversion = ", at + 1)) != std::string::npos;) {
+        texts.push_back(guide.substr(at, guide.find("```", at) - at));
+    }
+    EXPECT_GE(texts.size(), 3U);
+    for (const std::string& text : texts) {
+        EXPECT_EQ(mistakes_in(text), "");
+    }
 }
 
 TEST(Profile, ReadsAsPeopleSaveAndTypeIt) {

@@ -102,6 +102,52 @@ TEST(Temporal, TheGamesVelocityKeepsAMovingBoxSharp) {
     EXPECT_GT(with, without + 0.1);
 }
 
+// A rule that only repeats what the layer does by itself changes nothing.
+TEST(Temporal, SpritesAndHalfSizeEffectsAreJitteredAndFullScreenPassesAreNot) {
+    const auto frame_with = [](const Profile::Jitter& jitter) {
+        Profile profile = headless_profile();
+        profile.jitter = jitter;
+        return Play({"--frames 4", profile}).frame(3);
+    };
+    const Anchor sprite = at_shader(kSprite);
+    const Pixels automatic = frame_with({});
+    EXPECT_TRUE(frame_with({.also = {sprite}, .never = {at_shader(kScreen), at_shader(kShadow)}}) == automatic);
+    EXPECT_TRUE(frame_with({.never = {{sprite.shader, TargetRule{.name = "depth"}}}}) != automatic);
+    EXPECT_TRUE(frame_with({.never = {{sprite.shader, TargetRule{.name = "half depth"}}}}) != automatic);
+}
+
+TEST(Temporal, TheReactiveMaskHoldsTheSparksAndNotTheGround) {
+    Profile profile = headless_profile();
+    profile.upscale.debug_view = VNR_DEBUG_VIEW_REACTIVE;
+    const Pixels mask = Play({"--still --threads", profile}).frame(7);
+    profile.reactive.strength = 0;
+    const Pixels none = Play({"--still --threads", profile}).frame(7);
+    const auto rise = [&](size_t x, size_t y) {
+        const size_t red = 4 * (y * kWidth + x);
+        return std::abs(static_cast<uint8_t>(mask.at(red)) - static_cast<uint8_t>(none.at(red)));
+    };
+    EXPECT_GT(rise(135, 41), 3 * rise(100, 88));
+}
+
+TEST(Temporal, NewTargetsGetANewStage) {
+    Profile profile = headless_profile();
+    profile.upscale = {.at = at_shader(kStretch), .replace = true};
+    const Play play({"--size 156x90 --divisor 3 --resize 6 --frames 12 --threads", profile});
+    EXPECT_THAT(play.log, HasSubstr("upscaling 52x30 to 156x90"));
+    EXPECT_THAT(play.log, HasSubstr("upscaling 78x45 to 156x90"));
+}
+
+TEST(Temporal, FrameGenerationGetsDepthAndMotion) {
+    const Profile profile = drafted_profile("--late");
+    EXPECT_TRUE(profile.frame.shown_late && profile.frame.ui);
+    const Play play({.arguments = "--late --stop 8 --frames 40",
+                     .profile = profile,
+                     .environment = "VERNIER_FRAME_MULTIPLIER=2 VERNIER_REFRESH_RATE=1000 VERNIER_MIN_FRAME_RATE=1",
+                     .window = true,
+                     .at_stop = "sleep 0.4"});
+    EXPECT_THAT(play.log, HasSubstr("frames are generated with depth and motion"));
+}
+
 TEST(Temporal, ACutLeavesNoGhost) {
     const Truth truth("--cut 12", 12, 16);
     const std::string arguments = "--cut 12 --frames 16";

@@ -149,8 +149,7 @@ public:
         found.changed = search_.earlier != nullptr &&
                         read_candidate(search_.earlier, search_.size, found.offset, found.layout).matrix != matrix;
         found.confirmed = is_confirmed(found.kind, matrix);
-        const auto same = [&](const Matrix& other) { return other == matrix; };
-        const bool is_last_frames = found.changed && (earlier_views_.any(same) || earlier_products_.any(same));
+        const bool is_last_frames = found.changed && was_the_cameras(matrix);
         const bool moves = found.changed && found.kind != VNR_MATRIX_PROJECTION;
 
         // Each sign outweighs all those after it.
@@ -162,6 +161,18 @@ public:
     }
 
 private:
+    // A game may keep the last frame's product, and none of this frame's.
+    [[nodiscard]] bool was_the_cameras(const Matrix& matrix) const {
+        const auto same = [&](const Matrix& other) { return other == matrix; };
+        const auto is_made_of = [&](const Few& views) {
+            return projections_.any([&](const Matrix& projection) {
+                return views.any([&](const Matrix& view) { return is_product(projection, view, matrix); });
+            });
+        };
+        return earlier_views_.any(same) || earlier_products_.any(same) ||
+               (is_made_of(earlier_views_) && !is_made_of(views_));
+    }
+
     [[nodiscard]] bool is_confirmed(vnr_matrix_kind kind, const Matrix& matrix) const {
         return projections_.any([&](const Matrix& projection) {
             return views_.any([&](const Matrix& view) {

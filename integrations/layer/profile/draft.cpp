@@ -47,7 +47,8 @@ Draft draft_from(const ConstantsSample& sample, VkExtent2D scene_size) {
         return MatrixRule{static_cast<int32_t>(matrix.offset) - origin, matrix.layout};
     };
     // Apart, the two lose less to rounding far from the world's origin.
-    if (view != nullptr && projection != nullptr && (product == nullptr || view->confirmed)) {
+    if (view != nullptr && projection != nullptr &&
+        (product == nullptr || view->confirmed || view->score > product->score)) {
         constants.view = rule(*view);
         constants.projection = rule(*projection);
         draft.score = view->score;

@@ -78,6 +78,18 @@ TEST(Constants, TheCameraIsFoundAmongDecoysInEveryLayout) {
     }
 }
 
+TEST(Constants, TheLastFramesProductIsNotTakenForTheCamera) {
+    const glm::mat4 lens = glm::perspectiveZO(1.0F, kAspect, 0.1F, 100.0F);
+    std::array<Block, 2> frames;
+    for (const float time : {0.0F, 1.0F}) {
+        for (const glm::mat4& matrix : {lens, lens * view_at(time - 1), view_at(time)}) {
+            frames[time > 0 ? 1 : 0].add(matrix, VNR_MATRIX_4X4_COLUMNS);
+        }
+    }
+    const ConstantsSample sample{.bytes = frames[1].bytes(), .earlier = frames[0].bytes()};
+    EXPECT_EQ(draft_constants({&sample, 1}, kScene).value().view, MatrixRule{128});
+}
+
 TEST(Constants, ALoneProductIsDraftedByItsBinding) {
     Block object;
     Block camera;

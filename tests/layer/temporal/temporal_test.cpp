@@ -56,7 +56,9 @@ Profile drafted_profile(const std::string& arguments) {
 }
 
 TEST(Temporal, TheDraftWithTwoEditsIsAsGoodAsADirectIntegration) {
-    expect_as_good_as_direct(Play({.arguments = kFrames, .profile = edited(drafted_profile("")), .window = true}), "");
+    const Profile draft = drafted_profile("");
+    EXPECT_EQ(draft.constants.view, (MatrixRule{-48, VNR_MATRIX_3X4_ROWS})) << "the block has the last frame's too";
+    expect_as_good_as_direct(Play({.arguments = kFrames, .profile = edited(draft), .window = true}), "");
 }
 
 TEST(Temporal, ReplacesTheGamesStretchAndLeavesItsUiExact) {

@@ -131,6 +131,22 @@ TEST(Temporal, TheReactiveMaskHoldsTheSparksAndNotTheGround) {
     EXPECT_GT(rise(135, 41), 3 * rise(100, 88));
 }
 
+TEST(Temporal, OtherRulesForTheSameThingsGiveTheSamePicture) {
+    Profile profile = headless_profile();
+    profile.reactive.from.reset();
+    const Pixels expected = Play({"", profile}).frame(7);
+    profile.scene.color = {.set = 0, .binding = 1};
+    profile.scene.depth = {.size = {{152, 88}}};  // 8 short of the image's
+    profile.constants = {.draw = at_shader(kSurface),
+                         .binding = 0,
+                         .view = MatrixRule{144, VNR_MATRIX_3X4_ROWS},
+                         .projection = MatrixRule{192}};
+    profile.skips[0].to = TargetRule{.name = "finished"};
+    EXPECT_TRUE(Play({"", profile}).frame(7) == expected);
+    profile.motion.attached_depth = 1;
+    EXPECT_TRUE(Play({"", profile}).frame(7) != expected);
+}
+
 TEST(Temporal, NewTargetsGetANewStage) {
     Profile profile = headless_profile();
     profile.upscale = {.at = at_shader(kStretch), .replace = true};

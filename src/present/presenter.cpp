@@ -15,6 +15,13 @@ constexpr float kSingleRefresh = 1.5;
 
 float milliseconds_from(uint64_t from, uint64_t to) { return to > from ? static_cast<float>(to - from) / 1e6F : 0; }
 
+// The pacer is called with the lock held, so it must not call the host's log itself.
+void must_pace(vnr_result result) {
+    if (result != VNR_OK) {
+        throw Failure(result, vnr_error_message());
+    }
+}
+
 uint32_t multiplier_of(const vnr_pacer_desc& pacing) {
     return pacing.multiplier == 0 ? kDefaultMultiplier : pacing.multiplier;
 }
@@ -37,7 +44,7 @@ Presenter::Presenter(const vnr_presenter_desc& desc, UniqueDevice device)
       generator_(gpu_, *device_, *desc.context),
       pacing_(desc.pacing) {
     const vnr_pacer_desc pacing = pacing_for_display(pacing_);
-    must(vnr_pacer_create(&pacing, &desc.device->callbacks, out(pacer_)));
+    must_pace(vnr_pacer_create(&pacing, nullptr, out(pacer_)));
     while (jobs_.size() < kHeldFrames + 1) {
         jobs_.emplace_back(gpu_);
     }
@@ -152,7 +159,7 @@ void Presenter::configure(const vnr_pacer_desc& pacing) {
     }
     const Lock lock(mutex_);
     const vnr_pacer_desc for_display = pacing_for_display(pacing);
-    must(vnr_pacer_configure(pacer_.get(), &for_display));
+    must_pace(vnr_pacer_configure(pacer_.get(), &for_display));
     pacing_ = pacing;
     status_.memory_bytes = generator_.memory_bytes();
 }
@@ -198,7 +205,9 @@ void Presenter::present(const vnr_presenter_frame& frame) {
 void Presenter::yield() {
     if (gpu_.shares_queue()) {
         Lock lock(mutex_);
+        const uint64_t start = now();
         changed_.wait(lock, [this, latest = submitted_] { return queued_ >= latest; });
+        yielded_milliseconds_ += milliseconds_from(std::max(start, made_time_), now());
     }
 }
 
@@ -240,7 +249,7 @@ void Presenter::note_refreshes(const Refreshes& refreshes) {
         refreshes_.time = refreshes.time;
     }
     const vnr_pacer_desc pacing = pacing_for_display(pacing_);
-    must(vnr_pacer_configure(pacer_.get(), &pacing));
+    must_pace(vnr_pacer_configure(pacer_.get(), &pacing));
 }
 
 // ---- The watcher ----
@@ -255,17 +264,19 @@ void Presenter::watch(uint64_t number) {
     const uint64_t made_time = now();
 
     const Lock lock(mutex_);
+    made_time_ = made_time;
     const uint64_t finish_time = std::max(drawn_time, job.admitted_time);
     if (job.batch.generated_count > 0) {
         status_.generation_milliseconds = milliseconds_from(finish_time, made_time);
     }
-    // Waiting for room holds a game up only once its GPU has nothing left to do.
+    // Yielding, or waiting for room, holds a game up only once its GPU has nothing left to do.
     const vnr_pacer_frame frame{
         .finish_time = finish_time,
         .refresh_time = std::exchange(refreshes_.time, 0),
         .generation_milliseconds = status_.generation_milliseconds,
-        .blocked_milliseconds = milliseconds_from(std::max(drawn_time, job.called_time), job.admitted_time)};
-    must(vnr_pacer_schedule(pacer_.get(), &frame, &job.schedule));
+        .blocked_milliseconds = std::exchange(yielded_milliseconds_, 0.0F) +
+                                milliseconds_from(std::max(drawn_time, job.called_time), job.admitted_time)};
+    must_pace(vnr_pacer_schedule(pacer_.get(), &frame, &job.schedule));
 }
 
 // ---- The shower ----

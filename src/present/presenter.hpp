@@ -75,6 +75,8 @@ private:
     Refreshes refreshes_;
     vnr_presenter_status status_{};
     std::optional<Failure> failure_;
+    uint64_t made_time_ = 0;          // of the latest frame
+    float yielded_milliseconds_ = 0;  // since then
     // The latest frame to have passed each step.
     uint64_t called_ = 0;
     uint64_t submitted_ = 0;

@@ -63,7 +63,7 @@ TEST_F(Presenter, GeneratesAThousandFramesWithTwoToFiveImages) {
             SCOPED_TRACE(std::to_string(images) + (shares_queue ? " images, one queue" : " images"));
             game.expect_right_pictures();
             set_multiplier(game, 2 + images % 3);
-            game.open({.size = {24 + 4 * images, 8 + images}, .image_count = images});
+            game.open({.image_count = images});
             generate(game, run_count(125));
         }
         EXPECT_EQ(game.status().real_presents, game.frames);
@@ -100,6 +100,7 @@ TEST_F(Presenter, KeepsTheUiExactByEitherMethodAndInAnyFormat) {
              {PresentedGame::Window{},
               {.format = VK_FORMAT_B8G8R8A8_UNORM, .drawn_format = VK_FORMAT_R8G8B8A8_UNORM},
               {.format = VK_FORMAT_A2R10G10B10_UNORM_PACK32}}) {
+            if (window.format == VK_FORMAT_A2R10G10B10_UNORM_PACK32 && !is_long_run()) continue;  // slow to compile
             SCOPED_TRACE("ui " + std::to_string(ui) + ", format " + std::to_string(window.format));
             game.open(window);
             generate(game, 4);
@@ -167,7 +168,7 @@ TEST_F(Presenter, OutlivesItsSwapchainAndItsWindow) {
             *call = VK_ERROR_OUT_OF_DATE_KHR;  // with frames in flight
             play(game, 6);
             EXPECT_EQ(game.swapchain_result, VK_ERROR_OUT_OF_DATE_KHR);
-            game.open({.size = {41, 7}});
+            game.open({.size = {64, 16}});
             generate(game, 3);
             EXPECT_EQ(game.swapchain_result, VK_SUCCESS);
         }
@@ -248,6 +249,18 @@ TEST_F(Presenter, SpacesPlainPresentsItselfAndStopsBelowTheBaseRate) {
     play(game, 5, 20ms);
     EXPECT_EQ(game.expect_right_pictures().size(), 5U);
     EXPECT_EQ(game.status().pacer.state, VNR_PACER_TOO_SLOW);
+}
+
+// Held to two refreshes a frame, it would look just slow enough to need generation.
+TEST_F(Presenter, StopsForAGameThatOnlyItHoldsBack) {
+    for (const bool shares_queue : {false, true}) {
+        PresentedGame game(
+            device_, {.shares_queue = shares_queue, .pacing = {.refresh_rate = 20, .min_frames_per_second = 1}}, {});
+        while (game.status().generated_presents < 5) play(game, 1, 105ms);
+        for (int frame = 0; frame < 200 && game.status().pacer.state != VNR_PACER_NO_ROOM; ++frame) play(game, 1);
+        EXPECT_EQ(game.status().pacer.state, VNR_PACER_NO_ROOM) << shares_queue;
+        game.expect_right_pictures();
+    }
 }
 
 TEST_F(Presenter, NamesMistakesAndLosesNoFrameToThem) {

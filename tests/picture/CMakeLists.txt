@@ -44,7 +44,7 @@ list(TRANSFORM one_stage_is_enough REPLACE ".+" "\\0/fast_compute;\\0/quality_fr
 set(neural_slice RecoversFromNonFiniteMotion IgnoresWhatLiesOutside KeepsBrightPatches)
 list(TRANSFORM neural_slice REPLACE ".+" "*.\\0*/neural_*")
 vernier_add_tests(picture_tests gpu SHARDS 4 ALONE "LongRun.*"
-                  MATRIX_ONLY ${other_stage} "*.TwoThousandFrames*" "*/neural_*" EXCEPT ${neural_slice})
+                  MATRIX_ONLY ${other_stage} "*.TwoThousandFrames*" "RandomInterpolation.*" "*/neural_*" EXCEPT ${neural_slice})
 
 add_test(NAME debug_views.every_form CONFIGURATIONS matrix
          COMMAND picture_tests --gtest_also_run_disabled_tests --gtest_filter=DebugViews.DISABLED_*)

@@ -21,15 +21,21 @@ const float kFlowHandicap = 1.35;   // flow counts once the vectors' error is th
 const float kShareSteepness = 2.0;
 // Flow may not bring in a surface with less than this share of the nearness of the one that the vectors put there.
 const float kLeastNearnessShare = 0.7;
+const float kSameMotion = 0.5;  // pixels: a motion this near the best so far is not worth trying
 
 vec2 centre;
 vec2 spacing;  // of the taps, in pixels
 
 vec2 tap_position(int tap) { return centre + vec2(tap % 3 - 1, tap / 3 - 1) * spacing; }
 
-float mismatch(Path path, vec2 position) {
-    return difference(sample_at(previous_thumbnail_image, previous_end(path, position)).rgb,
-                      sample_at(thumbnail_image, current_end(path, position)).rgb);
+// Between a uv of the previous frame and one of the current.
+float mismatch(vec4 ends) {
+    return difference(textureLod(previous_thumbnail_image, ends.xy, 0.0).rgb,
+                      textureLod(thumbnail_image, ends.zw, 0.0).rgb);
+}
+
+vec4 ends_of(Path path, vec2 position) {
+    return vec4(previous_end(path, position), current_end(path, position)) * constants.uv_per_pixel.xyxy;
 }
 
 // Where only one frame shows the surface, vectors cannot be faulted.
@@ -38,7 +44,7 @@ float error_of_vectors() {
     for (int tap = 0; tap < kTaps; ++tap) {
         vec2 position = tap_position(tap);
         Path path = path_of(sample_at(paths_image, position));
-        error += mismatch(path, position) * (1.0 - abs(side_at(path, position)));
+        error += mismatch(ends_of(path, position)) * (1.0 - abs(side_at(path, position)));
     }
     return error / float(kTaps);
 }
@@ -47,18 +53,20 @@ Path flow_path(vec2 motion) { return Path(motion, 1.0 - constants.moment, 0.0); 
 
 float nearness_along(Path path) { return sample_at(surfaces_image, current_end(path, centre)).z; }
 
-// `likeliest` is the motion from which its length is counted.
-float error_of_flow(vec2 motion, vec2 likeliest, float least_nearness) {
+// `likeliest` is the motion from which its length is counted. It gives up once the error has reached `bound`.
+float error_of_flow(vec2 motion, vec2 likeliest, float least_nearness, float bound) {
     Path path = flow_path(motion);
     bool is_off_screen = side_at(path, centre) != 0.0;
     if (constants.follows_vectors != 0 && (is_off_screen || nearness_along(path) < least_nearness)) {
         return kWorstError;
     }
-    float error = 0.0;
-    for (int tap = 0; tap < kTaps; ++tap) {
-        error += mismatch(path, tap_position(tap));
+    vec4 ends = ends_of(path, centre);
+    float error = kLengthCost * longest_axis(motion - likeliest) * constants.uv_per_pixel.x;
+    for (int y = -1; y <= 1 && error < bound; ++y) {
+        for (int x = -1; x <= 1; ++x) {
+            error += mismatch(ends + (vec2(x, y) * spacing * constants.uv_per_pixel).xyxy) / float(kTaps);
+        }
     }
-    error = error / float(kTaps) + kLengthCost * longest_axis(motion - likeliest) * constants.uv_per_pixel.x;
     return is_off_screen ? min(error, kOffScreenError) : error;
 }
 
@@ -82,13 +90,18 @@ vec4 choose() {
     if (vector_error <= kNoError) {
         return vec4(best, 0.0, 0.0);
     }
-    float least_nearness = kLeastNearnessShare * nearness_along(path_of(sample_at(paths_image, centre)));
+    Path by_vectors = path_of(sample_at(paths_image, centre));
+    float least_nearness = kLeastNearnessShare * nearness_along(by_vectors);
     // What vectors miss is mostly slow on screen, as are the shadows of what the camera follows.
     vec2 likeliest = has_vectors ? vec2(0.0) : best;
-    float least_error = kWorstError;
+    bool agrees = has_vectors && longest_axis(best - by_vectors.motion) < kSameMotion;
+    float least_error = agrees ? vector_error : kWorstError;
     for (int number = 0; number < kCandidates; ++number) {
         vec2 motion = candidate(number, source);
-        float error = error_of_flow(motion, likeliest, least_nearness);
+        if (least_error < kWorstError && longest_axis(motion - best) < kSameMotion) {
+            continue;
+        }
+        float error = error_of_flow(motion, likeliest, least_nearness, least_error);
         if (error < least_error) {
             least_error = error;
             best = motion;

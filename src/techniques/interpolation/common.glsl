@@ -19,7 +19,9 @@ bool previous_is_nearer() { return constants.moment < 0.5; }
 // As far as the host knows. Otherwise the output is a real frame, and needs no paths.
 bool shows_generated_frame() { return constants.is_reset == 0 && constants.moment < 1.0; }
 
-bool is_on_screen(vec2 position) { return all(equal(position, clamp(position, vec2(0.0), constants.display))); }
+bool is_on_screen(vec2 position) {
+    return all(lessThanEqual(abs(position - 0.5 * constants.display), 0.5 * constants.display));
+}
 
 // The size of a texel of one of our images, in pixels.
 vec2 texel_span(ivec2 image_size) { return constants.display / vec2(image_size); }

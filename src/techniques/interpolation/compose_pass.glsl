@@ -24,6 +24,7 @@ layout(local_size_x = kGroupWidth, local_size_y = kGroupHeight) in;
 
 // Neighbouring paths part if their blend differs from the nearest by this much: pixels, and a share of its length.
 const float kPartingPixels = 0.15;
+const float kPartingPixelsOfFlow = 0.5;  // which is never quite smooth
 const float kPartingShare = 0.01;
 // Differences of perceived colour.
 const float kOneSidedError = 0.025;  // the most that is held against a path with only one end in view
@@ -32,10 +33,12 @@ const float kErrorFloor = 0.04;
 const float kRestoring = 0.85;  // of the blur's variance; 0.5 would give Catmull-Rom halfway between two pixels
 const float kDeepestDip = 0.8;  // of the darkest neighbour, or a highlight would get a black ring
 
-const int kHeldWidth = kComposedWidth + 2;  // with a rim
-const int kHeldCount = kHeldWidth * (kComposedHeight + 2);
+const int kHeldCount = kHeldSide * kHeldSide;
 
-shared vec4 held[kHeldCount];  // colour, and the blur of both axes in one number
+shared uvec4 held[kHeldCount];  // Samples
+// Places in `held` that need more than one path. Threads share them out, as they are few and each takes long.
+shared int hard_places[kHeldCount];
+shared int hard_count;
 
 float exposure;
 
@@ -44,9 +47,12 @@ struct Sample {
     vec2 blur;  // the variance of the fetches on each axis, in square pixels: up to 1/4
 };
 
-const float kBlurSteps = 1024.0;
-vec4 to_texel(Sample value) { return vec4(value.color, floor(value.blur.x * kBlurSteps) + value.blur.y); }
-vec2 blur_of(vec4 texel) { return vec2(floor(texel.w) / kBlurSteps, fract(texel.w)); }
+void hold(int place, Sample value) { held[place] = uvec4(floatBitsToUint(value.color), packHalf2x16(value.blur)); }
+
+Sample held_at(int place) {
+    uvec4 bits = held[place];
+    return Sample(uintBitsToFloat(bits.xyz), unpackHalf2x16(bits.w));
+}
 
 Sample blend(Sample a, Sample b, float share) {
     return Sample(mix(a.color, b.color, share), mix(a.blur, b.blur, share));
@@ -68,7 +74,9 @@ Ends follow(vec4 texel, bool of_flow, vec2 position) {
     Path path = Path(texel.xy, of_flow ? 1.0 - constants.moment : texel.z, texel.w);
     vec2 then = previous_end(path, position);
     vec2 now = current_end(path, position);
-    return Ends(Sample(previous_scene(then), blur_at(then)), Sample(current_scene(now), blur_at(now)),
+    vec3 previous = fetch_previous(then);
+    vec3 current = fetch_current(now);
+    return Ends(Sample(previous_scene(previous), blur_at(then)), Sample(current_scene(current), blur_at(now)),
                 side_at(path, position));
 }
 
@@ -103,47 +111,101 @@ Sample across_edge(sampler2D paths, bool of_flow, vec2 position) {
     return sum;
 }
 
-// `filtered` is what the sampler gives for `paths` at the position.
-Sample along(sampler2D paths, bool of_flow, vec4 filtered, vec2 position) {
-    vec2 nearest = texel_at(paths, position).xy;
-    if (longest_axis(filtered.xy - nearest) > kPartingPixels + kPartingShare * longest_axis(nearest)) {
-        return across_edge(paths, of_flow, position);
+// The paths round a position, blended, and whether they part there.
+struct Paths {
+    vec4 filtered;
+    bool do_part;
+};
+
+Paths paths_at(bool of_flow, vec2 position) {
+    vec4 filtered;
+    vec2 nearest;
+    if (of_flow) {
+        filtered = sample_at(flow_paths_image, position);
+        nearest = sample_at(unfiltered_flow_paths_image, position).xy;
+    } else {
+        filtered = sample_at(paths_image, position);
+        nearest = sample_at(unfiltered_paths_image, position).xy;
     }
-    return at_moment(follow(filtered, of_flow, position));
+    float tolerance = (of_flow ? kPartingPixelsOfFlow : kPartingPixels) + kPartingShare * longest_axis(nearest);
+    return Paths(filtered, longest_axis(filtered.xy - nearest) > tolerance);
 }
 
-Sample generate(vec2 position) {
-    vec4 flow = follows_flow() ? sample_at(flow_paths_image, position) : vec4(0.0);
-    float flow_share = follows_flow() && constants.follows_vectors == 0 ? 1.0 : flow.z;
-    Sample result = Sample(vec3(0.0), vec2(0.0));
-    if (flow_share < 1.0) {
-        result = along(paths_image, false, sample_at(paths_image, position), position);
-    }
-    if (flow_share > 0.0) {
-        result = blend(result, along(flow_paths_image, true, flow, position), flow_share);
-    }
-    return result;
+bool has_only_flow() { return follows_flow() && constants.follows_vectors == 0; }
+
+// Of the picture, beside the vectors'.
+float flow_share_at(vec2 position) {
+    return follows_flow() && !has_only_flow() ? sample_at(flow_paths_image, position).z : 0.0;
 }
 
-vec3 restored(int at) {
-    vec3 color = held[at].rgb;
-    vec3 left = held[at - 1].rgb;
-    vec3 right = held[at + 1].rgb;
-    vec3 above = held[at - kHeldWidth].rgb;
-    vec3 below = held[at + kHeldWidth].rgb;
-    vec2 amount = blur_of(held[at]) * kRestoring;
+// This is right nearly everywhere.
+Sample along_one_path(vec2 position, out bool is_right) {
+    float flow_share = flow_share_at(position);
+    Paths paths = paths_at(has_only_flow(), position);
+    is_right = !paths.do_part && flow_share <= 0.0;
+    return at_moment(follow(paths.filtered, has_only_flow(), position));
+}
+
+// `first` is what along_one_path gave.
+Sample along_all_paths(vec2 position, Sample first) {
+    float flow_share = has_only_flow() ? 1.0 : flow_share_at(position);
+    if (flow_share < 1.0 && paths_at(false, position).do_part) {
+        first = across_edge(paths_image, false, position);
+    }
+    if (flow_share <= 0.0) {
+        return first;
+    }
+    Paths flow = paths_at(true, position);
+    if (flow.do_part) {
+        return blend(first, across_edge(flow_paths_image, true, position), flow_share);
+    }
+    return blend(first, at_moment(follow(flow.filtered, true, position)), flow_share);
+}
+
+// Of a place in `held`.
+ivec2 pixel_of(int place) {
+    ivec2 cell = ivec2(uint(place) % uint(kHeldSide), uint(place) / uint(kHeldSide));
+    return ivec2(gl_WorkGroupID.xy) * kComposedSide + cell - 1;
+}
+
+vec2 position_of(int place) { return clamp(vec2(pixel_of(place)) + 0.5, vec2(0.5), constants.display - 0.5); }
+
+void hold_easy_pixels() {
+    [[dont_unroll]] for (int place = int(gl_LocalInvocationIndex); place < kHeldCount; place += kGroupThreads) {
+        bool is_right;
+        hold(place, along_one_path(position_of(place), is_right));
+        if (!is_right) {
+            hard_places[atomicAdd(hard_count, 1)] = place;
+        }
+    }
+}
+
+void hold_hard_pixels() {
+    for (int index = int(gl_LocalInvocationIndex); index < hard_count; index += kGroupThreads) {
+        int place = hard_places[index];
+        hold(place, along_all_paths(position_of(place), held_at(place)));
+    }
+}
+
+vec3 restored(int place) {
+    Sample centre = held_at(place);
+    vec3 color = centre.color;
+    vec3 left = held_at(place - 1).color;
+    vec3 right = held_at(place + 1).color;
+    vec3 above = held_at(place - kHeldSide).color;
+    vec3 below = held_at(place + kHeldSide).color;
+    vec2 amount = centre.blur * kRestoring;
     vec3 darkest = min(min(min(left, right), min(above, below)), color);
     color += amount.x * (2.0 * color - left - right) + amount.y * (2.0 * color - above - below);
     return max(color, kDeepestDip * darkest);
 }
 
-// `at` is the pixel's place in `held`.
-vec3 finished(ivec2 pixel, int at, bool shows_real_frame) {
+vec3 finished(ivec2 pixel, int place, bool shows_real_frame) {
     vec3 color;
     if (shows_real_frame) {
         color = finds_ui() ? shown_frames(pixel).nearer : bare_frames(pixel).nearer;
     } else {
-        color = restored(at);
+        color = restored(place);
         if (finds_ui() && !reads_frames_with_ui) {
             color = with_found_ui(color, pixel);
         }
@@ -160,19 +222,20 @@ void main() {
     exposure = verdict.y;
     reads_frames_with_ui = finds_ui() && verdict.z != 0.0;
 
-    ivec2 first = ivec2(gl_WorkGroupID.xy) * ivec2(kComposedWidth, kComposedHeight);
-    for (uint at = gl_LocalInvocationIndex; at < uint(kHeldCount) && !shows_real_frame; at += uint(kGroupThreads)) {
-        vec2 position = vec2(first + ivec2(at % uint(kHeldWidth), at / uint(kHeldWidth))) - 0.5;
-        held[at] = to_texel(generate(clamp(position, vec2(0.5), constants.display - 0.5)));
+    if (gl_LocalInvocationIndex == 0u) {
+        hard_count = 0;
     }
     barrier();
-    int column = int(gl_LocalInvocationIndex) % kComposedWidth;
-    const int kRowStep = kGroupThreads / kComposedWidth;
-    for (int row = int(gl_LocalInvocationIndex) / kComposedWidth; row < kComposedHeight; row += kRowStep) {
-        ivec2 pixel = first + ivec2(column, row);
-        if (all(lessThan(vec2(pixel), constants.display))) {
-            vec3 color = finished(pixel, (row + 1) * kHeldWidth + column + 1, shows_real_frame);
-            VNR_STORE(output_target, pixel + constants.output_offset, vec4(color, 1.0));
-        }
+    if (!shows_real_frame) {
+        hold_easy_pixels();
+    }
+    barrier();
+    hold_hard_pixels();
+    barrier();
+    ivec2 first = ivec2(gl_WorkGroupID.xy) * kComposedSide;
+    ivec2 size = min(ivec2(kComposedSide), ivec2(constants.display) - first);
+    [[dont_unroll]] for (ivec2 at = ivec2(gl_LocalInvocationID.xy); all(lessThan(at, size)); at.y += kGroupHeight) {
+        vec3 color = finished(first + at, (at.y + 1) * kHeldSide + at.x + 1, shows_real_frame);
+        VNR_STORE(output_target, first + at + constants.output_offset, vec4(color, 1.0));
     }
 }

@@ -8,9 +8,11 @@ const int kGroupThreads = kGroupWidth * kGroupHeight;  // all that OpenGL ES pro
 const int kSourceTileSide = 16;  // texels of kSurfaces that share one of kMotionRanges
 const int kSurfacesGroupHeight = 4;
 const int kTargetTileSide = 32;  // texels of kPaths that a group makes
-const int kComposedWidth = 32;   // pixels of the output that a group makes
-const int kComposedHeight = 16;
-const int kFlowGroupSide = 8;
+// Pixels of the output that a group works out, and those that it writes: all but a rim. A larger square would waste
+// less, but its shared memory would let fewer groups run at once.
+const int kHeldSide = 16;
+const int kComposedSide = kHeldSide - 2;
+const int kFlowGroupSide = 4;  // texels of a flow that a group makes
 
 // Where a rectangle lies in one of the host's images.
 struct Place {
@@ -147,6 +149,9 @@ VNR_SAMPLED(4, highp, previous_ui_image, kHostPreviousUi, kLinear)
 VNR_SAMPLED(5, highp, verdict_image, kVerdict, kNearest)
 VNR_SAMPLED(6, highp, paths_image, kPaths, kLinear)
 VNR_SAMPLED(7, highp, flow_paths_image, kFlowPaths, kLinear)
+VNR_SAMPLED(8, highp, unfiltered_paths_image, kPaths, kNearest)
+VNR_SAMPLED(9, highp, unfiltered_flow_paths_image, kFlowPaths, kNearest)
 VNR_OUTPUT(0, highp, output_target)
 VNR_BINDINGS_END
+// clang-format on
 #endif

@@ -67,7 +67,7 @@ constexpr Pass kShrink = dispatch(kThumbnails[kLevel].name, kInFlowAnalysis, sha
 
 template <size_t kLevel>
 constexpr Pass kFlow = dispatch(kFlows[kLevel].name, kInFlowAnalysis, shaders::kInterpolationFlow,
-                                kFlowBindings<kLevel>, {kFlowGroupSide, kFlowGroupSide});
+                                kFlowBindings<kLevel>);
 
 constexpr std::array kPasses{
     dispatch("ui check", in_analysis<&Variant::ui_found>, shaders::kInterpolationUiCheck, kUiCheckBindings),
@@ -135,11 +135,16 @@ void plan_frame(const Frame& frame, Plan& plan) {
         .finds_ui = variant.ui_found ? 1 : 0,
     });
     plan.set_group_count(pass_of(shaders::kInterpolationSurfaces), frame.region(kMotionRanges).size);
+    const Pass* flow_pass = &pass_of(shaders::kInterpolationFlow);  // the coarsest, which the others follow
+    for (size_t level = std::size(kFlows); level-- > 0; ++flow_pass) {
+        plan.set_group_count(*flow_pass,
+                             tile_count(frame.region(kFlows[level]).size, {kFlowGroupSide, kFlowGroupSide}));
+    }
     plan.set_group_count(pass_of(shaders::kInterpolationScatter),
                          tile_count(frame.region(kPaths).size, {kTargetTileSide, kTargetTileSide}));
     plan.set_group_count(
         pass_of(is_lean(variant) ? shaders::kInterpolationLeanCompose : shaders::kInterpolationCompose),
-        tile_count(frame.display_size, {kComposedWidth, kComposedHeight}));
+        tile_count(frame.display_size, {kComposedSide, kComposedSide}));
 }
 
 }  // namespace

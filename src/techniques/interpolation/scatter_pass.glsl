@@ -1,5 +1,6 @@
 #version 450
 #extension GL_GOOGLE_include_directive : require
+#extension GL_EXT_control_flow_attributes : require
 
 // Finds the surface that each texel shows at the moment. A group draws, into a depth buffer in shared memory, those
 // tiles of kSurfaces whose motion can bring them to its own. So there is nothing to clear, and no image needs atomics.
@@ -27,8 +28,10 @@ const float kMostAcceleration = 1.5;  // how many times faster than in the last 
 const vec2 kHidingRatios = vec2(1.06, 1.18);
 
 shared uint claims[kClaimsSide * kClaimsSide];
-shared int sources[2 * kWindowTileCount];  // numbers of tiles in the window; the previous frame's count on from there
-shared int source_count;
+// A word for each row of the window, with a bit for each tile that is to be drawn. The previous frame's rows follow the
+// current one's. A list would take so much shared memory that fewer groups could run at once.
+shared uint sources[2 * kWindowTiles.y];
+shared uint source_rows;  // a bit for each word that has any
 
 ivec2 size;    // of kSurfaces and kPaths
 vec2 span;     // of their texels
@@ -56,61 +59,94 @@ Path path_of_previous(Surface surface, vec2 position) {
 
 // ---- Drawing ----
 
-ivec2 tile_in_window(int number) { return ivec2(number % kWindowTiles.x, number % kWindowTileCount / kWindowTiles.x); }
+// Unsigned, as that divides by shifting.
+ivec2 place_in_rows(uint number, int width) { return ivec2(number % uint(width), number / uint(width)); }
 
 // How far the texels of a tile of the current frame lie from where they are at the moment: the least and the greatest.
 vec4 reach_of(ivec2 tile) {
     return (texelFetch(ranges_image, tile, 0) * (1.0 - constants.moment) - constants.jitter.xyxy) / span.xyxy;
 }
 
-void list_if_in_reach(int number, ivec2 tile, vec4 reach) {
+void list_if_in_reach(ivec2 source, ivec2 tile, vec4 reach) {
     vec4 box = reach + vec2(tile * kSourceTileSide - corner).xyxy;
     if (all(lessThan(box.xy, vec2(kClaimsSide))) && all(greaterThan(box.zw, vec2(-kSourceTileSide)))) {
-        sources[atomicAdd(source_count, 1)] = number;
+        atomicOr(sources[source.y], 1u << source.x);
+        atomicOr(source_rows, 1u << source.y);
     }
 }
 
 void list_sources() {
     for (int number = int(gl_LocalInvocationIndex); number < kWindowTileCount; number += kGroupThreads) {
-        ivec2 tile = window + tile_in_window(number);
+        ivec2 in_window = place_in_rows(uint(number), kWindowTiles.x);
+        ivec2 tile = window + in_window;
         if (any(greaterThanEqual(uvec2(tile), uvec2(textureSize(ranges_image, 0))))) {
             continue;
         }
-        list_if_in_reach(number, tile, reach_of(tile));
+        list_if_in_reach(in_window, tile, reach_of(tile));
 
         vec4 onward = -kMostAcceleration * texelFetch(previous_ranges_image, tile, 0).zwxy / span.xyxy;
         onward = vec4(min(onward.xy, 0.0), max(onward.zw, 0.0));
         vec4 ends = onward + vec4(tile, tile + 1) * float(kSourceTileSide);
         if (any(lessThan(ends.xy, vec2(0.0))) || any(greaterThan(ends.zw, vec2(size)))) {
-            list_if_in_reach(kWindowTileCount + number, tile, onward * constants.moment);
+            list_if_in_reach(in_window + ivec2(0, kWindowTiles.y), tile, onward * constants.moment);
         }
     }
 }
 
-void stake_claim(bool of_current_frame, ivec2 in_window) {
-    ivec2 texel = window * kSourceTileSide + in_window;
-    if (any(greaterThanEqual(texel, size))) {
-        return;
-    }
-    vec2 position = (vec2(texel) + 0.5) * span;
-    Surface surface;
-    if (of_current_frame) {
-        surface = surface_of(texelFetch(surfaces_image, texel, 0));
-        position += surface.motion * path_of_current(surface).behind - constants.jitter;
-    } else {
-        surface = surface_of(texelFetch(previous_surfaces_image, texel, 0));
-        position -= constants.previous_jitter;
-        Path path = path_of_previous(surface, position);
-        if (is_on_screen(position - path.motion)) {
-            return;
-        }
-        position -= path.motion * (1.0 - path.behind);
-    }
-    ivec2 cell = ivec2(floor(position / span)) - corner;
+// `position` is where the surface is at the moment.
+void stake_claim(vec2 position, float nearness, uint flag, ivec2 in_window) {
+    ivec2 cell = ivec2(floor(position * (1.0 / span))) - corner;
     if (all(lessThan(uvec2(cell), uvec2(kClaimsSide)))) {
-        uint nearness = packHalf2x16(vec2(0.0, surface.nearness)) << 1 & kNearnessBits;
-        uint number = uint(in_window.y * kWindowWidth + in_window.x);
-        atomicMax(claims[cell.y * kClaimsSide + cell.x], nearness | (of_current_frame ? kOfCurrentFrame : 0u) | number);
+        uint claim = packHalf2x16(vec2(0.0, nearness)) << 1 & kNearnessBits;
+        atomicMax(claims[cell.y * kClaimsSide + cell.x], claim | flag | uint(in_window.y * kWindowWidth + in_window.x));
+    }
+}
+
+// A thread's texels of a source tile are this many, kGroupHeight rows apart.
+const int kSourceTurns = kSourceTileSide / kGroupHeight;
+
+void draw_current(ivec2 first) {
+    Surface surfaces[kSourceTurns];  // fetched together, as each takes long
+    [[unroll]] for (int turn = 0; turn < kSourceTurns; ++turn) {
+        ivec2 texel = window * kSourceTileSide + first + ivec2(0, turn * kGroupHeight);
+        surfaces[turn] = surface_of(texelFetch(surfaces_image, min(texel, size - 1), 0));
+    }
+    [[unroll]] for (int turn = 0; turn < kSourceTurns; ++turn) {
+        ivec2 in_window = first + ivec2(0, turn * kGroupHeight);
+        ivec2 texel = window * kSourceTileSide + in_window;
+        Path path = path_of_current(surfaces[turn]);
+        vec2 position = (vec2(texel) + 0.5) * span - constants.jitter + path.motion * path.behind;
+        if (all(lessThan(texel, size))) {
+            stake_claim(position, surfaces[turn].nearness, kOfCurrentFrame, in_window);
+        }
+    }
+}
+
+void draw_leaving(ivec2 first) {
+    for (int turn = 0; turn < kSourceTurns; ++turn) {
+        ivec2 in_window = first + ivec2(0, turn * kGroupHeight);
+        ivec2 texel = window * kSourceTileSide + in_window;
+        Surface surface = surface_of(texelFetch(previous_surfaces_image, min(texel, size - 1), 0));
+        vec2 position = (vec2(texel) + 0.5) * span - constants.previous_jitter;
+        Path path = path_of_previous(surface, position);
+        if (all(lessThan(texel, size)) && !is_on_screen(position - path.motion)) {
+            stake_claim(position - path.motion * (1.0 - path.behind), surface.nearness, 0u, in_window);
+        }
+    }
+}
+
+void draw_sources() {
+    for (uint rows = source_rows; rows != 0u; rows &= rows - 1u) {
+        int row = findLSB(rows);
+        for (uint columns = sources[row]; columns != 0u; columns &= columns - 1u) {
+            ivec2 tile = ivec2(findLSB(columns), row % kWindowTiles.y);
+            ivec2 first = tile * kSourceTileSide + ivec2(gl_LocalInvocationID.xy);
+            if (row < kWindowTiles.y) {
+                draw_current(first);
+            } else {
+                draw_leaving(first);
+            }
+        }
     }
 }
 
@@ -124,8 +160,7 @@ float hiding(sampler2D surfaces, vec2 position, vec2 motion, float nearness) {
 }
 
 Path claimed_path(uint claim, vec2 position) {
-    int number = int(claim % kOfCurrentFrame);
-    ivec2 texel = window * kSourceTileSide + ivec2(number % kWindowWidth, number / kWindowWidth);
+    ivec2 texel = window * kSourceTileSide + place_in_rows(claim % kOfCurrentFrame, kWindowWidth);
     if ((claim & kOfCurrentFrame) == 0u) {
         return path_of_previous(surface_of(texelFetch(previous_surfaces_image, texel, 0)),
                                 (vec2(texel) + 0.5) * span - constants.previous_jitter);
@@ -151,20 +186,27 @@ Path unclaimed_path(vec2 position) {
     return path;
 }
 
+uint nearest_in_row(ivec2 cell) {
+    int at = cell.y * kClaimsSide + cell.x;
+    return max(max(claims[at - 1], claims[at]), claims[at + 1]);
+}
+
 // The nearest claim round a cell counts. That closes the cracks in a surface that grows, and takes along what samples
-// of depth miss: the soft rim of an object, and the gaps in a wire.
-Path path_at(ivec2 cell) {
-    uint nearest = 0u;
-    for (int y = -1; y <= 1; ++y) {
-        for (int x = -1; x <= 1; ++x) {
-            nearest = max(nearest, claims[(cell.y + y) * kClaimsSide + cell.x + x]);
-        }
+// of depth miss: the soft rim of an object, and the gaps in a wire. A thread walks down a column.
+void store_paths() {
+    const int kRows = kTargetTileSide * kTargetTileSide / kGroupThreads;
+    ivec2 cell = place_in_rows(gl_LocalInvocationIndex, kTargetTileSide) * ivec2(1, kRows) + 1;
+    uint above = nearest_in_row(cell - ivec2(0, 1));
+    uint level = nearest_in_row(cell);
+    for (int row = 0; row < kRows && all(lessThan(corner + cell, size)); ++row, ++cell.y) {
+        uint below = nearest_in_row(cell + ivec2(0, 1));
+        uint nearest = max(max(above, level), below);
+        vec2 position = (vec2(corner + cell) + 0.5) * span;
+        Path path = nearest == 0u ? unclaimed_path(position) : claimed_path(nearest, position);
+        VNR_STORE(paths_target, corner + cell, to_texel(path));
+        above = level;
+        level = below;
     }
-    vec2 position = (vec2(corner + cell) + 0.5) * span;
-    if (nearest == 0u) {
-        return unclaimed_path(position);
-    }
-    return claimed_path(nearest, position);
 }
 
 void main() {
@@ -180,26 +222,20 @@ void main() {
     for (int at = int(gl_LocalInvocationIndex); at < kClaimsSide * kClaimsSide; at += kGroupThreads) {
         claims[at] = 0u;
     }
+    if (gl_LocalInvocationIndex < uint(2 * kWindowTiles.y)) {
+        sources[gl_LocalInvocationIndex] = 0u;
+    }
     if (gl_LocalInvocationIndex == 0u) {
-        source_count = 0;
+        source_rows = 0u;
     }
     barrier();
     if (shows_generated_frame()) {
         list_sources();
     }
     barrier();
-    for (int index = 0; index < source_count; ++index) {
-        int number = sources[index];
-        ivec2 in_window = tile_in_window(number) * kSourceTileSide + ivec2(gl_LocalInvocationID.xy);
-        for (int row = 0; row < kSourceTileSide; row += kGroupHeight) {
-            stake_claim(number < kWindowTileCount, in_window + ivec2(0, row));
-        }
-    }
+    draw_sources();
     barrier();
-    for (int at = int(gl_LocalInvocationIndex); at < kTargetTileSide * kTargetTileSide; at += kGroupThreads) {
-        ivec2 cell = ivec2(at % kTargetTileSide, at / kTargetTileSide) + 1;
-        if (shows_generated_frame() && all(lessThan(corner + cell, size))) {
-            VNR_STORE(paths_target, corner + cell, to_texel(path_at(cell)));
-        }
+    if (shows_generated_frame()) {
+        store_paths();
     }
 }

@@ -3,20 +3,25 @@
 
 bool reads_frames_with_ui = false;
 
-vec3 current_scene(vec2 position) {
+// A fetch and what is done to its result are apart, so that a caller can have several fetches under way.
+vec3 fetch_current(vec2 position) {
     if (reads_frames_with_ui) {
-        return sample_color(ui_image, constants.ui, position);
+        return sample_host(ui_image, constants.ui, position).rgb;
     }
-    return sample_color(color_image, constants.color, position);
+    return sample_host(color_image, constants.color, position).rgb;
 }
 
+vec3 current_scene(vec3 fetched) { return finite(fetched); }
+
 #ifndef VNR_THUMBNAIL_PASS
-vec3 previous_scene(vec2 position) {
+vec3 fetch_previous(vec2 position) {
     if (reads_frames_with_ui) {
-        return sample_color(previous_ui_image, constants.previous_ui, position) * constants.previous_gain;
+        return sample_host(previous_ui_image, constants.previous_ui, position).rgb;
     }
-    return sample_color(previous_color_image, constants.previous_color, position) * constants.previous_gain;
+    return sample_host(previous_color_image, constants.previous_color, position).rgb;
 }
+
+vec3 previous_scene(vec3 fetched) { return finite(fetched) * constants.previous_gain; }
 #endif
 
 // The last pass finds both of these in kVerdict.

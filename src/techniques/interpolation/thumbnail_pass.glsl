@@ -13,7 +13,7 @@ void main() {
     ivec2 size = imageSize(thumbnail_target);
     if (all(lessThan(texel, size))) {
         reads_frames_with_ui = ui_is_mismatched();
-        vec3 color = perceived(current_scene((vec2(texel) + 0.5) * texel_span(size)), read_exposure());
+        vec3 color = perceived(current_scene(fetch_current((vec2(texel) + 0.5) * texel_span(size))), read_exposure());
         VNR_STORE(thumbnail_target, texel, vec4(color, dot(color, vec3(0.3, 0.5, 0.2))));
     }
 }

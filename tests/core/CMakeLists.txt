@@ -9,6 +9,7 @@ target_link_libraries(vernier_random_host PUBLIC vernier::vernier)
 
 find_package(ZLIB REQUIRED)
 add_library(vernier_weights_file INTERFACE)
+target_include_directories(vernier_weights_file INTERFACE ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(vernier_weights_file INTERFACE ZLIB::ZLIB)
 target_compile_definitions(vernier_weights_file INTERFACE
   VERNIER_SHIPPED_WEIGHTS="${PROJECT_SOURCE_DIR}/src/techniques/neural/default.vnrw")

@@ -154,7 +154,7 @@ TEST_F(Program, ExportsANetworkWithItsBuffersAndWeights) {
     const json report = report_of("shaders out --upscaler neural --target hlsl");
     EXPECT_EQ(report["form"]["inference"], "fp16");
     const std::string shipped = contents_of(folder_ / "out/weights.bin");
-    const json& buffers = report["passes"][0]["buffers"];
+    const json& buffers = report["passes"].back().at("buffers");
     EXPECT_TRUE(std::ranges::any_of(buffers, [&](const json& buffer) {
         const json& image = report["images"][buffer["image"].get<size_t>()];
         return image.value("contents", "") == "weights.bin" && image["buffer_bytes"] == shipped.size();

@@ -34,7 +34,7 @@ struct Anchor {
     std::optional<uint64_t> shader;  // the hash of any of its stages
     std::optional<TargetRule> target;
     std::optional<bool> depth_test, depth_write, blend;
-    bool after_scene = false;  // only once something has been drawn into the scene
+    bool after_scene = false;  // only once a draw has written the scene's depth
 
     [[nodiscard]] bool is_pass() const { return !shader && !depth_test && !depth_write && !blend; }
     bool operator==(const Anchor&) const = default;

@@ -98,12 +98,13 @@ float Follower::scale_of(const VkViewport& viewport) {
 void Follower::note_scene_viewport(const VkViewport& viewport) {
     if (!stretch().viewport) stretch().viewport = viewport;
     if (depth_ != Depth::kScene) return;
-    director_->has_scene = true;
     if (!std::exchange(progress_.noted_viewport, true)) director_->note_viewport(viewport);
 }
 
 void Follower::note_scene_draw(const Command& command, const VkViewport& viewport) {
     note_scene_viewport(viewport);
+    // A backdrop writes no depth, and may be followed by what looks like UI.
+    if (depth_ == Depth::kScene && commands_.depth_state().write) director_->has_scene = true;
     if (!stretch().reversed_depth) stretch().reversed_depth = is_reversed(commands_.depth_state().compare);
     const Profile::Constants& rules = profile_.constants;
     const Pipeline* pipeline = commands_.pipeline(VK_PIPELINE_BIND_POINT_GRAPHICS);
@@ -185,6 +186,7 @@ void Follower::before_secondary(CommandBuffer& commands, const std::shared_ptr<L
     report_.replays_scene |= ++other->executions_ > 1;
     note_scene_targets();
     note_scene_viewport(*drawn.viewport);
+    director_->has_scene = true;
     if (!stretch().reversed_depth) stretch().reversed_depth = drawn.reversed_depth;
     for (const ConstantsBlock& block : drawn.blocks)
         stretch().blocks.push_back({block.resource, stretch().uploads.size()});

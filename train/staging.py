@@ -135,7 +135,7 @@ def draw_stage(tracks: Tracks, footage_color: Tensor) -> Stage:
 
     stops = dice.either(0.7, dice.between(0.12, 0.16), dice.between(0.16, 1)) * (dice.chance(0.5) * 2 - 1)
     tinted_stops = stops[:, None] + dice.chance(0.2)[:, None] * dice.between(-0.15, 0.15, 3)
-    pan = dice.direction() * (dice.log_between(0.03, 2) * (drawn & dice.chance(0.4) & ~scrolls))[:, None]
+    pan = dice.direction() * (dice.log_between(0.005, 2) * (drawn & dice.chance(0.4) & ~scrolls))[:, None]
     backdrop = draw_layer(dice, draw_color(dice))
     lines = draw_lines(dice, backdrop.color)
     heading = dice.either(0.5, lines.across.flip(-1) * torch.tensor([1, -1], device=dice.device), dice.direction())
@@ -167,7 +167,7 @@ def draw_stage(tracks: Tracks, footage_color: Tensor) -> Stage:
     specks, speck_gain = (blinks & dice.chance(0.7))[:, None] & ~glints, dice.log_between(10, 10000, 1)
     card = card._replace(
         color=torch.where(specks, card.color * dice.either(0.4, speck_gain.reciprocal(), speck_gain), card.color),
-        half_size=torch.where(specks, dice.between(1, 2, 2), card.half_size),
+        half_size=torch.where(specks, dice.between(0.7, 2, 2), card.half_size),
     )
     backdrop = backdrop._replace(color=torch.where(glints, backdrop.color.clamp(max=1) * 0.1, backdrop.color))
     return Stage(staging, backdrop, either_layer(lined, lines, draw_layer(dice, draw_color(dice))), card)

@@ -8,7 +8,7 @@ from torch import Tensor
 from train import family
 from train.family import Frame, Pixels, passing_gradient, quantize
 from train.neural.grids import Samples, cell_mean, doubled, fetch_taps, luma, steps, to_cells
-from train.neural.warp import sharp_history
+from train.neural.warp import RESTING_OFFSET, sharp_history
 from train.quality import DEPTH_OCTAVES, uncovering
 
 # A sample further from the nearest (or the furthest) surface than this share of its closeness is another surface.
@@ -105,11 +105,14 @@ def prepare(frame: Frame, samples: Samples, pixels: Pixels, memory: Memory, taps
     previous_cell = (centre[..., ::2, ::2] + 0.5 + cell_motion) / 2
     level = (1 + cell_mean(seen.closeness.log2()) / DEPTH_OCTAVES).clamp(0, 1)
     between = cell_motion - cell_motion.floor()
+    speed = cell_motion.abs().sum(1, keepdim=True)
+    # The slowest creep counts as a unit, so that it is never taken for rest.
+    speed = speed.clamp(min=SPEED_UNIT) * (speed >= RESTING_OFFSET)
     samples_per_pixel = frame.window.samples_per_pixel.prod(1, keepdim=True)
     of_cell = [
         brightness,
         2 * (between * (1 - between)).sum(1, keepdim=True),
-        ((1 + cell_motion.abs().sum(1, keepdim=True) / SPEED_UNIT).log2() / SPEED_OCTAVES).clamp(max=1),
+        ((1 + speed / SPEED_UNIT).log2() / SPEED_OCTAVES).clamp(max=1),
         (uncovering(family.fetch(memory.level, previous_cell), level) - 0.5) * 2 * cell_on_screen,
         cell_mean(family.fetch_sample(frame.reactive, frame, pixels.nearest).clamp(0, 1)),
         (-0.5 * samples_per_pixel.log2() - 1).clamp(max=1),

@@ -6,8 +6,8 @@ const float kMostWeight = 64.0;
 // The nearest sample keeps this weight, however far it lies.
 const float kLeastWeight = 1e-4;
 const float kMostTap = 0.5;
-// Above this encoded colour a half's step is more light than the output's.
-const float kBrightestHalf = 0.5;
+// Above this encoded colour, ten times display white, rounding to a half would move the light by over 0.2%.
+const float kBrightestHalf = 0.85;
 
 struct Decisions {
     float narrowness;  // of the Gaussian over the samples
@@ -85,15 +85,15 @@ Filtered filter_samples(Pixel pixel, Nearest nearest, Decisions decided, Exposur
     return Filtered(color + vec3(rest, sum.w), vec3(own.rgb + sum.rgb), total * decided.gain, centre);
 }
 
-// What history gains from its 3x3 filter and from the wash.
-half3 history_change(ivec2 in_tile, Decisions decided, half4 wash) {
-    half4 twist = (staged_history(in_tile, -1, -1) - staged_history(in_tile, 1, -1)) +
-                  (staged_history(in_tile, 1, 1) - staged_history(in_tile, -1, 1));
-    half4 change = wash * decided.wash + twist * (decided.twist * to_half(0.5)) +
-                   history_curve(in_tile, 1, 0) * decided.curves.x + history_curve(in_tile, 0, 1) * decided.curves.y +
-                   (staged_history(in_tile, 1, 0) - staged_history(in_tile, -1, 0)) * decided.slopes.x +
-                   (staged_history(in_tile, 0, 1) - staged_history(in_tile, 0, -1)) * decided.slopes.y;
-    return change.rgb;
+// What history gains from its 3x3 filter.
+vec3 history_change(ivec2 index, Decisions decided) {
+    vec2 before = vec2(decided.curves - decided.slopes);
+    vec2 after = vec2(decided.curves + decided.slopes);
+    vec3 twist = history_beside(index, -1, -1) - history_beside(index, 1, -1) + history_beside(index, 1, 1) -
+                 history_beside(index, -1, 1);
+    return twist * float(decided.twist * to_half(0.5)) + history_beside(index, -1, 0) * before.x +
+           history_beside(index, 1, 0) * after.x + history_beside(index, 0, -1) * before.y +
+           history_beside(index, 0, 1) * after.y - history_beside(index, 0, 0) * (before.x + after.x + before.y + after.y);
 }
 
 struct Blended {
@@ -101,16 +101,16 @@ struct Blended {
     float confidence;
 };
 
-Blended blend_pixel(ivec2 in_tile, Pixel pixel, Nearest nearest, Decisions decided, half4 wash, Exposure exposure) {
-    Other other = fetch_other(index_of(in_tile));
+Blended blend_pixel(ivec2 index, Pixel pixel, Nearest nearest, Decisions decided, half4 wash, Exposure exposure) {
+    Other other = fetch_other(index);
     Filtered now = filter_samples(pixel, nearest, decided, exposure);
-    vec3 warped = vec3(staged_history(in_tile, 0, 0).rgb) * kFromStaged;
+    vec3 warped = history_beside(index, 0, 0);
     vec3 target = saturate(now.color + decided.transfer * (warped + now.surprise - now.color));
 
     float past_weight = kMostWeight * other.confidence * other.confidence;
     float kept = past_weight / (1.0 + past_weight * decided.doubt);
     vec3 history = warped + other.far * decided.far +
-                   vec3(history_change(in_tile, decided, wash)) * decided.unrest;
+                   (history_change(index, decided) + vec3((wash * decided.wash).rgb)) * decided.unrest;
     float reach = decided.reach * decided.reach;
 
     Resolved resolved;
@@ -125,6 +125,6 @@ Blended blend_pixel(ivec2 in_tile, Pixel pixel, Nearest nearest, Decisions decid
     resolved.previous_place = pixel.place;
     resolved.trust = kept / (kept + 1.0);
     resolved.color_span = transform(pixel.position - nearest.to_pixel + now.centre, geometry.sample_to_span);
-    resolved.past_alpha = kUpscaleAlpha ? texelFetch(alpha_image, texel_of(index_of(in_tile)), 0).x : 0.0;
+    resolved.past_alpha = kUpscaleAlpha ? texelFetch(alpha_image, texel_of(index), 0).x : 0.0;
     return Blended(resolved, sqrt(saturate((kept + now.weight) / kMostWeight)));
 }

@@ -17,8 +17,8 @@ const int kRunIn = 7;
 const int kMargin = (kBoostThreads - kBoostColumns) / 2;
 const int kRunOfRow = kBoostColumns * kBoostRows / kBoostThreads;
 
-// Halves. The odd width puts the rows in different banks.
-shared uvec2 shared_texels[kBoostRows][kBoostThreads + 1];
+// Halves, of all but the last column. The odd width puts the rows in different banks.
+shared uvec2 shared_texels[kBoostRows][kBoostThreads - 1];
 
 // A thread's part of a column or of a row, with the run-in at each end.
 vec3 run[NEURAL_MAX(kBoostRows, kRunOfRow) + 2 * kRunIn];
@@ -52,9 +52,15 @@ void main() {
     [[unroll]] for (int i = 0; i < kBoostRows + 2 * kRunIn; ++i) {
         run[i] = fetch_mirrored(top + ivec2(0, i - kRunIn), size);
     }
-    unblur_run(kBoostRows);
+    uvec2 originals[kBoostRows];
     [[unroll]] for (int row = 0; row < kBoostRows; ++row) {
-        shared_texels[row][column] = pack_four(vec4(run[kRunIn + row], 0.0));
+        originals[row] = pack_four(vec4(run[kRunIn + row], 0.0));
+    }
+    unblur_run(kBoostRows);
+    if (column < kBoostThreads - 1) {
+        [[unroll]] for (int row = 0; row < kBoostRows; ++row) {
+            shared_texels[row][column] = pack_four(vec4(run[kRunIn + row], 0.0));
+        }
     }
     barrier();
 
@@ -70,10 +76,11 @@ void main() {
     barrier();
 
     if (column >= kMargin && column < kMargin + kBoostColumns && top.x < size.x) {
-        for (int row = 0; row < min(kBoostRows, size.y - top.y); ++row) {
-            ivec2 texel = top + ivec2(0, row) + geometry.history_offset;
-            vec3 boost = unpack_four(shared_texels[row][column]).rgb - texelFetch(history_image, texel, 0).rgb;
-            imageStore(boost_target, texel, vec4(boost * kBoostScale + kNoBoost, 0.0));
+        [[unroll]] for (int row = 0; row < kBoostRows; ++row) {
+            vec3 boost = unpack_four(shared_texels[row][column]).rgb - unpack_four(originals[row]).rgb;
+            if (top.y + row < size.y) {
+                imageStore(boost_target, top + ivec2(0, row) + geometry.history_offset, vec4(boost * kBoostScale + kNoBoost, 0.0));
+            }
         }
     }
 }

@@ -9,13 +9,7 @@
 const int kThreads = kContextThreads;
 const int kLayerWords = kContextWords;
 const int kMostRows = kWidenedRows;
-// Plain arithmetic widens in parts, as all the sums would not fit a thread's registers.
-#ifdef NEURAL_MATRICES
-const int kWidenedAtOnce = kWidenedWidth;
-#else
-const int kWidenedAtOnce = kChunkChannels;
-#endif
-const int kMostOutputs = NEURAL_MAX(kWidenedAtOnce, kContextWidth);
+const int kMostOutputs = NEURAL_MAX(kWidenedWidth, kContextWidth);
 
 #include "techniques/neural/layers.glsl"
 
@@ -24,23 +18,20 @@ ivec2 first_block() { return ivec2(gl_WorkGroupID.xy) * ivec2(kContextColumns, k
 Tile pooled_tile() { return tile_at(0, kWidenedRows + kHalo, kPooledWidth); }
 Tile context_tile() { return tile_at(0, kContextRows, kContextWidth); }
 
-// Its last two columns are never written. They reach only the two columns of context that are thrown away.
-Tile widened_tile() { return tile_at(kPooledWords, kWidenedRows, kWidenedWidth); }
+// Its last two columns hold anything. They reach only the two columns of context that are thrown away.
+Tile widened_tile() { return tile_at(0, kWidenedRows, kWidenedWidth); }
 
 void stage_pooled() {
     const ivec2 kSize = ivec2(kColumns, kWidenedRows) + kHalo;
     NEURAL_STAGE(pooled_tile(), kSize, pooled_words, kStoredPooledWords, grid.blocks, first_block() - kHalo, 0, put_halves)
 }
 
-void widen() {
-    [[dont_unroll]] for (int first = 0; first < kWidenedWidth; first += kWidenedAtOnce) {
-        Layer part = part_of(kWiden, first, kWidenedAtOnce);
-        Tile target = widened_tile();
-        target.first += first / kWordChannels;
-        begin_layer(part, kWidenedRows);
-        add_inputs(part, kWidenedRows, 0, pooled_tile(), kPooledWidth, 3);
-        store_layer(part, kWidenedRows, target, true);
-    }
+void run_window(Layer layer, int rows, Tile source, Tile target) {
+    begin_layer(layer, rows);
+    add_inputs(layer, rows, 0, source, layer.inputs / 9, 3);
+    barrier();
+    store_layer(layer, rows, target, kRectified);
+    barrier();
 }
 
 void clear_beyond_picture() {
@@ -68,13 +59,12 @@ void write_context() {
 void main() {
     stage_pooled();
     barrier();
-    widen();
-    barrier();
-    clear_beyond_picture();
-    barrier();
-    begin_layer(kNarrow, kContextRows);
-    add_inputs(kNarrow, kContextRows, 0, widened_tile(), kWidenedWidth, 3);
-    store_layer(kNarrow, kContextRows, context_tile(), true);
-    barrier();
+    run_window(kWiden, kWidenedRows, pooled_tile(), widened_tile());
+    ivec2 corner = first_block() - 1;
+    if (!is_within(corner, grid.blocks) || !is_within(corner + ivec2(kColumns, kWidenedRows) - 1, grid.blocks)) {
+        clear_beyond_picture();
+        barrier();
+    }
+    run_window(kNarrow, kContextRows, widened_tile(), context_tile());
     write_context();
 }

@@ -1,28 +1,12 @@
-// What the last pass keeps in shared memory of the samples and of warped history, and the features that it makes of them.
+// What the last pass sees of the samples and of warped history, and the features that it makes of them.
 
 // The encoded contrast below which the features fade out.
 const float kFaintContrast = 0.01;
 // Display pixels: the range of the features that say where the nearest sample lies.
 const float kFurthestSample = 2.0;
 
-// A half holds history's ten bits exactly as so many 1024ths.
-const float kFromStaged = 1024.0 / 1023.0;
-
-shared uvec2 shared_history[NEURAL_PIXELS_WITH_HALO(kRows)];
-shared uvec2 shared_surprises_and_blue[NEURAL_PIXELS_WITH_HALO(kRows)];
-shared uint shared_red_and_green[NEURAL_PIXELS_WITH_HALO(kRows)];
-
-void stage_history() {
-    const int kCount = NEURAL_PIXELS_WITH_HALO(kRows);
-    [[unroll]] for (int first = 0; first < kCount; first += kThreads) {
-        int number = first + this_thread();
-        ivec2 index = max(index_of(in_rows_of(kHaloPitch, number) - 1), 0);
-        vec3 steps = roundEven(texelFetch(history_image, texel_of(index), 0).rgb * 1023.0);
-        if (number < kCount) {
-            shared_history[number] = pack_four(vec4(steps / 1024.0, 0.0));
-        }
-    }
-}
+shared uvec2 shared_surprises_and_blue[NEURAL_SAMPLES(kRows, kSampleHalo)];
+shared uint shared_red_and_green[NEURAL_SAMPLES(kRows, kSampleHalo)];
 
 // A sample's surprise is its colour less history's just there.
 void stage_samples(SampleWindow window, Exposure exposure) {
@@ -48,21 +32,18 @@ Nearest nearest_sample(SampleWindow window, Pixel pixel) {
 }
 
 half4 surprise_and_blue(Nearest nearest, int x, int y) {
-    return unpack_four(shared_surprises_and_blue[nearest.slot + y * kHaloPitch + x]);
+    return unpack_four(shared_surprises_and_blue[nearest.slot + y * kSamplePitch + x]);
 }
 
 half2 red_and_green(Nearest nearest, int x, int y) {
-    return unpack_pair(shared_red_and_green[nearest.slot + y * kHaloPitch + x]);
+    return unpack_pair(shared_red_and_green[nearest.slot + y * kSamplePitch + x]);
 }
 
-// Four channels, so that the arithmetic is all in pairs.
-half4 staged_history(ivec2 in_tile, int x, int y) {
-    return unpack_four(shared_history[(in_tile.y + 1 + y) * kHaloPitch + in_tile.x + 1 + x]);
-}
-
-half4 history_curve(ivec2 in_tile, int x, int y) {
-    half4 middle = staged_history(in_tile, 0, 0);
-    return (staged_history(in_tile, -x, -y) - middle) + (staged_history(in_tile, x, y) - middle);
+// The picture's edge repeats.
+vec3 history_beside(ivec2 index, int x, int y) {
+    ivec2 step = ivec2(x, y);
+    ivec2 within = mix(max(index + step, 0), min(index + step, geometry.display_size - 1), greaterThan(step, ivec2(0)));
+    return texelFetch(history_image, texel_of(mix(within, index, equal(step, ivec2(0)))), 0).rgb;
 }
 
 struct Other {
@@ -93,14 +74,13 @@ half4 wash_round(Nearest nearest) {
 half half_luma_of(half3 color) { return to_half(0.25) * (color.r + color.b) + to_half(0.5) * color.g; }
 
 // Differences in units of their own size, which the first pass has already told of.
-uvec4 features_of(ivec2 in_tile, Nearest nearest, half3 wash) {
-    Other other = fetch_other(index_of(in_tile));
+uvec4 features_of(ivec2 index, Nearest nearest, half3 wash) {
+    Other other = fetch_other(index);
     half3 color = to_half3(red_and_green(nearest, 0, 0), surprise_and_blue(nearest, 0, 0).w);
-    half3 history = staged_history(in_tile, 0, 0).rgb;
-    half3 difference = (color - history) - history * to_half(kFromStaged - 1.0);
-    vec4 first = vec4(half_luma_of(difference), half_luma_of(wash), luma_of(other.far),
-                      half_luma_of(history_curve(in_tile, 1, 0).rgb));
-    float last = half_luma_of(history_curve(in_tile, 0, 1).rgb);
+    float history = luma_of(history_beside(index, 0, 0));
+    vec4 first = vec4(luma_of(vec3(color)) - history, half_luma_of(wash), luma_of(other.far),
+                      luma_of(history_beside(index, -1, 0) + history_beside(index, 1, 0)) - 2.0 * history);
+    float last = luma_of(history_beside(index, 0, -1) + history_beside(index, 0, 1)) - 2.0 * history;
     float scale = 1.0 / (0.5 * (abs(first.x) + abs(first.y) + abs(first.z) + abs(first.w) + abs(last)) + kFaintContrast);
     vec2 offset = clamp(nearest.to_pixel * geometry.pixels_per_sample, -kFurthestSample, kFurthestSample);
     return uvec4(pack_four(first * scale), pack_four(vec4(last * scale, offset, other.confidence)));

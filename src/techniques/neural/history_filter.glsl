@@ -37,18 +37,17 @@ vec2 outer_tap(vec2 between) {
 // Generalised interpolation (Blu, Thevenaz and Unser, 1999): a smooth kernel, on coefficients from which its blur has
 // been divided out. The kernel is positive, so four filtered fetches cover its 4x4 taps.
 vec3 sharp_history(Footing footing) {
-    vec2 nearest = roundEven(footing.between);
-    vec2 off_centre = abs(footing.between - nearest);
-    [[branch]] if (off_centre.x + off_centre.y < kRestingOffset) {
-        return fetch_beside(history_image, footing, nearest);
-    }
     vec2 first = outer_tap(footing.between);
     vec2 last = outer_tap(1.0 - footing.between);
     vec2 later = footing.between + first - last;  // so that the kernel shifts nothing
-    vec2 before = -first / (1.0 - later);
-    vec2 after = 1.0 + last / later;
+    // No branch, which would keep the pixel's fetches from starting together.
+    vec2 nearest = step(0.5, footing.between);
+    vec2 off_centre = abs(footing.between - nearest);
+    bool rests = off_centre.x + off_centre.y < kRestingOffset;
+    vec2 before = rests ? nearest : -first / (1.0 - later);
+    vec2 after = rests ? nearest : 1.0 + last / later;
     return fetch_four(history_image, footing, before, after, later) +
-           (fetch_four(boost_image, footing, before, after, later) - kNoBoost) / kBoostScale;
+           (fetch_four(boost_image, footing, before, after, later) - kNoBoost) * (rests ? 0.0 : 1.0 / kBoostScale);
 }
 
 // For alpha, which has no boost: Catmull-Rom without its corners.

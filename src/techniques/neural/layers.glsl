@@ -3,7 +3,7 @@
 //
 //     begin_layer(layer, rows)
 //     add_inputs(layer, rows, first_input, source, channels, window)      once for each tile that it reads
-//     store_layer(layer, rows, target, rectifies)
+//     store_layer(layer, rows, target, activation)
 //
 // The sums stay in registers in between, so a layer may overwrite its inputs once all have been read. A layer covers
 // `rows` rows of kColumns cells. With a window of 3, a cell's inputs begin at the same position in `source`, which is
@@ -16,25 +16,26 @@ shared uvec4 shared_words[kLayerWords];
 // Cells, each with its channels in a run of words.
 struct Tile {
     int first, cell_step, row_step;
+    int row_halvings;  // 1 if pairs of rows are the same
 };
 
 // It takes NEURAL_TILE_WORDS. Columns lie an odd number of words apart, which puts a row's cells in different banks.
 Tile tile_at(int first, int rows, int channels) {
-    return Tile(first, NEURAL_TILE_WORDS(1, rows, channels), channels / kWordChannels);
+    return Tile(first, NEURAL_TILE_WORDS(1, rows, channels), channels / kWordChannels, 0);
 }
 
-int word_of(Tile tile, ivec2 cell) { return tile.first + cell.x * tile.cell_step + cell.y * tile.row_step; }
+int word_of(Tile tile, ivec2 cell) { return tile.first + cell.x * tile.cell_step + (cell.y >> tile.row_halvings) * tile.row_step; }
 
 void put_halves(int first, int number, uvec4 word) { shared_words[first + number] = word; }
 
-// Fills `tile` from a buffer of `size`, with zeros beyond that. `corner` is the tile's, before `halvings`, and `put` is
-// as put_halves. No load is behind a branch, so all start at once. A macro, as a function cannot take a buffer.
+// Fills `tile` from a buffer of `size`, with zeros beyond that. With `halvings` of 1, each item fills two columns. `put`
+// is as put_halves. No load is behind a branch, so all start at once. A macro, as a function cannot take a buffer.
 #define NEURAL_STAGE(tile, tile_size, words, words_each, size, corner, halvings, put)       \
     const int kCount = (tile_size).x * (tile_size).y * (words_each);                        \
     [[unroll]] for (int first = 0; first < kCount; first += kThreads) {                     \
         ivec2 item = in_rows_of(words_each, first + this_thread());                         \
         ivec2 at = in_rows_of((tile_size).x, item.y);                                       \
-        ivec2 position = ((corner) + at) >> (halvings);                                     \
+        ivec2 position = (corner) + ivec2(at.x >> (halvings), at.y);                                     \
         bool inside = is_within(position, size);                                            \
         uvec4 word = words[inside ? buffer_word(position, size, words_each) + item.x : 0];  \
         if (first + kThreads <= kCount || first + this_thread() < kCount) {                 \
@@ -48,6 +49,15 @@ Layer part_of(Layer layer, int first_output, int outputs) {
                  layer.first_bias + first_output / kWordChannels, layer.chunk_step);
 }
 
+const int kLinear = 0;
+const int kRectified = 1;
+const int kWithinDetail = 2;
+
+half2 activated(half2 sums, int activation) {
+    half2 rectified = activation == kLinear ? sums : max(sums, to_half2(0.0));
+    return activation == kWithinDetail ? min(rectified, to_half2(kMostDetail)) : rectified;
+}
+
 // These also define wait_for_cells(): a barrier for layers of the same rows that touch nothing but each cell's own words.
 #ifdef NEURAL_MATRICES
 #include "techniques/neural/layers_matrices.glsl"
@@ -56,11 +66,11 @@ Layer part_of(Layer layer, int first_output, int outputs) {
 #endif
 
 // A layer that reads only the cell itself. `target` is `source`, or lies apart from it.
-void run_layer(Layer layer, int rows, Tile source, Tile target, bool rectifies) {
+void run_layer(Layer layer, int rows, Tile source, Tile target, int activation) {
     begin_layer(layer, rows);
     add_inputs(layer, rows, 0, source, layer.inputs, 1);
     if (source.first == target.first) {
         wait_for_cells();
     }
-    store_layer(layer, rows, target, rectifies);
+    store_layer(layer, rows, target, activation);
 }

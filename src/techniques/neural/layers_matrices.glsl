@@ -50,7 +50,7 @@ void add_products(Layer layer, int rows, uint first_weight, Tile source, uint fi
                     gl_CooperativeMatrixLayoutColumnMajor);
     }
     [[unroll]] for (uint turn = 0; turn < kMostTurns; ++turn) {
-        if (has_strip(turn, rows)) {
+        if (turn == 0 || has_strip(turn, rows)) {
             InputMatrix inputs;
             coopMatLoad(inputs, shared_words, word_of(source, first_cell_of_strip(turn)) + first_word, source.cell_step,
                         gl_CooperativeMatrixLayoutRowMajor);
@@ -62,25 +62,31 @@ void add_products(Layer layer, int rows, uint first_weight, Tile source, uint fi
 }
 
 void add_inputs(Layer layer, int rows, int first_input, Tile source, int channels, int window) {
-    [[dont_unroll]] for (int y = 0; y < window; ++y) {
-        [[unroll]] for (int x = 0; x < window; ++x) {
-            [[unroll]] for (uint channel = 0; channel < channels; channel += kK) {
-                uint chunk = (first_input + (y * window + x) * channels) / kChunkChannels + channel / kChunkChannels;
-                uint word = channel / kWordChannels;
+    // Unrolled, a row of the window loads all at once. A narrow subgroup has no registers for that.
+    uint row_inputs = window * channels;
+    uint at_once = kSubgroupSize > kColumns ? row_inputs : kK;
+    if (has_strip(0, rows)) {
+        [[dont_unroll]] for (uint first = 0; first < window * row_inputs; first += at_once) {
+            [[unroll]] for (uint offset = 0; offset < at_once; offset += kK) {
+                uint in_row = (at_once == row_inputs ? 0 : first % row_inputs) + offset;
+                uint word = in_row % channels / kWordChannels;
+                uint chunk = (first_input + first - (in_row - offset)) / kChunkChannels + in_row / kChunkChannels;
                 add_products(layer, rows, layer.first_weight + chunk * layer.chunk_step + word % kChunkWords, source,
-                             x * source.cell_step + y * source.row_step + word);
+                             in_row / channels * source.cell_step + first / row_inputs * source.row_step + word);
             }
         }
     }
 }
 
-void store_layer(Layer layer, int rows, Tile target, bool rectifies) {
+void store_layer(Layer layer, int rows, Tile target, int activation) {
     [[unroll]] for (uint turn = 0; turn < kMostTurns; ++turn) {
         if (has_strip(turn, rows)) {
             [[unroll]] for (uint slice = 0; slice < layer.outputs / kN; ++slice) {
                 SumMatrix outputs = sums[turn][slice];
-                [[unroll]] for (int i = 0; i < outputs.length(); ++i) {
-                    outputs[i] = rectifies ? max(outputs[i], float16_t(0.0)) : outputs[i];
+                [[unroll]] for (int i = 0; i < outputs.length(); i += 2) {
+                    half2 pair = activated(half2(outputs[i], outputs[i + 1]), activation);
+                    outputs[i] = pair.x;
+                    outputs[i + 1] = pair.y;
                 }
                 coopMatStore(outputs, shared_words, word_of(target, first_cell_of_strip(turn)) + slice * kN / kWordChannels,
                              target.cell_step, gl_CooperativeMatrixLayoutRowMajor);

@@ -56,10 +56,10 @@ void begin_layer(Layer layer, int rows) {
 }
 
 // One word of inputs from one column of the window. The weights of its rows lie `weight_step` apart.
-void add_column(Stack stack, int window, int first_word, int row_step, int first_weight, int weight_step) {
+void add_column(Stack stack, int window, Tile source, int first_word, int first_weight, int weight_step) {
     uvec4 inputs[kTallestStack + kMostWindow - 1];
     [[unroll]] for (int row = 0; row < stack.height + window - 1; ++row) {
-        inputs[row] = shared_words[first_word + row * row_step];
+        inputs[row] = shared_words[word_of(source, stack.top + ivec2(0, row)) + first_word];
     }
     [[unroll]] for (int y = 0; y < window; ++y) {
         [[unroll]] for (int i = 0; i < kWordChannels; ++i) {
@@ -80,21 +80,21 @@ void add_inputs(Layer layer, int rows, int first_input, Tile source, int channel
                        stack.word * kWordChannels * kChunkWords;
     if (stack.exists) {
         [[dont_unroll]] for (uint step = 0; step < window * words; ++step) {
-            add_column(stack, window, word_of(source, stack.top) + int(step / words * source.cell_step + step % words),
-                       source.row_step, first_weight + int(step / kChunkWords * layer.chunk_step + step % kChunkWords),
+            add_column(stack, window, source, int(step / words * source.cell_step + step % words),
+                       first_weight + int(step / kChunkWords * layer.chunk_step + step % kChunkWords),
                        window * channels / kChunkChannels * layer.chunk_step);
         }
     }
 }
 
-void store_layer(Layer layer, int rows, Tile target, bool rectifies) {
+void store_layer(Layer layer, int rows, Tile target, int activation) {
     Stack stack = stack_of(layer, rows);
     if (stack.exists) {
         [[unroll]] for (int cell = 0; cell < stack.height; ++cell) {
             uvec4 word;
             [[unroll]] for (int pair = 0; pair < 4; ++pair) {
                 half2 outputs = to_half2(total_of(sums[cell][2 * pair]), total_of(sums[cell][2 * pair + 1]));
-                word[pair] = pack_pair(rectifies ? max(outputs, to_half(0.0)) : outputs);
+                word[pair] = pack_pair(activated(outputs, activation));
             }
             shared_words[word_of(target, stack.top + ivec2(0, cell)) + stack.word] = word;
         }

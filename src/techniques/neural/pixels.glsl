@@ -1,20 +1,25 @@
 // How the two passes with pixels go through a tile of kRows rows of cells, and through the samples round it.
+// kSampleHalo is 1 for the 2x2 samples round each pixel, and 2 for the 3x3 nearest.
 
 const ivec2 kTileCells = ivec2(kColumns, kRows);
 const ivec2 kTilePixels = 2 * kTileCells;
 const int kCellsInTile = kColumns * kRows;
 const int kPixelTurns = kCellPixels * kCellsInTile / kThreads;
-const int kHaloPitch = kTilePixels.x + kHalo;
+const int kSamplePitch = kTilePixels.x + kSampleHalo;
 
 // What the passes hand over of the far surface: the signed square root, in this many steps each way.
 const float kFarLevels = 127.0;
 
 ivec2 first_cell() { return ivec2(gl_WorkGroupID.xy) * kTileCells; }
 
-// Threads take whole rows.
+// A thread's pixels are neighbours, so that its later turns find their texels in the cache.
 ivec2 pixel_of_turn(int turn) {
-    return in_rows_of(kTilePixels.x, this_thread()) + ivec2(0, turn * (kThreads / kTilePixels.x));
+    const ivec2 kPatch = ivec2(kPixelTurns / 4 + 1, min(kPixelTurns, 2));
+    return in_rows_of(kTilePixels.x / kPatch.x, this_thread()) * kPatch + in_rows_of(kPatch.x, turn);
 }
+
+// Within its cell.
+int number_of_pixel(ivec2 in_tile) { return (in_tile.y & 1) * 2 + (in_tile.x & 1); }
 
 // A pixel of the tile in the picture, whose edge repeats beyond it.
 ivec2 index_of(ivec2 in_tile) { return min(2 * first_cell() + in_tile, geometry.display_size - 1); }
@@ -29,15 +34,16 @@ ivec2 stored_pixel(ivec2 index) {
 // In the display-size images, which all lie as history does.
 ivec2 texel_of(ivec2 index) { return stored_pixel(index) + geometry.history_offset; }
 
-// The 3x3 nearest samples of all the tile's pixels. In shared memory their rows lie kHaloPitch apart.
+// The samples of all the tile's pixels. In shared memory their rows lie kSamplePitch apart.
 struct SampleWindow {
     vec2 first, size;
 };
 
 SampleWindow sample_window() {
-    vec2 first = pixel_at(index_of(ivec2(0))).nearest - 1.0;
-    vec2 last = pixel_at(index_of(kTilePixels - 1)).nearest + 1.0;
-    return SampleWindow(first, min(last - first + 1.0, vec2(kTilePixels + kHalo)));
+    const float kToFirst = 0.5 - 0.5 * kSampleHalo;
+    vec2 first = floor(pixel_at(index_of(ivec2(0))).position + kToFirst);
+    vec2 last = floor(pixel_at(index_of(kTilePixels - 1)).position + kToFirst) + kSampleHalo;
+    return SampleWindow(first, min(last - first + 1.0, vec2(kTilePixels + kSampleHalo)));
 }
 
 int sample_count(SampleWindow window) { return int(window.size.x * window.size.y); }
@@ -47,7 +53,7 @@ vec2 sample_in_window(SampleWindow window, int number) {
     return vec2(float(number) - row * window.size.x, row);
 }
 
-int slot_of_sample(vec2 in_window) { return int(in_window.y * float(kHaloPitch) + in_window.x); }
+int slot_of_sample(vec2 in_window) { return int(in_window.y * float(kSamplePitch) + in_window.x); }
 
 vec2 span_of_sample(SampleWindow window, vec2 in_window) {
     return saturate(transform(window.first + in_window, geometry.sample_to_span));
@@ -59,4 +65,4 @@ vec4 fetch_at_place(sampler2D image, vec2 place) {
     return textureLod(image, swap_if_turned(uv), 0.0);
 }
 
-#define luma_of(color) (0.25 * ((color).r + (color).b) + 0.5 * (color).g)
+float luma_of(vec3 color) { return dot(color, vec3(0.25, 0.5, 0.25)); }

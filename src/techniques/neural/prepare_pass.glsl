@@ -9,6 +9,7 @@
 
 const int kThreads = kPrepareThreads;
 const int kRows = kPrepareRows;
+const int kSampleHalo = 1;
 const int kLayerWords = kPrepareWords;
 const int kMostRows = kRows;
 const int kMostOutputs = NEURAL_MAX(kSensedWidth, NEURAL_MAX(kDetailWidth, kPooledWidth));
@@ -33,8 +34,8 @@ const float kSpeedOctaves = 8.0;
 const int kBlockColumns = kColumns / 2;
 const int kPoolRows = kRows / kBlockCells;
 
-// From the pixels to their cells: the reactive mask and log2 of closeness, and the first pixel's motion.
-shared vec2 shared_notes[kTilePixels.y][kTilePixels.x];
+// From the pixels to their cells: their notes, and the first pixel's motion.
+shared uint shared_notes[kTilePixels.y][kTilePixels.x];
 shared uint shared_motions[kRows][kColumns];
 
 Tile cell_tile() { return tile_at(0, kRows, kPrepareChannels); }
@@ -45,15 +46,22 @@ int word_of_cell(ivec2 cell) {
     return word_of(cell_tile(), ivec2(at.x, at.y * kBlockCells + (cell.y & 1) * 2 + (cell.x & 1)));
 }
 
+// Waits for every thread, as the features overwrite the samples.
 void prepare_pixels(SampleWindow window, Exposure exposure) {
+    Prepared queue[kPixelTurns];  // which needs no index that varies
     [[dont_unroll]] for (int turn = 0; turn < kPixelTurns; ++turn) {
+        [[unroll]] for (int i = 0; i + 1 < kPixelTurns; ++i) {
+            queue[i] = queue[i + 1];
+        }
+        queue[kPixelTurns - 1] = prepare_pixel(window, pixel_of_turn(turn), exposure);
+    }
+    barrier();
+    [[unroll]] for (int turn = 0; turn < kPixelTurns; ++turn) {
         ivec2 in_tile = pixel_of_turn(turn);
-        Prepared prepared = prepare_pixel(window, in_tile, exposure);
-        int in_cell = (in_tile.y & 1) * 2 + (in_tile.x & 1);
-        shared_words[word_of_cell(in_tile >> 1) + in_cell] = prepared.features;
-        shared_notes[in_tile.y][in_tile.x] = vec2(prepared.reactive, prepared.log2_closeness);
-        if (in_cell == 0) {
-            shared_motions[in_tile.y >> 1][in_tile.x >> 1] = packHalf2x16(prepared.motion);
+        shared_words[word_of_cell(in_tile >> 1) + number_of_pixel(in_tile)] = queue[turn].features;
+        shared_notes[in_tile.y][in_tile.x] = queue[turn].notes;
+        if (number_of_pixel(in_tile) == 0) {
+            shared_motions[in_tile.y >> 1][in_tile.x >> 1] = queue[turn].motion;
         }
     }
 }
@@ -72,7 +80,7 @@ void prepare_cell(ivec2 cell, vec2 notes, vec2 motion) {
     }
 
     ivec2 in_picture = first_cell() + cell;
-    float level = level_of(notes.y);
+    float level = level_of(-kNotedOctaves * notes.y);
     if (is_within(in_picture, grid.cells)) {
         imageStore(level_target, in_picture, vec4(level));
     }
@@ -97,19 +105,25 @@ void prepare_cells() {
         ivec2 cell = in_rows_of(kColumns, number);
         vec2 notes = vec2(0.0);
         [[unroll]] for (int i = 0; i < kCellPixels; ++i) {
-            notes += shared_notes[2 * cell.y + i / 2][2 * cell.x + i % 2] / kCellPixels;
+            notes += unpackUnorm2x16(shared_notes[2 * cell.y + i / 2][2 * cell.x + i % 2]) / kCellPixels;
         }
         prepare_cell(cell, notes, unpackHalf2x16(shared_motions[cell.y][cell.x]));
     }
 }
 
-// Eight channels into as many bytes. Pooling gets them within the same range, and zeros beyond the picture.
-uvec2 narrow_detail(int word, bool inside) {
-    uvec4 halves = inside ? shared_words[word] : uvec4(0);
-    [[unroll]] for (int pair = 0; pair < 4; ++pair) {
-        halves[pair] = pack_pair(min(unpack_pair(halves[pair]), to_half(kMostDetail)));
+// Beyond the picture, pooling finds zeros.
+void clear_beyond_picture() {
+    for (int number = this_thread(); number < kCellsInTile; number += kThreads) {
+        ivec2 cell = in_rows_of(kColumns, number);
+        if (!is_within(first_cell() + cell, grid.cells)) {
+            [[unroll]] for (int word = 0; word < kDetailWidth / kWordChannels; ++word) {
+                shared_words[word_of_cell(cell) + word] = uvec4(0);
+            }
+        }
     }
-    shared_words[word] = halves;
+}
+
+uvec2 bytes_of(uvec4 halves) {
     return uvec2(packUnorm4x8(vec4(unpack_four(halves.xy)) / kMostDetail),
                  packUnorm4x8(vec4(unpack_four(halves.zw)) / kMostDetail));
 }
@@ -118,11 +132,10 @@ void write_detail() {
     for (int number = this_thread(); number < kCellsInTile * kStoredDetailWords; number += kThreads) {
         ivec2 item = in_rows_of(kStoredDetailWords, number);
         ivec2 cell = in_rows_of(kColumns, item.y);
-        bool inside = is_within(first_cell() + cell, grid.cells);
         int word = word_of_cell(cell) + item.x * kChunkWords;
-        uvec4 bytes = uvec4(narrow_detail(word, inside), narrow_detail(word + 1, inside));
-        if (inside) {
-            detail_words[buffer_word(first_cell() + cell, grid.cells, kStoredDetailWords) + item.x] = bytes;
+        if (is_within(first_cell() + cell, grid.cells)) {
+            detail_words[buffer_word(first_cell() + cell, grid.cells, kStoredDetailWords) + item.x] =
+                uvec4(bytes_of(shared_words[word]), bytes_of(shared_words[word + 1]));
         }
     }
 }
@@ -130,7 +143,14 @@ void write_detail() {
 // Of each block, one cell.
 Tile block_tile(int cell) {
     Tile cells = cell_tile();
-    return Tile(word_of(cells, ivec2(0, cell)), cells.cell_step, kBlockCells * cells.row_step);
+    return Tile(word_of(cells, ivec2(0, cell)), cells.cell_step, kBlockCells * cells.row_step, 0);
+}
+
+// In the words that detail leaves free.
+Tile pooled_tile() {
+    Tile tile = block_tile(0);
+    tile.first += kDetailWidth / kWordChannels;
+    return tile;
 }
 
 void pool() {
@@ -138,8 +158,7 @@ void pool() {
     [[dont_unroll]] for (int cell = 0; cell < kBlockCells; ++cell) {
         add_inputs(kPool, kPoolRows, cell * kDetailWidth, block_tile(cell), kDetailWidth, 1);
     }
-    wait_for_cells();
-    store_layer(kPool, kPoolRows, block_tile(0), true);
+    store_layer(kPool, kPoolRows, pooled_tile(), kRectified);
 }
 
 void write_pooled() {
@@ -148,7 +167,7 @@ void write_pooled() {
         ivec2 block = (first_cell() >> 1) + in_rows_of(kBlockColumns, item.y);
         if (is_within(block, grid.blocks)) {
             pooled_words[buffer_word(block, grid.blocks, kStoredPooledWords) + item.x] =
-                shared_words[word_of(block_tile(0), in_rows_of(kColumns, item.y)) + item.x];
+                shared_words[word_of(pooled_tile(), in_rows_of(kColumns, item.y)) + item.x];
         }
     }
 }
@@ -163,12 +182,15 @@ void main() {
     prepare_cells();
     barrier();
 
-    run_layer(kSense, kRows, cell_tile(), cell_tile(), true);
+    run_layer(kSense, kRows, cell_tile(), cell_tile(), kRectified);
     wait_for_cells();
-    run_layer(kSqueeze, kRows, cell_tile(), cell_tile(), true);
+    run_layer(kSqueeze, kRows, cell_tile(), cell_tile(), kWithinDetail);
     barrier();
+    if (!is_within(first_cell() + kTileCells - 1, grid.cells)) {
+        clear_beyond_picture();
+        barrier();
+    }
     write_detail();
-    barrier();
     pool();
     barrier();
     write_pooled();

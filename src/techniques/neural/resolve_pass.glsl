@@ -8,6 +8,7 @@
 
 const int kThreads = kResolveThreads;
 const int kRows = kResolveRows;
+const int kSampleHalo = kHalo;
 const int kLayerWords = kResolveWords;
 const int kMostRows = kRows;
 const int kMostOutputs = kHiddenChannels;
@@ -31,9 +32,16 @@ layout(binding = 8) uniform sampler2D reactive_image;
 // The features, then each layer's outputs in turn.
 Tile hidden_tile() { return tile_at(0, kRows, kHiddenChannels); }
 Tile detail_tile() { return tile_at(kHiddenWords, kRows + kHalo, kDetailWidth); }
-Tile context_tile() { return tile_at(kHiddenWords + kDetailWords, kRows, kContextWidth); }
+Tile block_rows_tile() { return tile_at(kHiddenWords + kDetailWords, kRows / 2, kContextWidth); }
 // Of the cells' upper pixels, in place of the last two. Those of the lower pixels end in hidden_tile().
 Tile upper_tile() { return tile_at(kHiddenWords, kRows, kHalfOfDecisions); }
+
+// Each cell finds its block's.
+Tile context_tile() {
+    Tile tile = block_rows_tile();
+    tile.row_halvings = 1;
+    return tile;
+}
 
 // Each pixel's wash waits in its thread's registers while the layers run. A queue needs no index that varies.
 half4 washes[kPixelTurns];
@@ -58,19 +66,18 @@ void stage_detail() {
     NEURAL_STAGE(detail_tile(), kTileCells + kHalo, detail_words, kStoredDetailWords, grid.cells, first_cell() - 1, 0, put_detail)
 }
 
-// Each cell gets its block's.
 void stage_context() {
-    NEURAL_STAGE(context_tile(), kTileCells, context_words, kStoredContextWords, grid.blocks, first_cell(), 1, put_halves)
+    const ivec2 kSize = ivec2(kColumns, kRows / 2);
+    NEURAL_STAGE(block_rows_tile(), kSize, context_words, kStoredContextWords, grid.blocks, first_cell() >> 1, 1, put_halves)
 }
 
 void make_features(SampleWindow window) {
     [[dont_unroll]] for (int turn = 0; turn < kPixelTurns; ++turn) {
         ivec2 in_tile = pixel_of_turn(turn);
-        ivec2 standing_in = index_of(in_tile) - 2 * first_cell();
         Nearest nearest = nearest_sample(window, pixel_at(index_of(in_tile)));
         half4 wash = wash_round(nearest);
-        shared_words[word_of(hidden_tile(), in_tile >> 1) + (in_tile.y & 1) * 2 + (in_tile.x & 1)] =
-            features_of(standing_in, nearest, wash.rgb);
+        shared_words[word_of(hidden_tile(), in_tile >> 1) + number_of_pixel(in_tile)] =
+            features_of(index_of(in_tile), nearest, wash.rgb);
         shift_washes(wash);
     }
 }
@@ -81,12 +88,12 @@ void decide() {
     add_inputs(kGather, kRows, 9 * kDetailWidth, context_tile(), kContextWidth, 1);
     add_inputs(kGather, kRows, 9 * kDetailWidth + kContextWidth, hidden_tile(), kResolveFeatures, 1);
     barrier();  // for upper_tile() too
-    store_layer(kGather, kRows, hidden_tile(), true);
+    store_layer(kGather, kRows, hidden_tile(), kRectified);
     wait_for_cells();
-    run_layer(kThink, kRows, hidden_tile(), hidden_tile(), true);
+    run_layer(kThink, kRows, hidden_tile(), hidden_tile(), kRectified);
     wait_for_cells();
-    run_layer(part_of(kDecide, 0, kHalfOfDecisions), kRows, hidden_tile(), upper_tile(), false);
-    run_layer(part_of(kDecide, kHalfOfDecisions, kHalfOfDecisions), kRows, hidden_tile(), hidden_tile(), false);
+    run_layer(part_of(kDecide, 0, kHalfOfDecisions), kRows, hidden_tile(), upper_tile(), kLinear);
+    run_layer(part_of(kDecide, kHalfOfDecisions, kHalfOfDecisions), kRows, hidden_tile(), hidden_tile(), kLinear);
 }
 
 int word_of_decisions(ivec2 in_tile) {
@@ -114,7 +121,7 @@ void resolve_pixel(SampleWindow window, ivec2 in_tile, half4 wash, Exposure expo
     ivec2 index = index_of(in_tile);
     Pixel pixel = pixel_at(index);
     int word = word_of_decisions(in_tile);
-    Blended blended = blend_pixel(in_tile, pixel, nearest_sample(window, pixel),
+    Blended blended = blend_pixel(index, pixel, nearest_sample(window, pixel),
                                   decisions_in(shared_words[word], shared_words[word + 1]), wash, exposure);
     imageStore(confidence_target, texel_of(index), vec4(blended.confidence));
     finish_pixel(stored_pixel(index), pixel, blended.resolved, Exposure(exposure.knee, 1.0));
@@ -129,7 +136,6 @@ void main() {
     SampleWindow window = sample_window();
     stage_detail();
     stage_context();
-    stage_history();
     stage_samples(window, exposure);
     barrier();
     make_features(window);

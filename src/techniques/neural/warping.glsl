@@ -9,16 +9,17 @@ const float kLeastCloseness = 1e-9;
 const float kHalfContrast = 0.06;
 const float kHalfParting = 0.5;
 
-// Halves of encoded colour, the reactive mask and motion; then closeness. None is NaN.
-shared uvec4 shared_samples[NEURAL_PIXELS_WITH_HALO(kRows)];
+// The range in which a pixel tells its cell of its closeness.
+const float kNotedOctaves = 32.0;
 
+// A word each: halves of encoded colour, the reactive mask and motion; then closeness. None is NaN.
 void stage_samples(SampleWindow window, Exposure exposure) {
     for (int number = this_thread(); number < sample_count(window); number += kThreads) {
         vec2 in_window = sample_in_window(window, number);
         vec2 span = span_of_sample(window, in_window);
         float depth = fetch_span(depth_image, span, geometry.span_to_depth).x;
         vec2 motion = surface_motion(span, depth, transform(span, geometry.span_to_place));
-        shared_samples[slot_of_sample(in_window)] =
+        shared_words[slot_of_sample(in_window)] =
             uvec4(pack_four(saturate(vec4(fetch_color(sample_image, span, exposure), fetch_reactive(span)))),
                   packHalf2x16(clamp(motion, -kLargestHalf, kLargestHalf)),
                   floatBitsToUint(clamp(closeness_of(depth), kLeastCloseness, 1.0)));
@@ -52,7 +53,7 @@ Surroundings look_round(SampleWindow window, Pixel pixel) {
     vec4 closeness;
     half4 color = to_half4(0.0);
     [[unroll]] for (int i = 0; i < 4; ++i) {
-        uvec4 word = shared_samples[slot_of_sample(corner) + i / 2 * kHaloPitch + i % 2];
+        uvec4 word = shared_words[slot_of_sample(corner) + i / 2 * kSamplePitch + i % 2];
         colors[i] = unpack_four(word.xy);
         motions[i] = unpackHalf2x16(word.z);
         closeness[i] = uintBitsToFloat(word.w);
@@ -68,15 +69,6 @@ Surroundings look_round(SampleWindow window, Pixel pixel) {
                         motion_of_surface(motions, bilinear, least / closeness), most);
 }
 
-// Most frames keep the last one's exposure, and need not pay for reencode().
-vec3 reencoded(vec3 history, Exposure exposure) {
-    vec3 within = saturate(history);
-    [[branch]] if (!kToneMapped && exposure.knee_ratio != 1.0) {
-        return saturate(reencode(within, exposure));
-    }
-    return within;
-}
-
 struct Warped {
     vec3 color;
     vec3 far;  // the signed square root of what to add, if the pixel shows the far surface or the sharp filter rings
@@ -87,23 +79,24 @@ struct Warped {
 
 Warped warp(ivec2 index, Pixel pixel, Surroundings seen, Exposure exposure) {
     vec2 previous_place = previous_place_of(pixel.place, seen.near_motion);
-    if (!was_on_screen(previous_place)) {
-        return Warped(saturate(vec3(seen.bilinear)), vec3(0.0), 0.0, vec3(0.0), 0.0);
-    }
-    Warped warped;
-    warped.confidence = fetch_at_place(confidence_image, previous_place).x;
     vec2 sample_place = previous_place_of(previous_place, -seen.from_nearest * geometry.pixels_per_sample);
-    vec3 at_sample = fetch_at_place(history_image, sample_place).rgb;
-    vec3 plain = fetch_at_place(history_image, previous_place_of(pixel.place, seen.far_motion)).rgb;
     Footing footing = footing_of(index, pixel, seen.near_motion);
-    warped.alpha = kUpscaleAlpha ? fetch_cubic(alpha_image, footing).x : 0.0;
-    warped.color = to_ten_bits(reencoded(sharp_history(footing), exposure));
-
-    warped.surprise = vec3(seen.nearest.rgb) - reencoded(at_sample, exposure);
-    vec3 far = reencoded(plain, exposure) - warped.color;
+    float confidence = fetch_at_place(confidence_image, previous_place).x;
+    vec3 at_sample = fetch_at_place(history_image, sample_place).rgb;
+    vec3 far = fetch_at_place(history_image, previous_place_of(pixel.place, seen.far_motion)).rgb;
+    vec3 near = saturate(sharp_history(footing));
+    float alpha = kUpscaleAlpha ? fetch_cubic(alpha_image, footing).x : 0.0;
+    // Most frames keep the last one's exposure.
+    [[branch]] if (!kToneMapped && exposure.knee_ratio != 1.0) {
+        at_sample = saturate(reencode(at_sample, exposure));
+        far = saturate(reencode(far, exposure));
+        near = saturate(reencode(near, exposure));
+    }
+    near = to_ten_bits(near);
+    far -= near;
     // Never 0 / 0: any difference that is smaller rounds to nothing.
-    warped.far = far * inversesqrt(max(abs(far), 1e-9));
-    return warped;
+    Warped warped = Warped(near, far * inversesqrt(max(abs(far), 1e-9)), confidence, vec3(seen.nearest.rgb) - at_sample, alpha);
+    return was_on_screen(previous_place) ? warped : Warped(saturate(vec3(seen.bilinear)), vec3(0.0), 0.0, vec3(0.0), 0.0);
 }
 
 float companded(float difference) { return difference / (abs(difference) + kHalfContrast); }
@@ -111,9 +104,8 @@ float companded(float difference) { return difference / (abs(difference) + kHalf
 // What a pixel adds to its cell.
 struct Prepared {
     uvec4 features;  // the fourth is still its luma, for against_cell()
-    float reactive;
-    float log2_closeness;
-    vec2 motion;
+    uint notes;      // the reactive mask, and halvings of closeness
+    uint motion;
 };
 
 Prepared prepare_pixel(SampleWindow window, ivec2 in_tile, Exposure exposure) {
@@ -136,7 +128,8 @@ Prepared prepare_pixel(SampleWindow window, ivec2 in_tile, Exposure exposure) {
                       companded((parting.x + parting.y) * (kHalfContrast / kHalfParting)), luma_of(warped.color));
     vec4 second = vec4(companded(luma_of(far)), companded(luma_of(vec3(slope))),
                        companded(hue_distance(slope)), warped.confidence);
-    return Prepared(uvec4(pack_four(first), pack_four(second)), seen.nearest.a, log2(seen.closeness), seen.near_motion);
+    return Prepared(uvec4(pack_four(first), pack_four(second)),
+                    packUnorm2x16(vec2(seen.nearest.a, -log2(seen.closeness) / kNotedOctaves)), packHalf2x16(seen.near_motion));
 }
 
 float luma_among(uvec4 features) { return unpackHalf2x16(features.y).y; }

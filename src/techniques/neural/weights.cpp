@@ -40,9 +40,10 @@ void pack(const Weights& weights, std::span<std::byte> packed) {
 // The larger the better: a product then takes the fewest loads.
 [[maybe_unused]] uint32_t rate(const MatrixShape& shape) {
     const auto fits = [](uint32_t side) { return side == kWordChannels || side == kChunkChannels; };
-    const auto fills = [&](uint32_t threads) { return threads % shape.subgroup_size == 0; };
+    // Each thread of a subgroup takes its sums in pairs.
+    const auto fills = [&](uint32_t count) { return count % shape.subgroup_size == 0; };
     const bool usable = fits(shape.m) && fits(shape.n) && fits(shape.k) && fills(kPrepareThreads) &&
-                        fills(kContextThreads) && fills(kResolveThreads);
+                        fills(kContextThreads) && fills(kResolveThreads) && fills(shape.m * shape.n / 2);
     return usable ? shape.m * shape.n * shape.k : 0;
 }
 

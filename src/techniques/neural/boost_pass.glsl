@@ -2,8 +2,7 @@
 #extension GL_GOOGLE_include_directive : require
 
 // What to add to history, so that the smooth kernel of sharp_history() passes through its texels. It undoes that kernel's
-// blur down each column and then along each row, by a recursion forwards and one backwards. That is the same however the
-// picture is turned, so this pass works on history as it lies.
+// blur down each column and then along each row, by a recursion forwards and one backwards.
 
 #define NEURAL_BOOST_PASS
 #include "techniques/neural/prelude.glsl"
@@ -42,11 +41,11 @@ void unblur_run(int count) {
 // The picture is mirrored at its edges.
 vec3 fetch_mirrored(ivec2 texel, ivec2 size) {
     ivec2 inside = max(min(max(texel, -1 - texel), 2 * size - 1 - texel), 0);
-    return texelFetch(history_image, min(inside, size - 1) + geometry.history_offset, 0).rgb;
+    return texelFetch(history_image, texel_of(min(inside, size - 1)), 0).rgb;
 }
 
 void main() {
-    ivec2 size = swap_if_turned(geometry.display_size);
+    ivec2 size = geometry.display_size;
     int column = this_thread();
     ivec2 top = ivec2(gl_WorkGroupID.xy) * ivec2(kBoostColumns, kBoostRows) + ivec2(column - kMargin, 0);
     [[unroll]] for (int i = 0; i < kBoostRows + 2 * kRunIn; ++i) {
@@ -79,7 +78,7 @@ void main() {
         [[unroll]] for (int row = 0; row < kBoostRows; ++row) {
             vec3 boost = unpack_four(shared_texels[row][column]).rgb - unpack_four(originals[row]).rgb;
             if (top.y + row < size.y) {
-                imageStore(boost_target, top + ivec2(0, row) + geometry.history_offset, vec4(boost * kBoostScale + kNoBoost, 0.0));
+                imageStore(boost_target, texel_of(top + ivec2(0, row)), vec4(boost * kBoostScale + kNoBoost, 0.0));
             }
         }
     }

@@ -23,7 +23,7 @@ Tile widened_tile() { return tile_at(0, kWidenedRows, kWidenedWidth); }
 
 void stage_pooled() {
     const ivec2 kSize = ivec2(kColumns, kWidenedRows) + kHalo;
-    NEURAL_STAGE(pooled_tile(), kSize, pooled_words, kStoredPooledWords, grid.blocks, first_block() - kHalo, 0, put_halves)
+    NEURAL_STAGE(pooled_tile(), kSize, detail_words, grid.first_pooled, kStoredPooledWords, grid.blocks, first_block() - kHalo, 0, put_halves)
 }
 
 void run_window(Layer layer, int rows, Tile source, Tile target) {

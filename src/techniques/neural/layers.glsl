@@ -3,7 +3,7 @@
 //
 //     begin_layer(layer, rows)
 //     add_inputs(layer, rows, first_input, source, channels, window)      once for each tile that it reads
-//     store_layer(layer, rows, target, activation)
+//     store_layer(layer, rows, target, activation)                        or store_outputs, for some of them
 //
 // The sums stay in registers in between, so a layer may overwrite its inputs once all have been read. A layer covers
 // `rows` rows of kColumns cells. With a window of 3, a cell's inputs begin at the same position in `source`, which is
@@ -30,24 +30,21 @@ void put_halves(int first, int number, uvec4 word) { shared_words[first + number
 
 // Fills `tile` from a buffer of `size`, with zeros beyond that. With `halvings` of 1, each item fills two columns. `put`
 // is as put_halves. No load is behind a branch, so all start at once. A macro, as a function cannot take a buffer.
-#define NEURAL_STAGE(tile, tile_size, words, words_each, size, corner, halvings, put)       \
+#define NEURAL_STAGE(tile, tile_size, words, first_word, words_each, size, corner, halvings, put)       \
     const int kCount = (tile_size).x * (tile_size).y * (words_each);                        \
     [[unroll]] for (int first = 0; first < kCount; first += kThreads) {                     \
         ivec2 item = in_rows_of(words_each, first + this_thread());                         \
         ivec2 at = in_rows_of((tile_size).x, item.y);                                       \
         ivec2 position = (corner) + ivec2(at.x >> (halvings), at.y);                                     \
         bool inside = is_within(position, size);                                            \
-        uvec4 word = words[inside ? buffer_word(position, size, words_each) + item.x : 0];  \
+        uvec4 word = words[inside ? (first_word) + buffer_word(position, size, words_each) + item.x : 0];  \
         if (first + kThreads <= kCount || first + this_thread() < kCount) {                 \
             put(word_of(tile, at), item.x, inside ? word : uvec4(0));                       \
         }                                                                                   \
     }
 
-// A layer that gives only some of another's outputs, and so needs fewer registers.
-Layer part_of(Layer layer, int first_output, int outputs) {
-    return Layer(layer.inputs, outputs, layer.first_weight + first_output * kChunkWords,
-                 layer.first_bias + first_output / kWordChannels, layer.chunk_step);
-}
+// Words of weights from one chunk of inputs to the next.
+int chunk_step(Layer layer) { return layer.outputs * kChunkWords; }
 
 const int kLinear = 0;
 const int kRectified = 1;
@@ -65,12 +62,13 @@ half2 activated(half2 sums, int activation) {
 #include "techniques/neural/layers_portable.glsl"
 #endif
 
-// A layer that reads only the cell itself. `target` is `source`, or lies apart from it.
-void run_layer(Layer layer, int rows, Tile source, Tile target, int activation) {
+void store_layer(Layer layer, int rows, Tile target, int activation) {
+    store_outputs(layer, rows, 0, layer.outputs, target, activation);
+}
+
+// Sums a layer that reads only the cell itself, after which its inputs may be overwritten.
+void sum_layer(Layer layer, int rows, Tile source) {
     begin_layer(layer, rows);
     add_inputs(layer, rows, 0, source, layer.inputs, 1);
-    if (source.first == target.first) {
-        wait_for_cells();
-    }
-    store_layer(layer, rows, target, activation);
+    wait_for_cells();
 }

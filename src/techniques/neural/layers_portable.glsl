@@ -47,7 +47,7 @@ Stack stack_of(Layer layer, int rows) {
 
 void begin_layer(Layer layer, int rows) {
     Stack stack = stack_of(layer, rows);
-    uvec4 biases = weight_words[layer.first_bias + (stack.exists ? stack.word : 0)];
+    uvec4 biases = weight_words[kWeightWords + layer.first_bias + (stack.exists ? stack.word : 0)];
     [[unroll]] for (int cell = 0; cell < kTallestStack; ++cell) {
         [[unroll]] for (int i = 0; i < kWordChannels; ++i) {
             sums[cell][i] = first_sum(unpack_pair(biases[i / 2])[i % 2]);
@@ -76,27 +76,28 @@ void add_column(Stack stack, int window, Tile source, int first_word, int first_
 void add_inputs(Layer layer, int rows, int first_input, Tile source, int channels, int window) {
     Stack stack = stack_of(layer, rows);
     int words = channels / kWordChannels;
-    int first_weight = layer.first_weight + first_input / kChunkChannels * layer.chunk_step +
+    int first_weight = layer.first_weight + first_input / kChunkChannels * chunk_step(layer) +
                        stack.word * kWordChannels * kChunkWords;
     if (stack.exists) {
         [[dont_unroll]] for (uint step = 0; step < window * words; ++step) {
             add_column(stack, window, source, int(step / words * source.cell_step + step % words),
-                       first_weight + int(step / kChunkWords * layer.chunk_step + step % kChunkWords),
-                       window * channels / kChunkChannels * layer.chunk_step);
+                       first_weight + int(step / kChunkWords * chunk_step(layer) + step % kChunkWords),
+                       window * channels / kChunkChannels * chunk_step(layer));
         }
     }
 }
 
-void store_layer(Layer layer, int rows, Tile target, int activation) {
+void store_outputs(Layer layer, int rows, int first_output, int count, Tile target, int activation) {
     Stack stack = stack_of(layer, rows);
-    if (stack.exists) {
+    int in_target = stack.word - first_output / kWordChannels;
+    if (stack.exists && (count == layer.outputs || uint(in_target) < count / kWordChannels)) {
         [[unroll]] for (int cell = 0; cell < stack.height; ++cell) {
             uvec4 word;
             [[unroll]] for (int pair = 0; pair < 4; ++pair) {
                 half2 outputs = to_half2(total_of(sums[cell][2 * pair]), total_of(sums[cell][2 * pair + 1]));
                 word[pair] = pack_pair(activated(outputs, activation));
             }
-            shared_words[word_of(target, stack.top + ivec2(0, cell)) + stack.word] = word;
+            shared_words[word_of(target, stack.top + ivec2(0, cell)) + in_target] = word;
         }
     }
 }

@@ -33,23 +33,26 @@ const int kGatheredWidth = 32;
 const int kThoughtWidth = 32;
 const int kDecisions = kCellPixels * kChunkChannels;
 
-// Packed, a layer's weights are [chunk of inputs][output][input within the chunk], and its biases follow.
+// Packed, a layer's weights are [chunk of inputs][output][input within the chunk]. All the biases follow all the
+// weights.
 struct Layer {
     int inputs, outputs;
-    int first_weight, first_bias;  // words into the packed weights
-    int chunk_step;                // words from one chunk of inputs to the next
+    int first_weight, first_bias;  // words into each
 };
 
-#define NEURAL_END_OF(layer) ((layer).first_bias + (layer).outputs / kWordChannels)
-#define NEURAL_LAYER(name, first, inputs, outputs)                                                        \
-    NEURAL_CONSTANT Layer name = {inputs, outputs, first, (first) + (inputs) * (outputs) / kWordChannels, \
-                                  (outputs)*kChunkWords};
+#define NEURAL_WEIGHTS_END(layer) ((layer).first_weight + (layer).inputs * (layer).outputs / kWordChannels)
+#define NEURAL_BIASES_END(layer) ((layer).first_bias + (layer).outputs / kWordChannels)
+#define NEURAL_LAYER(name, after, inputs, outputs) \
+    NEURAL_CONSTANT Layer name = {inputs, outputs, NEURAL_WEIGHTS_END(after), NEURAL_BIASES_END(after)};
 
-NEURAL_LAYER(kSense, 0, kSenseFeatures, kSensedWidth)
-NEURAL_LAYER(kSqueeze, NEURAL_END_OF(kSense), kSensedWidth, kDetailWidth)
-NEURAL_LAYER(kPool, NEURAL_END_OF(kSqueeze), kBlockCells* kDetailWidth, kPooledWidth)
-NEURAL_LAYER(kWiden, NEURAL_END_OF(kPool), 9 * kPooledWidth, kWidenedWidth)
-NEURAL_LAYER(kNarrow, NEURAL_END_OF(kWiden), 9 * kWidenedWidth, kContextWidth)
-NEURAL_LAYER(kGather, NEURAL_END_OF(kNarrow), 9 * kDetailWidth + kContextWidth + kResolveFeatures, kGatheredWidth)
-NEURAL_LAYER(kThink, NEURAL_END_OF(kGather), kGatheredWidth, kThoughtWidth)
-NEURAL_LAYER(kDecide, NEURAL_END_OF(kThink), kThoughtWidth, kDecisions)
+NEURAL_CONSTANT Layer kSense = {kSenseFeatures, kSensedWidth, 0, 0};
+NEURAL_LAYER(kSqueeze, kSense, kSensedWidth, kDetailWidth)
+NEURAL_LAYER(kPool, kSqueeze, 4 * kDetailWidth, kPooledWidth)
+NEURAL_LAYER(kWiden, kPool, 9 * kPooledWidth, kWidenedWidth)
+NEURAL_LAYER(kNarrow, kWiden, 9 * kWidenedWidth, kContextWidth)
+NEURAL_LAYER(kGather, kNarrow, 9 * kDetailWidth + kContextWidth + kResolveFeatures, kGatheredWidth)
+NEURAL_LAYER(kThink, kGather, kGatheredWidth, kThoughtWidth)
+NEURAL_LAYER(kDecide, kThink, kThoughtWidth, kDecisions)
+
+NEURAL_CONSTANT int kWeightWords = NEURAL_WEIGHTS_END(kDecide);
+NEURAL_CONSTANT int kBiasWords = NEURAL_BIASES_END(kDecide);

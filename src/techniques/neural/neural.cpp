@@ -13,6 +13,7 @@
 #include "techniques/temporal/family.hpp"
 
 #ifdef VNR_NEURAL_MATRICES
+#include "shaders/neural_arrange.h"
 #include "shaders/neural_context_matrices.h"
 #include "shaders/neural_prepare_matrices.h"
 #include "shaders/neural_resolve_matrices.h"
@@ -28,20 +29,20 @@ using namespace temporal;
 
 // Youth ends after one and a half cycles of jitter: this many frames times the ratio squared.
 constexpr float kYouthfulFrames = 12.0F;
-// Cells. As for history, this only covers the rounding of coordinates.
+// Texels. As for history, this only covers the rounding of coordinates.
 constexpr float kStateInset = 0.5F + 1.0F / 1024.0F;
 
 constexpr Image of_cells(const char* name, Lifetime lifetime, Format format) {
     return {.name = name, .lifetime = lifetime, .format = format, .size = SizeRule::kCells, .halvings = 1};
 }
 
-constexpr Image activations(const char* name, uint32_t halvings, uint32_t words) {
-    return {.name = name, .size = SizeRule::kCells, .halvings = halvings, .texel_bytes = words * kWordBytes};
+constexpr Image of_blocks(const char* name, uint32_t words) {
+    return {.name = name, .size = SizeRule::kCells, .halvings = 2, .texel_bytes = words * kWordBytes};
 }
 
 // Only the last pass writes what lasts, and it reads none of it, so one copy is enough.
 constexpr Image kOnlyHistory{"history", Lifetime::kLasting, Format::rgb10_a2, SizeRule::kOutput};
-constexpr Image kConfidence{"confidence", Lifetime::kLasting, Format::r8, SizeRule::kOutput};
+constexpr Image kConfidence{"confidence", Lifetime::kLasting, Format::r8, SizeRule::kCells};
 constexpr Image kState = of_cells("state", Lifetime::kLasting, Format::rgba8);
 constexpr Image kSecondState = of_cells("second state", Lifetime::kLasting, Format::rgba8);
 constexpr Image kLevel = of_cells("level", Lifetime::kPingPong, Format::r8);
@@ -53,9 +54,11 @@ constexpr Image kWarpedAlpha{.name = "warped alpha",
                              .format = Format::r16f,
                              .size = SizeRule::kOutput,
                              .condition = when<&Variant::upscale_alpha>};
-constexpr Image kDetail = activations("detail", 1, kStoredDetailWords);
-constexpr Image kPooled = activations("pooled detail", 2, kStoredPooledWords);
-constexpr Image kContext = activations("context", 2, kStoredContextWords);
+// That of the cells, and after it the pooled detail of the blocks.
+constexpr Image kDetail = of_blocks("detail", kBlockCells* kStoredDetailWords + kStoredPooledWords);
+constexpr Image kContext = of_blocks("context", kStoredContextWords);
+constexpr Image kFragments{
+    .name = "fragments", .size = SizeRule::kFixed, .fixed_size = {1, 1}, .texel_bytes = kFragmentWords * kWordBytes};
 
 #include "techniques/neural/interface.h"
 
@@ -64,8 +67,12 @@ struct Step {
     const char* name;
     uint32_t threads;
     uint32_t shared_bytes;
-    const Image* grid;  // a work group covers `tile` of this
+    const Image* grid;  // a work group covers `tile` of this; without one, `tile` counts the groups
     vnr_size tile;
+
+    [[nodiscard]] vnr_size groups(const Frame& frame) const {
+        return grid == nullptr ? tile : tile_count(frame.region(*grid).size, tile);
+    }
 
     [[nodiscard]] constexpr Pass pass(Condition form, const Shader& shader, std::span<const Binding> bindings) const {
         Pass pass = dispatch(name, form, shader, bindings, {threads, 1});
@@ -74,10 +81,11 @@ struct Step {
     }
 };
 
+constexpr Step kArrangeStep{"arrange", kArrangeThreads, 0, nullptr, {kArrangeGroups, 1}};
 constexpr Step kBoostStep{"boost", kBoostThreads, kBoostBytes, &kBoost, {kBoostColumns, kBoostRows}};
-constexpr Step kPrepareStep{"prepare", kPrepareThreads, kPrepareBytes, &kDetail, {kColumns, kPrepareRows}};
+constexpr Step kPrepareStep{"prepare", kPrepareThreads, kPrepareBytes, &kState, {kColumns, kPrepareRows}};
 constexpr Step kContextStep{"context", kContextThreads, kContextBytes, &kContext, {kContextColumns, kContextRows}};
-constexpr Step kResolveStep{"resolve", kResolveThreads, kResolveBytes, &kDetail, {kColumns, kResolveRows}};
+constexpr Step kResolveStep{"resolve", kResolveThreads, kResolveBytes, &kState, {kColumns, kResolveRows}};
 
 constexpr bool in_fp32(const Variant& variant) { return !variant.native_half; }
 constexpr bool in_fp16(const Variant& variant) { return variant.native_half && !variant.matrices; }
@@ -87,19 +95,20 @@ constexpr Pass showing(Pass output, std::span<const Binding> bindings) {
     return output;
 }
 
-#define NEURAL_PASSES(form, Form)                                                    \
-    kPrepareStep.pass(form, shaders::kNeuralPrepare##Form, kPrepareBindings<kPast>), \
-        kContextStep.pass(form, shaders::kNeuralContext##Form, kContextBindings),    \
-        kResolveStep.pass(form, shaders::kNeuralResolve##Form, kResolveBindings<kPast>)
+#define NEURAL_PASSES(form, Form, weights)                                                    \
+    kPrepareStep.pass(form, shaders::kNeuralPrepare##Form, kPrepareBindings<kPast, weights>), \
+        kContextStep.pass(form, shaders::kNeuralContext##Form, kContextBindings<weights>),    \
+        kResolveStep.pass(form, shaders::kNeuralResolve##Form, kResolveBindings<kPast, weights>)
 
 template <const Image& kPast>
 constexpr std::array kPasses{
     kExposureDispatch,
     kBoostStep.pass(nullptr, shaders::kNeuralBoost, kBoostBindings<kPast>),
-    NEURAL_PASSES(in_fp32, Fp32),
-    NEURAL_PASSES(in_fp16, Fp16),
+    NEURAL_PASSES(in_fp32, Fp32, kWeights),
+    NEURAL_PASSES(in_fp16, Fp16, kWeights),
 #ifdef VNR_NEURAL_MATRICES
-    NEURAL_PASSES(when<&Variant::matrices>, Matrices),
+    kArrangeStep.pass(when<&Variant::matrices>, shaders::kNeuralArrange, kArrangeBindings),
+    NEURAL_PASSES(when<&Variant::matrices>, Matrices, kFragments),
 #endif
     showing(kOutputDispatch, kOutputBindings<kPast>),
 };
@@ -132,8 +141,11 @@ Grid plan_grid(const Frame& frame) {
         .blocks = to_ivec2(frame.region(kContext).size),
         .last_cell = to_vec2(cells.size) - splat(kStateInset),
         .cell_to_uv = splat(1.0F) / to_vec2(cells.image_size),
+        .last_pixel = to_vec2(frame.display_size) - splat(kStateInset),
+        .pixel_to_uv = splat(1.0F) / to_vec2(frame.region(kConfidence).image_size),
         .octaves = std::min(octaves_above_double(ratio), 1.0F),
         .youth = std::max(1.0F - age / (kYouthfulFrames * ratio.x * ratio.y), 0.0F),
+        .first_pooled = static_cast<int>(cells.size.width * cells.size.height) * kStoredDetailWords,
         .first_row = frame.bottom_up ? to_ivec2(frame.display_size).y - 1 : 0,
         .row_step = frame.bottom_up ? -1 : 1,
     };
@@ -142,9 +154,9 @@ Grid plan_grid(const Frame& frame) {
 void plan_frame(const Frame& frame, Plan& plan) {
     plan.set_constants(Constants{plan_geometry(frame, kState), plan_top_down(frame), plan_grid(frame)});
     for (const Pass& pass : plan.technique().passes) {
-        for (const Step* step : {&kBoostStep, &kPrepareStep, &kContextStep, &kResolveStep}) {
+        for (const Step* step : {&kArrangeStep, &kBoostStep, &kPrepareStep, &kContextStep, &kResolveStep}) {
             if (std::string_view(pass.name) == step->name) {
-                plan.set_group_count(pass, tile_count(frame.region(*step->grid).stored_size(), step->tile));
+                plan.set_group_count(pass, step->groups(frame));
             }
         }
     }

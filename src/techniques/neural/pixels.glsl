@@ -4,7 +4,6 @@
 const ivec2 kTileCells = ivec2(kColumns, kRows);
 const ivec2 kTilePixels = 2 * kTileCells;
 const int kCellsInTile = kColumns * kRows;
-const int kPixelTurns = kCellPixels * kCellsInTile / kThreads;
 const int kSamplePitch = kTilePixels.x + kSampleHalo;
 
 // What the passes hand over of the far surface: the signed square root, in this many steps each way.
@@ -12,11 +11,13 @@ const float kFarLevels = 127.0;
 
 ivec2 first_cell() { return ivec2(gl_WorkGroupID.xy) * kTileCells; }
 
-// A thread's pixels are neighbours, so that its later turns find their texels in the cache.
-ivec2 pixel_of_turn(int turn) {
-    const ivec2 kPatch = ivec2(kPixelTurns / 4 + 1, min(kPixelTurns, 2));
-    return in_rows_of(kTilePixels.x / kPatch.x, this_thread()) * kPatch + in_rows_of(kPatch.x, turn);
-}
+// A thread takes a cell's upper pixel and then the one below, which finds its texels in the cache.
+const int kPixelTurns = 2;
+ivec2 pixel_of_turn(int turn) { return in_rows_of(kTilePixels.x, this_thread()) * ivec2(1, 2) + ivec2(0, turn); }
+
+// The first threads take one each.
+bool has_cell() { return this_thread() < kCellsInTile; }
+ivec2 own_cell() { return in_rows_of(kColumns, this_thread()); }
 
 // Within its cell.
 int number_of_pixel(ivec2 in_tile) { return (in_tile.y & 1) * 2 + (in_tile.x & 1); }
@@ -25,14 +26,6 @@ int number_of_pixel(ivec2 in_tile) { return (in_tile.y & 1) * 2 + (in_tile.x & 1
 ivec2 index_of(ivec2 in_tile) { return min(2 * first_cell() + in_tile, geometry.display_size - 1); }
 
 bool is_in_picture(ivec2 in_tile) { return is_within(2 * first_cell() + in_tile, geometry.display_size); }
-
-// In the output's rectangle.
-ivec2 stored_pixel(ivec2 index) {
-    return rotated_pixel(ivec2(index.x, grid.first_row + grid.row_step * index.y), geometry.display_size);
-}
-
-// In the display-size images, which all lie as history does.
-ivec2 texel_of(ivec2 index) { return stored_pixel(index) + geometry.history_offset; }
 
 // The samples of all the tile's pixels. In shared memory their rows lie kSamplePitch apart.
 struct SampleWindow {

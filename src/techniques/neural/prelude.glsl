@@ -44,3 +44,11 @@ bool is_within(ivec2 position, ivec2 size) { return all(lessThan(uvec2(position)
 
 // Where a cell or a block begins in one of the buffers between the passes.
 int buffer_word(ivec2 position, ivec2 size, int words) { return (position.y * size.x + position.x) * words; }
+
+// In the output's rectangle.
+ivec2 stored_pixel(ivec2 index) {
+    return rotated_pixel(ivec2(index.x, grid.first_row + grid.row_step * index.y), geometry.display_size);
+}
+
+// In the display-size images, which all lie as history does.
+ivec2 texel_of(ivec2 index) { return stored_pixel(index) + geometry.history_offset; }

@@ -48,22 +48,26 @@ int word_of_cell(ivec2 cell) {
 
 // Waits for every thread, as the features overwrite the samples.
 void prepare_pixels(SampleWindow window, Exposure exposure) {
-    Prepared queue[kPixelTurns];  // which needs no index that varies
+    Prepared prepared[kPixelTurns];
     [[dont_unroll]] for (int turn = 0; turn < kPixelTurns; ++turn) {
-        [[unroll]] for (int i = 0; i + 1 < kPixelTurns; ++i) {
-            queue[i] = queue[i + 1];
-        }
-        queue[kPixelTurns - 1] = prepare_pixel(window, pixel_of_turn(turn), exposure);
+        prepared[0] = prepared[1];  // so that no index varies
+        prepared[1] = prepare_pixel(window, pixel_of_turn(turn), exposure);
     }
     barrier();
     [[unroll]] for (int turn = 0; turn < kPixelTurns; ++turn) {
         ivec2 in_tile = pixel_of_turn(turn);
-        shared_words[word_of_cell(in_tile >> 1) + number_of_pixel(in_tile)] = queue[turn].features;
-        shared_notes[in_tile.y][in_tile.x] = queue[turn].notes;
+        shared_words[word_of_cell(in_tile >> 1) + number_of_pixel(in_tile)] = prepared[turn].features;
+        shared_notes[in_tile.y][in_tile.x] = prepared[turn].notes;
         if (number_of_pixel(in_tile) == 0) {
-            shared_motions[in_tile.y >> 1][in_tile.x >> 1] = queue[turn].motion;
+            shared_motions[in_tile.y >> 1][in_tile.x >> 1] = prepared[turn].motion;
         }
     }
+}
+
+// Any motion that is resampled at all counts as a whole unit.
+float speed_feature(float pixels) {
+    float units = pixels >= kRestingOffset ? max(pixels / kSpeedUnit, 1.0) : 0.0;
+    return min(log2(1.0 + units) / kSpeedOctaves, 1.0);
 }
 
 // `notes` is the mean of its pixels'. A cell moves as its first pixel does.
@@ -93,32 +97,26 @@ void prepare_cell(ivec2 cell, vec2 notes, vec2 motion) {
         uncovering = 2.0 * uncovering_between(textureLod(level_image, uv, 0.0).x, level) - 1.0;
     }
     vec2 between = fract(motion);
-    float speed = min(log2(1.0 + (abs(motion.x) + abs(motion.y)) / kSpeedUnit) / kSpeedOctaves, 1.0);
+    float speed = speed_feature(abs(motion.x) + abs(motion.y));
     shared_words[word + kCellPixels] = state;
     shared_words[word + kCellPixels + 1] =
         uvec4(pack_four(vec4(brightness, 2.0 * dot(between, 1.0 - between), speed, uncovering)),
               pack_four(vec4(notes.x, grid.octaves, grid.youth, float(kMotionImage))));
 }
 
-void prepare_cells() {
-    for (int number = this_thread(); number < kCellsInTile; number += kThreads) {
-        ivec2 cell = in_rows_of(kColumns, number);
-        vec2 notes = vec2(0.0);
-        [[unroll]] for (int i = 0; i < kCellPixels; ++i) {
-            notes += unpackUnorm2x16(shared_notes[2 * cell.y + i / 2][2 * cell.x + i % 2]) / kCellPixels;
-        }
-        prepare_cell(cell, notes, unpackHalf2x16(shared_motions[cell.y][cell.x]));
+vec2 mean_notes(ivec2 cell) {
+    vec2 notes = vec2(0.0);
+    [[unroll]] for (int i = 0; i < kCellPixels; ++i) {
+        notes += unpackUnorm2x16(shared_notes[2 * cell.y + i / 2][2 * cell.x + i % 2]) / kCellPixels;
     }
+    return notes;
 }
 
 // Beyond the picture, pooling finds zeros.
 void clear_beyond_picture() {
-    for (int number = this_thread(); number < kCellsInTile; number += kThreads) {
-        ivec2 cell = in_rows_of(kColumns, number);
-        if (!is_within(first_cell() + cell, grid.cells)) {
-            [[unroll]] for (int word = 0; word < kDetailWidth / kWordChannels; ++word) {
-                shared_words[word_of_cell(cell) + word] = uvec4(0);
-            }
+    if (has_cell() && !is_within(first_cell() + own_cell(), grid.cells)) {
+        [[unroll]] for (int word = 0; word < kDetailWidth / kWordChannels; ++word) {
+            shared_words[word_of_cell(own_cell()) + word] = uvec4(0);
         }
     }
 }
@@ -129,7 +127,8 @@ uvec2 bytes_of(uvec4 halves) {
 }
 
 void write_detail() {
-    for (int number = this_thread(); number < kCellsInTile * kStoredDetailWords; number += kThreads) {
+    // The last threads, as the first go on to pool.
+    for (int number = kThreads - 1 - this_thread(); number < kCellsInTile * kStoredDetailWords; number += kThreads) {
         ivec2 item = in_rows_of(kStoredDetailWords, number);
         ivec2 cell = in_rows_of(kColumns, item.y);
         int word = word_of_cell(cell) + item.x * kChunkWords;
@@ -166,7 +165,7 @@ void write_pooled() {
         ivec2 item = in_rows_of(kStoredPooledWords, number);
         ivec2 block = (first_cell() >> 1) + in_rows_of(kBlockColumns, item.y);
         if (is_within(block, grid.blocks)) {
-            pooled_words[buffer_word(block, grid.blocks, kStoredPooledWords) + item.x] =
+            detail_words[grid.first_pooled + buffer_word(block, grid.blocks, kStoredPooledWords) + item.x] =
                 shared_words[word_of(pooled_tile(), in_rows_of(kColumns, item.y)) + item.x];
         }
     }
@@ -179,12 +178,16 @@ void main() {
     barrier();
     prepare_pixels(window, exposure);
     barrier();
-    prepare_cells();
+    if (has_cell()) {
+        prepare_cell(own_cell(), mean_notes(own_cell()), unpackHalf2x16(shared_motions[own_cell().y][own_cell().x]));
+    }
     barrier();
 
-    run_layer(kSense, kRows, cell_tile(), cell_tile(), kRectified);
+    sum_layer(kSense, kRows, cell_tile());
+    store_layer(kSense, kRows, cell_tile(), kRectified);
     wait_for_cells();
-    run_layer(kSqueeze, kRows, cell_tile(), cell_tile(), kWithinDetail);
+    sum_layer(kSqueeze, kRows, cell_tile());
+    store_layer(kSqueeze, kRows, cell_tile(), kWithinDetail);
     barrier();
     if (!is_within(first_cell() + kTileCells - 1, grid.cells)) {
         clear_beyond_picture();

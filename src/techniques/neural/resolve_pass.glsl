@@ -11,7 +11,7 @@ const int kRows = kResolveRows;
 const int kSampleHalo = kHalo;
 const int kLayerWords = kResolveWords;
 const int kMostRows = kRows;
-const int kMostOutputs = kHiddenChannels;
+const int kMostOutputs = NEURAL_MAX(kHiddenChannels, kDecisions);
 
 // The family's fetches name these; nothing here reads them.
 layout(binding = 7) uniform sampler2D state_image;
@@ -29,30 +29,16 @@ layout(binding = 8) uniform sampler2D reactive_image;
 #include "techniques/neural/blending.glsl"
 // clang-format on
 
-// The features, then each layer's outputs in turn.
+Tile detail_tile() { return tile_at(0, kRows + kHalo, kDetailWidth); }
+Tile block_rows_tile() { return tile_at(kDetailWords, kRows / 2, kContextWidth); }
+// In their place: the features, then each layer's outputs in turn.
 Tile hidden_tile() { return tile_at(0, kRows, kHiddenChannels); }
-Tile detail_tile() { return tile_at(kHiddenWords, kRows + kHalo, kDetailWidth); }
-Tile block_rows_tile() { return tile_at(kHiddenWords + kDetailWords, kRows / 2, kContextWidth); }
-// Of the cells' upper pixels, in place of the last two. Those of the lower pixels end in hidden_tile().
-Tile upper_tile() { return tile_at(kHiddenWords, kRows, kHalfOfDecisions); }
 
 // Each cell finds its block's.
 Tile context_tile() {
     Tile tile = block_rows_tile();
     tile.row_halvings = 1;
     return tile;
-}
-
-// Each pixel's wash waits in its thread's registers while the layers run. A queue needs no index that varies.
-half4 washes[kPixelTurns];
-
-half4 shift_washes(half4 newest) {
-    half4 oldest = washes[0];
-    [[unroll]] for (int turn = 0; turn + 1 < kPixelTurns; ++turn) {
-        washes[turn] = washes[turn + 1];
-    }
-    washes[kPixelTurns - 1] = newest;
-    return oldest;
 }
 
 uvec2 widened_detail(uint bytes) { return pack_four(unpackUnorm4x8(bytes) * kMostDetail); }
@@ -63,67 +49,72 @@ void put_detail(int first, int number, uvec4 bytes) {
 }
 
 void stage_detail() {
-    NEURAL_STAGE(detail_tile(), kTileCells + kHalo, detail_words, kStoredDetailWords, grid.cells, first_cell() - 1, 0, put_detail)
+    NEURAL_STAGE(detail_tile(), kTileCells + kHalo, detail_words, 0, kStoredDetailWords, grid.cells, first_cell() - 1, 0, put_detail)
 }
 
 void stage_context() {
     const ivec2 kSize = ivec2(kColumns, kRows / 2);
-    NEURAL_STAGE(block_rows_tile(), kSize, context_words, kStoredContextWords, grid.blocks, first_cell() >> 1, 1, put_halves)
+    NEURAL_STAGE(block_rows_tile(), kSize, context_words, 0, kStoredContextWords, grid.blocks, first_cell() >> 1, 1, put_halves)
 }
+
+// What a thread keeps of a pixel in its registers while the layers run.
+struct Waiting {
+    uvec4 features;
+    half4 wash;
+    uvec4 decisions[kChunkWords];
+};
+
+// Loops over them move the second into the first, so that no index varies.
+Waiting waiting[kPixelTurns];
 
 void make_features(SampleWindow window) {
     [[dont_unroll]] for (int turn = 0; turn < kPixelTurns; ++turn) {
-        ivec2 in_tile = pixel_of_turn(turn);
-        Nearest nearest = nearest_sample(window, pixel_at(index_of(in_tile)));
-        half4 wash = wash_round(nearest);
-        shared_words[word_of(hidden_tile(), in_tile >> 1) + number_of_pixel(in_tile)] =
-            features_of(index_of(in_tile), nearest, wash.rgb);
-        shift_washes(wash);
+        ivec2 index = index_of(pixel_of_turn(turn));
+        Nearest nearest = nearest_sample(window, pixel_at(index));
+        waiting[0] = waiting[1];
+        waiting[1].wash = wash_round(nearest);
+        waiting[1].features = features_of(index, nearest, waiting[1].wash.rgb);
     }
 }
 
+// Leaves the decisions in the sums.
 void decide() {
     begin_layer(kGather, kRows);
     add_inputs(kGather, kRows, 0, detail_tile(), kDetailWidth, 3);
     add_inputs(kGather, kRows, 9 * kDetailWidth, context_tile(), kContextWidth, 1);
+    barrier();
+    [[unroll]] for (int turn = 0; turn < kPixelTurns; ++turn) {
+        ivec2 in_tile = pixel_of_turn(turn);
+        shared_words[word_of(hidden_tile(), in_tile >> 1) + number_of_pixel(in_tile)] = waiting[turn].features;
+    }
+    barrier();
     add_inputs(kGather, kRows, 9 * kDetailWidth + kContextWidth, hidden_tile(), kResolveFeatures, 1);
-    barrier();  // for upper_tile() too
+    wait_for_cells();
     store_layer(kGather, kRows, hidden_tile(), kRectified);
     wait_for_cells();
-    run_layer(kThink, kRows, hidden_tile(), hidden_tile(), kRectified);
+    sum_layer(kThink, kRows, hidden_tile());
+    store_layer(kThink, kRows, hidden_tile(), kRectified);
     wait_for_cells();
-    run_layer(part_of(kDecide, 0, kHalfOfDecisions), kRows, hidden_tile(), upper_tile(), kLinear);
-    run_layer(part_of(kDecide, kHalfOfDecisions, kHalfOfDecisions), kRows, hidden_tile(), hidden_tile(), kLinear);
+    sum_layer(kDecide, kRows, hidden_tile());
 }
 
-int word_of_decisions(ivec2 in_tile) {
-    int cell = (in_tile.y & 1) == 0 ? word_of(upper_tile(), in_tile >> 1) : word_of(hidden_tile(), in_tile >> 1);
-    return cell + (in_tile.x & 1) * kChunkWords;
+// Returns the state that two pixels side by side hold, for the first of them.
+vec4 hand_out_decisions(int turn) {
+    store_outputs(kDecide, kRows, turn * kHalfOfDecisions, kHalfOfDecisions, hidden_tile(), kLinear);
+    barrier();
+    ivec2 in_tile = pixel_of_turn(turn);
+    int cell = word_of(hidden_tile(), in_tile >> 1);
+    int word = cell + (in_tile.x & 1) * kChunkWords;
+    waiting[turn].decisions = uvec4[](shared_words[word], shared_words[word + 1]);
+    uvec2 state = uvec2(waiting[turn].decisions[1].w, shared_words[cell + kChunkWords + 1].w);
+    return saturate(0.5 + 0.5 * vec4(unpack_four(state)));
 }
 
-// Of two pixels side by side.
-vec4 state_from(ivec2 in_tile) {
-    int word = word_of_decisions(in_tile) + 1;
-    return saturate(0.5 + 0.5 * vec4(unpack_four(uvec2(shared_words[word].w, shared_words[word + kChunkWords].w))));
-}
-
-void write_state() {
-    for (int number = this_thread(); number < kCellsInTile; number += kThreads) {
-        ivec2 cell = in_rows_of(kColumns, number);
-        if (is_within(first_cell() + cell, grid.cells)) {
-            imageStore(state_target, first_cell() + cell, state_from(2 * cell));
-            imageStore(second_state_target, first_cell() + cell, state_from(2 * cell + ivec2(0, 1)));
-        }
-    }
-}
-
-void resolve_pixel(SampleWindow window, ivec2 in_tile, half4 wash, Exposure exposure) {
-    ivec2 index = index_of(in_tile);
+void resolve_pixel(SampleWindow window, ivec2 index, Waiting own, Exposure exposure) {
     Pixel pixel = pixel_at(index);
-    int word = word_of_decisions(in_tile);
     Blended blended = blend_pixel(index, pixel, nearest_sample(window, pixel),
-                                  decisions_in(shared_words[word], shared_words[word + 1]), wash, exposure);
-    imageStore(confidence_target, texel_of(index), vec4(blended.confidence));
+                                  decisions_in(own.decisions[0], own.decisions[1]), own.wash, exposure);
+    imageStore(confidence_target, index, vec4(blended.confidence));
     finish_pixel(stored_pixel(index), pixel, blended.resolved, Exposure(exposure.knee, 1.0));
     // Only a frame that shows rejection has this target. Trust does not depend on where the samples fell.
     if (kOffScreen) {
@@ -139,15 +130,21 @@ void main() {
     stage_samples(window, exposure);
     barrier();
     make_features(window);
-    barrier();
     decide();
-    barrier();
 
-    write_state();
+    ivec2 first = pixel_of_turn(0);
+    bool keeps_state = (first.x & 1) == 0 && is_in_picture(first);
+    vec4 state = hand_out_decisions(0);
+    barrier();
+    vec4 second_state = hand_out_decisions(1);
+    if (keeps_state) {
+        imageStore(state_target, first_cell() + (first >> 1), state);
+        imageStore(second_state_target, first_cell() + (first >> 1), second_state);
+    }
     [[dont_unroll]] for (int turn = 0; turn < kPixelTurns; ++turn) {
-        half4 wash = shift_washes(to_half4(0.0));
         if (is_in_picture(pixel_of_turn(turn))) {
-            resolve_pixel(window, pixel_of_turn(turn), wash, exposure);
+            resolve_pixel(window, index_of(pixel_of_turn(turn)), waiting[0], exposure);
         }
+        waiting[0] = waiting[1];
     }
 }

@@ -8,6 +8,7 @@ file(CONFIGURE OUTPUT generated/neural_weights.inc CONTENT "${neural_weights}")
 
 vernier_find_matrix_compiler(has_matrix_compiler)
 if(has_matrix_compiler)
+  vernier_add_shader(neural_arrange arrange_pass.glsl STAGE compute MATRICES DEFINES VNR_HALF_FLOAT16 NEURAL_MATRICES)
   set_source_files_properties(${neural_sources} PROPERTIES COMPILE_DEFINITIONS VNR_NEURAL_MATRICES)
 else()
   message(STATUS "neural gets no cooperative matrices: ${VERNIER_MATRIX_GLSLANG} lacks GL_KHR_cooperative_matrix")

@@ -20,18 +20,23 @@ const int kStoredDetailWords = kDetailWidth / kChunkChannels;
 const int kStoredPooledWords = kPooledWidth / kWordChannels;
 const int kStoredContextWords = kContextWidth / kWordChannels;
 
+const int kArrangeThreads = 128;
+const int kArrangeGroups = 32;
+// Room for the fragments. Devices pad them, or give several threads the same elements: up to four on AMD's.
+const int kFragmentWords = 8 * (kWeightWords + kColumns * kBiasWords);
+
 // A thread for each column, with a margin on either side.
 const int kBoostThreads = 128;
 const int kBoostColumns = 112;
-const int kBoostRows = 16;
+const int kBoostRows = 8;
 const int kBoostBytes = (kBoostThreads - 1) * kBoostRows * 8;
 
-// In this pass and the last, a thread takes one, two or four pixels.
-const int kPrepareThreads = 128;
-const int kPrepareRows = 4;  // a multiple of 4, which makes whole rows of blocks
+const int kPrepareRows = 4;                               // a multiple of 4, which makes whole rows of blocks
+const int kPrepareThreads = kPrepareRows * 2 * kColumns;  // here and in the resolve, one for each column of a cell
 const int kPrepareChannels = NEURAL_MAX(NEURAL_MAX(kSenseFeatures, kSensedWidth), kDetailWidth + kPooledWidth);
 // The features take the place of the samples, which have a word each.
-const int kPrepareWords = NEURAL_MAX(NEURAL_TILE_WORDS(kColumns, kPrepareRows, kPrepareChannels), NEURAL_SAMPLES(kPrepareRows, 1));
+const int kPrepareWords =
+    NEURAL_MAX(NEURAL_TILE_WORDS(kColumns, kPrepareRows, kPrepareChannels), NEURAL_SAMPLES(kPrepareRows, 1));
 const int kPrepareBytes = kPrepareWords * kWordBytes + kColumns * kPrepareRows * (kCellPixels + 1) * 4;
 
 const int kContextThreads = 128;
@@ -39,20 +44,20 @@ const int kWidenedRows = 8;
 const int kContextColumns = kColumns - kHalo;
 const int kContextRows = kWidenedRows - kHalo;
 // Each layer's outputs take the place of its inputs.
-const int kContextWords = NEURAL_MAX(NEURAL_TILE_WORDS(kColumns + kHalo, kWidenedRows + kHalo, kPooledWidth),
-                                     NEURAL_TILE_WORDS(kColumns + kHalo, kWidenedRows, NEURAL_MAX(kWidenedWidth, kContextWidth)));
+const int kContextWords =
+    NEURAL_MAX(NEURAL_TILE_WORDS(kColumns + kHalo, kWidenedRows + kHalo, kPooledWidth),
+               NEURAL_TILE_WORDS(kColumns + kHalo, kWidenedRows, NEURAL_MAX(kWidenedWidth, kContextWidth)));
 const int kContextBytes = kContextWords * kWordBytes;
 
-const int kResolveThreads = 256;
 const int kResolveRows = 8;
-// The last layer runs twice: for the upper pixels of the cells, and for the lower.
+const int kResolveThreads = kResolveRows * 2 * kColumns;
+// The decisions are handed out in turn: for the upper pixels of the cells, and for the lower.
 const int kHalfOfDecisions = kDecisions / 2;
 const int kHiddenChannels =
     NEURAL_MAX(NEURAL_MAX(kResolveFeatures, kHalfOfDecisions), NEURAL_MAX(kGatheredWidth, kThoughtWidth));
-const int kHiddenWords = NEURAL_TILE_WORDS(kColumns, kResolveRows, kHiddenChannels);
 const int kDetailWords = NEURAL_TILE_WORDS(kColumns + kHalo, kResolveRows + kHalo, kDetailWidth);
-const int kResolveWords =
-    kHiddenWords + NEURAL_MAX(kDetailWords + NEURAL_TILE_WORDS(kColumns, kResolveRows / 2, kContextWidth),
-                              NEURAL_TILE_WORDS(kColumns, kResolveRows, kHalfOfDecisions));
+// Detail and context, and then all else in their place.
+const int kResolveWords = NEURAL_MAX(kDetailWords + NEURAL_TILE_WORDS(kColumns, kResolveRows / 2, kContextWidth),
+                                     NEURAL_TILE_WORDS(kColumns, kResolveRows, kHiddenChannels));
 // 12 bytes for each sample.
 const int kResolveBytes = kResolveWords * kWordBytes + NEURAL_SAMPLES(kResolveRows, kHalo) * 12;

@@ -69,6 +69,14 @@ Surroundings look_round(SampleWindow window, Pixel pixel) {
                         motion_of_surface(motions, bilinear, least / closeness), most);
 }
 
+// Across a single pixel a filtered fetch would touch what lies beside it, which in this format may be NaN.
+float warp_alpha(ivec2 index, Footing footing, vec2 motion) {
+    if (any(equal(geometry.display_size, ivec2(1)))) {
+        return texelFetch(alpha_image, texel_of(clamp(index + ivec2(roundEven(motion)), ivec2(0), geometry.display_size - 1)), 0).x;
+    }
+    return fetch_cubic(alpha_image, footing).x;
+}
+
 struct Warped {
     vec3 color;
     vec3 far;  // the signed square root of what to add, if the pixel shows the far surface or the sharp filter rings
@@ -81,11 +89,11 @@ Warped warp(ivec2 index, Pixel pixel, Surroundings seen, Exposure exposure) {
     vec2 previous_place = previous_place_of(pixel.place, seen.near_motion);
     vec2 sample_place = previous_place_of(previous_place, -seen.from_nearest * geometry.pixels_per_sample);
     Footing footing = footing_of(index, pixel, seen.near_motion);
-    float confidence = fetch_at_place(confidence_image, previous_place).x;
+    float confidence = textureLod(confidence_image, min(vec2(index) + 0.5 + seen.near_motion, grid.last_pixel) * grid.pixel_to_uv, 0.0).x;
     vec3 at_sample = fetch_at_place(history_image, sample_place).rgb;
     vec3 far = fetch_at_place(history_image, previous_place_of(pixel.place, seen.far_motion)).rgb;
     vec3 near = saturate(sharp_history(footing));
-    float alpha = kUpscaleAlpha ? fetch_cubic(alpha_image, footing).x : 0.0;
+    float alpha = kUpscaleAlpha ? warp_alpha(index, footing, seen.near_motion) : 0.0;
     // Most frames keep the last one's exposure.
     [[branch]] if (!kToneMapped && exposure.knee_ratio != 1.0) {
         at_sample = saturate(reencode(at_sample, exposure));

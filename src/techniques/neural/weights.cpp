@@ -8,7 +8,7 @@ namespace {
 
 // In the order of the file, where each is a matrix [output][input] and then its biases. The kernel's shape follows.
 constexpr std::array kLayers{kSense, kSqueeze, kPool, kWiden, kNarrow, kGather, kThink, kDecide};
-constexpr int kLayerNumbers = NEURAL_END_OF(kLayers.back()) * kWordChannels;
+constexpr int kLayerNumbers = (kWeightWords + kBiasWords) * kWordChannels;
 constexpr int kShapeNumbers = 2;
 
 // Words, as MSVC takes no string this long.
@@ -27,12 +27,12 @@ void pack(const Weights& weights, std::span<std::byte> packed) {
     for (const Layer& layer : kLayers) {
         for (int output = 0; output < layer.outputs; ++output) {
             for (int input = 0; input < layer.inputs; ++input) {
-                put_next(layer.first_weight + input / kChunkChannels * layer.chunk_step + output * kChunkWords,
+                put_next(layer.first_weight + (input / kChunkChannels * layer.outputs + output) * kChunkWords,
                          input % kChunkChannels);
             }
         }
         for (int output = 0; output < layer.outputs; ++output) {
-            put_next(layer.first_bias, output);
+            put_next(kWeightWords + layer.first_bias, output);
         }
     }
 }
@@ -40,10 +40,11 @@ void pack(const Weights& weights, std::span<std::byte> packed) {
 // The larger the better: a product then takes the fewest loads.
 [[maybe_unused]] uint32_t rate(const MatrixShape& shape) {
     const auto fits = [](uint32_t side) { return side == kWordChannels || side == kChunkChannels; };
-    // Each thread of a subgroup takes its sums in pairs.
+    // Each thread of a subgroup takes its elements in pairs.
     const auto fills = [&](uint32_t count) { return count % shape.subgroup_size == 0; };
     const bool usable = fits(shape.m) && fits(shape.n) && fits(shape.k) && fills(kPrepareThreads) &&
-                        fills(kContextThreads) && fills(kResolveThreads) && fills(shape.m * shape.n / 2);
+                        fills(kContextThreads) && fills(kResolveThreads) && fills(kArrangeThreads) &&
+                        fills(shape.m * shape.n / 2) && fills(shape.k * shape.n / 2);
     return usable ? shape.m * shape.n * shape.k : 0;
 }
 

@@ -73,7 +73,7 @@ void answer(vkGetPhysicalDevicePropertiesTag, VkPhysicalDevice, VkPhysicalDevice
                               .maxPerStageDescriptorStorageImages = spy->storage_images,
                               .maxComputeSharedMemorySize = spy->shared_memory_bytes,
                               .maxComputeWorkGroupInvocations = 1024,
-                              .maxComputeWorkGroupSize = {128, 128, 64},
+                              .maxComputeWorkGroupSize = {256, 128, 64},
                               .minUniformBufferOffsetAlignment = 256,
                               .maxFramebufferWidth = VulkanSpy::kMaxFramebufferSize,
                               .maxFramebufferHeight = VulkanSpy::kMaxFramebufferSize,

@@ -21,7 +21,7 @@ const float kFlowHandicap = 1.35;   // flow counts once the vectors' error is th
 const float kShareSteepness = 2.0;
 // Flow may not bring in a surface with less than this share of the nearness of the one that the vectors put there.
 const float kLeastNearnessShare = 0.7;
-const float kSameMotion = 0.5;  // pixels: a motion this near the best so far is not worth trying
+const float kSameMotion = 0.75;  // pixels: a motion this near the best so far is not worth trying
 
 vec2 centre;
 vec2 spacing;  // of the taps, in pixels

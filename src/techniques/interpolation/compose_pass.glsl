@@ -35,7 +35,7 @@ const float kDeepestDip = 0.8;  // of the darkest neighbour, or a highlight woul
 
 const int kHeldCount = kHeldSide * kHeldSide;
 
-shared uvec4 held[kHeldCount];  // Samples
+shared uvec2 held[kHeldCount];  // Samples: three halves and two bytes, as floats would let fewer groups run at once
 // Places in `held` that need more than one path. Threads share them out, as they are few and each takes long.
 shared int hard_places[kHeldCount];
 shared int hard_count;
@@ -44,14 +44,20 @@ float exposure;
 
 struct Sample {
     vec3 color;
-    vec2 blur;  // the variance of the fetches on each axis, in square pixels: up to 1/4
+    vec2 blur;  // the variance of the fetches on each axis, in square pixels: up to kMostBlur
 };
 
-void hold(int place, Sample value) { held[place] = uvec4(floatBitsToUint(value.color), packHalf2x16(value.blur)); }
+const float kMostBlur = 0.25;
+
+void hold(int place, Sample value) {
+    vec3 color = min(value.color, kLargestHalf);
+    uint blur = packUnorm4x8(vec4(0.0, 0.0, value.blur * (1.0 / kMostBlur)));
+    held[place] = uvec2(packHalf2x16(color.rg), packHalf2x16(vec2(color.b, 0.0)) | blur);
+}
 
 Sample held_at(int place) {
-    uvec4 bits = held[place];
-    return Sample(uintBitsToFloat(bits.xyz), unpackHalf2x16(bits.w));
+    uvec2 bits = held[place];
+    return Sample(vec3(unpackHalf2x16(bits.x), unpackHalf2x16(bits.y).x), unpackUnorm4x8(bits.y).zw * kMostBlur);
 }
 
 Sample blend(Sample a, Sample b, float share) {

@@ -6,7 +6,7 @@ const int kGroupHeight = 8;
 const int kGroupThreads = kGroupWidth * kGroupHeight;  // all that OpenGL ES promises
 
 const int kSourceTileSide = 16;  // texels of kSurfaces that share one of kMotionRanges
-const int kSurfacesGroupHeight = 4;
+const int kSurfacesGroupHeight = 8;
 const int kTargetTileSide = 32;  // texels of kPaths that a group makes
 // Pixels of the output that a group works out, and those that it writes: all but a rim. A larger square would waste
 // less, but its shared memory would let fewer groups run at once.

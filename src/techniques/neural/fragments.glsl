@@ -1,5 +1,5 @@
 // Cooperative matrices, and the "fragments" of weights and biases: each thread's own elements of a matrix, in a row.
-// coopMatLoad from a buffer takes an H100 three times as long as that, so one small pass does it for all the others.
+// coopMatLoad from a buffer makes the layers twice as slow on an H100, so one small pass does it for the others.
 // The device chooses the shape, each side 8 or 16, and the size of a subgroup.
 
 layout(constant_id = VNR_MATRIX_M_ID) const uint kM = 16;

@@ -2,12 +2,9 @@
 
 #include "techniques/neural/fragments.glsl"
 
-// Loading weights takes longer than multiplying, so a subgroup takes at least this many strips, though others then idle.
-const uint kLeastTurns = 2;
-
 const uint kStripsInRow = kColumns / kM;
 const uint kSubgroups = kThreads / kSubgroupSize;
-#define turns_for(rows) NEURAL_MAX(((rows) * kStripsInRow + kSubgroups - 1) / kSubgroups, kLeastTurns)
+#define turns_for(rows) (((rows) * kStripsInRow + kSubgroups - 1) / kSubgroups)
 const uint kMostTurns = turns_for(kMostRows);
 const uint kMostSlices = kMostOutputs / kN;
 

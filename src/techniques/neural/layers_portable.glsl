@@ -5,24 +5,7 @@ const int kMostWindow = 3;
 const int kMostStacks = kThreads / (kColumns * kMostOutputs / kWordChannels);
 const int kTallestStack = (kMostRows + kMostStacks - 1) / kMostStacks;
 
-#ifdef VNR_HALF_FLOAT16
-
-// Even and odd inputs are summed apart, so that every multiply-add works on a pair just as it was loaded.
-#define Sum f16vec2
-Sum first_sum(half bias) { return Sum(bias, 0.0); }
-half total_of(Sum sum) { return sum.x + sum.y; }
-Sum add_pair(Sum sum, half2 inputs, half2 weights) { return fma(inputs, weights, sum); }
-
-#else
-
-#define Sum float
-Sum first_sum(half bias) { return bias; }
-half total_of(Sum sum) { return sum; }
-Sum add_pair(Sum sum, half2 inputs, half2 weights) { return fma(inputs.y, weights.y, fma(inputs.x, weights.x, sum)); }
-
-#endif
-
-Sum sums[kTallestStack][kWordChannels];
+half2 sums[kTallestStack][kWordChannels / 2];
 
 void wait_for_cells() { barrier(); }
 
@@ -49,8 +32,8 @@ void begin_layer(Layer layer, int rows) {
     Stack stack = stack_of(layer, rows);
     uvec4 biases = weight_words[kWeightWords + layer.first_bias + (stack.exists ? stack.word : 0)];
     [[unroll]] for (int cell = 0; cell < kTallestStack; ++cell) {
-        [[unroll]] for (int i = 0; i < kWordChannels; ++i) {
-            sums[cell][i] = first_sum(unpack_pair(biases[i / 2])[i % 2]);
+        [[unroll]] for (int pair = 0; pair < 4; ++pair) {
+            sums[cell][pair] = unpack_pair(biases[pair]);
         }
     }
 }
@@ -65,8 +48,9 @@ void add_column(Stack stack, int window, Tile source, int first_word, int first_
         [[unroll]] for (int i = 0; i < kWordChannels; ++i) {
             uvec4 weights = weight_words[first_weight + y * weight_step + i * kChunkWords];
             [[unroll]] for (int cell = 0; cell < stack.height; ++cell) {
+                half2 twice = unpack_pair(inputs[cell + y][i / 2])[i % 2].xx;
                 [[unroll]] for (int pair = 0; pair < 4; ++pair) {
-                    sums[cell][i] = add_pair(sums[cell][i], unpack_pair(inputs[cell + y][pair]), unpack_pair(weights[pair]));
+                    sums[cell][pair] = fma(twice, unpack_pair(weights[pair]), sums[cell][pair]);
                 }
             }
         }
@@ -76,7 +60,7 @@ void add_column(Stack stack, int window, Tile source, int first_word, int first_
 void add_inputs(Layer layer, int rows, int first_input, Tile source, int channels, int window) {
     Stack stack = stack_of(layer, rows);
     int words = channels / kWordChannels;
-    int first_weight = layer.first_weight + first_input / kChunkChannels * chunk_step(layer) +
+    int first_weight = kFirstPortableWeight + layer.first_weight + first_input / kChunkChannels * chunk_step(layer) +
                        stack.word * kWordChannels * kChunkWords;
     if (stack.exists) {
         [[dont_unroll]] for (uint step = 0; step < window * words; ++step) {
@@ -94,8 +78,7 @@ void store_outputs(Layer layer, int rows, int first_output, int count, Tile targ
         [[unroll]] for (int cell = 0; cell < stack.height; ++cell) {
             uvec4 word;
             [[unroll]] for (int pair = 0; pair < 4; ++pair) {
-                half2 outputs = to_half2(total_of(sums[cell][2 * pair]), total_of(sums[cell][2 * pair + 1]));
-                word[pair] = pack_pair(activated(outputs, activation));
+                word[pair] = pack_pair(activated(sums[cell][pair], activation));
             }
             shared_words[word_of(target, stack.top + ivec2(0, cell)) + in_target] = word;
         }

@@ -56,3 +56,7 @@ NEURAL_LAYER(kDecide, kThink, kThoughtWidth, kDecisions)
 
 NEURAL_CONSTANT int kWeightWords = NEURAL_WEIGHTS_END(kDecide);
 NEURAL_CONSTANT int kBiasWords = NEURAL_BIASES_END(kDecide);
+
+// Last come the weights again, for the portable forms. Each square of 8 inputs and 8 outputs is transposed, so that a
+// word holds one input's weights.
+NEURAL_CONSTANT int kFirstPortableWeight = kWeightWords + kBiasWords;

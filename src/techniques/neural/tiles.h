@@ -22,7 +22,7 @@ const int kStoredContextWords = kContextWidth / kWordChannels;
 
 const int kArrangeThreads = 128;
 const int kArrangeGroups = 32;
-// Room for the fragments. Devices pad them, or give several threads the same elements: up to four on AMD's.
+// Room for the fragments. Devices pad them, or give several threads the same elements: this allows for eight.
 const int kFragmentWords = 8 * (kWeightWords + kColumns * kBiasWords);
 
 // A thread for each column, with a margin on either side.
@@ -39,7 +39,7 @@ const int kPrepareWords =
     NEURAL_MAX(NEURAL_TILE_WORDS(kColumns, kPrepareRows, kPrepareChannels), NEURAL_SAMPLES(kPrepareRows, 1));
 const int kPrepareBytes = kPrepareWords * kWordBytes + kColumns * kPrepareRows * (kCellPixels + 1) * 4;
 
-const int kContextThreads = 128;
+const int kContextThreads = 64;
 const int kWidenedRows = 8;
 const int kContextColumns = kColumns - kHalo;
 const int kContextRows = kWidenedRows - kHalo;

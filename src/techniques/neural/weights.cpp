@@ -20,19 +20,23 @@ std::string_view shipped() { return {reinterpret_cast<const char*>(kShippedFile)
 
 void pack(const Weights& weights, std::span<std::byte> packed) {
     size_t next = 0;
-    const auto put_next = [&](int word, int channel) {
-        const auto bits = static_cast<uint16_t>(half_bits(weights[next++]));
+    const auto put = [&](int word, int channel) {
+        const auto bits = static_cast<uint16_t>(half_bits(weights[next]));
         std::memcpy(&packed[static_cast<size_t>(word * kWordChannels + channel) * sizeof(bits)], &bits, sizeof(bits));
     };
     for (const Layer& layer : kLayers) {
         for (int output = 0; output < layer.outputs; ++output) {
-            for (int input = 0; input < layer.inputs; ++input) {
-                put_next(layer.first_weight + (input / kChunkChannels * layer.outputs + output) * kChunkWords,
-                         input % kChunkChannels);
+            for (int input = 0; input < layer.inputs; ++input, ++next) {
+                const int row = output % kWordChannels;
+                const int column = input % kWordChannels;
+                const int square = layer.first_weight + input / kWordChannels % kChunkWords +
+                                   (input / kChunkChannels * layer.outputs + output - row) * kChunkWords;
+                put(square + row * kChunkWords, column);
+                put(kFirstPortableWeight + square + column * kChunkWords, row);
             }
         }
-        for (int output = 0; output < layer.outputs; ++output) {
-            put_next(kWeightWords + layer.first_bias, output);
+        for (int output = 0; output < layer.outputs; ++output, ++next) {
+            put(kWeightWords + layer.first_bias, output);
         }
     }
 }
@@ -54,7 +58,7 @@ constexpr Network kNetwork{
     .description_crc = NEURAL_DESCRIPTION_CRC,
     .weight_count = kLayerNumbers + kShapeNumbers,
     .shipped = shipped,
-    .packed_bytes = kLayerNumbers * sizeof(uint16_t),
+    .packed_bytes = size_t{kFirstPortableWeight + kWeightWords} * kWordBytes,
     .pack = pack,
 #ifdef VNR_NEURAL_MATRICES
     .rate = rate,

@@ -226,7 +226,12 @@ TEST_F(Interpolation, PoisonChangesNoByteOfAnyRun) {
     desc_.display_size = tools::to_api(scene_.display);
     desc_.upscaler = vnr_upscaler_find("fast");  // for the jitter, and what is uploaded
     desc_.options.exposure_image = true;
-    for (const auto method : {VNR_INTERPOLATION_FULL, VNR_INTERPOLATION_VECTORS, VNR_INTERPOLATION_COLOR}) {
+    std::deque<HostImage> outputs;
+    while (outputs.size() < kFrames * kMoments.size()) {
+        outputs.emplace_back(device_, Format::kRgba16f, scene_.display, tools::TextureUse{.compute_output = true});
+    }
+    const std::array methods{VNR_INTERPOLATION_FULL, VNR_INTERPOLATION_VECTORS, VNR_INTERPOLATION_COLOR};
+    for (const vnr_interpolation method : std::span(methods).first(is_long_run() ? methods.size() : 1)) {
         desc_.interpolation = method;
         PoisonedContext context(device_, desc_);
         std::vector<Input> inputs;
@@ -235,13 +240,10 @@ TEST_F(Interpolation, PoisonChangesNoByteOfAnyRun) {
             const Input& input = inputs.emplace_back(real_frame(static_cast<int>(frame)));
             textures.emplace_back(device_).upload(input.images, desc_, input.frame);
         }
-        std::deque<HostImage> outputs;
-        while (outputs.size() < kFrames * kMoments.size()) {
-            outputs.emplace_back(device_, Format::kRgba16f, scene_.display, tools::TextureUse{.compute_output = true});
-        }
         Clip first;
         for (uint32_t run = 0; run < run_count(3); ++run) {
-            if (run % 2 == 1) context.resize(desc_);
+            const bool resets = run % 2 == 0;
+            if (!resets) context.resize(desc_);
             context.poison(run);
             // Each holds another picture, so a pixel that is not written shows.
             const auto output = [&](size_t index) -> const HostImage& {
@@ -250,7 +252,7 @@ TEST_F(Interpolation, PoisonChangesNoByteOfAnyRun) {
             for (size_t index = 0; index < outputs.size(); ++index) {
                 const size_t number = index / kMoments.size();
                 vnr_frame frame = inputs[number].frame;
-                frame.reset = number == 0 && run % 2 == 0;
+                frame.reset &= resets;
                 frame.same_frames = index % kMoments.size() > 0;
                 frame.moment = kMoments[index % kMoments.size()];
                 FrameTextures images = textures[number].textures();
@@ -266,7 +268,6 @@ TEST_F(Interpolation, PoisonChangesNoByteOfAnyRun) {
             }
         }
         EXPECT_FALSE(same_bytes(first.back(), first[first.size() - 2]));
-        if (!is_long_run()) break;
     }
 }
 

@@ -143,6 +143,20 @@ TEST_P(RandomFrames, GiveFinitePicturesThatNoPaddingPoisonOrRefusedFrameChanges)
     }
 }
 
+// Leaves in `shots` the scene and the UI of the last frame, and then of this one.
+FrameTextures shoot_finished(Device& device, const vnr_context_desc& desc, const RandomFrame& frame, uint32_t seed,
+                             float padding, std::deque<Shot>& shots) {
+    while (shots.size() > 2) shots.pop_front();
+    FrameTextures textures = shots.emplace_back(device, desc, frame, seed, padding).textures;
+    const Shot& ui = shots.emplace_back(device, desc, frame, seed + 1000, padding);
+    if (desc.ui != VNR_UI_NONE) textures.ui = ui.textures.color;
+    if (shots.size() > 2 && shots[0].size() == ui.size()) {
+        textures.previous_color = shots[0].textures.color;
+        if (desc.ui == VNR_UI_FOUND) textures.previous_ui = shots[1].textures.color;
+    }
+    return textures;
+}
+
 // A RandomHost's frames for interpolation: finished colour at display size, and two moments of each.
 void play_interpolating_twins(Device& device, uint32_t seed) {
     RandomHost host(seed, vnr_upscaler_find("fast"), VNR_STAGE_COMPUTE, {.rotation = false});
@@ -155,7 +169,6 @@ void play_interpolating_twins(Device& device, uint32_t seed) {
     PoisonedContext easy(device, describe());
     PoisonedContext twin(device, describe());
     Dice dice(seed);
-    // For each context, the scene and the UI of this frame and of the last.
     std::array<std::deque<Shot>, 2> shots;
     for (uint32_t index = 0; index < 24; ++index) {
         SCOPED_TRACE(testing::Message() << "frame " << index);
@@ -175,19 +188,8 @@ void play_interpolating_twins(Device& device, uint32_t seed) {
             easy.poison(0);
             twin.poison(dice.between(1, 8));
         }
-        std::array<FrameTextures, 2> textures;
-        for (size_t which = 0; which < shots.size(); ++which) {
-            std::deque<Shot>& own = shots[which];
-            while (own.size() > 2) own.pop_front();
-            for (const uint32_t salt : {0U, 1000U}) {
-                own.emplace_back(device, describe(), next, seed + index + salt, which == 0 ? 0.5F : NAN);
-            }
-            textures[which] = own.end()[-2].textures;
-            if (describe().ui != VNR_UI_NONE) textures[which].ui = own.back().textures.color;
-            if (own.size() == 2 || own[0].size() != own[2].size()) continue;
-            textures[which].previous_color = own[0].textures.color;
-            if (describe().ui == VNR_UI_FOUND) textures[which].previous_ui = own[1].textures.color;
-        }
+        const std::array textures{shoot_finished(device, describe(), next, seed + index, 0.5F, shots[0]),
+                                  shoot_finished(device, describe(), next, seed + index, NAN, shots[1])};
 
         for (const bool same_frames : {false, true}) {
             next.frame.same_frames = same_frames;

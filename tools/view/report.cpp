@@ -18,7 +18,7 @@ Json to_json(const std::vector<render::TimedPart>& parts) {
 }
 
 Json to_json(const vnr_presenter_status& status) {
-    return {{"state", describe(status.pacer.state)},
+    return {{"state", words_for(status.pacer.state)},
             {"multiplier", status.pacer.multiplier},
             {"real_presents", status.real_presents},
             {"generated_presents", status.generated_presents},

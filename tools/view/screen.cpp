@@ -196,7 +196,7 @@ void Screen::present(const gpu::Image& picture, const gpu::Image* bare, const re
 vnr_presenter_status Screen::status() const { return state_->status(); }
 std::vector<PresentGap> Screen::gaps() const { return state_->gaps(); }
 
-const char* describe(vnr_pacer_state state) {
+const char* words_for(vnr_pacer_state state) {
     static constexpr std::array kWords = {"waiting", "generating", "off", "too slow", "no room"};
     return kWords.at(state);
 }

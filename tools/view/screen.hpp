@@ -41,6 +41,6 @@ private:
 };
 
 // In a few words.
-const char* describe(vnr_pacer_state state);
+const char* words_for(vnr_pacer_state state);
 
 }  // namespace vernier::tools::view

@@ -133,7 +133,7 @@ void draw_presents(const UiFrame& ui) {
     draw_row(ui, "real", fmt::format("{:.1f} fps", rate), real.color);
     draw_row(ui, "generated",
              generates ? fmt::format("{:.1f} fps", rate * static_cast<float>(status.pacer.multiplier - 1))
-                       : describe(status.pacer.state),
+                       : words_for(status.pacer.state),
              generated.color);
     draw_row(ui, "added latency", as_time(status.added_latency_milliseconds));
 }

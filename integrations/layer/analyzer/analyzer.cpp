@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <chrono>
 #include <filesystem>
-#include <stdexcept>
 #include <utility>
 
 #include "layer/analyzer/notes.hpp"
@@ -61,9 +60,9 @@ public:
     }
 
     void before_present(Queue& /*queue*/) override {
-        const std::scoped_lock lock(mutex_);
+        std::unique_lock lock(mutex_);
         const uint64_t number = device_.presents + 1;
-        if (is_collecting()) finish_frame(number);
+        if (is_collecting()) finish_frame(number, lock);
 
         constexpr std::chrono::milliseconds kTriggerInterval(100);
         const auto now = std::chrono::steady_clock::now();
@@ -147,17 +146,21 @@ private:
         });
     }
 
-    void finish_frame(uint64_t number) {
+    void finish_frame(uint64_t number, std::unique_lock<std::mutex>& lock) {
         Frame frame = std::exchange(frame_, {});
-        if (!has_run(frame)) {
+        lock.unlock();  // the frame may wait for what another thread is about to submit
+        const bool finished = has_run(frame);
+        lock.lock();
+        if (!finished) {
+            log("the capture is dropped, as its frame did not finish on the GPU");
             stuck_.push_back(std::move(frame));
             first_frame_.reset();
             capture_.reset();
-            throw std::runtime_error("the captured frame did not finish on the GPU");
         }
+        if (!is_collecting()) return;
         if (capture_) {
-            capture_->next_frame = develop(frame, number);
             first_frame_.reset();
+            capture_->next_frame = develop(frame, number);
             return write();
         }
         // Some of it was recorded before the request, so a later frame will tell more.

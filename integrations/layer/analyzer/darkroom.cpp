@@ -12,6 +12,12 @@ namespace {
 constexpr uint32_t kThumbnailSide = 256;
 constexpr VkImageLayout kCopiedFrom = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL;
 
+constexpr size_t kBufferBytes = 1 << 20;
+
+// A loading screen's frame may have thousands of command buffers, and the game needs its memory and allocations.
+constexpr size_t kMostForPictures = 256 << 20, kMostForConstants = 320 << 20;
+std::atomic<size_t> bytes_in_all_darkrooms = 0;
+
 VkExtent2D thumbnail_size(VkExtent2D size) {
     const uint32_t longest = std::max({size.width, size.height, kThumbnailSide});
     return {std::max(size.width * kThumbnailSide / longest, 1U), std::max(size.height * kThumbnailSide / longest, 1U)};
@@ -72,12 +78,17 @@ Thumbnail Negative::develop() const {
     return depth_row != 0 ? develop_depth(*this) : develop_color(*this);
 }
 
+Darkroom::~Darkroom() {
+    for (const OwnedBuffer& buffer : buffers_) bytes_in_all_darkrooms -= buffer.bytes().size();
+}
+
 Darkroom::Space Darkroom::reserve(size_t size) {
-    constexpr size_t kBufferBytes = 4 << 20, kAlignment = 16;
+    constexpr size_t kAlignment = 16;
     if (buffers_.empty() || used_ + size > buffers_.back().bytes().size()) {
         const auto bytes =
             buffers_.emplace_back(device_, std::max(size, kBufferBytes), VK_BUFFER_USAGE_TRANSFER_DST_BIT).bytes();
         std::memset(bytes.data(), 0, bytes.size());  // in case a copy never runs
+        bytes_in_all_darkrooms += bytes.size();
         used_ = 0;
     }
     const Space space{buffers_.back().handle(), used_, buffers_.back().bytes().subspan(used_, size)};
@@ -86,6 +97,7 @@ Darkroom::Space Darkroom::reserve(size_t size) {
 }
 
 Negative Darkroom::take(VkCommandBuffer commands, const ImageView& view, VkImageLayout layout) {
+    if (bytes_in_all_darkrooms > kMostForPictures) return {};
     const Image& image = *view.image;
     const bool is_depth = (aspects_of(image.format) & VK_IMAGE_ASPECT_DEPTH_BIT) != 0;
     const bool can_blit =
@@ -148,6 +160,7 @@ std::span<const std::byte> Darkroom::take(VkCommandBuffer commands, const Buffer
                                           size_t size) {
     if (buffer.destroyed || (buffer.usage & VK_BUFFER_USAGE_TRANSFER_SRC_BIT) == 0 || !buffer.memory || size == 0)
         return {};
+    if (bytes_in_all_darkrooms > kMostForConstants) return {};
     const Space space = reserve(size);
     const VkBufferCopy region{offset, space.offset, size};
     device_.vk.vkCmdCopyBuffer(commands, buffer.handle, space.buffer, 1, &region);

@@ -22,8 +22,9 @@ struct Negative {
 class Darkroom {
 public:
     explicit Darkroom(const Device& device) : device_(device) {}
+    ~Darkroom();
 
-    // Leaves the image as it was. Empty for an image that cannot be blitted or copied.
+    // Leaves the image as it was. Empty for an image that cannot be blitted or copied, and past a limit on memory.
     Negative take(VkCommandBuffer commands, const ImageView& view, VkImageLayout layout);
     // Between two full barriers.
     std::span<const std::byte> take(VkCommandBuffer commands, const Buffer& buffer, VkDeviceSize offset, size_t size);

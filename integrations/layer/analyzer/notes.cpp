@@ -5,9 +5,8 @@
 namespace vernier::layer {
 namespace {
 
-constexpr uint32_t kSeparateDraws = 4;         // a pass's first, each with its own constants: all of a small pass
-constexpr size_t kStepsWithConstants = 12;     // of a pass
-constexpr size_t kPassesWithThumbnails = 200;  // of a command buffer
+constexpr uint32_t kSeparateDraws = 4;      // a pass's first, each with its own constants: all of a small pass
+constexpr size_t kStepsWithConstants = 12;  // of a pass
 
 ImageUse note_use(NotedPass& noted, const ImageView& view) {
     if (std::ranges::find(noted.images, view.image) == noted.images.end()) noted.images.push_back(view.image);
@@ -113,8 +112,7 @@ void Notes::finish_pass(CommandBuffer& commands) {
         NotedPass& noted = passes_[finished_];
         if (noted.darkroom) continue;
         if (finished_ + 1 < passes_.size()) noted.take_layouts_from(commands);
-        noted.photograph(darkroom_, *commands.device, commands.handle,
-                         can_blit(commands) && finished_ < kPassesWithThumbnails);
+        noted.photograph(darkroom_, *commands.device, commands.handle, can_blit(commands));
     }
 }
 

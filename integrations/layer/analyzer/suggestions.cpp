@@ -106,29 +106,26 @@ private:
         }
     }
 
-    // Lighting and fog read the depth and still belong to the scene. Post-processing begins with the first action that
-    // takes the scene's colour elsewhere without it.
+    // Lighting, fog and resolving still belong to the scene. Post-processing begins with the first action that takes
+    // the scene's colour elsewhere, and needs neither its depth nor another of its surfaces.
     void find_scene_color() {
         const uint32_t depth = *found_.depth;
         for (auto action = actions_.begin(); action != actions_.end(); ++action) {
             if (action->tests(depth) && action->first_color != 0) scene_end_ = action;
         }
         uint32_t color = scene_end_->first_color;
-        Images surfaces = scene_end_->writes;  // more than one in a deferred game with no forward pass
+        Images geometry = scene_end_->writes;
+        geometry.erase(color);
+        geometry.insert(depth);
         for (auto action = std::next(scene_end_); action != actions_.end(); ++action) {
-            const bool moves_color = meet(action->reads, surfaces) && !action->writes.contains(color);
-            if (!moves_color || action->writes.empty()) continue;
-            const uint32_t written = action->first_color != 0 ? action->first_color : *action->writes.begin();
-            const bool resolves = image(color).samples > 1;
-            if (!resolves && !action->reads.contains(depth)) {
-                if (!action->reads.contains(color)) continue;
+            if (!action->reads.contains(color) || action->writes.contains(color) || action->writes.empty()) continue;
+            if (image(color).samples == 1 && !meet(action->reads, geometry)) {
                 found_.post_processing = action->place;
                 post_ = &*action;
                 break;
             }
-            if (!is_scene_sized(written) || !action->reads.contains(color)) continue;
-            color = written;
-            surfaces = {written};
+            const uint32_t written = action->first_color != 0 ? action->first_color : *action->writes.begin();
+            if (is_scene_sized(written)) color = written;
         }
         found_.scene_color = color;
         if (image(depth).samples > 1)

@@ -142,6 +142,8 @@ VkSemaphore Swapchain::finish_image(Queue& queue, uint32_t index, std::span<cons
     if (!enlarger_)
         enlarger_.emplace(device_, Enlarger::Desc{format_, game_size_, window_size_, has_alpha_, queue.family, count});
     queue_ = &queue;
+    constexpr uint32_t kPatience = 8;  // frames; many games take no notice of VK_SUBOPTIMAL_KHR
+    if (is_cropped_ && ++cropped_frames_ > kPatience) verdict_ = VK_ERROR_OUT_OF_DATE_KHR;
     ++frames_;
     return enlarger_->submit(queue, index, game_images_[index], enlarged_ ? enlarged_->handle() : real_images_[index],
                              waits);
@@ -177,6 +179,7 @@ void Swapchain::note_viewport(VkImage image, VkExtent2D size) {
     if (size != window_size_ || size == game_size_ || std::ranges::find(game_images_, image) == game_images_.end())
         return;
     note_program_size(surface_, size);
+    is_cropped_ = true;
     VkResult fine = VK_SUCCESS;
     verdict_.compare_exchange_strong(fine, VK_SUBOPTIMAL_KHR);
 }

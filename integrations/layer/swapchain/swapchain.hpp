@@ -55,6 +55,8 @@ private:
     bool has_alpha_ = false;
     std::atomic<VkResult> verdict_ = VK_SUCCESS;
     std::atomic<uint32_t> frames_ = 0;
+    std::atomic<bool> is_cropped_ = false;
+    uint32_t cropped_frames_ = 0;
 
     std::vector<VkImage> real_images_, game_images_;
     std::deque<OwnedImage> stand_ins_;

@@ -54,7 +54,8 @@
 
 // A device's functions from an instance's extension, which the loader links by vkGetInstanceProcAddr.
 #define VNR_LAYER_DEBUG_FUNCTIONS(X) \
-    X(vkSetDebugUtilsObjectNameEXT) X(vkCmdBeginDebugUtilsLabelEXT) X(vkCmdEndDebugUtilsLabelEXT)
+    X(vkSetDebugUtilsObjectNameEXT) X(vkCmdBeginDebugUtilsLabelEXT) X(vkCmdEndDebugUtilsLabelEXT) \
+    X(vkQueueBeginDebugUtilsLabelEXT) X(vkQueueEndDebugUtilsLabelEXT) X(vkQueueInsertDebugUtilsLabelEXT)
 
 // Those of Vulkan 1.4, which the oldest headers that we build with do not declare.
 #define VNR_LAYER_NEWER_FUNCTIONS(X) \

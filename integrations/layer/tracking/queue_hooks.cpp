@@ -43,8 +43,8 @@ VKAPI_ATTR VkResult VKAPI_CALL queue_submit(VkQueue handle, uint32_t count, cons
     return result;
 }
 
-template <auto kNext, typename... Arguments>
-VKAPI_ATTR VkResult VKAPI_CALL under_queue_lock(VkQueue handle, Arguments... arguments) {
+template <auto kNext, typename Result, typename... Arguments>
+VKAPI_ATTR Result VKAPI_CALL under_queue_lock(VkQueue handle, Arguments... arguments) {
     const Device& device = device_of(handle);
     const std::scoped_lock lock(device.queue(handle).mutex);
     return (device.vk.*kNext)(handle, arguments...);
@@ -80,6 +80,9 @@ Hooks queue_hooks() {
         VNR_HOOK(vkQueueSubmit2, (queue_submit<&DeviceFunctions::vkQueueSubmit2, VkCommandBufferSubmitInfo>)),
         VNR_HOOK(vkQueueWaitIdle, under_queue_lock<&DeviceFunctions::vkQueueWaitIdle>),
         VNR_HOOK(vkQueueBindSparse, under_queue_lock<&DeviceFunctions::vkQueueBindSparse>),
+        VNR_HOOK(vkQueueBeginDebugUtilsLabelEXT, under_queue_lock<&DeviceFunctions::vkQueueBeginDebugUtilsLabelEXT>),
+        VNR_HOOK(vkQueueEndDebugUtilsLabelEXT, under_queue_lock<&DeviceFunctions::vkQueueEndDebugUtilsLabelEXT>),
+        VNR_HOOK(vkQueueInsertDebugUtilsLabelEXT, under_queue_lock<&DeviceFunctions::vkQueueInsertDebugUtilsLabelEXT>),
         VNR_HOOK(vkDeviceWaitIdle, device_wait_idle),
         VNR_HOOK(vkQueuePresentKHR, queue_present),
     };

@@ -170,7 +170,8 @@ private:
         }
     }
 
-    void record_frame(const Slot& slot, const FrameContext& frame) const {
+    // Not inlined, so that scripts/layer-cost can count it.
+    [[gnu::noinline]] void record_frame(const Slot& slot, const FrameContext& frame) const {
         if (!options_.threads) {
             record(slot.stages[0], !options_.replay, [&] {
                 for (size_t stage = 0; stage < slot.stages.size(); ++stage) {

@@ -150,6 +150,7 @@ TEST_F(LayerTest, NeverCropsAGameThatIgnoresTheSurface) {
     const Outcome fixed = play(std::string("--scale 1.5") + kWindow + "3 stubborn");
     expect_picture(fixed);
     EXPECT_THAT(fixed.errors, HasSubstr("takes its size from its window"));
+    expect_picture(play(std::string("--scale 1.5") + kWindow + "12 stubborn deaf"));
     const Outcome grown = play(std::string("--scale 1.5") + kWindow + "6 stubborn grow");
     expect_picture(grown, 192);
     EXPECT_THAT(grown.errors, HasSubstr("takes 96x48 to 192x96"));

@@ -2,6 +2,7 @@
 // usage: vernier_test_window FRAMES [WORD...]
 //   churn    create the swapchain anew for every frame, in turn for each reason that a game has
 //   stubborn draw with a viewport of the window's first size, whatever the surface says
+//   deaf     take no notice of VK_SUBOPTIMAL_KHR
 //   grow     double the window's size after a third of the frames
 //   slow     draw at most 50 frames a second
 //   pq, fp16 ask for such a swapchain
@@ -185,7 +186,7 @@ private:
     }
 
     bool is_usable(VkResult result) {
-        is_stale_ |= result != VK_SUCCESS;
+        is_stale_ |= words_.contains("deaf") ? result < 0 : result != VK_SUCCESS;
         if (result == VK_ERROR_OUT_OF_DATE_KHR) return false;
         check(result, "show a frame");
         return true;

@@ -25,6 +25,7 @@ public:
     }
 
     bool before_draw(CommandBuffer& commands, const Draw& /*draw*/) override {
+        commands.skip_like_draws();
         const std::optional<VkViewport> viewport = shown_ != VK_NULL_HANDLE ? commands.viewport() : std::nullopt;
         if (!viewport) return true;
         const VkExtent2D size{static_cast<uint32_t>(std::lround(viewport->width)),

@@ -2,12 +2,12 @@
 #include "layer/temporal/follower.hpp"
 
 #include <algorithm>
+#include <cstdlib>
 #include <utility>
 
 namespace vernier::layer {
 namespace {
 
-constexpr uint32_t kMostQuadVertices = 6;
 constexpr size_t kMostSearchedPipelines = 8;  // of a command buffer, for the camera
 constexpr float kMostRatio = 3;               // of the depth image to the scene in it
 
@@ -68,7 +68,6 @@ void Follower::before_pass(CommandBuffer& commands) {
     const Target* depth = pass.find(Target::Role::kDepth);
     depth_ = classify(depth);
     noted_targets_ = false;
-    examined_state_ = 0;
     if (progress_.upscaled) return;
     progress_.cleared_scene |= depth_ == Depth::kScene && !pass.inherited && depth->load != VK_ATTACHMENT_LOAD_OP_LOAD;
     if (const auto& rule = profile_.motion.velocity; rule && !rule->binding) {
@@ -123,12 +122,14 @@ void Follower::note_scene_draw(const Command& command, const VkViewport& viewpor
 
 // Most draws have the state of the one before, and with it its jitter.
 bool Follower::before_draw(CommandBuffer& commands, const Draw& draw) {
-    const bool is_quad = draw.vertices - 1 < kMostQuadVertices && draw.instances == 1;
-    if (commands.state_number() == examined_state_ && is_quad == examined_quad_) return true;
-    const bool runs = examine_draw(is_quad);
-    examined_state_ = runs ? commands.state_number() : 0;
-    examined_quad_ = is_quad;
-    return runs;
+    commands.skip_like_draws();
+    return examine_draw(draw.is_quad());
+}
+
+// Of what the stage records, only a dump pushes constants.
+bool Follower::needs_push_constants() const {
+    static const bool may_dump = std::getenv("VERNIER_DUMP_TRIGGER") != nullptr;
+    return may_dump;
 }
 
 bool Follower::examine_draw(bool is_quad) {
@@ -172,7 +173,6 @@ void Follower::before_upload(CommandBuffer& /*commands*/, const Upload& upload) 
 
 // Only now is it known whether a secondary command buffer drew the scene.
 void Follower::before_secondary(CommandBuffer& commands, const std::shared_ptr<Listener>& secondary) {
-    examined_state_ = 0;
     auto* other = static_cast<Follower*>(secondary.get());
     if (other == nullptr || other->director_ != director_) return;
     if (commands.pass() == nullptr) {

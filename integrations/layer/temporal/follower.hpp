@@ -10,6 +10,7 @@ public:
     Follower(std::shared_ptr<Director> director, CommandBuffer& commands);
 
     [[nodiscard]] bool keeps_attachments() const override { return true; }
+    [[nodiscard]] bool needs_push_constants() const override;
     void before_pass(CommandBuffer& commands) override;
     bool before_draw(CommandBuffer& commands, const Draw& draw) override;
     bool before_dispatch(CommandBuffer& commands, const Dispatch& dispatch) override;
@@ -63,9 +64,7 @@ private:
     Progress progress_;
 
     Depth depth_ = Depth::kNone;
-    bool noted_targets_ = false;   // of this pass
-    uint64_t examined_state_ = 0;  // for which the last draw's verdict holds; 0 for none
-    bool examined_quad_ = false;
+    bool noted_targets_ = false;            // of this pass
     std::atomic<uint32_t> executions_ = 0;  // of a secondary command buffer
 };
 

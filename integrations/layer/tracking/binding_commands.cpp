@@ -103,6 +103,7 @@ struct BindingHooks {
 
     static void push_constants(CommandBuffer& commands, PFN_vkCmdPushConstants next, VkPipelineLayout layout,
                                VkShaderStageFlags stages, uint32_t offset, uint32_t size, const void* bytes) {
+        if (!commands.follows_push_constants_) return next(commands.handle, layout, stages, offset, size, bytes);
         const CommandBuffer::PushRange range{layout, stages, offset, size};
         if (commands.push_ranges_.empty() || commands.push_ranges_.back() != range) [[unlikely]]
             add_push_range(commands, range);
@@ -224,19 +225,21 @@ constexpr auto kUnfollowed = [](CommandBuffer& commands, auto next, auto... argu
 
 Hooks binding_command_hooks() {
 #define VNR_UNFOLLOWED(name, ...) VNR_ROUTE(name, kUnfollowed),
-    return {VNR_ROUTE(vkCmdBindPipeline, BindingHooks::bind_pipeline),
-            VNR_ROUTE(vkCmdBindDescriptorSets, BindingHooks::bind_sets),
-            VNR_ROUTE(vkCmdPushDescriptorSet, BindingHooks::push_set),
-            VNR_ROUTE(vkCmdPushDescriptorSetWithTemplate, BindingHooks::push_set_by_template),
-            VNR_ROUTE(vkCmdPushConstants, BindingHooks::push_constants),
-            VNR_ROUTE(vkCmdSetViewport, BindingHooks::set_viewport),
-            VNR_ROUTE(vkCmdSetViewportWithCount, BindingHooks::set_viewport_with_count),
-            VNR_ROUTE(vkCmdSetDepthTestEnable, BindingHooks::set_depth_test),
-            VNR_ROUTE(vkCmdSetDepthWriteEnable, BindingHooks::set_depth_write),
-            VNR_ROUTE(vkCmdSetDepthCompareOp, BindingHooks::set_depth_compare),
-            VNR_ROUTE(vkCmdBeginDebugUtilsLabelEXT, BindingHooks::begin_label),
-            VNR_ROUTE(vkCmdEndDebugUtilsLabelEXT, BindingHooks::end_label),
-            VNR_LAYER_UNFOLLOWED_COMMANDS(VNR_UNFOLLOWED)};
+    return {
+        VNR_ROUTE(vkCmdBindPipeline, BindingHooks::bind_pipeline),
+        VNR_ROUTE(vkCmdBindDescriptorSets, BindingHooks::bind_sets),
+        VNR_ROUTE(vkCmdPushDescriptorSet, BindingHooks::push_set),
+        VNR_ROUTE(vkCmdPushDescriptorSetWithTemplate, BindingHooks::push_set_by_template),
+        VNR_HOOK(vkCmdPushConstants, (Route<&DeviceFunctions::vkCmdPushConstants, BindingHooks::push_constants>::added(
+                                         routes::kPushConstants))),
+        VNR_ROUTE(vkCmdSetViewport, BindingHooks::set_viewport),
+        VNR_ROUTE(vkCmdSetViewportWithCount, BindingHooks::set_viewport_with_count),
+        VNR_ROUTE(vkCmdSetDepthTestEnable, BindingHooks::set_depth_test),
+        VNR_ROUTE(vkCmdSetDepthWriteEnable, BindingHooks::set_depth_write),
+        VNR_ROUTE(vkCmdSetDepthCompareOp, BindingHooks::set_depth_compare),
+        VNR_ROUTE(vkCmdBeginDebugUtilsLabelEXT, BindingHooks::begin_label),
+        VNR_ROUTE(vkCmdEndDebugUtilsLabelEXT, BindingHooks::end_label),
+        VNR_LAYER_UNFOLLOWED_COMMANDS(VNR_UNFOLLOWED)};
 #undef VNR_UNFOLLOWED
 }
 

@@ -51,8 +51,6 @@ public:
     // In before_draw and before_dispatch, that command's. Never null, but empty for a pipeline that was not seen made.
     // The address changes only when the game binds another, so it can key a listener's cache within a recording.
     [[nodiscard]] const Pipeline* pipeline(VkPipelineBindPoint point) const { return points_[point].pipeline; }
-    // Never 0. It changes with the graphics pipeline, the viewport and the depth state.
-    [[nodiscard]] uint64_t state_number() const { return state_number_; }
     [[nodiscard]] DepthState depth_state() const;
     [[nodiscard]] std::optional<VkViewport> viewport() const;  // the game's, if it has exactly one
     [[nodiscard]] std::span<const std::byte> push_constants() const { return {push_bytes_.data(), push_size_}; }
@@ -71,6 +69,10 @@ public:
         shift_ = {x, y};
     }
 
+    // From before_draw: the listener need not hear further draws of this pass for as long as the pipeline, the
+    // viewport, the depth state and Draw::is_quad stay as they are. It still may.
+    void skip_like_draws() { ++skip_votes_; }
+
     // Outside any pass, query and conditional rendering.
     [[nodiscard]] bool can_add_work() const { return !inside_pass_ && !suspended_ && open_scopes_ == 0; }
 
@@ -79,7 +81,7 @@ public:
     // null, or else why this pass cannot be interrupted, having recorded nothing.
     const char* interrupt_pass(const std::function<void()>& add_work);
 
-    // Binds the game's compute pipeline, compute descriptor sets and push constants again.
+    // Binds the game's compute pipeline, compute descriptor sets and, if they are followed, push constants again.
     void restore_bindings();
 
 private:
@@ -132,7 +134,7 @@ private:
     void note_layout(const ImageView& view, VkImageLayout layout);
 
     bool followed_ = false;
-    bool keeps_attachments_ = false;
+    bool keeps_attachments_ = false, follows_push_constants_ = false;
     std::vector<std::shared_ptr<Listener>> listeners_;  // by observer; may be null
     std::vector<Listener*> hearing_;
 
@@ -147,7 +149,9 @@ private:
     uint64_t bind_count_ = 0;
     std::vector<std::shared_ptr<const Pipeline>> pipelines_;  // keeps their addresses apart
     std::array<KnownPipeline, 64> known_pipelines_;           // by a hash of the handle
-    uint64_t state_number_ = 1;
+    uint64_t state_number_ = 1;  // counts changes of the pass, graphics pipeline, viewport and depth state
+    uint64_t skipped_kind_ = 0;  // of draws that no listener needs to hear
+    size_t skip_votes_ = 0;
     DepthState dynamic_depth_;
     std::array<std::byte, kMaxPushBytes> push_bytes_{};
     uint32_t push_size_ = 0;

@@ -17,6 +17,9 @@ struct Queue;
 struct Draw {
     uint32_t vertices = 0;  // or indices; 0 if the GPU decides
     uint32_t instances = 1;
+
+    // As a full-screen pass or a sprite is.
+    [[nodiscard]] bool is_quad() const { return vertices - 1 < 6 && instances == 1; }
 };
 
 struct Dispatch {
@@ -50,6 +53,8 @@ public:
 
     // Whether passes should store the attachments that the game discards. Asked once.
     [[nodiscard]] virtual bool keeps_attachments() const { return false; }
+    // Whether it reads push constants, or adds work that overwrites them. Asked once.
+    [[nodiscard]] virtual bool needs_push_constants() const { return false; }
 
     // Each subpass is a pass. CommandBuffer::pass is valid in both calls. They come before the game's command to begin
     // and after its command to end, so CommandBuffer::can_add_work holds except between subpasses. A secondary command

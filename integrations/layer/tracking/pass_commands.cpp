@@ -43,6 +43,7 @@ struct PassHooks {
 
     static void announce_pass(CommandBuffer& commands) {
         commands.has_pass_ = true;
+        ++commands.state_number_;
         Recording::tell_all(commands, [&](Listener& listener) { listener.before_pass(commands); });
         commands.inside_pass_ = true;
     }

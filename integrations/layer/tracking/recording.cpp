@@ -9,12 +9,12 @@ namespace {
 
 struct RouteTable {
     std::mutex mutex;
-    std::vector<routes::Switch> switches;
-    uint32_t holds = 0;
+    std::array<std::vector<routes::Switch>, routes::kGroupCount> switches;
+    std::array<uint32_t, routes::kGroupCount> holds{};
 
-    void apply() const {
-        const auto direct_to = holds == 0 ? devices().all() : std::vector<std::shared_ptr<Device>>{};
-        for (const routes::Switch change : switches) change(direct_to);
+    void apply(routes::Group group) const {
+        const auto direct_to = holds[group] == 0 ? devices().all() : std::vector<std::shared_ptr<Device>>{};
+        for (const routes::Switch change : switches[group]) change(direct_to);
     }
 };
 
@@ -147,24 +147,24 @@ VKAPI_ATTR void VKAPI_CALL execute_commands(VkCommandBuffer handle, uint32_t cou
 
 }  // namespace
 
-void routes::add(Switch change) {
+void routes::add(Group group, Switch change) {
     const std::scoped_lock lock(route_table().mutex);
-    route_table().switches.push_back(change);
+    route_table().switches[group].push_back(change);
 }
 
-void routes::hold() {
+void routes::hold(Group group) {
     const std::scoped_lock lock(route_table().mutex);
-    if (route_table().holds++ == 0) route_table().apply();
+    if (route_table().holds[group]++ == 0) route_table().apply(group);
 }
 
-void routes::release() {
+void routes::release(Group group) {
     const std::scoped_lock lock(route_table().mutex);
-    if (--route_table().holds == 0) route_table().apply();
+    if (--route_table().holds[group] == 0) route_table().apply(group);
 }
 
 void routes::devices_changed() {
     const std::scoped_lock lock(route_table().mutex);
-    route_table().apply();
+    for (const Group group : {kCommands, kPushConstants}) route_table().apply(group);
 }
 
 CommandBuffer& Recording::look_up(VkCommandBuffer handle) {
@@ -180,11 +180,13 @@ void Recording::begin(CommandBuffer& commands, const VkCommandBufferBeginInfo& i
         if (!listener) continue;
         commands.hearing_.push_back(listener.get());
         commands.keeps_attachments_ |= listener->keeps_attachments();
+        commands.follows_push_constants_ |= listener->needs_push_constants();
     }
     // With a profile, fixed viewports are the layer's to set.
     if (commands.hearing_.empty() && !commands.device->has_profile) return;
     commands.followed_ = true;
-    routes::hold();
+    routes::hold(routes::kCommands);
+    if (commands.follows_push_constants_) routes::hold(routes::kPushConstants);
     forget_bindings(commands);
     commands.known_pipelines_ = {};
     if (commands.secondary && (info.flags & VK_COMMAND_BUFFER_USAGE_RENDER_PASS_CONTINUE_BIT) != 0)
@@ -192,7 +194,8 @@ void Recording::begin(CommandBuffer& commands, const VkCommandBufferBeginInfo& i
 }
 
 void Recording::end(CommandBuffer& commands) {
-    if (std::exchange(commands.followed_, false)) routes::release();
+    if (std::exchange(commands.followed_, false)) routes::release(routes::kCommands);
+    if (std::exchange(commands.follows_push_constants_, false)) routes::release(routes::kPushConstants);
 }
 
 void Recording::drop(CommandBuffer& commands) {
@@ -214,6 +217,7 @@ void Recording::forget_bindings(CommandBuffer& commands) {
         point.pipeline = &none;
         for (CommandBuffer::BoundSet& set : point.sets) set.order = 0;
     }
+    ++commands.state_number_;
     commands.dynamic_depth_ = {};
     commands.push_size_ = 0;
     commands.push_ranges_.clear();
@@ -256,6 +260,7 @@ void Recording::lose_track(CommandBuffer& commands, const char* cause) {
     log_once(std::string("command buffers that use ") + cause + " pass through untouched");
     commands.hearing_.clear();
     commands.shift_viewport(0, 0);
+    ++commands.state_number_;
 }
 
 void Recording::release_all(Device& device) {

@@ -66,12 +66,15 @@ private:
 // A game calls a route for each command. While no recording is followed, that is one jump to the driver's function.
 namespace routes {
 
-using Switch = void (*)(std::span<const std::shared_ptr<Device>> direct_to);
-void add(Switch change);
+// Push constants come with every draw, and few listeners need them.
+enum Group : uint8_t { kCommands, kPushConstants, kGroupCount };
 
-// Commands pass through the hooks from the first hold to the last release.
-void hold();
-void release();
+using Switch = void (*)(std::span<const std::shared_ptr<Device>> direct_to);
+void add(Group group, Switch change);
+
+// A group's commands pass through the hooks from the first hold to the last release.
+void hold(Group group);
+void release(Group group);
 void devices_changed();
 
 }  // namespace routes
@@ -85,8 +88,8 @@ struct Route<kNext, kHook> {
         target.load(std::memory_order_relaxed)(handle, arguments...);
     }
 
-    static auto added() {
-        routes::add(change);
+    static auto added(routes::Group group = routes::kCommands) {
+        routes::add(group, change);
         return enter;
     }
 

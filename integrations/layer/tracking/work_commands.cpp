@@ -24,11 +24,23 @@ struct WorkHooks {
         }
     }
 
-    static bool may_draw(CommandBuffer& commands, const Draw& draw) {
+    static uint64_t kind_of(const CommandBuffer& commands, Draw draw) {
+        return 2 * commands.state_number_ + (draw.is_quad() ? 1 : 0);
+    }
+
+    [[gnu::noinline]] static bool announce_draw(CommandBuffer& commands, Draw draw) {
+        commands.skip_votes_ = commands.skipped_kind_ = 0;
         if (!Recording::ask_all(commands, [&](Listener& listener) { return listener.before_draw(commands, draw); }))
             return false;
         if (commands.viewport_stale_) settle_viewport(commands);
+        if (commands.skip_votes_ == commands.hearing_.size()) commands.skipped_kind_ = kind_of(commands, draw);
         return true;
+    }
+
+    static bool may_draw(CommandBuffer& commands, Draw draw) {
+        if (commands.skipped_kind_ == kind_of(commands, draw)) [[likely]]
+            return true;
+        return announce_draw(commands, draw);
     }
 
     static constexpr auto kDraw = [](CommandBuffer& commands, auto next, uint32_t vertices, uint32_t instances,

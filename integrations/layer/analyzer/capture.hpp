@@ -39,7 +39,7 @@ struct ConstantBlock {
     std::vector<std::byte> bytes;  // the first; empty if they could not be read
 };
 
-// A dispatch, or a run of draws with one pipeline and depth state. What is bound is what the first had.
+// A dispatch, or a run of draws with one pipeline, depth and blend state. What is bound is what the first had.
 struct Step {
     uint64_t vertex_hash = 0, fragment_hash = 0, compute_hash = 0;
     uint32_t draws = 0;

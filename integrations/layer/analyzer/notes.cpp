@@ -137,10 +137,11 @@ bool Notes::before_draw(CommandBuffer& commands, const Draw& draw) {
     NotedPass& noted = passes_.back();
     const Pipeline* pipeline = commands.pipeline(VK_PIPELINE_BIND_POINT_GRAPHICS);
     const DepthState depth = commands.depth_state();
-    if (++draws_ <= kSeparateDraws || pipeline != last_pipeline_ || depth != noted.pass.steps.back().depth) {
+    if (++draws_ <= kSeparateDraws || pipeline != last_pipeline_ || depth != noted.pass.steps.back().depth ||
+        commands.blends() != noted.pass.steps.back().blends) {
         Step& step = add_step(noted, commands, VK_PIPELINE_BIND_POINT_GRAPHICS);
         step.depth = depth;
-        step.blends = pipeline->blends;
+        step.blends = commands.blends();
         step.viewport = commands.viewport();
         last_pipeline_ = pipeline;
     }

@@ -165,6 +165,14 @@ VkResult Swapchain::judged(VkResult result) const {
     return result < 0 || verdict_ == VK_SUCCESS ? result : verdict_.load();
 }
 
+// A game that keeps its size has no cause to replace its swapchain, and not every driver gives it one.
+void Swapchain::follow_window() {
+    if (settings().scale == 1 || !policy_of(surface_).program_size) return;
+    VkSurfaceCapabilitiesKHR surface{};
+    device_.instance->vk.vkGetPhysicalDeviceSurfaceCapabilitiesKHR(device_.physical, surface_, &surface);
+    if (has_own_size(surface) && surface.currentExtent != window_size_) verdict_ = VK_ERROR_OUT_OF_DATE_KHR;
+}
+
 void Swapchain::give_up() {
     set_policy(surface_, {.failed = true});
     verdict_ = VK_ERROR_OUT_OF_DATE_KHR;

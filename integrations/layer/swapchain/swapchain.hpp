@@ -31,6 +31,7 @@ public:
 
     // The driver's result, made worse if the game should create the swapchain again.
     [[nodiscard]] VkResult judged(VkResult result) const;
+    void follow_window();  // before an image is acquired
     // After a failure. The game's next swapchain is left alone.
     void give_up();
 

@@ -89,6 +89,7 @@ VKAPI_ATTR VkResult VKAPI_CALL get_swapchain_images(VkDevice handle, VkSwapchain
 template <typename Below>
 VkResult acquire(const Device& device, const VkAcquireNextImageInfoKHR& info, uint32_t* index, const Below& below) {
     const auto swapchain = device.swapchains->all.find(info.swapchain);
+    if (swapchain) swapchain->follow_window();
     if (swapchain && swapchain->judged(VK_SUCCESS) < 0) return swapchain->judged(VK_SUCCESS);
     Generator* generator = swapchain ? swapchain->generator() : nullptr;
     return generator != nullptr ? generator->acquire(info.timeout, info.semaphore, info.fence, *index) : below();

@@ -47,7 +47,7 @@ bool Command::has_state_of(const Anchor& anchor) const {
     const bool writes = depth.test && depth.write;
     return (!anchor.shader || anchor.shader == pipeline.vertex_hash || anchor.shader == pipeline.fragment_hash) &&
            anchor.depth_test.value_or(depth.test) == depth.test && anchor.depth_write.value_or(writes) == writes &&
-           anchor.blend.value_or(pipeline.blends) == pipeline.blends;
+           anchor.blend.value_or(commands.blends()) == commands.blends();
 }
 
 bool Command::is(const Anchor& anchor) const {

@@ -157,6 +157,13 @@ struct BindingHooks {
         next(commands.handle, compare);
     }
 
+    static void set_blending(CommandBuffer& commands, PFN_vkCmdSetColorBlendEnableEXT next, uint32_t first,
+                             uint32_t count, const VkBool32* on) {
+        if (first == 0) commands.dynamic_blends_ = count > 0 && *on != 0;
+        ++commands.state_number_;
+        next(commands.handle, first, count, on);
+    }
+
     static void begin_label(CommandBuffer& commands, PFN_vkCmdBeginDebugUtilsLabelEXT next,
                             const VkDebugUtilsLabelEXT* label) {
         commands.labels_.emplace_back(label->pLabelName != nullptr ? label->pLabelName : "");
@@ -174,6 +181,11 @@ DepthState CommandBuffer::depth_state() const {
     const bool test = bound.dynamic_depth_test ? dynamic_depth_.test : bound.depth.test;
     return {test, test && (bound.dynamic_depth_write ? dynamic_depth_.write : bound.depth.write),
             bound.dynamic_depth_compare ? dynamic_depth_.compare : bound.depth.compare};
+}
+
+bool CommandBuffer::blends() const {
+    const Pipeline& bound = *pipeline(VK_PIPELINE_BIND_POINT_GRAPHICS);
+    return bound.dynamic_blending ? dynamic_blends_ : bound.blends;
 }
 
 std::optional<VkViewport> CommandBuffer::viewport() const {
@@ -237,6 +249,7 @@ Hooks binding_command_hooks() {
         VNR_ROUTE(vkCmdSetDepthTestEnable, BindingHooks::set_depth_test),
         VNR_ROUTE(vkCmdSetDepthWriteEnable, BindingHooks::set_depth_write),
         VNR_ROUTE(vkCmdSetDepthCompareOp, BindingHooks::set_depth_compare),
+        VNR_ROUTE(vkCmdSetColorBlendEnableEXT, BindingHooks::set_blending),
         VNR_ROUTE(vkCmdBeginDebugUtilsLabelEXT, BindingHooks::begin_label),
         VNR_ROUTE(vkCmdEndDebugUtilsLabelEXT, BindingHooks::end_label),
         VNR_LAYER_UNFOLLOWED_COMMANDS(VNR_UNFOLLOWED)};

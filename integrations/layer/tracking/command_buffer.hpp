@@ -52,6 +52,7 @@ public:
     // The address changes only when the game binds another, so it can key a listener's cache within a recording.
     [[nodiscard]] const Pipeline* pipeline(VkPipelineBindPoint point) const { return points_[point].pipeline; }
     [[nodiscard]] DepthState depth_state() const;
+    [[nodiscard]] bool blends() const;  // into any target, or into the first if that is dynamic state
     [[nodiscard]] std::optional<VkViewport> viewport() const;  // the game's, if it has exactly one
     [[nodiscard]] std::span<const std::byte> push_constants() const { return {push_bytes_.data(), push_size_}; }
 
@@ -70,7 +71,7 @@ public:
     }
 
     // From before_draw: the listener need not hear further draws of this pass for as long as the pipeline, the
-    // viewport, the depth state and Draw::is_quad stay as they are. It still may.
+    // viewport, the depth and blend state and Draw::is_quad stay as they are. It still may.
     void skip_like_draws() { ++skip_votes_; }
 
     // Outside any pass, query and conditional rendering.
@@ -149,10 +150,11 @@ private:
     uint64_t bind_count_ = 0;
     std::vector<std::shared_ptr<const Pipeline>> pipelines_;  // keeps their addresses apart
     std::array<KnownPipeline, 64> known_pipelines_;           // by a hash of the handle
-    uint64_t state_number_ = 1;  // counts changes of the pass, graphics pipeline, viewport and depth state
+    uint64_t state_number_ = 1;  // counts changes of the pass and of what skip_like_draws names
     uint64_t skipped_kind_ = 0;  // of draws that no listener needs to hear
     size_t skip_votes_ = 0;
     DepthState dynamic_depth_;
+    bool dynamic_blends_ = false;
     std::array<std::byte, kMaxPushBytes> push_bytes_{};
     uint32_t push_size_ = 0;
     std::vector<PushRange> push_ranges_;

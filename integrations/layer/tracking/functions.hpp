@@ -38,7 +38,7 @@
     X(vkCmdBeginRenderPass) X(vkCmdBeginRenderPass2) X(vkCmdNextSubpass) X(vkCmdNextSubpass2) \
     X(vkCmdEndRenderPass) X(vkCmdEndRenderPass2) X(vkCmdBeginRendering) X(vkCmdEndRendering) \
     X(vkCmdBindPipeline) X(vkCmdBindDescriptorSets) X(vkCmdPushConstants) \
-    X(vkCmdSetViewport) X(vkCmdSetViewportWithCount) X(vkCmdSetScissor) \
+    X(vkCmdSetViewport) X(vkCmdSetViewportWithCount) X(vkCmdSetScissor) X(vkCmdSetColorBlendEnableEXT) \
     X(vkCmdSetDepthTestEnable) X(vkCmdSetDepthWriteEnable) X(vkCmdSetDepthCompareOp) \
     X(vkCmdDraw) X(vkCmdDrawIndexed) X(vkCmdDrawIndirect) X(vkCmdDrawIndexedIndirect) X(vkCmdDrawIndirectCount) \
     X(vkCmdDrawIndexedIndirectCount) X(vkCmdDrawIndirectByteCountEXT) X(vkCmdDrawMultiEXT) X(vkCmdDrawMultiIndexedEXT) \

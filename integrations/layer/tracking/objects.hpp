@@ -89,8 +89,8 @@ struct Pipeline {
     std::vector<Slot> slots;                                        // that its shaders use, sorted
     bool has_push_constants = false;
     bool has_vertex_input = false, vertex_reads_constants = false;
-    bool blends = false;  // into any target; false if that is dynamic state
-    DepthState depth;     // CommandBuffer::depth_state adds the dynamic parts
+    bool blends = false, dynamic_blending = false;  // CommandBuffer::blends has the outcome
+    DepthState depth;                               // CommandBuffer::depth_state adds the dynamic parts
     bool dynamic_depth_test = false, dynamic_depth_write = false, dynamic_depth_compare = false;
     std::optional<VkViewport> fixed_viewport;
     // Which command sets it, as the driver sees the pipeline. With a profile, a fixed one is made kDynamic.

@@ -85,6 +85,7 @@ void add_library(const Pipeline& library, Pipeline& pipeline) {
     pipeline.has_vertex_input |= library.has_vertex_input;
     pipeline.vertex_reads_constants |= library.vertex_reads_constants;
     pipeline.blends |= library.blends;
+    pipeline.dynamic_blending |= library.dynamic_blending;
     pipeline.depth.test |= library.depth.test;
     pipeline.depth.write |= library.depth.write;
     if (library.depth.compare != VK_COMPARE_OP_ALWAYS) pipeline.depth.compare = library.depth.compare;
@@ -193,7 +194,8 @@ private:
     }
 
     void read_blending(const VkPipelineColorBlendStateCreateInfo* state) {
-        if (is_dynamic(VK_DYNAMIC_STATE_COLOR_BLEND_ENABLE_EXT) || state == nullptr) return;
+        pipeline->dynamic_blending = is_dynamic(VK_DYNAMIC_STATE_COLOR_BLEND_ENABLE_EXT);
+        if (pipeline->dynamic_blending || state == nullptr) return;
         for (const auto& attachment : std::span(state->pAttachments, state->attachmentCount))
             pipeline->blends |= attachment.blendEnable != 0;
     }

@@ -10,6 +10,10 @@
 #include <stdexcept>
 #include <thread>
 
+#if __has_include(<valgrind/callgrind.h>)
+#include <valgrind/callgrind.h>
+#endif
+
 namespace test_game {
 namespace {
 
@@ -21,6 +25,14 @@ double thread_milliseconds() {
     timespec time{};
     clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
     return 1e3 * static_cast<double>(time.tv_sec) + 1e-6 * static_cast<double>(time.tv_nsec);
+}
+
+// For scripts/layer-cost: callgrind counts this thread's instructions from one call to the next.
+void toggle_counting() {
+#ifdef CALLGRIND_TOGGLE_COLLECT
+    CALLGRIND_START_INSTRUMENTATION;
+    CALLGRIND_TOGGLE_COLLECT;
+#endif
 }
 
 class Game {
@@ -170,8 +182,7 @@ private:
         }
     }
 
-    // Not inlined, so that scripts/layer-cost can count it.
-    [[gnu::noinline]] void record_frame(const Slot& slot, const FrameContext& frame) const {
+    void record_frame(const Slot& slot, const FrameContext& frame) const {
         if (!options_.threads) {
             record(slot.stages[0], !options_.replay, [&] {
                 for (size_t stage = 0; stage < slot.stages.size(); ++stage) {
@@ -196,7 +207,10 @@ private:
         const uint32_t offset = frame % kSlots * kSlotBytes;
         if (!options_.replay || !slot.recorded) {
             const double start = thread_milliseconds();
+            const bool is_counted = frame + 1 == options_.frames;
+            if (is_counted) toggle_counting();
             record_frame(slot, {scene, offset, slot.secondary, frame == options_.pause});
+            if (is_counted) toggle_counting();
             const double took = thread_milliseconds() - start;
             quickest_recording_ =
                 frame + 4 < options_.frames ? quickest_recording_ : std::min(quickest_recording_, took);

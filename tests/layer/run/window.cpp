@@ -64,7 +64,8 @@ public:
     void run(uint32_t frames) {
         for (uint32_t frame = 0; frame < frames; ++frame) {
             if (words_.contains("churn") && frame + 1 < frames) churn(frame);
-            if (words_.contains("grow") && frame == frames / 3) resize({2 * size_.width, 2 * size_.height}, true);
+            if (words_.contains("grow") && frame == frames / 3)
+                resize({2 * size_.width, 2 * size_.height}, !words_.contains("stubborn"));
             if (words_.contains("slow")) std::this_thread::sleep_for(std::chrono::milliseconds(20));
             while (!draw_frame()) {
             }

@@ -220,14 +220,15 @@ VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL get_device_function(VkDevice handle, co
 }  // namespace
 }  // namespace vernier::layer
 
-// NOLINTNEXTLINE(readability-identifier-naming, readability-inconsistent-declaration-parameter-name): the loader's.
+// NOLINTBEGIN(readability-identifier-naming): the loader's names.
 [[gnu::visibility("default")]] VKAPI_ATTR VkResult VKAPI_CALL
-vkNegotiateLoaderLayerInterfaceVersion(VkNegotiateLayerInterface* agreed) {
+vkNegotiateLoaderLayerInterfaceVersion(VkNegotiateLayerInterface* pVersionStruct) {
     constexpr uint32_t kInterfaceVersion = 2;
-    if (agreed->loaderLayerInterfaceVersion < kInterfaceVersion) return VK_ERROR_INITIALIZATION_FAILED;
-    agreed->loaderLayerInterfaceVersion = kInterfaceVersion;
-    agreed->pfnGetInstanceProcAddr = vernier::layer::get_instance_function;
-    agreed->pfnGetDeviceProcAddr = vernier::layer::get_device_function;
-    agreed->pfnGetPhysicalDeviceProcAddr = nullptr;
+    if (pVersionStruct->loaderLayerInterfaceVersion < kInterfaceVersion) return VK_ERROR_INITIALIZATION_FAILED;
+    pVersionStruct->loaderLayerInterfaceVersion = kInterfaceVersion;
+    pVersionStruct->pfnGetInstanceProcAddr = vernier::layer::get_instance_function;
+    pVersionStruct->pfnGetDeviceProcAddr = vernier::layer::get_device_function;
+    pVersionStruct->pfnGetPhysicalDeviceProcAddr = nullptr;
     return VK_SUCCESS;
 }
+// NOLINTEND(readability-identifier-naming)

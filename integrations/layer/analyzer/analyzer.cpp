@@ -156,6 +156,7 @@ private:
             stuck_.push_back(std::move(frame));
             first_frame_.reset();
             capture_.reset();
+            return;
         }
         if (!is_collecting()) return;
         if (capture_) {

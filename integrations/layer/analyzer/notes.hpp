@@ -40,7 +40,6 @@ public:
     explicit Notes(bool photographs) : photographs_(photographs) {}
 
     [[nodiscard]] bool keeps_attachments() const override { return photographs_; }
-    [[nodiscard]] bool needs_push_constants() const override { return true; }
     void before_pass(CommandBuffer& commands) override;
     void after_pass(CommandBuffer& commands) override;
     bool before_draw(CommandBuffer& commands, const Draw& draw) override;

@@ -78,33 +78,36 @@ VkResult Swapchain::create(const VkSwapchainCreateInfoKHR& asked, const VkAlloca
         log_once(std::string("no frames are generated for a swapchain: ") + cause);
         generates = false;
     }
-    VkSwapchainCreateInfoKHR info = asked;
-    if (may_work && (enlarges || generates)) {
-        info.imageExtent = window_size_;
-        info.imageUsage = kRealUsage;
-        if (generates) info.presentMode = VK_PRESENT_MODE_FIFO_KHR;
-        const VkResult result = create_real(info, allocator);
-        if (result != VK_SUCCESS) return result;
-        const auto create_rest = [&] {
-            create_stand_ins(asked);
-            if (!generates) return;
-            const Generator::Desc desc{handle_, format_, window_size_, static_cast<uint32_t>(game_images_.size())};
-            generator_ = std::make_unique<Generator>(device_, desc);
-            if (enlarges)
-                enlarged_.emplace(device_, format_, window_size_, kRealUsage | VK_IMAGE_USAGE_TRANSFER_SRC_BIT);
-        };
-        if (attempt("make a swapchain's images", create_rest)) return result;
-        release();
-        device_.vk.vkDestroySwapchainKHR(device_.handle, handle_, allocator);
-        return VK_ERROR_OUT_OF_DEVICE_MEMORY;
-    }
+    if (may_work && (enlarges || generates)) return create_with_stand_ins(asked, allocator, enlarges, generates);
 
+    VkSwapchainCreateInfoKHR info = asked;
     if (obstacle == nullptr) info.imageUsage |= usable(wanted_usage(device_), format_) & surface.supportedUsageFlags;
     const VkResult result = create_real(info, allocator);
     game_images_ = real_images_;
     for (VkImage image : game_images_)
         add_image(device_, image, describe_image(format_, game_size_, info.imageUsage), asked.imageUsage, true);
     return result;
+}
+
+VkResult Swapchain::create_with_stand_ins(const VkSwapchainCreateInfoKHR& asked, const VkAllocationCallbacks* allocator,
+                                          bool enlarges, bool generates) {
+    VkSwapchainCreateInfoKHR info = asked;
+    info.imageExtent = window_size_;
+    info.imageUsage = kRealUsage;
+    if (generates) info.presentMode = VK_PRESENT_MODE_FIFO_KHR;
+    const VkResult result = create_real(info, allocator);
+    if (result != VK_SUCCESS) return result;
+    const auto create_rest = [&] {
+        create_stand_ins(asked);
+        if (!generates) return;
+        const Generator::Desc desc{handle_, format_, window_size_, static_cast<uint32_t>(game_images_.size())};
+        generator_ = std::make_unique<Generator>(device_, desc);
+        if (enlarges) enlarged_.emplace(device_, format_, window_size_, kRealUsage | VK_IMAGE_USAGE_TRANSFER_SRC_BIT);
+    };
+    if (attempt("make a swapchain's images", create_rest)) return result;
+    release();
+    device_.vk.vkDestroySwapchainKHR(device_.handle, handle_, allocator);
+    return VK_ERROR_OUT_OF_DEVICE_MEMORY;
 }
 
 VkResult Swapchain::create_real(const VkSwapchainCreateInfoKHR& info, const VkAllocationCallbacks* allocator) {

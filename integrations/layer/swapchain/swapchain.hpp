@@ -44,6 +44,8 @@ private:
     [[nodiscard]] const char* find_obstacle(const VkSwapchainCreateInfoKHR& asked,
                                             const VkSurfaceCapabilitiesKHR& surface) const;
     void choose_policy(const VkSwapchainCreateInfoKHR& asked, const char* obstacle);
+    VkResult create_with_stand_ins(const VkSwapchainCreateInfoKHR& asked, const VkAllocationCallbacks* allocator,
+                                   bool enlarges, bool generates);
     VkResult create_real(const VkSwapchainCreateInfoKHR& info, const VkAllocationCallbacks* allocator);
     void create_stand_ins(const VkSwapchainCreateInfoKHR& asked);
     [[nodiscard]] VkImageUsageFlags usable(VkImageUsageFlags wanted, VkFormat format) const;

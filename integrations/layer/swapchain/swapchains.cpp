@@ -108,6 +108,13 @@ VKAPI_ATTR VkResult VKAPI_CALL acquire_image2(VkDevice handle, const VkAcquireNe
     return acquire(device, *info, index, [&] { return device.vk.vkAcquireNextImage2KHR(handle, info, index); });
 }
 
+VKAPI_ATTR void VKAPI_CALL destroy_semaphore(VkDevice handle, VkSemaphore semaphore,
+                                             const VkAllocationCallbacks* allocator) {
+    const Device& device = device_of(handle);
+    device.swapchains->finish_with(semaphore);
+    device.vk.vkDestroySemaphore(handle, semaphore, allocator);
+}
+
 VKAPI_ATTR void VKAPI_CALL set_hdr_metadata(VkDevice handle, uint32_t count, const VkSwapchainKHR* swapchains,
                                             const VkHdrMetadataEXT* metadata) {
     const Device& device = device_of(handle);
@@ -147,6 +154,8 @@ VkResult Swapchains::present(Queue& queue, const VkPresentInfoKHR& given) {
         swapchain->give_up();
         own_result = VK_ERROR_OUT_OF_DATE_KHR;
     }
+    if (own_result || finished != VK_NULL_HANDLE)
+        attempt("follow a present", [&] { note_loan(queue, {given.pWaitSemaphores, given.waitSemaphoreCount}); });
     if (!own_result) return present_below(queue, given, waits, presented);
     if (given.pResults != nullptr) std::fill_n(given.pResults, given.swapchainCount, *own_result);
     return *own_result;
@@ -168,6 +177,24 @@ VkResult Swapchains::present_below(Queue& queue, VkPresentInfoKHR info, std::spa
     return result;
 }
 
+void Swapchains::note_loan(Queue& queue, std::span<const VkSemaphore> semaphores) {
+    const std::scoped_lock lock(loans_mutex_, queue.mutex);
+    loans_.remove_if([&](const Loan& loan) {
+        return device_.vk.vkGetFenceStatus(device_.handle, loan.returned.handle) != VK_NOT_READY;
+    });
+    Loan& loan = loans_.emplace_back(device_);
+    check(device_.vk.vkQueueSubmit(queue.handle, 0, nullptr, loan.returned.handle), "submit a fence");
+    loan.semaphores.assign(semaphores.begin(), semaphores.end());
+}
+
+void Swapchains::finish_with(VkSemaphore semaphore) {
+    const std::scoped_lock lock(loans_mutex_);
+    for (const Loan& loan : loans_) {
+        if (std::ranges::count(loan.semaphores, semaphore) != 0)
+            device_.vk.vkWaitForFences(device_.handle, 1, &loan.returned.handle, VK_TRUE, UINT64_MAX);
+    }
+}
+
 void Swapchains::yield() const {
     if (settings().frame_multiplier == 1) return;
     for (const auto& swapchain : all.all()) {
@@ -185,7 +212,8 @@ Hooks swapchain_hooks() {
     return {
         VNR_HOOK(vkCreateSwapchainKHR, create_swapchain),        VNR_HOOK(vkDestroySwapchainKHR, destroy_swapchain),
         VNR_HOOK(vkGetSwapchainImagesKHR, get_swapchain_images), VNR_HOOK(vkAcquireNextImageKHR, acquire_image),
-        VNR_HOOK(vkAcquireNextImage2KHR, acquire_image2),        VNR_HOOK(vkSetHdrMetadataEXT, set_hdr_metadata),
+        VNR_HOOK(vkAcquireNextImage2KHR, acquire_image2),        VNR_HOOK(vkDestroySemaphore, destroy_semaphore),
+        VNR_HOOK(vkSetHdrMetadataEXT, set_hdr_metadata),
     };
 }
 

@@ -2,7 +2,6 @@
 #include "layer/temporal/follower.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 #include <utility>
 
 namespace vernier::layer {
@@ -124,12 +123,6 @@ void Follower::note_scene_draw(const Command& command, const VkViewport& viewpor
 bool Follower::before_draw(CommandBuffer& commands, const Draw& draw) {
     commands.skip_like_draws();
     return examine_draw(draw.is_quad());
-}
-
-// Of what the stage records, only a dump pushes constants.
-bool Follower::needs_push_constants() const {
-    static const bool may_dump = std::getenv("VERNIER_DUMP_TRIGGER") != nullptr;
-    return may_dump;
 }
 
 bool Follower::examine_draw(bool is_quad) {

@@ -10,7 +10,6 @@ public:
     Follower(std::shared_ptr<Director> director, CommandBuffer& commands);
 
     [[nodiscard]] bool keeps_attachments() const override { return true; }
-    [[nodiscard]] bool needs_push_constants() const override;
     void before_pass(CommandBuffer& commands) override;
     bool before_draw(CommandBuffer& commands, const Draw& draw) override;
     bool before_dispatch(CommandBuffer& commands, const Dispatch& dispatch) override;

@@ -103,21 +103,29 @@ struct BindingHooks {
 
     static void push_constants(CommandBuffer& commands, PFN_vkCmdPushConstants next, VkPipelineLayout layout,
                                VkShaderStageFlags stages, uint32_t offset, uint32_t size, const void* bytes) {
-        if (!commands.follows_push_constants_) return next(commands.handle, layout, stages, offset, size, bytes);
-        const CommandBuffer::PushRange range{layout, stages, offset, size};
-        if (commands.push_ranges_.empty() || commands.push_ranges_.back() != range) [[unlikely]]
-            add_push_range(commands, range);
-        if (offset + size <= CommandBuffer::kMaxPushBytes) std::memcpy(&commands.push_bytes_[offset], bytes, size);
+        // In this order, little has to be kept across the calls.
+        const bool is_as_before =
+            !commands.push_ranges_.empty() &&
+            commands.push_ranges_.back() == CommandBuffer::PushRange{layout, stages, offset, size};
+        if (!is_as_before) [[unlikely]]
+            return push_other_range(commands, layout, stages, offset, size, bytes);
+        std::byte* kept = &commands.push_bytes_[offset];
         next(commands.handle, layout, stages, offset, size, bytes);
+        std::memcpy(kept, bytes, size);
     }
 
-    static void add_push_range(CommandBuffer& commands, const CommandBuffer::PushRange& range) {
+    [[gnu::noinline]] static void push_other_range(CommandBuffer& commands, VkPipelineLayout layout,
+                                                   VkShaderStageFlags stages, uint32_t offset, uint32_t size,
+                                                   const void* bytes) {
+        commands.vk->vkCmdPushConstants(commands.handle, layout, stages, offset, size, bytes);
+        const CommandBuffer::PushRange range{layout, stages, offset, size};
         if (range.offset + range.size > CommandBuffer::kMaxPushBytes)
             return Recording::lose_track(commands, "over 256 bytes of push constants");
         std::erase_if(commands.push_ranges_, [&](const CommandBuffer::PushRange& earlier) {
             return earlier.stages == range.stages && earlier.offset == range.offset && earlier.size == range.size;
         });
         commands.push_ranges_.push_back(range);
+        std::memcpy(&commands.push_bytes_[offset], bytes, size);
         commands.push_size_ = std::max(commands.push_size_, range.offset + range.size);
     }
 
@@ -237,22 +245,20 @@ constexpr auto kUnfollowed = [](CommandBuffer& commands, auto next, auto... argu
 
 Hooks binding_command_hooks() {
 #define VNR_UNFOLLOWED(name, ...) VNR_ROUTE(name, kUnfollowed),
-    return {
-        VNR_ROUTE(vkCmdBindPipeline, BindingHooks::bind_pipeline),
-        VNR_ROUTE(vkCmdBindDescriptorSets, BindingHooks::bind_sets),
-        VNR_ROUTE(vkCmdPushDescriptorSet, BindingHooks::push_set),
-        VNR_ROUTE(vkCmdPushDescriptorSetWithTemplate, BindingHooks::push_set_by_template),
-        VNR_HOOK(vkCmdPushConstants, (Route<&DeviceFunctions::vkCmdPushConstants, BindingHooks::push_constants>::added(
-                                         routes::kPushConstants))),
-        VNR_ROUTE(vkCmdSetViewport, BindingHooks::set_viewport),
-        VNR_ROUTE(vkCmdSetViewportWithCount, BindingHooks::set_viewport_with_count),
-        VNR_ROUTE(vkCmdSetDepthTestEnable, BindingHooks::set_depth_test),
-        VNR_ROUTE(vkCmdSetDepthWriteEnable, BindingHooks::set_depth_write),
-        VNR_ROUTE(vkCmdSetDepthCompareOp, BindingHooks::set_depth_compare),
-        VNR_ROUTE(vkCmdSetColorBlendEnableEXT, BindingHooks::set_blending),
-        VNR_ROUTE(vkCmdBeginDebugUtilsLabelEXT, BindingHooks::begin_label),
-        VNR_ROUTE(vkCmdEndDebugUtilsLabelEXT, BindingHooks::end_label),
-        VNR_LAYER_UNFOLLOWED_COMMANDS(VNR_UNFOLLOWED)};
+    return {VNR_ROUTE(vkCmdBindPipeline, BindingHooks::bind_pipeline),
+            VNR_ROUTE(vkCmdBindDescriptorSets, BindingHooks::bind_sets),
+            VNR_ROUTE(vkCmdPushDescriptorSet, BindingHooks::push_set),
+            VNR_ROUTE(vkCmdPushDescriptorSetWithTemplate, BindingHooks::push_set_by_template),
+            VNR_ROUTE(vkCmdPushConstants, BindingHooks::push_constants),
+            VNR_ROUTE(vkCmdSetViewport, BindingHooks::set_viewport),
+            VNR_ROUTE(vkCmdSetViewportWithCount, BindingHooks::set_viewport_with_count),
+            VNR_ROUTE(vkCmdSetDepthTestEnable, BindingHooks::set_depth_test),
+            VNR_ROUTE(vkCmdSetDepthWriteEnable, BindingHooks::set_depth_write),
+            VNR_ROUTE(vkCmdSetDepthCompareOp, BindingHooks::set_depth_compare),
+            VNR_ROUTE(vkCmdSetColorBlendEnableEXT, BindingHooks::set_blending),
+            VNR_ROUTE(vkCmdBeginDebugUtilsLabelEXT, BindingHooks::begin_label),
+            VNR_ROUTE(vkCmdEndDebugUtilsLabelEXT, BindingHooks::end_label),
+            VNR_LAYER_UNFOLLOWED_COMMANDS(VNR_UNFOLLOWED)};
 #undef VNR_UNFOLLOWED
 }
 

@@ -82,7 +82,8 @@ public:
     // null, or else why this pass cannot be interrupted, having recorded nothing.
     const char* interrupt_pass(const std::function<void()>& add_work);
 
-    // Binds the game's compute pipeline, compute descriptor sets and, if they are followed, push constants again.
+    // Binds the game's compute pipeline, compute descriptor sets and push constants again. Some drivers lose
+    // the last even to work that pushes none.
     void restore_bindings();
 
 private:
@@ -135,7 +136,7 @@ private:
     void note_layout(const ImageView& view, VkImageLayout layout);
 
     bool followed_ = false;
-    bool keeps_attachments_ = false, follows_push_constants_ = false;
+    bool keeps_attachments_ = false;
     std::vector<std::shared_ptr<Listener>> listeners_;  // by observer; may be null
     std::vector<Listener*> hearing_;
 

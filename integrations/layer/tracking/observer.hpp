@@ -53,8 +53,6 @@ public:
 
     // Whether passes should store the attachments that the game discards. Asked once.
     [[nodiscard]] virtual bool keeps_attachments() const { return false; }
-    // Whether it reads push constants, or adds work that overwrites them. Asked once.
-    [[nodiscard]] virtual bool needs_push_constants() const { return false; }
 
     // Each subpass is a pass. CommandBuffer::pass is valid in both calls. They come before the game's command to begin
     // and after its command to end, so CommandBuffer::can_add_work holds except between subpasses. A secondary command

@@ -9,12 +9,12 @@ namespace {
 
 struct RouteTable {
     std::mutex mutex;
-    std::array<std::vector<routes::Switch>, routes::kGroupCount> switches;
-    std::array<uint32_t, routes::kGroupCount> holds{};
+    std::vector<routes::Switch> switches;
+    uint32_t holds = 0;
 
-    void apply(routes::Group group) const {
-        const auto direct_to = holds[group] == 0 ? devices().all() : std::vector<std::shared_ptr<Device>>{};
-        for (const routes::Switch change : switches[group]) change(direct_to);
+    void apply() const {
+        const auto direct_to = holds == 0 ? devices().all() : std::vector<std::shared_ptr<Device>>{};
+        for (const routes::Switch change : switches) change(direct_to);
     }
 };
 
@@ -147,24 +147,24 @@ VKAPI_ATTR void VKAPI_CALL execute_commands(VkCommandBuffer handle, uint32_t cou
 
 }  // namespace
 
-void routes::add(Group group, Switch change) {
+void routes::add(Switch change) {
     const std::scoped_lock lock(route_table().mutex);
-    route_table().switches[group].push_back(change);
+    route_table().switches.push_back(change);
 }
 
-void routes::hold(Group group) {
+void routes::hold() {
     const std::scoped_lock lock(route_table().mutex);
-    if (route_table().holds[group]++ == 0) route_table().apply(group);
+    if (route_table().holds++ == 0) route_table().apply();
 }
 
-void routes::release(Group group) {
+void routes::release() {
     const std::scoped_lock lock(route_table().mutex);
-    if (--route_table().holds[group] == 0) route_table().apply(group);
+    if (--route_table().holds == 0) route_table().apply();
 }
 
 void routes::devices_changed() {
     const std::scoped_lock lock(route_table().mutex);
-    for (const Group group : {kCommands, kPushConstants}) route_table().apply(group);
+    route_table().apply();
 }
 
 CommandBuffer& Recording::look_up(VkCommandBuffer handle) {
@@ -180,13 +180,11 @@ void Recording::begin(CommandBuffer& commands, const VkCommandBufferBeginInfo& i
         if (!listener) continue;
         commands.hearing_.push_back(listener.get());
         commands.keeps_attachments_ |= listener->keeps_attachments();
-        commands.follows_push_constants_ |= listener->needs_push_constants();
     }
     // With a profile, fixed viewports are the layer's to set.
     if (commands.hearing_.empty() && !commands.device->has_profile) return;
     commands.followed_ = true;
-    routes::hold(routes::kCommands);
-    if (commands.follows_push_constants_) routes::hold(routes::kPushConstants);
+    routes::hold();
     forget_bindings(commands);
     commands.known_pipelines_ = {};
     if (commands.secondary && (info.flags & VK_COMMAND_BUFFER_USAGE_RENDER_PASS_CONTINUE_BIT) != 0)
@@ -194,8 +192,7 @@ void Recording::begin(CommandBuffer& commands, const VkCommandBufferBeginInfo& i
 }
 
 void Recording::end(CommandBuffer& commands) {
-    if (std::exchange(commands.followed_, false)) routes::release(routes::kCommands);
-    if (std::exchange(commands.follows_push_constants_, false)) routes::release(routes::kPushConstants);
+    if (std::exchange(commands.followed_, false)) routes::release();
 }
 
 void Recording::drop(CommandBuffer& commands) {

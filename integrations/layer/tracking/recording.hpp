@@ -20,14 +20,16 @@ struct Recording {
     // A CommandBuffer is reused and never freed, so a stale entry is safe to look at.
     static inline std::array<std::atomic<CommandBuffer*>, 1024> recent{};
 
+    static CommandBuffer* if_recent(VkCommandBuffer handle) {
+        CommandBuffer* commands = recent_slot(handle).load(std::memory_order_acquire);
+        return commands != nullptr && std::atomic_ref(commands->handle).load(std::memory_order_relaxed) == handle
+                   ? commands
+                   : nullptr;
+    }
+
     static CommandBuffer& of(VkCommandBuffer handle) {
-        auto& slot = recent[slot_of<recent.size()>(reinterpret_cast<uintptr_t>(handle))];
-        CommandBuffer* commands = slot.load(std::memory_order_acquire);
-        if (commands == nullptr || std::atomic_ref(commands->handle).load(std::memory_order_relaxed) != handle)
-            [[unlikely]] {
-            commands = &look_up(handle);
-            slot.store(commands, std::memory_order_release);
-        }
+        CommandBuffer* commands = if_recent(handle);
+        if (commands == nullptr) recent_slot(handle).store(commands = &look_up(handle), std::memory_order_release);
         return *commands;
     }
 
@@ -60,21 +62,21 @@ struct Recording {
     static void release_all(Device& device);
 
 private:
+    static std::atomic<CommandBuffer*>& recent_slot(VkCommandBuffer handle) {
+        return recent[slot_of<recent.size()>(reinterpret_cast<uintptr_t>(handle))];
+    }
     static CommandBuffer& look_up(VkCommandBuffer handle);
 };
 
 // A game calls a route for each command. While no recording is followed, that is one jump to the driver's function.
 namespace routes {
 
-// Push constants come with every draw, and few listeners need them.
-enum Group : uint8_t { kCommands, kPushConstants, kGroupCount };
-
 using Switch = void (*)(std::span<const std::shared_ptr<Device>> direct_to);
-void add(Group group, Switch change);
+void add(Switch change);
 
-// A group's commands pass through the hooks from the first hold to the last release.
-void hold(Group group);
-void release(Group group);
+// Commands pass through the hooks from the first hold to the last release.
+void hold();
+void release();
 void devices_changed();
 
 }  // namespace routes
@@ -88,20 +90,25 @@ struct Route<kNext, kHook> {
         target.load(std::memory_order_relaxed)(handle, arguments...);
     }
 
-    static auto added(routes::Group group = routes::kCommands) {
-        routes::add(group, change);
+    static auto added() {
+        routes::add(change);
         return enter;
     }
 
 private:
     static VKAPI_ATTR void VKAPI_CALL hook(VkCommandBuffer handle, Arguments... arguments) {
-        CommandBuffer& commands = Recording::of(handle);
+        CommandBuffer* commands = Recording::if_recent(handle);
+        commands != nullptr ? run(*commands, arguments...) : look_up_and_run(handle, arguments...);
+    }
+
+    // Apart, so that `hook` saves no registers for it.
+    [[gnu::noinline, gnu::cold]] static void look_up_and_run(VkCommandBuffer handle, Arguments... arguments) {
+        run(Recording::of(handle), arguments...);
+    }
+
+    static void run(CommandBuffer& commands, Arguments... arguments) {
         const auto next = commands.vk->*kNext;
-        if (commands.is_followed()) {
-            kHook(commands, next, arguments...);
-        } else {
-            next(handle, arguments...);
-        }
+        commands.is_followed() ? kHook(commands, next, arguments...) : next(commands.handle, arguments...);
     }
 
     static void change(std::span<const std::shared_ptr<Device>> direct_to) {

@@ -1,6 +1,4 @@
 // Draws, dispatches and copies.
-#include <cstring>
-
 #include "layer/tracking/recording.hpp"
 
 namespace vernier::layer {
@@ -14,8 +12,8 @@ struct WorkHooks {
         if (!viewport || command == Pipeline::Viewport::kNotSet || !commands.device->has_profile) return;
         viewport->x += commands.shift_[0];
         viewport->y += commands.shift_[1];
-        if (commands.driver_viewport_ && std::memcmp(&*viewport, &*commands.driver_viewport_, sizeof(VkViewport)) == 0)
-            return;
+        const auto numbers = [](const VkViewport& of) { return std::bit_cast<std::array<float, 6>>(of); };
+        if (commands.driver_viewport_ && numbers(*viewport) == numbers(*commands.driver_viewport_)) return;
         commands.driver_viewport_ = viewport;
         if (command == Pipeline::Viewport::kDynamicWithCount) {
             commands.vk->vkCmdSetViewportWithCount(commands.handle, 1, &*viewport);

@@ -216,7 +216,7 @@ TEST_F(LayerTest, FindsTheGamesPartsAndDraftsAProfile) {
     EXPECT_EQ(image_name(frame, found.at("scene_color")), "lit");
     EXPECT_EQ(found.at("post_processing"), (Json{{"pass", 6}, {"step", 0}}));
     EXPECT_EQ(found.at("ui"), (Json{{"pass", 7}, {"step", 1}}));
-    EXPECT_EQ(found.at("matrices").at(0).at("kind"), "view_projection");
+    EXPECT_EQ(found.at("matrices").at(0).at("kind"), "view");
     EXPECT_EQ(found.at("matrices").at(0).at("changed"), true);
     EXPECT_THAT(found.at("doubts"), ElementsAre());
 

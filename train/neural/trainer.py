@@ -18,19 +18,19 @@ from train.staging import spread
 from train.tracks import WINDOW_PIXELS
 
 PRIORITIES = Priorities(
-    flicker=3,
-    worst_flicker=40,
-    late_flicker=100,
-    halo=1,
+    flicker=6,
+    worst_flicker=120,
+    late_flicker=150,
+    halo=2,
+    afterglow=3,
+    card_ghost=170,
+    light_lag=130,
+    scroll_lag=4,
+    lost_line=1.5,
+    ssim=1,
+    flatness=2,
     blotch=0.5,
-    afterglow=2,
-    card_ghost=40,
-    light_lag=25,
-    scroll_lag=2,
-    lost_line=0.5,
-    ssim=0.7,
-    flatness=0.5,
-    error_floor=1e-3,
+    error_floor=7e-4,
 )
 # Gradients flow through this many frames.
 RUN_FRAMES = 12

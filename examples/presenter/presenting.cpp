@@ -40,8 +40,10 @@ Presenting::Presenting(const gpu::Device& gpu, VkSurfaceKHR surface, VkExtent2D 
     desc.pacing = pacing;  // the display's refresh rate, and the multiplier
     desc.game_queue = {gpu.graphics_queue().handle, gpu.graphics_queue().family};
     desc.present_queue = {spare.handle, spare.family};
-    desc.lock_queue = [](void*, VkQueue) { gpu::queue_lock.lock(); };
-    desc.unlock_queue = [](void*, VkQueue) { gpu::queue_lock.unlock(); };
+    if (spare.handle == gpu.graphics_queue().handle) {  // on a queue of its own, a present must not hold up the game
+        desc.lock_queue = [](void*, VkQueue) { gpu::queue_lock.lock(); };
+        desc.unlock_queue = [](void*, VkQueue) { gpu::queue_lock.unlock(); };
+    }
     vernier::check(vnr_presenter_create(&desc, &presenter_));
 }
 

@@ -126,8 +126,8 @@ typedef struct vnr_presenter_frame {
  * earlier frames are still to be shown.
  *
  * `swapchain_result`, which may be null, gets the worst that Vulkan has said since the swapchain was set. On
- * VK_SUBOPTIMAL_KHR or VK_ERROR_OUT_OF_DATE_KHR, replace the swapchain. Until then frames are accepted, and after the
- * second dropped; the call still returns VNR_OK.
+ * anything but VK_SUCCESS, replace the swapchain, and a lost surface too. Until then frames are accepted, and after an
+ * error dropped; the call still returns VNR_OK.
  *
  * If only `frame`, `depth` or `motion` is at fault, the error is returned and the real frame is shown all the same.
  * After any other mistake of the host's, nothing has been submitted. */
@@ -146,7 +146,7 @@ typedef struct vnr_presenter_status {
     vnr_pacer_status pacer;
     /* From a real frame's finish to its present, generation and late presents included. Smoothed. */
     float added_latency_milliseconds;
-    float generation_milliseconds; /* of the latest frame that had any */
+    float generation_milliseconds; /* of the latest frame that had any; it fades while none has */
     float refresh_rate;            /* that it paces for */
     VkResult swapchain_result;     /* as from vnr_presenter_present */
     uint64_t real_presents, generated_presents;

@@ -8,6 +8,8 @@ namespace {
 constexpr float kUsualRefreshRate = 60;
 constexpr uint32_t kDefaultMultiplier = 2;
 constexpr float kLatencyFrames = 16;
+// For each frame with none generated. Only generating measures its cost, so one slow reading must not stop it for good.
+constexpr float kIdleCostMemory = 0.998F;
 // A reported refresh that changes by a smaller share is the same one, measured again.
 constexpr double kLeastRefreshChange = 0.001;
 // The pacer's gaps on a fixed display are whole refreshes, so one below this many is a single refresh.
@@ -186,6 +188,7 @@ void Presenter::present(const vnr_presenter_frame& frame) {
     const uint32_t multiplier = before.swapchain_result < VK_SUCCESS ? 1 : before.pacer.multiplier;
     std::optional<Failure> refusal;
     job.batch = {};
+    job.is_menu = frame.frame == nullptr;
     job.passes_through = gpu_.shares_queue() && multiplier == 1;
     attempt([&] {
         const Batch batch = generator_.record(job.made.begin(), number, frame, multiplier, refusal);
@@ -268,6 +271,8 @@ void Presenter::watch(uint64_t number) {
     const uint64_t finish_time = std::max(drawn_time, job.admitted_time);
     if (job.batch.generated_count > 0) {
         status_.generation_milliseconds = milliseconds_from(finish_time, made_time);
+    } else {
+        status_.generation_milliseconds *= kIdleCostMemory;
     }
     // Yielding, or waiting for room, holds a game up only once its GPU has nothing left to do.
     const vnr_pacer_frame frame{
@@ -284,7 +289,7 @@ void Presenter::watch(uint64_t number) {
 void Presenter::show(uint64_t number) {
     const Job& job = job_of(number);
     const Batch& batch = job.batch;
-    const vnr_schedule schedule = job.passes_through ? vnr_schedule{.count = 1} : job.schedule;
+    const vnr_schedule schedule = job.passes_through || job.is_menu ? vnr_schedule{.count = 1} : job.schedule;
     const uint32_t real = schedule.count - 1;
     bool goes_on = batch.real != nullptr;
     for (uint32_t index = 0, unused = 0; goes_on && index < real && unused < batch.generated_count; ++index) {

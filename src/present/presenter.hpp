@@ -37,6 +37,7 @@ private:
         Batch batch;                 // without a real frame if its work could not be submitted
         // On a shared queue, a frame that need not wait for its time is presented before the game can submit another.
         bool passes_through = false;
+        bool is_menu = false;  // nothing is generated before it, so it waits for nothing
         vnr_schedule schedule{};
     };
 

@@ -233,7 +233,7 @@ gpu::PassStatistics Benchmark::statistics(const vnr_context_desc& desc) {
     const std::unique_ptr<Context> context = device_.create_context(with_timers(desc), settings_.output);
     Player player(*this, *context, desc, scene_for(desc), output_use(desc));
     for (uint32_t frame = 0; frame < kFramesInFlight; ++frame) player.play_one();  // Past the forms of a reset.
-    gpu::PipelineWatch watch;  // Recording changes it.
+    gpu::PipelineWatch watch;                                                      // Recording changes it.
     player.play_one();
     return watch.statistics();
 }

@@ -35,8 +35,9 @@ TEST_F(Backends, ListSaysWhatACheapPhoneRunsAndWhyNotMore) {
     const json report = report_of("list --backend gles --es30 --no-float-targets");
     EXPECT_THAT(report["api"].get<std::string>(), testing::StartsWith("OpenGL ES 3."));
     for (const json& upscaler : report["upscalers"]) {
-        EXPECT_EQ(upscaler["stages"], json({"fragment"})) << upscaler["id"];
-        EXPECT_THAT(upscaler["unsupported"].at(0).get<std::string>(), testing::StartsWith("compute: "));
+        const json stages = upscaler["id"] == "vernier.neural" ? json::array() : json({"fragment"});
+        EXPECT_EQ(upscaler["stages"], stages) << upscaler["id"];
+        EXPECT_THAT(upscaler["unsupported"].back().get<std::string>(), testing::StartsWith("compute: "));
     }
 }
 

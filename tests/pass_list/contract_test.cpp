@@ -26,6 +26,20 @@ protected:
 
     [[nodiscard]] std::span<const vnr_pass> passes() const { return {list_.passes, list_.pass_count}; }
 
+    // Each is uploaded, or written by this pass or an earlier one.
+    void expect_buffers_filled(const vnr_pass& pass, std::set<uint32_t>& written) const {
+        const vnr_list_pipeline& pipeline = resources_.pipelines[pass.pipeline];
+        for (uint32_t place = 0; place < pipeline.buffer_count; ++place) {
+            const uint32_t number = pass.buffers[place];
+            const vnr_list_image& buffer = resources_.images[number];
+            EXPECT_GT(buffer.buffer_bytes, 0U) << buffer.name;
+            if (pipeline.buffers[place].written) {
+                written.insert(number);
+            }
+            EXPECT_NE(written.contains(number), buffer.contents != nullptr) << buffer.name;
+        }
+    }
+
     static void expect_refusal(vnr_result result, vnr_result expected, const char* cause) {
         EXPECT_EQ(result, expected) << cause;
         EXPECT_THAT(vnr_error_message(), HasSubstr(cause));
@@ -77,15 +91,7 @@ TEST_P(EveryList, UsesImagesOnlyAsDescribedAndReadsNothingUnwritten) {
                     << image.name;
                 EXPECT_THAT(targets, testing::Not(testing::Contains(number)));
             }
-            for (uint32_t place = 0; place < pipeline.buffer_count; ++place) {
-                const uint32_t number = pass.buffers[place];
-                const vnr_list_image& buffer = resources_.images[number];
-                EXPECT_GT(buffer.buffer_bytes, 0U) << buffer.name;
-                if (pipeline.buffers[place].written) {
-                    written.insert(number);
-                }
-                EXPECT_NE(written.contains(number), buffer.contents != nullptr) << buffer.name;
-            }
+            expect_buffers_filled(pass, written);
             std::set<uint32_t> widths;
             for (const uint32_t number : targets) {
                 const vnr_list_image& image = resources_.images[number];

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import torch
 
-from train.command import positive
+from train.command import positive, writable
 from train.sequences import SequenceFrame, read_sequence
 from train.spatial.examples import CPU, TEXELS, as_rendered, as_shrunk, drawn, waves
 from train.spatial.fit import Lessons, fit
@@ -46,13 +46,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python3 -m train.spatial", description=__doc__)
     parser.add_argument("sequences", nargs="+", type=Path, metavar="SEQUENCE")
     parser.add_argument(
-        "--output", required=True, type=Path, help="the library's is src/techniques/spatial/weights.inc"
+        "--output", required=True, type=writable, help="the library's is src/techniques/spatial/weights.inc"
     )
     parser.add_argument("--steps", type=positive, default=STEPS)
     parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()
-    if not arguments.output.parent.is_dir() or arguments.output.is_dir():
-        parser.error(f"--output must name a file in a folder that exists, and {arguments.output} does not")
 
     try:
         frames = [frame for folder in arguments.sequences for frame in read_frames(folder)]

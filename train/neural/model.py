@@ -20,8 +20,8 @@ LEAST_WEIGHT = 1e-4
 # The encoded contrast below which the resolve's features fade out.
 FAINT_CONTRAST = 0.01
 MOST_TAP = 0.5
-# The activations that pass from the first pass to the last are stored in 8 bits.
-MOST_DETAIL = 4.0
+# Activations are bounded, so that 8 bits can hold them.
+MOST_ACTIVATION = 4.0
 
 
 class Decisions(NamedTuple):
@@ -82,14 +82,16 @@ def resolve_features(prepared: Prepared, shape: list[Tensor], nearest: Tensor, w
 
 
 def decide(weights: Weights, sense_features: Tensor, resolve_features: Tensor) -> Tensor:
-    detail = apply_layer(weights, "squeeze", apply_layer(weights, "sense", sense_features).relu())
-    detail = quantize(detail.clamp(0, MOST_DETAIL), family.STATE_LEVELS / MOST_DETAIL)
+    def activated(name: str, image: Tensor, extra: Tensor | None = None) -> Tensor:
+        return apply_layer(weights, name, image, extra).clamp(0, MOST_ACTIVATION)
+
+    detail = quantize(activated("squeeze", activated("sense", sense_features)), family.STATE_LEVELS / MOST_ACTIVATION)
     rows, columns = detail.shape[-2:]
     context = pad(detail, (0, columns % 2, 0, rows % 2))
     for name in ("pool", "widen", "narrow"):
-        context = apply_layer(weights, name, context).relu()
-    gathered = apply_layer(weights, "gather", detail, torch.cat([doubled(context, detail), resolve_features], dim=1))
-    return apply_layer(weights, "decide", apply_layer(weights, "think", gathered.relu()).relu())
+        context = activated(name, context)
+    gathered = activated("gather", detail, torch.cat([doubled(context, detail), resolve_features], dim=1))
+    return apply_layer(weights, "decide", activated("think", gathered))
 
 
 def sample_weights(decided: Decisions, offsets: Tensor) -> Tensor:

@@ -42,7 +42,7 @@ FIRST_TAPS = (-0.2506, 0.1225)
 FIRST_DECISION_SCALE = 0.05
 
 # Its number changes whenever a feature or a decision changes its meaning.
-DESCRIPTION = "vernier.neural 1" + "".join(f";{name} {it.columns} {it.outputs}" for name, it in LAYERS.items())
+DESCRIPTION = "vernier.neural 2" + "".join(f";{name} {it.columns} {it.outputs}" for name, it in LAYERS.items())
 DESCRIPTION_CRC = zlib.crc32(DESCRIPTION.encode())
 WEIGHT_COUNT = sum(layer.outputs * (layer.columns + 1) for layer in LAYERS.values()) + len(FIRST_TAPS)
 

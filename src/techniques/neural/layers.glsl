@@ -48,11 +48,9 @@ int chunk_step(Layer layer) { return layer.outputs * kChunkWords; }
 
 const int kLinear = 0;
 const int kRectified = 1;
-const int kWithinDetail = 2;
 
 half2 activated(half2 sums, int activation) {
-    half2 rectified = activation == kLinear ? sums : max(sums, to_half2(0.0));
-    return activation == kWithinDetail ? min(rectified, to_half2(kMostDetail)) : rectified;
+    return activation == kLinear ? sums : clamp(sums, to_half2(0.0), to_half2(kMostActivation));
 }
 
 // These also define wait_for_cells(): a barrier for layers of the same rows that touch nothing but each cell's own words.

@@ -10,7 +10,7 @@
 #endif
 
 // DESCRIPTION_CRC of network.py, which also changes when a feature or a decision changes its meaning.
-#define NEURAL_DESCRIPTION_CRC 0x7d747e00U
+#define NEURAL_DESCRIPTION_CRC 0x68b73f37U
 
 const int kWordChannels = 8;
 const int kChunkChannels = 16;

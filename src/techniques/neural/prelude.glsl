@@ -18,10 +18,10 @@
 // The value of history's sharp kernel one texel from its centre.
 const float kSideTap = 0.2;
 
-// Between the passes. A boost runs from -2 to 2 in ten bits, and a channel of detail from 0 to kMostDetail in eight.
+// Between the passes. A boost runs from -2 to 2 in ten bits, and a channel of detail from 0 to kMostActivation in eight.
 const float kNoBoost = 511.0 / 1023.0;
 const float kBoostScale = kNoBoost / 2.0;
-const float kMostDetail = 4.0;
+const float kMostActivation = 4.0;
 
 // In every form, what lies in memory is halves.
 #ifdef VNR_HALF_FLOAT16

@@ -122,8 +122,8 @@ void clear_beyond_picture() {
 }
 
 uvec2 bytes_of(uvec4 halves) {
-    return uvec2(packUnorm4x8(vec4(unpack_four(halves.xy)) / kMostDetail),
-                 packUnorm4x8(vec4(unpack_four(halves.zw)) / kMostDetail));
+    return uvec2(packUnorm4x8(vec4(unpack_four(halves.xy)) / kMostActivation),
+                 packUnorm4x8(vec4(unpack_four(halves.zw)) / kMostActivation));
 }
 
 void write_detail() {
@@ -187,7 +187,7 @@ void main() {
     store_layer(kSense, kRows, cell_tile(), kRectified);
     wait_for_cells();
     sum_layer(kSqueeze, kRows, cell_tile());
-    store_layer(kSqueeze, kRows, cell_tile(), kWithinDetail);
+    store_layer(kSqueeze, kRows, cell_tile(), kRectified);
     barrier();
     if (!is_within(first_cell() + kTileCells - 1, grid.cells)) {
         clear_beyond_picture();

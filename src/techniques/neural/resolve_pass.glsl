@@ -41,7 +41,7 @@ Tile context_tile() {
     return tile;
 }
 
-uvec2 widened_detail(uint bytes) { return pack_four(unpackUnorm4x8(bytes) * kMostDetail); }
+uvec2 widened_detail(uint bytes) { return pack_four(unpackUnorm4x8(bytes) * kMostActivation); }
 
 void put_detail(int first, int number, uvec4 bytes) {
     put_halves(first, 2 * number, uvec4(widened_detail(bytes.x), widened_detail(bytes.y)));

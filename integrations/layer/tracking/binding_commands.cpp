@@ -7,6 +7,8 @@
 namespace vernier::layer {
 
 struct BindingHooks {
+    static constexpr size_t kVec4 = 16;  // bytes
+
     static void bind_pipeline(CommandBuffer& commands, PFN_vkCmdBindPipeline next, VkPipelineBindPoint point,
                               VkPipeline handle) {
         if (point <= VK_PIPELINE_BIND_POINT_COMPUTE) {
@@ -103,15 +105,14 @@ struct BindingHooks {
 
     static void push_constants(CommandBuffer& commands, PFN_vkCmdPushConstants next, VkPipelineLayout layout,
                                VkShaderStageFlags stages, uint32_t offset, uint32_t size, const void* bytes) {
-        // In this order, little has to be kept across the calls.
-        const bool is_as_before =
-            !commands.push_ranges_.empty() &&
-            commands.push_ranges_.back() == CommandBuffer::PushRange{layout, stages, offset, size};
-        if (!is_as_before) [[unlikely]]
+        // Games push for each draw, so the usual case calls nothing but the driver.
+        if (commands.repeated_push_ != CommandBuffer::PushRange{layout, stages, offset, size}) [[unlikely]]
             return push_other_range(commands, layout, stages, offset, size, bytes);
         std::byte* kept = &commands.push_bytes_[offset];
+        const auto copy = [&](size_t at) { std::memcpy(kept + at, static_cast<const std::byte*>(bytes) + at, kVec4); };
+        for (size_t at = size; at > kVec4; at -= kVec4) copy(at - kVec4);
+        copy(0);
         next(commands.handle, layout, stages, offset, size, bytes);
-        std::memcpy(kept, bytes, size);
     }
 
     [[gnu::noinline]] static void push_other_range(CommandBuffer& commands, VkPipelineLayout layout,
@@ -125,6 +126,7 @@ struct BindingHooks {
             return earlier.stages == range.stages && earlier.offset == range.offset && earlier.size == range.size;
         });
         commands.push_ranges_.push_back(range);
+        commands.repeated_push_ = size >= kVec4 ? range : CommandBuffer::PushRange{};
         std::memcpy(&commands.push_bytes_[offset], bytes, size);
         commands.push_size_ = std::max(commands.push_size_, range.offset + range.size);
     }

@@ -156,9 +156,10 @@ private:
     size_t skip_votes_ = 0;
     DepthState dynamic_depth_;
     bool dynamic_blends_ = false;
-    std::array<std::byte, kMaxPushBytes> push_bytes_{};
+    alignas(16) std::array<std::byte, kMaxPushBytes> push_bytes_{};
     uint32_t push_size_ = 0;
     std::vector<PushRange> push_ranges_;
+    PushRange repeated_push_{};  // the last of those, unless it is smaller than a vec4
 
     std::optional<VkViewport> dynamic_viewport_, driver_viewport_;
     bool viewport_stale_ = false;

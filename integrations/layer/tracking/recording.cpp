@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "layer/settings.hpp"
+
 namespace vernier::layer {
 namespace {
 
@@ -152,12 +154,16 @@ void routes::add(Switch change) {
     route_table().switches.push_back(change);
 }
 
+bool routes::are_always_held() { return !settings().profile.empty(); }
+
 void routes::hold() {
+    if (are_always_held()) return;
     const std::scoped_lock lock(route_table().mutex);
     if (route_table().holds++ == 0) route_table().apply();
 }
 
 void routes::release() {
+    if (are_always_held()) return;
     const std::scoped_lock lock(route_table().mutex);
     if (--route_table().holds == 0) route_table().apply();
 }
@@ -218,6 +224,7 @@ void Recording::forget_bindings(CommandBuffer& commands) {
     commands.dynamic_depth_ = {};
     commands.push_size_ = 0;
     commands.push_ranges_.clear();
+    commands.repeated_push_ = {};
     commands.dynamic_viewport_ = commands.driver_viewport_ = std::nullopt;
     commands.shift_ = {};
 }

@@ -75,6 +75,7 @@ using Switch = void (*)(std::span<const std::shared_ptr<Device>> direct_to);
 void add(Switch change);
 
 // Commands pass through the hooks from the first hold to the last release.
+bool are_always_held();
 void hold();
 void release();
 void devices_changed();
@@ -91,6 +92,7 @@ struct Route<kNext, kHook> {
     }
 
     static auto added() {
+        if (routes::are_always_held()) return hook;
         routes::add(change);
         return enter;
     }

@@ -35,15 +35,27 @@ struct WorkHooks {
         return true;
     }
 
-    static bool may_draw(CommandBuffer& commands, Draw draw) {
-        if (commands.skipped_kind_ == kind_of(commands, draw)) [[likely]]
-            return true;
-        return announce_draw(commands, draw);
+    static bool is_skipped(const CommandBuffer& commands, Draw draw) {
+        return commands.skipped_kind_ == kind_of(commands, draw);
     }
 
+    static bool may_draw(CommandBuffer& commands, Draw draw) {
+        return is_skipped(commands, draw) || announce_draw(commands, draw);
+    }
+
+    // Apart, and without `next`, so that a skipped draw saves no registers.
+    template <auto kNext, typename... Arguments>
+    [[gnu::noinline]] static void draw_heard(CommandBuffer& commands, uint32_t vertices, uint32_t instances,
+                                             Arguments... arguments) {
+        if (announce_draw(commands, {vertices, instances}))
+            (commands.vk->*kNext)(commands.handle, vertices, instances, arguments...);
+    }
+
+    template <auto kNext>
     static constexpr auto kDraw = [](CommandBuffer& commands, auto next, uint32_t vertices, uint32_t instances,
                                      auto... arguments) {
-        if (may_draw(commands, {vertices, instances})) next(commands.handle, vertices, instances, arguments...);
+        is_skipped(commands, {vertices, instances}) ? next(commands.handle, vertices, instances, arguments...)
+                                                    : draw_heard<kNext>(commands, vertices, instances, arguments...);
     };
 
     static constexpr auto kDrawUncounted = [](CommandBuffer& commands, auto next, auto... arguments) {
@@ -180,8 +192,8 @@ struct WorkHooks {
 
 Hooks work_command_hooks() {
     return {
-        VNR_ROUTE(vkCmdDraw, WorkHooks::kDraw),
-        VNR_ROUTE(vkCmdDrawIndexed, WorkHooks::kDraw),
+        VNR_ROUTE(vkCmdDraw, WorkHooks::kDraw<&DeviceFunctions::vkCmdDraw>),
+        VNR_ROUTE(vkCmdDrawIndexed, WorkHooks::kDraw<&DeviceFunctions::vkCmdDrawIndexed>),
         VNR_ROUTE(vkCmdDrawMultiEXT, WorkHooks::kDrawSeveral),
         VNR_ROUTE(vkCmdDrawMultiIndexedEXT, WorkHooks::kDrawSeveral),
         VNR_ROUTE(vkCmdDrawIndirect, WorkHooks::kDrawUncounted),

@@ -3,9 +3,9 @@
 #include "game.hpp"
 
 #include <array>
+#include <chrono>
 #include <cstdio>
 #include <cstring>
-#include <ctime>
 #include <optional>
 #include <stdexcept>
 #include <thread>
@@ -21,10 +21,11 @@ constexpr uint32_t kSlots = 2;
 constexpr uint32_t kSlotBytes = 512;
 static_assert(sizeof(Constants) <= kSlotBytes);
 
-double thread_milliseconds() {
-    timespec time{};
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
-    return 1e3 * static_cast<double>(time.tv_sec) + 1e-6 * static_cast<double>(time.tv_nsec);
+constexpr uint32_t kUntimedFrames = 4;  // in which a profile has yet to do all its work
+
+// Recording never waits, so its least time is its CPU time. A thread's own clock may be far coarser.
+double milliseconds() {
+    return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
 
 // For scripts/layer-cost: callgrind counts this thread's instructions from one call to the next.
@@ -206,14 +207,12 @@ private:
         }
         const uint32_t offset = frame % kSlots * kSlotBytes;
         if (!options_.replay || !slot.recorded) {
-            const double start = thread_milliseconds();
+            const double start = milliseconds();
             const bool is_counted = frame + 1 == options_.frames;
             if (is_counted) toggle_counting();
             record_frame(slot, {scene, offset, slot.secondary, frame == options_.pause});
             if (is_counted) toggle_counting();
-            const double took = thread_milliseconds() - start;
-            quickest_recording_ =
-                frame + 4 < options_.frames ? quickest_recording_ : std::min(quickest_recording_, took);
+            if (frame >= kUntimedFrames) quickest_recording_ = std::min(quickest_recording_, milliseconds() - start);
         }
         std::memcpy((options_.staged ? staging_ : constants_).bytes + offset, &scene.constants, sizeof scene.constants);
         const VkSubmitInfo submit{.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
@@ -231,7 +230,7 @@ private:
     std::optional<Renderer> renderer_;
     std::array<Slot, kSlots> slots_;
     std::vector<VkSemaphore> shown_;
-    double quickest_recording_ = 1e9;  // of the last four frames
+    double quickest_recording_ = 1e9;
 };
 
 }  // namespace

@@ -18,7 +18,8 @@ Options read_options(int count, char** arguments) {
         {"--divisor", &options.divisor}, {"--first-frame", &options.first_frame},
         {"--frames", &options.frames},   {"--cut", &options.cut},
         {"--pause", &options.pause},     {"--stop", &options.stop},
-        {"--resize", &options.resize},   {"--crowd", &options.crowd}};
+        {"--resize", &options.resize},   {"--crowd", &options.crowd},
+        {"--batch", &options.batch}};
     for (int index = 1; index < count; ++index) {
         const std::string name = arguments[index];
         const char* value = !flags.contains(name) && ++index < count ? arguments[index] : "";

@@ -150,12 +150,14 @@ Renderer::Material Renderer::make_compute(std::span<const uint32_t> words, const
 
 void Renderer::draw(VkCommandBuffer commands, const FrameContext& frame, const Material& material, uint32_t vertices,
                     std::span<const Object> objects) const {
-    vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, material.pipeline);
-    vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, layout_, 0, 1, &material.set, 1,
-                            &frame.constants_offset);
-    for (const Object& object : objects) {
-        vkCmdPushConstants(commands, layout_, VK_SHADER_STAGE_ALL, 0, sizeof object, &object);
-        vkCmdDraw(commands, vertices, 1, 0, 0);
+    for (size_t first = 0; first < objects.size(); first += options_.batch) {
+        vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, material.pipeline);
+        vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, layout_, 0, 1, &material.set, 1,
+                                &frame.constants_offset);
+        for (const Object& object : objects.subspan(first, std::min<size_t>(options_.batch, objects.size() - first))) {
+            vkCmdPushConstants(commands, layout_, VK_SHADER_STAGE_ALL, 0, sizeof object, &object);
+            vkCmdDraw(commands, vertices, 1, 0, 0);
+        }
     }
 }
 

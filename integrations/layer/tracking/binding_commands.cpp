@@ -19,6 +19,7 @@ struct BindingHooks {
             commands.points_[point].pipeline = known.pipeline;
             if (point == VK_PIPELINE_BIND_POINT_GRAPHICS) {
                 if (known.pipeline->viewport == Pipeline::Viewport::kNotSet) commands.driver_viewport_.reset();
+                if (known.pipeline->scissor == Pipeline::Viewport::kNotSet) commands.driver_scissor_.reset();
                 commands.viewport_stale_ = true;
                 ++commands.state_number_;
             }
@@ -37,6 +38,7 @@ struct BindingHooks {
         if (first + count > CommandBuffer::kMaxSets || offset_count > CommandBuffer::kMaxDynamicOffsets) [[unlikely]] {
             Recording::lose_track(commands, "over 32 descriptor sets or dynamic offsets");
         } else if (point <= VK_PIPELINE_BIND_POINT_COMPUTE) {
+            commands.state_number_ += commands.bindings_heard_;
             // Which offsets are whose is worked out when someone asks.
             for (uint32_t index = 0; index < count; ++index) {
                 CommandBuffer::BoundSet& bound = commands.points_[point].sets[first + index];
@@ -81,6 +83,7 @@ struct BindingHooks {
         bound.layout = layout_handle;
         bound.handle = VK_NULL_HANDLE;
         bound.first_of_call = set;
+        commands.state_number_ += commands.bindings_heard_;
         if (!write(*bound.pushed) && point == VK_PIPELINE_BIND_POINT_COMPUTE)
             Recording::lose_track(commands, "pushed descriptors of an extension's type");
     }
@@ -149,6 +152,23 @@ struct BindingHooks {
         next(commands.handle, count, viewports);
     }
 
+    static const VkRect2D* note_scissor(CommandBuffer& commands, const VkRect2D& scissor) {
+        commands.dynamic_scissor_ = scissor;
+        return &commands.driver_scissor_.emplace(commands.scale_.is_whole() ? scissor : commands.scale_.of(scissor));
+    }
+
+    static void set_scissor(CommandBuffer& commands, PFN_vkCmdSetScissor next, uint32_t first, uint32_t count,
+                            const VkRect2D* scissors) {
+        if (first != 0 || count != 1) next(commands.handle, first, count, scissors);
+        if (first == 0) next(commands.handle, 0, 1, note_scissor(commands, *scissors));
+    }
+
+    static void set_scissor_with_count(CommandBuffer& commands, PFN_vkCmdSetScissorWithCount next, uint32_t count,
+                                       const VkRect2D* scissors) {
+        commands.dynamic_scissor_ = commands.driver_scissor_ = std::nullopt;
+        next(commands.handle, count, count == 1 ? note_scissor(commands, *scissors) : scissors);
+    }
+
     static void set_depth_test(CommandBuffer& commands, PFN_vkCmdSetDepthTestEnable next, VkBool32 on) {
         commands.dynamic_depth_.test = on != 0;
         ++commands.state_number_;
@@ -204,13 +224,19 @@ std::optional<VkViewport> CommandBuffer::viewport() const {
                                                                                  : dynamic_viewport_;
 }
 
+SetBinding CommandBuffer::bound_set(VkPipelineBindPoint point, uint32_t set) const {
+    if (binding_number(point, set) == 0) return {};
+    const BoundSet& bound = points_[point].sets[set];
+    return {bound.layout, bound.handle,
+            bound.handle == VK_NULL_HANDLE ? bound.pushed : device->records->sets.find(bound.handle),
+            BindingHooks::dynamic_offsets(*device, bound, set)};
+}
+
 std::vector<Resource> CommandBuffer::resources(VkPipelineBindPoint point) const {
     std::vector<Resource> found;
     for (const Slot slot : pipeline(point)->slots) {
-        if (slot.set >= kMaxSets || points_[point].sets[slot.set].order == 0) continue;
-        const BoundSet& bound = points_[point].sets[slot.set];
-        const auto set = bound.handle == VK_NULL_HANDLE ? bound.pushed : device->records->sets.find(bound.handle);
-        if (set) set->collect(*device, slot, BindingHooks::dynamic_offsets(*device, bound, slot.set), found);
+        const SetBinding bound = bound_set(point, slot.set);
+        if (bound.set) bound.set->collect(*device, slot, bound.dynamic_offsets, found);
     }
     return found;
 }
@@ -235,9 +261,12 @@ void CommandBuffer::restore_bindings() {
             bound.pushed->push(*device, handle, bound.layout, set);
         }
     }
+    push_instead(push_constants());
+}
+
+void CommandBuffer::push_instead(std::span<const std::byte> bytes) const {
     for (const PushRange& range : push_ranges_)
-        vk->vkCmdPushConstants(handle, range.layout, range.stages, range.offset, range.size,
-                               &push_bytes_[range.offset]);
+        vk->vkCmdPushConstants(handle, range.layout, range.stages, range.offset, range.size, &bytes[range.offset]);
 }
 
 constexpr auto kUnfollowed = [](CommandBuffer& commands, auto next, auto... arguments) {
@@ -254,6 +283,8 @@ Hooks binding_command_hooks() {
             VNR_ROUTE(vkCmdPushConstants, BindingHooks::push_constants),
             VNR_ROUTE(vkCmdSetViewport, BindingHooks::set_viewport),
             VNR_ROUTE(vkCmdSetViewportWithCount, BindingHooks::set_viewport_with_count),
+            VNR_ROUTE(vkCmdSetScissor, BindingHooks::set_scissor),
+            VNR_ROUTE(vkCmdSetScissorWithCount, BindingHooks::set_scissor_with_count),
             VNR_ROUTE(vkCmdSetDepthTestEnable, BindingHooks::set_depth_test),
             VNR_ROUTE(vkCmdSetDepthWriteEnable, BindingHooks::set_depth_write),
             VNR_ROUTE(vkCmdSetDepthCompareOp, BindingHooks::set_depth_compare),

@@ -6,6 +6,7 @@
 #include <span>
 
 #include "layer/tracking/observer.hpp"
+#include "layer/tracking/scale.hpp"
 
 namespace vernier::layer {
 
@@ -27,6 +28,14 @@ struct Pass {
 
     // The first in that role, or null.
     [[nodiscard]] const Target* find(Target::Role role) const;
+};
+
+// A descriptor set as the game bound or pushed it.
+struct SetBinding {
+    VkPipelineLayout layout = VK_NULL_HANDLE;
+    VkDescriptorSet handle = VK_NULL_HANDLE;   // null if pushed
+    std::shared_ptr<const DescriptorSet> set;  // null if none is bound
+    std::span<const uint32_t> dynamic_offsets;
 };
 
 // Only what the game records changes this state. Add commands through `device->vk`, or give `handle` to vnr_vk_record.
@@ -60,6 +69,14 @@ public:
     // few draws of a frame, not for each.
     [[nodiscard]] std::vector<Resource> resources(VkPipelineBindPoint point) const;
 
+    [[nodiscard]] SetBinding bound_set(VkPipelineBindPoint point, uint32_t set) const;
+    // Changes whenever the game binds or pushes that set.
+    [[nodiscard]] uint64_t binding_number(VkPipelineBindPoint point, uint32_t set) const {
+        return set < kMaxSets ? points_[point].sets[set].order : 0;
+    }
+    // Pushes other bytes in place of push_constants().
+    void push_instead(std::span<const std::byte> bytes) const;
+
     // As this recording last left or used the view's level and layer; UNDEFINED if it has not mentioned them.
     [[nodiscard]] VkImageLayout layout_of(const ImageView& view) const;
 
@@ -69,6 +86,22 @@ public:
         viewport_stale_ |= x != shift_[0] || y != shift_[1];
         shift_ = {x, y};
     }
+
+    // From before_pass or before_draw, until the render pass ends: scales viewports before they are shifted, scissors
+    // and cleared rectangles, and the render area from where the pass next begins or resumes. viewport() and pass()
+    // stay the game's. Without a profile, a pipeline's fixed viewport or scissor stays as it is.
+    void scale_pass(Scale scale) {
+        viewport_stale_ |= scale != scale_;
+        scale_ = scale;
+    }
+    [[nodiscard]] Scale pass_scale() const { return scale_; }
+    // From before_dispatch and before_transfer, for that command. An indirect dispatch keeps its groups, and only the
+    // ends of a blit can differ in scale.
+    void scale_dispatch(Scale scale) { work_scales_[0] = scale; }
+    void scale_transfer(Scale source, Scale destination) { work_scales_ = {source, destination}; }
+
+    // Whether binding or pushing a descriptor set, too, ends a run of like draws.
+    void hear_bindings(bool heard) { bindings_heard_ = heard ? 1 : 0; }
 
     // From before_draw: the listener need not hear further draws of this pass for as long as the pipeline, the
     // viewport, the depth and blend state and Draw::is_quad stay as they are. It still may.
@@ -81,6 +114,7 @@ public:
     // with full memory barriers between. Leave the layouts as they were. Needs a profile and keeps_attachments. Returns
     // null, or else why this pass cannot be interrupted, having recorded nothing.
     const char* interrupt_pass(const std::function<void()>& add_work);
+    [[nodiscard]] const char* obstacle_to_interrupting() const;
 
     // Binds the game's compute pipeline, compute descriptor sets and push constants again. Some drivers lose
     // the last even to work that pushes none.
@@ -164,6 +198,10 @@ private:
     std::optional<VkViewport> dynamic_viewport_, driver_viewport_;
     bool viewport_stale_ = false;
     std::array<float, 2> shift_{};
+    std::optional<VkRect2D> dynamic_scissor_, driver_scissor_;
+    Scale scale_;
+    std::array<Scale, 2> work_scales_;
+    uint64_t bindings_heard_ = 0;  // added to state_number_, which spares a branch
 };
 
 }  // namespace vernier::layer

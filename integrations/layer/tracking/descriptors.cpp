@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 #include "layer/tracking/hooks.hpp"
 #include "layer/tracking/records.hpp"
@@ -41,7 +42,29 @@ bool is_dynamic(VkDescriptorType type) {
     return type == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC || type == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER_DYNAMIC;
 }
 
-std::shared_ptr<SetLayout> describe_set_layout(const VkDescriptorSetLayoutCreateInfo& info) {
+void keep_definition(const VkDescriptorSetLayoutCreateInfo& info, SetLayout& layout) {
+    const auto* flags = find_in_chain<VkDescriptorSetLayoutBindingFlagsCreateInfo>(
+        info.pNext, VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_BINDING_FLAGS_CREATE_INFO);
+    if (info.pNext != flags || (flags != nullptr && flags->pNext != nullptr)) return;
+    if ((info.flags & ~VK_DESCRIPTOR_SET_LAYOUT_CREATE_PUSH_DESCRIPTOR_BIT_KHR) != 0) return;
+    SetLayout::Definition definition{info.flags, {info.pBindings, info.pBindings + info.bindingCount}};
+    if (flags != nullptr)
+        definition.binding_flags.assign(flags->pBindingFlags, flags->pBindingFlags + flags->bindingCount);
+    for (const VkDescriptorBindingFlags one : definition.binding_flags) {
+        if ((one & ~VK_DESCRIPTOR_BINDING_PARTIALLY_BOUND_BIT) != 0) return;
+    }
+    for (VkDescriptorSetLayoutBinding& binding : definition.bindings) {
+        if (payload_of(binding.descriptorType) == Payload::kNone || binding.descriptorCount > SetLayout::kKeptElements)
+            return;
+        const VkSampler* given = std::exchange(binding.pImmutableSamplers, nullptr);
+        if (binding.descriptorType <= VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER && given != nullptr)
+            binding.pImmutableSamplers =
+                definition.samplers.emplace_back(given, given + binding.descriptorCount).data();
+    }
+    layout.definition = std::move(definition);
+}
+
+std::shared_ptr<SetLayout> describe_set_layout(const Device& device, const VkDescriptorSetLayoutCreateInfo& info) {
     std::vector<VkDescriptorSetLayoutBinding> given(info.pBindings, info.pBindings + info.bindingCount);
     std::ranges::sort(given, {}, &VkDescriptorSetLayoutBinding::binding);
     auto layout = std::make_shared<SetLayout>();
@@ -51,6 +74,7 @@ std::shared_ptr<SetLayout> describe_set_layout(const VkDescriptorSetLayoutCreate
         layout->kept_count += std::min(binding.descriptorCount, SetLayout::kKeptElements);
         if (is_dynamic(binding.descriptorType)) layout->dynamic_count += binding.descriptorCount;
     }
+    if (device.has_profile) keep_definition(info, *layout);
     return layout;
 }
 
@@ -58,7 +82,7 @@ VKAPI_ATTR VkResult VKAPI_CALL create_set_layout(VkDevice handle, const VkDescri
                                                  const VkAllocationCallbacks* allocator, VkDescriptorSetLayout* made) {
     const Device& device = device_of(handle);
     const VkResult result = device.vk.vkCreateDescriptorSetLayout(handle, info, allocator, made);
-    if (result == VK_SUCCESS) device.records->set_layouts.add(*made, describe_set_layout(*info));
+    if (result == VK_SUCCESS) device.records->set_layouts.add(*made, describe_set_layout(device, *info));
     return result;
 }
 

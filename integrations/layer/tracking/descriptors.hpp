@@ -22,6 +22,16 @@ struct SetLayout {
     };
     std::vector<Binding> bindings;  // by number
     uint32_t kept_count = 0, dynamic_count = 0;
+
+    // What makes a layout that is defined alike, beside `bindings`. Kept with a profile, unless a copy of a set would
+    // not do: it is bindless, may change after it is bound, or has descriptors of an extension.
+    struct Definition {
+        VkDescriptorSetLayoutCreateFlags flags = 0;
+        std::vector<VkDescriptorSetLayoutBinding> bindings;
+        std::vector<VkDescriptorBindingFlags> binding_flags;  // or empty
+        std::vector<std::vector<VkSampler>> samplers;         // to which the bindings point
+    };
+    std::optional<Definition> definition;
 };
 
 struct PipelineLayout {
@@ -39,9 +49,23 @@ struct DescriptorPool {
 
 class DescriptorSet {
 public:
+    struct Descriptor {
+        VkDescriptorType type = VK_DESCRIPTOR_TYPE_MAX_ENUM;  // if never written
+        union {
+            VkDescriptorImageInfo image{};
+            VkDescriptorBufferInfo buffer;
+            VkBufferView texels;
+        };
+    };
+
     explicit DescriptorSet(std::shared_ptr<const SetLayout> layout) : layout_(std::move(layout)) {}
 
-    [[nodiscard]] const SetLayout* layout() const { return layout_.get(); }
+    [[nodiscard]] const std::shared_ptr<const SetLayout>& layout() const { return layout_; }
+    // In the order of SetLayout::Binding::first.
+    [[nodiscard]] std::vector<Descriptor> descriptors() const {
+        const std::scoped_lock lock(mutex_);
+        return descriptors_;
+    }
 
     // False for a type that is not kept, such as an acceleration structure.
     bool write(const VkWriteDescriptorSet& write);
@@ -53,15 +77,6 @@ public:
     void push(const Device& device, VkCommandBuffer commands, VkPipelineLayout layout, uint32_t set) const;  // compute
 
 private:
-    struct Descriptor {
-        VkDescriptorType type = VK_DESCRIPTOR_TYPE_MAX_ENUM;
-        union {
-            VkDescriptorImageInfo image{};
-            VkDescriptorBufferInfo buffer;
-            VkBufferView texels;
-        };
-    };
-
     bool write(const VkDescriptorUpdateTemplateEntry& entry, const void* data);
     // Calls visit(place among the kept, place in the run) for a run, which may spill into further bindings.
     template <typename Visit>

@@ -19,6 +19,7 @@
     X(vkAcquireNextImage2KHR) X(vkSetHdrMetadataEXT) \
     X(vkCreateFence) X(vkDestroyFence) X(vkResetFences) X(vkWaitForFences) X(vkGetFenceStatus) \
     X(vkCreateSemaphore) X(vkDestroySemaphore) \
+    X(vkCreateQueryPool) X(vkDestroyQueryPool) X(vkGetQueryPoolResults) X(vkCmdResetQueryPool) X(vkCmdWriteTimestamp) \
     X(vkCreateEvent) X(vkDestroyEvent) X(vkResetEvent) X(vkGetEventStatus) \
     X(vkAllocateMemory) X(vkFreeMemory) X(vkMapMemory) X(vkUnmapMemory) X(vkInvalidateMappedMemoryRanges) \
     X(vkCreateBuffer) X(vkDestroyBuffer) X(vkGetBufferMemoryRequirements) X(vkGetDeviceBufferMemoryRequirements) \
@@ -38,7 +39,8 @@
     X(vkCmdBeginRenderPass) X(vkCmdBeginRenderPass2) X(vkCmdNextSubpass) X(vkCmdNextSubpass2) \
     X(vkCmdEndRenderPass) X(vkCmdEndRenderPass2) X(vkCmdBeginRendering) X(vkCmdEndRendering) \
     X(vkCmdBindPipeline) X(vkCmdBindDescriptorSets) X(vkCmdPushConstants) \
-    X(vkCmdSetViewport) X(vkCmdSetViewportWithCount) X(vkCmdSetScissor) X(vkCmdSetColorBlendEnableEXT) \
+    X(vkCmdSetViewport) X(vkCmdSetViewportWithCount) X(vkCmdSetColorBlendEnableEXT) \
+    X(vkCmdSetScissor) X(vkCmdSetScissorWithCount) X(vkCmdClearAttachments) \
     X(vkCmdSetDepthTestEnable) X(vkCmdSetDepthWriteEnable) X(vkCmdSetDepthCompareOp) \
     X(vkCmdDraw) X(vkCmdDrawIndexed) X(vkCmdDrawIndirect) X(vkCmdDrawIndexedIndirect) X(vkCmdDrawIndirectCount) \
     X(vkCmdDrawIndexedIndirectCount) X(vkCmdDrawIndirectByteCountEXT) X(vkCmdDrawMultiEXT) X(vkCmdDrawMultiIndexedEXT) \

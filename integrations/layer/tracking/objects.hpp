@@ -95,6 +95,8 @@ struct Pipeline {
     std::optional<VkViewport> fixed_viewport;
     // Which command sets it, as the driver sees the pipeline. With a profile, a fixed one is made kDynamic.
     enum class Viewport : uint8_t { kNotSet, kDynamic, kDynamicWithCount } viewport = Viewport::kNotSet;
+    std::optional<VkRect2D> fixed_scissor;
+    Viewport scissor = Viewport::kNotSet;  // likewise
 };
 
 // One attachment of a pass.

@@ -75,6 +75,8 @@ public:
     // Of a primary command buffer, in submission order, before the driver has it: the game's mapped constants are now
     // final. CommandBuffer::submissions counts this one. May return a command buffer of its own, to run right after.
     virtual VkCommandBuffer before_submit(CommandBuffer& /*commands*/, Queue& /*queue*/) { return VK_NULL_HANDLE; }
+    // Asked right after that: a command buffer of its own, to run just before the game's.
+    virtual VkCommandBuffer prelude() { return VK_NULL_HANDLE; }
 };
 
 // What frame generation can use of a presented frame besides its picture. Its images are read on the presenting queue

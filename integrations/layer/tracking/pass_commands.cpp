@@ -88,6 +88,7 @@ struct PassHooks {
                                                 auto contents) {
         VkRenderPassBeginInfo info = *given;
         begin_render_pass(commands, info, contents_of(contents));
+        info.renderArea = commands.scale_.of(info.renderArea);
         next(commands.handle, &info, contents);
     };
 
@@ -108,6 +109,7 @@ struct PassHooks {
         commands.suspended_ = (commands.resumption_.rendering.flags & VK_RENDERING_SUSPENDING_BIT) != 0;
         note_final_layouts(commands);
         announce_end(commands);
+        commands.scale_pass({});
     }
 
     static constexpr auto kEndPass = [](CommandBuffer& commands, auto next, auto... arguments) {
@@ -158,12 +160,22 @@ struct PassHooks {
         commands.suspended_ = (info.flags & VK_RENDERING_RESUMING_BIT) != 0;
         note_final_layouts(commands);
         announce_pass(commands);
+        info.renderArea = commands.scale_.of(info.renderArea);
         next(commands.handle, &info);
+    }
+
+    static void clear_attachments(CommandBuffer& commands, PFN_vkCmdClearAttachments next, uint32_t count,
+                                  const VkClearAttachment* attachments, uint32_t area_count, const VkClearRect* given) {
+        std::vector areas(given, given + area_count);
+        for (VkClearRect& area : areas) area.rect = commands.scale_.of(area.rect);
+        next(commands.handle, count, attachments, area_count, areas.data());
     }
 
     static void resume(CommandBuffer& commands) {
         auto& resumption = commands.resumption_;
+        const VkRect2D area = commands.scale_.of(commands.pass_.area);
         if (!resumption.render_pass) {
+            resumption.rendering.renderArea = area;
             for (VkRenderingAttachmentInfo& attachment : resumption.attachments)
                 attachment.loadOp = VK_ATTACHMENT_LOAD_OP_LOAD;
             return commands.vk->vkCmdBeginRendering(commands.handle, &resumption.rendering);
@@ -173,7 +185,7 @@ struct PassHooks {
                                                     resumption.imageless_views.data()};
         const VkRenderPassBeginInfo info{VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO,
                                          views.attachmentCount > 0 ? &views : nullptr, resumption.render_pass->resuming,
-                                         resumption.framebuffer, commands.pass_.area};
+                                         resumption.framebuffer, area};
         commands.vk->vkCmdBeginRenderPass(commands.handle, &info, VK_SUBPASS_CONTENTS_INLINE);
     }
 
@@ -255,13 +267,16 @@ VkImageLayout CommandBuffer::layout_of(const ImageView& view) const {
     return found == layouts_.rend() ? VK_IMAGE_LAYOUT_UNDEFINED : found->layout;
 }
 
-const char* CommandBuffer::interrupt_pass(const std::function<void()>& add_work) {
+const char* CommandBuffer::obstacle_to_interrupting() const {
     if (!inside_pass_) return "no pass has begun";
     if (resumption_.obstacle != nullptr) return resumption_.obstacle;
     if (!keeps_attachments_) return "its attachments are not stored";
     if (open_scopes_ != 0) return "a query, transform feedback or conditional rendering is active";
-    if (pass_.runs_secondaries) return "its draws are in secondary command buffers";
+    return pass_.runs_secondaries ? "its draws are in secondary command buffers" : nullptr;
+}
 
+const char* CommandBuffer::interrupt_pass(const std::function<void()>& add_work) {
+    if (const char* obstacle = obstacle_to_interrupting()) return obstacle;
     resumption_.render_pass ? vk->vkCmdEndRenderPass(handle) : vk->vkCmdEndRendering(handle);
     inside_pass_ = false;
     PassHooks::note_final_layouts(*this);
@@ -283,6 +298,7 @@ Hooks pass_command_hooks() {
         VNR_ROUTE(vkCmdEndRenderPass2, PassHooks::kEndPass),
         VNR_ROUTE(vkCmdBeginRendering, PassHooks::begin_rendering),
         VNR_ROUTE(vkCmdEndRendering, PassHooks::kEndPass),
+        VNR_ROUTE(vkCmdClearAttachments, PassHooks::clear_attachments),
         VNR_ROUTE(vkCmdPipelineBarrier, PassHooks::kBarrier),
         VNR_ROUTE(vkCmdWaitEvents, PassHooks::kBarrier),
         VNR_ROUTE(vkCmdPipelineBarrier2, PassHooks::barrier2),

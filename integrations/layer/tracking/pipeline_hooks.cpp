@@ -94,9 +94,11 @@ void add_library(const Pipeline& library, Pipeline& pipeline) {
     pipeline.dynamic_depth_compare |= library.dynamic_depth_compare;
     if (library.fixed_viewport) pipeline.fixed_viewport = library.fixed_viewport;
     pipeline.viewport = std::max(pipeline.viewport, library.viewport);
+    if (library.fixed_scissor) pipeline.fixed_scissor = library.fixed_scissor;
+    pipeline.scissor = std::max(pipeline.scissor, library.scissor);
 }
 
-// Reads one create info, and with a profile makes its viewport dynamic. It must outlive the driver's call.
+// Reads one create info, and with a profile makes its viewport and scissor dynamic. It must outlive the driver's call.
 class GraphicsPipelineReader {
 public:
     std::shared_ptr<Pipeline> pipeline = std::make_shared<Pipeline>();
@@ -121,6 +123,7 @@ public:
         }
         if (geometry && discards_everything(info)) return;
         if (geometry) read_viewport(device, info);
+        if (geometry) read_scissor(device, info);
         const VkImageAspectFlags aspects = fragments || output ? target_aspects(device, info, output) : 0;
         if (fragments && (aspects & VK_IMAGE_ASPECT_DEPTH_BIT) != 0) read_depth(info.pDepthStencilState);
         if (output && (aspects & VK_IMAGE_ASPECT_COLOR_BIT) != 0) read_blending(info.pColorBlendState);
@@ -177,12 +180,30 @@ private:
         if (!is_dynamic(VK_DYNAMIC_STATE_VIEWPORT)) {
             pipeline->fixed_viewport = *info.pViewportState->pViewports;
             if (!device.has_profile) return;
-            dynamic_.push_back(VK_DYNAMIC_STATE_VIEWPORT);
-            dynamic_info_.dynamicStateCount = static_cast<uint32_t>(dynamic_.size());
-            dynamic_info_.pDynamicStates = dynamic_.data();
-            info.pDynamicState = &dynamic_info_;
+            make_dynamic(VK_DYNAMIC_STATE_VIEWPORT, info);
         }
         pipeline->viewport = Pipeline::Viewport::kDynamic;
+    }
+
+    void read_scissor(const Device& device, VkGraphicsPipelineCreateInfo& info) {
+        if (is_dynamic(VK_DYNAMIC_STATE_SCISSOR_WITH_COUNT)) {
+            pipeline->scissor = Pipeline::Viewport::kDynamicWithCount;
+            return;
+        }
+        if (info.pViewportState == nullptr || info.pViewportState->scissorCount != 1) return;
+        if (!is_dynamic(VK_DYNAMIC_STATE_SCISSOR)) {
+            pipeline->fixed_scissor = *info.pViewportState->pScissors;
+            if (!device.has_profile) return;
+            make_dynamic(VK_DYNAMIC_STATE_SCISSOR, info);
+        }
+        pipeline->scissor = Pipeline::Viewport::kDynamic;
+    }
+
+    void make_dynamic(VkDynamicState state, VkGraphicsPipelineCreateInfo& info) {
+        dynamic_.push_back(state);
+        dynamic_info_.dynamicStateCount = static_cast<uint32_t>(dynamic_.size());
+        dynamic_info_.pDynamicStates = dynamic_.data();
+        info.pDynamicState = &dynamic_info_;
     }
 
     void read_depth(const VkPipelineDepthStencilStateCreateInfo* state) {

@@ -11,16 +11,15 @@ auto list_of(VkSubmitInfo2& batch) { return std::tie(batch.commandBufferInfoCoun
 VkCommandBuffer& handle_in(VkCommandBuffer& entry) { return entry; }
 VkCommandBuffer& handle_in(VkCommandBufferSubmitInfo& entry) { return entry.commandBuffer; }
 
-// Tells the listeners, and puts what they add after the game's command buffer. `entries` keeps the new list.
+// Tells the listeners, and puts what they add round the game's command buffer. `entries` keeps the new list.
 template <typename Batch, typename Entry>
 void announce_batch(Batch& batch, Queue& queue, std::vector<Entry>& entries) {
     auto [count, given] = list_of(batch);
-    std::vector<VkCommandBuffer> added;
+    std::vector<VkCommandBuffer> run;
     for (Entry entry : std::span(given, count)) {
-        entries.push_back(entry);
-        added.clear();
-        Recording::submit(Recording::of(handle_in(entry)), queue, added);
-        for (VkCommandBuffer more : added) handle_in(entries.emplace_back(entry)) = more;
+        run.clear();
+        Recording::submit(Recording::of(handle_in(entry)), queue, run);
+        for (VkCommandBuffer each : run) handle_in(entries.emplace_back(entry)) = each;
     }
     // That struct has a mask for each command buffer.
     if (find_in_chain<void>(batch.pNext, VK_STRUCTURE_TYPE_DEVICE_GROUP_SUBMIT_INFO) != nullptr) return;

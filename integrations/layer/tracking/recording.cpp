@@ -207,7 +207,8 @@ void Recording::drop(CommandBuffer& commands) {
     commands.hearing_.clear();
     commands.listeners_.clear();
     commands.keeps_attachments_ = commands.has_pass_ = commands.inside_pass_ = commands.suspended_ = false;
-    commands.open_scopes_ = 0;
+    commands.open_scopes_ = commands.bindings_heard_ = 0;
+    commands.scale_ = {};
     commands.labels_.clear();
     commands.layouts_.clear();
     commands.pipelines_.clear();
@@ -226,6 +227,7 @@ void Recording::forget_bindings(CommandBuffer& commands) {
     commands.push_ranges_.clear();
     commands.repeated_push_ = {};
     commands.dynamic_viewport_ = commands.driver_viewport_ = std::nullopt;
+    commands.dynamic_scissor_ = commands.driver_scissor_ = std::nullopt;
     commands.shift_ = {};
 }
 
@@ -246,15 +248,18 @@ void Recording::execute(CommandBuffer& commands, std::span<const VkCommandBuffer
     if (commands.followed_) forget_bindings(commands);
 }
 
-void Recording::submit(CommandBuffer& commands, Queue& queue, std::vector<VkCommandBuffer>& added) {
+void Recording::submit(CommandBuffer& commands, Queue& queue, std::vector<VkCommandBuffer>& run) {
     count_submission(commands);
+    run.push_back(commands.handle);
     for (size_t index = 0; index < commands.listeners_.size(); ++index) {
         attempt("follow a submission", [&] {
             if (commands.hearing_.empty() || !commands.listeners_[index]) {
                 commands.device->observers[index]->before_unheard_submit(commands);
-            } else if (VkCommandBuffer more = commands.listeners_[index]->before_submit(commands, queue)) {
-                added.push_back(more);
+                return;
             }
+            Listener& listener = *commands.listeners_[index];
+            if (VkCommandBuffer more = listener.before_submit(commands, queue)) run.push_back(more);
+            if (VkCommandBuffer first = listener.prelude()) run.insert(std::ranges::find(run, commands.handle), first);
         });
     }
 }

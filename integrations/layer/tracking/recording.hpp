@@ -52,8 +52,8 @@ struct Recording {
     static void drop(CommandBuffer& commands);
     static void forget_bindings(CommandBuffer& commands);
     static void execute(CommandBuffer& commands, std::span<const VkCommandBuffer> secondaries);
-    // Appends the command buffers that listeners want run after it.
-    static void submit(CommandBuffer& commands, Queue& queue, std::vector<VkCommandBuffer>& added);
+    // Appends it to `run`, between the command buffers that listeners add.
+    static void submit(CommandBuffer& commands, Queue& queue, std::vector<VkCommandBuffer>& run);
     // The listeners hear no more of this recording, and it counts as unheard.
     static void lose_track(CommandBuffer& commands, const char* cause);
     static void inherit_pass(CommandBuffer& commands, const VkCommandBufferInheritanceInfo& info);

@@ -51,6 +51,7 @@ struct Records {
     Registry<VkImage, Image> images;
     Registry<uint32_t, const std::string> image_names;
     Registry<VkImageView, const ImageView> views;
+    Registry<VkSampler, const VkSamplerCreateInfo> samplers;  // only with a profile, and only those without a chain
     Registry<VkRenderPass, const RenderPass> render_passes;
     Registry<VkFramebuffer, const Framebuffer> framebuffers;
     Registry<VkShaderModule, const Shader> shaders;

@@ -201,6 +201,15 @@ VKAPI_ATTR VkResult VKAPI_CALL create_view(VkDevice handle, const VkImageViewCre
     return result;
 }
 
+VKAPI_ATTR VkResult VKAPI_CALL create_sampler(VkDevice handle, const VkSamplerCreateInfo* info,
+                                              const VkAllocationCallbacks* allocator, VkSampler* made) {
+    const Device& device = device_of(handle);
+    const VkResult result = device.vk.vkCreateSampler(handle, info, allocator, made);
+    if (result == VK_SUCCESS && device.has_profile && info->pNext == nullptr)
+        device.records->samplers.add(*made, std::make_shared<VkSamplerCreateInfo>(*info));
+    return result;
+}
+
 VKAPI_ATTR VkResult VKAPI_CALL set_object_name(VkDevice handle, const VkDebugUtilsObjectNameInfoEXT* info) {
     const Device& device = device_of(handle);
     if (info->objectType == VK_OBJECT_TYPE_IMAGE && info->pObjectName != nullptr) {
@@ -259,6 +268,8 @@ Hooks resource_hooks() {
         VNR_HOOK(vkGetDeviceImageMemoryRequirements, get_image_requirements),
         VNR_HOOK(vkCreateImageView, create_view),
         VNR_FORGETTING_HOOK(vkDestroyImageView, views),
+        VNR_HOOK(vkCreateSampler, create_sampler),
+        VNR_FORGETTING_HOOK(vkDestroySampler, samplers),
         VNR_HOOK(vkSetDebugUtilsObjectNameEXT, set_object_name),
     };
 }

@@ -4,12 +4,30 @@
 namespace vernier::layer {
 
 struct WorkHooks {
-    // Gives the driver the viewport that the game means, shifted.
+    static void settle_scissor(CommandBuffer& commands) {
+        const Pipeline& pipeline = *commands.pipeline(VK_PIPELINE_BIND_POINT_GRAPHICS);
+        const std::optional<VkRect2D>& given =
+            pipeline.fixed_scissor ? pipeline.fixed_scissor : commands.dynamic_scissor_;
+        if (!given || pipeline.scissor == Pipeline::Viewport::kNotSet) return;
+        const VkRect2D scissor = commands.scale_.is_whole() ? *given : commands.scale_.of(*given);
+        const auto numbers = [](const VkRect2D& of) { return std::bit_cast<std::array<uint32_t, 4>>(of); };
+        if (commands.driver_scissor_ && numbers(scissor) == numbers(*commands.driver_scissor_)) return;
+        commands.driver_scissor_ = scissor;
+        if (pipeline.scissor == Pipeline::Viewport::kDynamicWithCount) {
+            commands.vk->vkCmdSetScissorWithCount(commands.handle, 1, &scissor);
+        } else {
+            commands.vk->vkCmdSetScissor(commands.handle, 0, 1, &scissor);
+        }
+    }
+
+    // Gives the driver the viewport that the game means, scaled and shifted, and its scissor.
     static void settle_viewport(CommandBuffer& commands) {
         commands.viewport_stale_ = false;
+        settle_scissor(commands);
         const Pipeline::Viewport command = commands.pipeline(VK_PIPELINE_BIND_POINT_GRAPHICS)->viewport;
         std::optional<VkViewport> viewport = commands.viewport();
-        if (!viewport || command == Pipeline::Viewport::kNotSet || !commands.device->has_profile) return;
+        if (!viewport || command == Pipeline::Viewport::kNotSet) return;
+        viewport = commands.scale_.of(*viewport);
         viewport->x += commands.shift_[0];
         viewport->y += commands.shift_[1];
         const auto numbers = [](const VkViewport& of) { return std::bit_cast<std::array<float, 6>>(of); };
@@ -74,23 +92,31 @@ struct WorkHooks {
     template <typename Record>
     static void run_dispatch(CommandBuffer& commands, const Dispatch& groups, const Record& record) {
         const auto ask = [&](Listener& listener) { return listener.before_dispatch(commands, groups); };
+        commands.work_scales_ = {};
         if (!Recording::ask_all(commands, ask)) return;
-        record();
+        record(commands.work_scales_[0]);
         Recording::tell_all(commands, [&](Listener& listener) { listener.after_dispatch(commands); });
     }
 
     static void dispatch(CommandBuffer& commands, PFN_vkCmdDispatch next, uint32_t x, uint32_t y, uint32_t z) {
-        run_dispatch(commands, {x, y, z}, [&] { next(commands.handle, x, y, z); });
+        run_dispatch(commands, {x, y, z}, [&](Scale scale) {
+            const VkExtent2D groups = scale.of(VkExtent2D{x, y});
+            next(commands.handle, groups.width, groups.height, z);
+        });
     }
 
     static void dispatch_base(CommandBuffer& commands, PFN_vkCmdDispatchBase next, uint32_t base_x, uint32_t base_y,
                               uint32_t base_z, uint32_t x, uint32_t y, uint32_t z) {
-        run_dispatch(commands, {x, y, z}, [&] { next(commands.handle, base_x, base_y, base_z, x, y, z); });
+        run_dispatch(commands, {x, y, z}, [&](Scale scale) {
+            const auto [base, groups] =
+                scale.of(VkRect2D{{static_cast<int32_t>(base_x), static_cast<int32_t>(base_y)}, {x, y}});
+            next(commands.handle, base.x, base.y, base_z, groups.width, groups.height, z);
+        });
     }
 
     static void dispatch_indirect(CommandBuffer& commands, PFN_vkCmdDispatchIndirect next, VkBuffer buffer,
                                   VkDeviceSize offset) {
-        run_dispatch(commands, {}, [&] { next(commands.handle, buffer, offset); });
+        run_dispatch(commands, {}, [&](Scale /*scale*/) { next(commands.handle, buffer, offset); });
     }
 
     static VkRect2D area_between(const VkOffset3D (&corners)[2]) {
@@ -126,7 +152,40 @@ struct WorkHooks {
         return transfer;
     }
 
+    static void scale_corners(Scale scale, VkOffset3D (&corners)[2]) {
+        const auto [start, size] = scale.of(area_between(corners));
+        const auto place = [](int32_t& a, int32_t& b, int32_t first, uint32_t length) {
+            int32_t& least = a <= b ? a : b;
+            (&least == &a ? b : a) = first + static_cast<int32_t>(length);
+            least = first;
+        };
+        place(corners[0].x, corners[1].x, start.x, size.width);
+        place(corners[0].y, corners[1].y, start.y, size.height);
+    }
+
+    template <typename Region>
+    static std::vector<Region> scaled_regions(const CommandBuffer& commands, uint32_t count, const Region* given) {
+        const auto [from, to] = commands.work_scales_;
+        std::vector regions(given, given + count);
+        for (Region& region : regions) {
+            if constexpr (requires { region.extent; }) {
+                const VkExtent2D size{region.extent.width, region.extent.height};
+                const VkRect2D source = from.of(VkRect2D{{region.srcOffset.x, region.srcOffset.y}, size});
+                const VkRect2D destination = from.of(VkRect2D{{region.dstOffset.x, region.dstOffset.y}, size});
+                region.srcOffset = {source.offset.x, source.offset.y, region.srcOffset.z};
+                region.dstOffset = {destination.offset.x, destination.offset.y, region.dstOffset.z};
+                region.extent = {std::min(source.extent.width, destination.extent.width),
+                                 std::min(source.extent.height, destination.extent.height), region.extent.depth};
+            } else {
+                scale_corners(from, region.srcOffsets);
+                scale_corners(to, region.dstOffsets);
+            }
+        }
+        return regions;
+    }
+
     static void run_transfer(CommandBuffer& commands, const Transfer& transfer, const std::function<void()>& record) {
+        commands.work_scales_ = {};
         if (!transfer.source.image || !transfer.destination.image) return record();
         commands.note_layout(transfer.source, transfer.source_layout);
         commands.note_layout(transfer.destination, transfer.destination_layout);
@@ -142,7 +201,7 @@ struct WorkHooks {
             run_transfer(commands, describe(commands, source, source_layout, destination, destination_layout, *regions),
                          [&] {
                              next(commands.handle, source, source_layout, destination, destination_layout, count,
-                                  regions, filter...);
+                                  scaled_regions(commands, count, regions).data(), filter...);
                          });
         };
 
@@ -150,7 +209,12 @@ struct WorkHooks {
         run_transfer(commands,
                      describe(commands, info->srcImage, info->srcImageLayout, info->dstImage, info->dstImageLayout,
                               *info->pRegions),
-                     [&] { next(commands.handle, info); });
+                     [&] {
+                         const auto regions = scaled_regions(commands, info->regionCount, info->pRegions);
+                         auto scaled = *info;
+                         scaled.pRegions = regions.data();
+                         next(commands.handle, &scaled);
+                     });
     };
 
     static void announce_upload(CommandBuffer& commands, VkBuffer destination, VkBuffer source, Upload upload) {

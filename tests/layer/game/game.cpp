@@ -2,6 +2,7 @@
 // start of the next.
 #include "game.hpp"
 
+#include <algorithm>
 #include <array>
 #include <chrono>
 #include <cstdio>
@@ -54,6 +55,8 @@ public:
             slot.secondary = options.threads ? gpu_.make_commands(VK_COMMAND_BUFFER_LEVEL_SECONDARY) : VK_NULL_HANDLE;
             slot.done = gpu_.make(vkCreateFence, vkDestroyFence, {VK_STRUCTURE_TYPE_FENCE_CREATE_INFO});
             slot.acquired = gpu_.make(vkCreateSemaphore, vkDestroySemaphore, {VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO});
+            slot.clock = gpu_.make(vkCreateQueryPool, vkDestroyQueryPool,
+                                   {VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO, nullptr, 0, VK_QUERY_TYPE_TIMESTAMP, 2});
             slot.picture = gpu_.make_buffer(picture_bytes(), VK_BUFFER_USAGE_TRANSFER_DST_BIT);
         }
         shown_.resize(gpu_.swapchain_images.size());
@@ -91,6 +94,11 @@ public:
         for (Slot& slot : slots_) {
             collect(slot);
         }
+        if (options_.times) {
+            const auto later = gpu_times_.begin() + std::ssize(gpu_times_) / 2;
+            std::sort(later, gpu_times_.end());
+            std::printf("GPU: %.3f ms\n", later[(gpu_times_.end() - later) / 2]);
+        }
         if (options_.crowd != 0) {
             std::printf("quickest recording: %.4f ms\n", quickest_recording_);
         }
@@ -102,6 +110,8 @@ private:
         VkCommandBuffer showing = VK_NULL_HANDLE, secondary = VK_NULL_HANDLE;
         VkFence done = VK_NULL_HANDLE;
         VkSemaphore acquired = VK_NULL_HANDLE;
+        VkQueryPool clock = VK_NULL_HANDLE;
+        Constants constants{};  // as the game wrote them
         Buffer picture;
         std::optional<uint32_t> frame;  // in flight
         bool recorded = false;
@@ -117,12 +127,34 @@ private:
         check(vkEndCommandBuffer(commands), "end a command buffer");
     }
 
+    // A game may read its constants back at any time, or count on their staying as they are.
+    void check_constants(const Slot& slot) const {
+        const char* held = (options_.staged ? staging_ : constants_).bytes + size_t{*slot.frame % kSlots} * kSlotBytes;
+        if (!std::equal(held, held + sizeof(Constants), reinterpret_cast<const char*>(&slot.constants))) {
+            throw std::runtime_error("something has changed the constants");
+        }
+    }
+
+    void read_clock(const Slot& slot) {
+        std::array<uint64_t, 2> ticks{};
+        check(vkGetQueryPoolResults(gpu_.device, slot.clock, 0, 2, sizeof ticks, ticks.data(), sizeof ticks[0],
+                                    VK_QUERY_RESULT_64_BIT),
+              "read the clock");
+        VkPhysicalDeviceProperties properties{};
+        vkGetPhysicalDeviceProperties(gpu_.physical, &properties);
+        gpu_times_.push_back(1e-6 * properties.limits.timestampPeriod * static_cast<double>(ticks[1] - ticks[0]));
+    }
+
     void collect(Slot& slot) {
         if (!slot.frame) {
             return;
         }
         check(vkWaitForFences(gpu_.device, 1, &slot.done, VK_TRUE, UINT64_MAX), "wait for a frame");
         check(vkResetFences(gpu_.device, 1, &slot.done), "reset a fence");
+        check_constants(slot);
+        if (options_.times) {
+            read_clock(slot);
+        }
         if (!options_.output.empty()) {
             const std::string path = options_.output + "/" + std::to_string(*slot.frame) + ".rgba";
             std::FILE* file = std::fopen(path.c_str(), "wb");
@@ -169,6 +201,10 @@ private:
 
     void record_stage(size_t stage, VkCommandBuffer commands, const Slot& slot, const FrameContext& frame) const {
         if (stage == 0) {
+            if (options_.times) {
+                vkCmdResetQueryPool(commands, slot.clock, 0, 2);
+                vkCmdWriteTimestamp(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, slot.clock, 0);
+            }
             if (options_.staged) {
                 const VkBufferCopy region{frame.constants_offset, frame.constants_offset, kSlotBytes};
                 vkCmdCopyBuffer(commands, staging_.handle, constants_.handle, 1, &region);
@@ -179,6 +215,9 @@ private:
             renderer_->draw_effects(commands, frame);
         } else {
             renderer_->finish(commands, frame);
+            if (options_.times) {
+                vkCmdWriteTimestamp(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, slot.clock, 1);
+            }
             read_back(commands, slot);
         }
     }
@@ -210,7 +249,7 @@ private:
             const double start = milliseconds();
             const bool is_counted = frame + 1 == options_.frames;
             if (is_counted) toggle_counting();
-            record_frame(slot, {scene, offset, slot.secondary, frame == options_.pause});
+            record_frame(slot, {scene, offset, slot.secondary, frame == options_.pause, frame});
             if (is_counted) toggle_counting();
             if (frame >= kUntimedFrames) quickest_recording_ = std::min(quickest_recording_, milliseconds() - start);
         }
@@ -221,6 +260,8 @@ private:
         check(vkQueueSubmit(gpu_.queue, 1, &submit, slot.done), "submit");
         slot.frame = frame;
         slot.recorded = true;
+        slot.constants = scene.constants;
+        check_constants(slot);
     }
 
     Options options_;
@@ -230,6 +271,7 @@ private:
     std::optional<Renderer> renderer_;
     std::array<Slot, kSlots> slots_;
     std::vector<VkSemaphore> shown_;
+    std::vector<double> gpu_times_;  // in milliseconds
     double quickest_recording_ = 1e9;
 };
 

@@ -27,7 +27,7 @@ void Image::change_layout(VkCommandBuffer commands, VkImageLayout from, VkImageL
                                        VK_QUEUE_FAMILY_IGNORED,
                                        VK_QUEUE_FAMILY_IGNORED,
                                        handle,
-                                       {aspect(), 0, 1, 0, 1}};
+                                       {aspect(), 0, VK_REMAINING_MIP_LEVELS, 0, 1}};
     vkCmdPipelineBarrier(commands, kAnyStage, kAnyStage, 0, 0, nullptr, 0, nullptr, 1, &barrier);
 }
 
@@ -58,8 +58,9 @@ Gpu::Gpu(const Options& options) {
         .sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
         .pApplicationName = "Test game",
         .apiVersion = options.dynamic_rendering ? VK_API_VERSION_1_3 : VK_API_VERSION_1_1};
-    const char* extensions[] = {VK_EXT_DEBUG_UTILS_EXTENSION_NAME, VK_KHR_SURFACE_EXTENSION_NAME,
-                                VK_KHR_XCB_SURFACE_EXTENSION_NAME};
+    const char* extensions[] = {
+        VK_EXT_DEBUG_UTILS_EXTENSION_NAME, VK_KHR_SURFACE_EXTENSION_NAME,
+        options.unseen ? VK_EXT_HEADLESS_SURFACE_EXTENSION_NAME : VK_KHR_XCB_SURFACE_EXTENSION_NAME};
     const VkInstanceCreateInfo instance_info{.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
                                              .pApplicationInfo = &application,
                                              .enabledExtensionCount = options.headless ? 1U : 3U,
@@ -82,7 +83,7 @@ Gpu::Gpu(const Options& options) {
     check(vkCreateDevice(physical, &device_info, nullptr, &device), "create a device");
     vkGetDeviceQueue(device, 0, 0, &queue);
     if (!options.headless) {
-        open_window(options.size);
+        make_swapchain(options.unseen ? make_unseen_surface() : open_window(options.size), options.size);
     }
 }
 
@@ -95,7 +96,7 @@ Gpu::~Gpu() {
     vkDestroyInstance(instance, nullptr);
 }
 
-void Gpu::open_window(VkExtent2D size) {
+VkSurfaceKHR Gpu::open_window(VkExtent2D size) {
     xcb_connection_t* connection = xcb_connect(nullptr, nullptr);
     at_end([connection] { xcb_disconnect(connection); });
     if (xcb_connection_has_error(connection) != 0) {
@@ -112,19 +113,33 @@ void Gpu::open_window(VkExtent2D size) {
                                                  window};
     VkSurfaceKHR surface = VK_NULL_HANDLE;
     check(vkCreateXcbSurfaceKHR(instance, &surface_info, nullptr, &surface), "create a surface");
+    return surface;
+}
+
+VkSurfaceKHR Gpu::make_unseen_surface() {
+    const auto create =
+        reinterpret_cast<PFN_vkCreateHeadlessSurfaceEXT>(vkGetInstanceProcAddr(instance, "vkCreateHeadlessSurfaceEXT"));
+    const VkHeadlessSurfaceCreateInfoEXT info{VK_STRUCTURE_TYPE_HEADLESS_SURFACE_CREATE_INFO_EXT};
+    VkSurfaceKHR surface = VK_NULL_HANDLE;
+    check(create(instance, &info, nullptr, &surface), "create a surface");
+    return surface;
+}
+
+void Gpu::make_swapchain(VkSurfaceKHR surface, VkExtent2D size) {
     at_end([this, surface] { vkDestroySurfaceKHR(instance, surface, nullptr); });
     VkSurfaceCapabilitiesKHR abilities{};
     check(vkGetPhysicalDeviceSurfaceCapabilitiesKHR(physical, surface, &abilities), "ask about the surface");
-    const VkSwapchainCreateInfoKHR info{.sType = VK_STRUCTURE_TYPE_SWAPCHAIN_CREATE_INFO_KHR,
-                                        .surface = surface,
-                                        .minImageCount = abilities.minImageCount,
-                                        .imageFormat = VK_FORMAT_B8G8R8A8_UNORM,
-                                        .imageExtent = abilities.currentExtent,
-                                        .imageArrayLayers = 1,
-                                        .imageUsage = VK_IMAGE_USAGE_TRANSFER_DST_BIT,
-                                        .preTransform = abilities.currentTransform,
-                                        .compositeAlpha = VK_COMPOSITE_ALPHA_OPAQUE_BIT_KHR,
-                                        .presentMode = VK_PRESENT_MODE_FIFO_KHR};
+    const VkSwapchainCreateInfoKHR info{
+        .sType = VK_STRUCTURE_TYPE_SWAPCHAIN_CREATE_INFO_KHR,
+        .surface = surface,
+        .minImageCount = abilities.minImageCount,
+        .imageFormat = VK_FORMAT_B8G8R8A8_UNORM,
+        .imageExtent = abilities.currentExtent.width == UINT32_MAX ? size : abilities.currentExtent,
+        .imageArrayLayers = 1,
+        .imageUsage = VK_IMAGE_USAGE_TRANSFER_DST_BIT,
+        .preTransform = abilities.currentTransform,
+        .compositeAlpha = VK_COMPOSITE_ALPHA_OPAQUE_BIT_KHR,
+        .presentMode = VK_PRESENT_MODE_FIFO_KHR};
     swapchain = make(vkCreateSwapchainKHR, vkDestroySwapchainKHR, info);
     uint32_t count = 0;
     vkGetSwapchainImagesKHR(device, swapchain, &count, nullptr);
@@ -148,7 +163,7 @@ VkDeviceMemory Gpu::allocate(const VkMemoryRequirements& needs, VkMemoryProperty
     throw std::runtime_error("no memory type fits");
 }
 
-Image Gpu::make_image(const char* name, VkFormat format, VkExtent2D size, VkImageUsageFlags usage) {
+Image Gpu::make_image(const char* name, VkFormat format, VkExtent2D size, VkImageUsageFlags usage, uint32_t levels) {
     Image image{.format = format, .size = {(size.width + 7) & ~7U, (size.height + 7) & ~7U}};
     usage |= image.is_depth() ? VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT : VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT;
     image.handle = make(vkCreateImage, vkDestroyImage,
@@ -156,7 +171,7 @@ Image Gpu::make_image(const char* name, VkFormat format, VkExtent2D size, VkImag
                          .imageType = VK_IMAGE_TYPE_2D,
                          .format = format,
                          .extent = {image.size.width, image.size.height, 1},
-                         .mipLevels = 1,
+                         .mipLevels = levels,
                          .arrayLayers = 1,
                          .samples = VK_SAMPLE_COUNT_1_BIT,
                          .usage = usage | VK_IMAGE_USAGE_SAMPLED_BIT});
@@ -169,7 +184,7 @@ Image Gpu::make_image(const char* name, VkFormat format, VkExtent2D size, VkImag
                        .image = image.handle,
                        .viewType = VK_IMAGE_VIEW_TYPE_2D,
                        .format = format,
-                       .subresourceRange = {image.aspect(), 0, 1, 0, 1}});
+                       .subresourceRange = {image.aspect(), 0, levels, 0, 1}});
     const VkDebugUtilsObjectNameInfoEXT naming{VK_STRUCTURE_TYPE_DEBUG_UTILS_OBJECT_NAME_INFO_EXT, nullptr,
                                                VK_OBJECT_TYPE_IMAGE, reinterpret_cast<uint64_t>(image.handle), name};
     reinterpret_cast<PFN_vkSetDebugUtilsObjectNameEXT>(vkGetInstanceProcAddr(instance, "vkSetDebugUtilsObjectNameEXT"))(

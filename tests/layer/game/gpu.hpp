@@ -54,7 +54,7 @@ public:
     std::vector<Image> swapchain_images;
 
     // Padded to multiples of 8.
-    Image make_image(const char* name, VkFormat format, VkExtent2D size, VkImageUsageFlags usage);
+    Image make_image(const char* name, VkFormat format, VkExtent2D size, VkImageUsageFlags usage, uint32_t levels = 1);
     Buffer make_buffer(VkDeviceSize size, VkBufferUsageFlags usage);
     VkShaderModule make_shader(std::span<const uint32_t> words);
     // In a pool of its own, for any thread.
@@ -71,7 +71,9 @@ public:
     void at_end(std::function<void()> action) { endings_.push_back(std::move(action)); }
 
 private:
-    void open_window(VkExtent2D size);
+    VkSurfaceKHR open_window(VkExtent2D size);
+    VkSurfaceKHR make_unseen_surface();
+    void make_swapchain(VkSurfaceKHR surface, VkExtent2D size);
     VkDeviceMemory allocate(const VkMemoryRequirements& needs, VkMemoryPropertyFlags properties);
 
     std::vector<std::function<void()>> endings_;

@@ -17,9 +17,14 @@ struct Options {
     uint32_t resize = UINT32_MAX;  // the frame on which the divisor falls by one, with new targets
     uint32_t crowd = 0;            // further draws in the scene
     uint32_t batch = UINT32_MAX;   // the pipeline and its descriptors are bound again after so many draws
+    uint32_t focus = UINT32_MAX;   // from this frame on, another tone mapper runs, which also reads the depth
+    uint32_t glass = 0;            // so many frames have a pass that copies, blits, clears and pushes a size
+    uint32_t shading = 0;          // further steps for each pixel of the lighting, which is a draw
+    uint32_t fog_steps = 0;        // and of the fog, which is a dispatch
     std::string output;            // a folder for each frame's RGBA bytes, as N.rgba
 
     bool headless = false;
+    bool unseen = false;  // presents to VK_EXT_headless_surface
     bool dynamic_rendering = false;
     bool threads = false;   // a command buffer for each stage, recorded last to first; the scene's in a secondary
     bool replay = false;    // command buffers are recorded once
@@ -28,6 +33,9 @@ struct Options {
     bool blit = false;      // stretches the scene in place of a pass
     bool late = false;      // a frame is presented only once the next has been submitted
     bool still = false;
+    bool textured = false;  // surfaces take their brightness from the level of detail of a texture
+    bool labels = false;    // the UI is also drawn at the end of the scene's last pass
+    bool times = false;     // prints the GPU's median time for the later half of the frames
     bool smoothing = true;  // its own anti-aliasing
 };
 

@@ -8,6 +8,7 @@ namespace {
 using enum Attachment::Use;
 
 constexpr VkExtent2D kShadowSize{64, 64};
+constexpr uint32_t kTextureLevels = 7;
 constexpr uint32_t kBoxVertices = 36, kQuadVertices = 6;
 constexpr VkClearValue kSky{.color = {.float32 = {0.3F, 0.5F, 1, 0}}};
 const Object kNoObject[1];
@@ -41,6 +42,12 @@ Targets::Targets(Gpu& gpu, const Options& options) {
     stretched = gpu.make_image("stretched", kHdr, options.size, kStorage | VK_IMAGE_USAGE_TRANSFER_DST_BIT);
     graded = gpu.make_image("graded", kBytes, options.size, kStorage);
     finished = gpu.make_image("finished", kBytes, options.size, kCopied);
+    constexpr VkImageUsageFlags kFilled = VK_IMAGE_USAGE_TRANSFER_DST_BIT;
+    texture = gpu.make_image("texture", kBytes, {64, 64}, kFilled, kTextureLevels);
+    if (options.glass != 0) {
+        behind = gpu.make_image("behind", kHdr, scene, kFilled | kCopied);
+        small_behind = gpu.make_image("small behind", kHdr, half_size(options), kFilled | kCopied);
+    }
 }
 
 Renderer::Renderer(Gpu& gpu, const Options& options, VkBuffer constants, Upscaling* upscaling)
@@ -68,9 +75,11 @@ void Renderer::make_layouts() {
                                 .addressModeV = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE};
     nearest_ = gpu_.make(vkCreateSampler, vkDestroySampler, sampler);
     sampler.magFilter = sampler.minFilter = VK_FILTER_LINEAR;
+    sampler.mipmapMode = VK_SAMPLER_MIPMAP_MODE_LINEAR;
+    sampler.maxLod = VK_LOD_CLAMP_NONE;
     linear_ = gpu_.make(vkCreateSampler, vkDestroySampler, sampler);
 
-    constexpr uint32_t kSets = 16;
+    constexpr uint32_t kSets = 32;
     std::vector<VkDescriptorSetLayoutBinding> bindings;
     std::vector<VkDescriptorPoolSize> sizes;
     for (uint32_t binding = 0; binding <= 5; ++binding) {
@@ -94,9 +103,11 @@ void Renderer::make_materials() {
     const auto make = [&](const Pass& pass, const PipelineDesc& desc, const Inputs& inputs) {
         return Material{pass.make_pipeline(layout_, desc), make_set(inputs)};
     };
+    using Words = std::span<const uint32_t>;
     constexpr VkCompareOp kNearer = VK_COMPARE_OP_GREATER;
     shadow_ = make(shadow_pass_, {kShadow, {}, kNearer, true}, {});
-    surface_ = make(surface_pass_, {kBox, kSurface, kNearer, true}, {});
+    surface_ = make(surface_pass_, {kBox, options_.textured ? Words(kTextured) : Words(kSurface), kNearer, true},
+                    {&targets.texture});
     light_ = make(light_pass_, {kScreen, kLight, VK_COMPARE_OP_LESS},  // which leaves the sky out
                   {&targets.albedo, &targets.normal, nullptr, &targets.shadow});
     fog_ = make_compute(kFog, {.depth = &targets.depth, .storage = &targets.lit});
@@ -109,6 +120,15 @@ void Renderer::make_materials() {
     }
     grade_ = make_compute(
         kGrade, {.first = options_.divisor > 1 ? &targets.stretched : &targets.lit, .storage = &targets.graded});
+    if (options_.focus != UINT32_MAX) {
+        focus_ = make_compute(kFocus, {.first = &targets.lit, .depth = &targets.depth, .storage = &targets.graded});
+    }
+    if (options_.glass != 0) {
+        glass_ = make(blend_pass_, {.vertex = kScreen, .fragment = kGlass, .blend = true}, {&targets.behind});
+    }
+    if (options_.labels) {
+        label_ = make(blend_pass_, {.vertex = kPanel, .fragment = kPaint, .blend = true}, {});
+    }
     smooth_ = make(final_pass_, {kScreen, kSmooth}, {&targets.graded});
     panel_ = make(final_pass_, {.vertex = kPanel, .fragment = kPaint, .blend = true}, {});
 }
@@ -163,7 +183,7 @@ void Renderer::draw(VkCommandBuffer commands, const FrameContext& frame, const M
 
 void Renderer::dispatch(VkCommandBuffer commands, const FrameContext& frame, const Material& material,
                         const Image& target, VkImageLayout before) const {
-    const Object exposure{.color = glm::vec4(1)};
+    const Object exposure{.color = glm::vec4(1), .step = {0, 0, 0, options_.fog_steps}};
     target.change_layout(commands, before, VK_IMAGE_LAYOUT_GENERAL);
     vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, material.pipeline);
     vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, layout_, 0, 1, &material.set, 1,
@@ -173,14 +193,57 @@ void Renderer::dispatch(VkCommandBuffer commands, const FrameContext& frame, con
     target.change_layout(commands, VK_IMAGE_LAYOUT_GENERAL, target.resting_layout());
 }
 
+// Each level is darker than the one before.
+void Renderer::fill_texture(VkCommandBuffer commands) const {
+    targets.texture.change_layout(commands, VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_GENERAL);
+    for (uint32_t level = 0; level < kTextureLevels; ++level) {
+        const float grey = 1 - static_cast<float>(level) / kTextureLevels;
+        const VkClearColorValue color{.float32 = {grey, grey, grey, 1}};
+        const VkImageSubresourceRange range{VK_IMAGE_ASPECT_COLOR_BIT, level, 1, 0, 1};
+        vkCmdClearColorImage(commands, targets.texture.handle, VK_IMAGE_LAYOUT_GENERAL, &color, 1, &range);
+    }
+    targets.texture.change_layout(commands, VK_IMAGE_LAYOUT_GENERAL, targets.texture.resting_layout());
+}
+
+// The top half of the picture is blurred by way of a smaller image, and the bottom half copied.
+void Renderer::copy_behind_glass(VkCommandBuffer commands) const {
+    const Image &lit = targets.lit, &behind = targets.behind;
+    const VkExtent2D size = scene_size(options_);
+    blit(commands, lit, size, targets.small_behind, half_size(options_), targets.small_behind.resting_layout());
+    blit(commands, targets.small_behind, half_size(options_), behind, size, VK_IMAGE_LAYOUT_GENERAL);
+    const VkImageSubresourceLayers level{VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1};
+    const VkOffset3D middle{0, static_cast<int32_t>(size.height / 2), 0};
+    const VkImageCopy region{level, middle, level, middle, {size.width, size.height / 2, 1}};
+    lit.change_layout(commands, lit.resting_layout(), VK_IMAGE_LAYOUT_GENERAL);
+    vkCmdCopyImage(commands, lit.handle, VK_IMAGE_LAYOUT_GENERAL, behind.handle, VK_IMAGE_LAYOUT_GENERAL, 1, &region);
+    lit.change_layout(commands, VK_IMAGE_LAYOUT_GENERAL, lit.resting_layout());
+    behind.change_layout(commands, VK_IMAGE_LAYOUT_GENERAL, behind.resting_layout());
+}
+
+// With a dark tag in its bottom right corner.
+void Renderer::draw_glass(VkCommandBuffer commands, const FrameContext& frame) const {
+    const auto [width, height] = scene_size(options_);
+    const glm::vec2 size(width, height);
+    const Object pane{.half_size = {size, 1.0F / size}};
+    draw(commands, frame, glass_, kQuadVertices, {&pane, 1});
+    const VkClearAttachment dark{VK_IMAGE_ASPECT_COLOR_BIT};
+    const VkClearRect tag{{{static_cast<int32_t>(width) - 16, static_cast<int32_t>(height) - 8}, {16, 8}}, 0, 1};
+    vkCmdClearAttachments(commands, 1, &dark, 1, &tag);
+}
+
 void Renderer::draw_opaque(VkCommandBuffer commands, const FrameContext& frame) const {
+    if (options_.textured) {
+        fill_texture(commands);
+    }
+    const Object lighting{.step = {0, 0, 0, options_.shading}};
     const std::span boxes = frame.scene.boxes;
     const std::span casters = boxes.first(boxes.size() - options_.crowd);
     shadow_pass_.record(commands, [&](VkCommandBuffer inside) { draw(inside, frame, shadow_, kBoxVertices, casters); });
     surface_pass_.record(
         commands, [&](VkCommandBuffer inside) { draw(inside, frame, surface_, kBoxVertices, boxes); }, frame.secondary);
-    light_pass_.record(commands,
-                       [&](VkCommandBuffer inside) { draw(inside, frame, light_, kQuadVertices, kNoObject); });
+    light_pass_.record(commands, [&](VkCommandBuffer inside) {
+        draw(inside, frame, light_, kQuadVertices, {&lighting, 1});
+    });
 }
 
 void Renderer::draw_effects(VkCommandBuffer commands, const FrameContext& frame) const {
@@ -192,9 +255,19 @@ void Renderer::draw_effects(VkCommandBuffer commands, const FrameContext& frame)
         draw(inside, frame, halve_depth_, kQuadVertices, kNoObject);
         draw(inside, frame, smoke_, kQuadVertices, frame.scene.smoke);
     });
+    const bool has_glass = frame.number < options_.glass;
+    if (has_glass) {
+        copy_behind_glass(commands);
+    }
     blend_pass_.record(commands, [&](VkCommandBuffer inside) {
         draw(inside, frame, add_smoke_, kQuadVertices, kNoObject);
         draw(inside, frame, spark_, kQuadVertices, frame.scene.sparks);
+        if (has_glass) {
+            draw_glass(inside, frame);
+        }
+        if (options_.labels) {
+            draw(inside, frame, label_, kQuadVertices, frame.scene.labels);
+        }
     });
 }
 
@@ -209,7 +282,8 @@ void Renderer::finish(VkCommandBuffer commands, const FrameContext& frame) const
             stretch_pass_.record(
                 commands, [&](VkCommandBuffer inside) { draw(inside, frame, stretch_, kQuadVertices, kNoObject); });
         }
-        dispatch(commands, frame, grade_, targets.graded, VK_IMAGE_LAYOUT_UNDEFINED);
+        dispatch(commands, frame, frame.number < options_.focus ? grade_ : focus_, targets.graded,
+                 VK_IMAGE_LAYOUT_UNDEFINED);
     }
     const Object smoothing{.color = glm::vec4(options_.smoothing && upscaling_ == nullptr ? 0.6F : 0)};
     final_pass_.record(commands, [&](VkCommandBuffer inside) {

@@ -11,6 +11,7 @@ struct Targets {
     Targets(Gpu& gpu, const Options& options);
 
     Image shadow, albedo, normal, velocity, depth, lit, half_depth, smoke, stretched, graded, finished;
+    Image texture, behind, small_behind;
 };
 
 // What the game would call if it had been built for an upscaler. Images come and go in their resting layouts.
@@ -28,6 +29,7 @@ struct FrameContext {
     uint32_t constants_offset = 0;
     VkCommandBuffer secondary = VK_NULL_HANDLE;  // for the opaque draws, if they are to have one
     bool paused = false;
+    uint32_t number = 0;
 };
 
 class Renderer {
@@ -59,6 +61,9 @@ private:
               std::span<const Object> objects) const;
     void dispatch(VkCommandBuffer commands, const FrameContext& frame, const Material& material, const Image& target,
                   VkImageLayout before) const;
+    void fill_texture(VkCommandBuffer commands) const;
+    void copy_behind_glass(VkCommandBuffer commands) const;
+    void draw_glass(VkCommandBuffer commands, const FrameContext& frame) const;
 
     Gpu& gpu_;
     const Options& options_;
@@ -71,6 +76,7 @@ private:
     VkPipelineLayout layout_ = VK_NULL_HANDLE;
     Material shadow_, surface_, light_, fog_, halve_depth_, smoke_, add_smoke_, spark_, stretch_, grade_, smooth_,
         panel_;
+    Material focus_, glass_, label_;
 };
 
 }  // namespace test_game

@@ -64,6 +64,7 @@ Scene::Scene(const Options& options, uint32_t frame)
     // On whole pixels at the default size, so that a larger picture scales down to the same UI.
     panels = {{{-0.75, 0.75, 0, 0}, {0.25, 0.25, 0, 0}, {0.1, 0.2, 0.7, 1}},
               {{0.5, -0.5, 0, 0}, {1.0 / 13, 2.0 / 23, 0, 0}, {1, 1, 1, 1}}};
+    labels = {{{0.5, 0.5, 0, 0}, {1.0 / 26, 1.0 / 23, 0, 0}, {2, 0, 2, 1}}};
 }
 
 }  // namespace test_game

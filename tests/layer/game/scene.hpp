@@ -30,7 +30,7 @@ struct Scene {
 
     glm::mat4 view;
     Constants constants;
-    std::vector<Object> boxes, smoke, sparks, panels;
+    std::vector<Object> boxes, smoke, sparks, panels, labels;
 };
 
 inline VkExtent2D scene_size(const Options& options) {

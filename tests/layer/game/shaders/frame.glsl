@@ -36,6 +36,13 @@ vec3 world_at(vec2 pixel, float depth) {
     return world.xyz / world.w;
 }
 
+// About 1. It stands for costly shading, and takes as many steps as the draw or dispatch asks for.
+float ambient_at(vec3 world) {
+    float sum = 0.0;
+    for (float step = 0.0; step < object.step.w; ++step) sum += sin(world.x + step) * cos(world.z - 0.7 * step);
+    return 1.0 + sum / (object.step.w + 1.0);
+}
+
 // Two triangles, from -1 to 1.
 vec2 quad_corner(int vertex) {
     const int corners[6] = int[](0, 1, 2, 2, 1, 3);

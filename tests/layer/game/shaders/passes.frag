@@ -5,7 +5,7 @@
 layout(location = 0) out vec4 color;
 #define PIXEL ivec2(gl_FragCoord.xy)
 
-#if defined(SURFACE)
+#if defined(SURFACE) || defined(TEXTURED)
 layout(location = 0) in vec3 local;
 layout(location = 1) in vec3 normal;
 layout(location = 2) in vec4 clip;
@@ -18,6 +18,9 @@ void main() {
     float phase = 5.0 * (local.x + local.y + local.z);
     float stripes = sin(phase) * clamp(2.0 - clip.w / 8.0, 0.0, 1.0);
     color = vec4(object.color.rgb * (0.75 + 0.25 * stripes), object.color.a);
+#ifdef TEXTURED
+    color.rgb *= texture(first_input, local.xz + local.y).rgb;
+#endif
     stored_normal = vec4(normal, clip.w);
     bool moves = object.step.xyz != vec3(0.0);
     velocity = vec4(moves ? 0.5 * (clip.xy / clip.w - previous_clip.xy / previous_clip.w) : vec2(0.0), 0.0, 0.0);
@@ -34,7 +37,7 @@ void main() {
     vec4 lit = step(textureGather(shadow_input, uv), vec4(seen.z));
     vec2 share = fract(uv * vec2(textureSize(shadow_input, 0)) - 0.5);
     float sun = mix(mix(lit.w, lit.z, share.x), mix(lit.x, lit.y, share.x), share.y);
-    color = vec4(albedo.rgb * (0.35 + 1.5 * sun * max(dot(normal, kToSun), 0.0)), albedo.a);
+    color = vec4(albedo.rgb * (0.35 * ambient_at(world) + 1.5 * sun * max(dot(normal, kToSun), 0.0)), albedo.a);
 }
 
 #elif defined(HALVE_DEPTH)
@@ -61,6 +64,13 @@ void main() {
     vec2 position = 0.5 * gl_FragCoord.xy;
 #endif
     color = texture(first_input, min(position, used - 0.5) / vec2(textureSize(first_input, 0)));
+}
+
+#elif defined(GLASS)
+// Mirrors the picture. The object's half_size holds the scene's size and its reciprocal.
+void main() {
+    float share = 0.5 * gl_FragCoord.y * object.half_size.w;
+    color = share * vec4(texelFetch(first_input, ivec2(object.half_size.x - gl_FragCoord.x, PIXEL.y), 0).rgb, 1.0);
 }
 
 #elif defined(SMOOTH)

@@ -28,6 +28,8 @@ public:
         declare_budget(arguments, budget_, "The milliseconds that auto may spend on a frame; by default 4");
         frame_.declare(arguments, "The size of the output; by default 3840x2160, or 640x360 on a CPU");
         variant_.declare(arguments);
+        arguments.flag("--exposure-image", exposure_image_,
+                       "Give the exposure in an image, as a game that meters does");
         arguments.choice("--queue", queue_, {"graphics", "compute"}, "compute is a queue without graphics");
         arguments.number("--seconds", seconds_, 0.0F, 600.0F, "How long to measure each row");
         arguments.integer("--rounds", rounds_, 1, 100, "How often to go through the rows; each keeps its best time");
@@ -49,6 +51,10 @@ public:
             upscaler_ids_ = {kNetworkUpscaler};
         }
         if (budget_ > 0 && !chooses()) throw std::runtime_error("--budget needs --upscaler auto, or no --upscaler");
+        if (exposure_image_ && (chooses() || interpolates_ || variant_.auto_exposure || variant_.tone_mapped)) {
+            throw std::runtime_error(
+                "--exposure-image needs an --upscaler other than auto, and neither --auto-exposure nor --tone-mapped");
+        }
         settle_stage();
         const std::vector<const vnr_upscaler*> plain = upscalers_in_one_form();
         BenchReport report;
@@ -196,6 +202,7 @@ private:
                     vnr_upscaler_supported(upscaler, device.handle(), stage)) {
                     entries.push_back({variant.context_desc(*upscaler, frame_.display_size,
                                                             frame_.render_size(*upscaler), BenchScene::kDepth)});
+                    entries.back().context.options.exposure_image = exposure_image_;
                 }
             }
             if (entries.size() == before && !times_all()) {
@@ -228,6 +235,7 @@ private:
 
     std::vector<std::string> upscaler_ids_;
     bool interpolates_ = false;
+    bool exposure_image_ = false;
     float budget_ = 0;
     SteadyFrame frame_ = {.display_size = {}};
     Variant variant_;

@@ -107,6 +107,10 @@ public:
           overwrites_(desc.options.alpha != VNR_ALPHA_UNTOUCHED),
           interpolates_(interpolates(desc)),
           output_(device_.create_texture({benchmark.settings_.output, from_api(desc.display_size), use})) {
+        if (desc.options.exposure_image) {
+            exposure_ = device_.create_texture({Format::kR32f, {1, 1}});
+            exposure_->upload(std::as_bytes(std::span(&loop_.front().description.exposure, 1)));
+        }
         device_.finish();
     }
 
@@ -155,6 +159,7 @@ private:
         frame.frame_number = ++submitted_;
         frame.completed_frame = completed_;
         FrameTextures textures = next.inputs.textures();
+        textures.exposure = {exposure_.get()};
         textures.output = {.texture = output_.get(), .overwritten = overwrites_};
         if (interpolates_)
             textures.previous_color = loop_[(submitted_ + loop_.size() - 2) % loop_.size()].inputs.textures().color;
@@ -181,7 +186,7 @@ private:
     float sharpness_;
     bool overwrites_;
     bool interpolates_;
-    std::unique_ptr<Texture> output_;
+    std::unique_ptr<Texture> output_, exposure_;
     uint64_t submitted_ = 0;
     uint64_t completed_ = 0;
 };

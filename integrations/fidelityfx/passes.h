@@ -9,6 +9,7 @@ struct CopyConstants {
     int encode_srgb;
     int premultiply;
     int swap_red_and_blue;
+    int filtered;
 };
 
 struct MaskConstants {

@@ -101,7 +101,8 @@ vnr_result Recorder::copy(const vnr_vk_image& source, const vnr_vk_image& target
                                   .scale = {how.scale.x, how.scale.y},
                                   .encode_srgb = source.format != without_srgb(source.format),
                                   .premultiply = how.premultiply,
-                                  .swap_red_and_blue = how.swap_red_and_blue};
+                                  .swap_red_and_blue = how.swap_red_and_blue,
+                                  .filtered = how.filtered};
     return run({shaders::kFfxCopy, {&source, &source}, target, how.size, bytes_of(constants)});
 }
 

@@ -34,8 +34,9 @@ public:
         vnr_vec2 scale{1, 1};  // of red and green
         bool premultiply = false;
         bool swap_red_and_blue = false;
+        bool filtered = false;  // otherwise it takes the nearest texel
     };
-    // From the corner of `source`, by the nearest texel. sRGB stays encoded.
+    // From the corner of `source`. sRGB stays encoded.
     vnr_result copy(const vnr_vk_image& source, const vnr_vk_image& target, const Copy& how);
     vnr_result make_mask(const vnr_vk_image& opaque_color, const vnr_vk_image& color, const vnr_vk_image& mask,
                          const MakeMask& how);

@@ -26,6 +26,12 @@ float usable_scale(float scale) {
     return scale == 0 ? kNoScale : scale;
 }
 
+vnr_size clamp_size(vnr_size size, vnr_size least, vnr_size most) {
+    return {std::clamp(size.width, least.width, most.width), std::clamp(size.height, least.height, most.height)};
+}
+
+vnr_size larger_size(vnr_size a, vnr_size b) { return {std::max(a.width, b.width), std::max(a.height, b.height)}; }
+
 vnr_debug_view view_in_environment(Voice& voice) {
     const char* wanted = std::getenv("VERNIER_FFX_DEBUG_VIEW");
     if (wanted == nullptr || *wanted == 0) {
@@ -97,10 +103,6 @@ vnr_result Upscaler::start(const CreateUpscaler& desc, const VulkanBackend& back
     VNR_TRY(check_size(desc.max_display_size, "maxUpscaleSize"));
     VNR_TRY(check_size(desc.max_render_size, "maxRenderSize"));
     made_with_ = desc;
-    // These are only bounds. Each frame's own ratio is checked.
-    const vnr_size least = smallest_render_size(desc.max_display_size);
-    made_with_.max_render_size = {std::clamp(desc.max_render_size.width, least.width, desc.max_display_size.width),
-                                  std::clamp(desc.max_render_size.height, least.height, desc.max_display_size.height)};
     forced_view_ = view_in_environment(voice());
     VNR_TRY(gpu_.init(backend, callbacks()));
     return read_memory(nullptr);  // which fails if the device cannot run the upscaler
@@ -115,13 +117,17 @@ vnr_options Upscaler::options(const Shape& shape, bool reactive_mask) const {
 }
 
 vnr_context_desc Upscaler::context_desc(const Shape& shape) const {
-    vnr_context_desc desc{.upscaler = version().upscaler,
-                          .display_size = made_with_.max_display_size,
-                          .max_render_size = made_with_.max_render_size,
-                          .conventions = input_conventions(made_with_.flags),
-                          .options = options(shape, false),
-                          .frames_in_flight = kDispatchesInFlight,
-                          .debug_views = shape.debug_views};
+    // The game's sizes are only bounds, and may be in any ratio.
+    const vnr_size display =
+        larger_size(made_with_.max_display_size, shape.supersampled ? made_with_.max_render_size : vnr_size{});
+    vnr_context_desc desc{
+        .upscaler = version().upscaler,
+        .display_size = display,
+        .max_render_size = clamp_size(made_with_.max_render_size, smallest_render_size(display), display),
+        .conventions = input_conventions(made_with_.flags),
+        .options = options(shape, false),
+        .frames_in_flight = kDispatchesInFlight,
+        .debug_views = shape.debug_views};
     desc.conventions.color = shape.tone_mapped ? VNR_COLOR_TONE_MAPPED : VNR_COLOR_HDR;
     return desc;
 }
@@ -131,7 +137,8 @@ vnr_result Upscaler::read_memory(MemoryUse* use) const {
     const vnr_vk_context_desc vk_desc = gpu_.context_desc(shape_.output_format);
     vnr_vk_requirements needs{};
     VNR_TRY(vnr_vk_context_requirements(&gpu_.device(), &desc, &vk_desc, &needs));
-    give(use, {needs.persistent_memory.size + needs.scratch_memory.size, needs.scratch_memory.size});
+    const uint64_t own_bytes = inner_output_ ? inner_output_->bytes : 0;
+    give(use, {needs.persistent_memory.size + needs.scratch_memory.size + own_bytes, needs.scratch_memory.size});
     return VNR_OK;
 }
 
@@ -227,29 +234,61 @@ vnr_result Upscaler::fit_context(const Shape& shape, const MotionScale& scale) {
     return VNR_OK;
 }
 
-vnr_result Upscaler::upscale(const Upscale& desc) {
+vnr_result Upscaler::upscale(Upscale desc) {
     VNR_TRY(frames_.begin(desc.commands));
-    VNR_TRY(check_size(desc.render_size, "renderSize"));
+    desc.render_size = or_default(desc.render_size, desc.color.size);
+    desc.display_size = or_default(desc.display_size, made_with_.max_display_size);
+    VNR_TRY(check_size(desc.render_size, "renderSize", made_with_.max_render_size, "maxRenderSize"));
+    VNR_TRY(check_size(desc.display_size, "upscaleSize", made_with_.max_display_size, "maxUpscaleSize"));
     vnr_vk_frame images{.command_buffer = desc.commands};
     VNR_TRY(view_images(desc, images));
 
-    const vnr_size display_size = or_default(desc.display_size, made_with_.max_display_size);
+    // Motion at display size would not line up with a picture of another size, so the library refuses that frame.
+    const vnr_size render = desc.render_size;
+    if ((fits(smallest_render_size(desc.display_size), render) && fits(render, desc.display_size)) ||
+        (made_with_.flags & kMotionAtDisplaySize) != 0) {
+        return record(desc, images);
+    }
+    return record_and_stretch(
+        desc, images, clamp_size(desc.display_size, render, {kMaxRatio * render.width, kMaxRatio * render.height}));
+}
+
+// AMD's library takes any ratio. Ours goes as far as it can, and a filter does the rest.
+vnr_result Upscaler::record_and_stretch(Upscale desc, vnr_vk_frame images, vnr_size inner_size) {
+    VNR_TRY(check_holds(images.output, desc.display_size, "output"));
+    const VkFormat format = format_for_copy(images.output.format);
+    if (!inner_output_ || inner_output_->format != format) {
+        auto made = std::make_unique<OwnImage>();
+        VNR_TRY(gpu_.create_image(format, larger_size(made_with_.max_display_size, made_with_.max_render_size), *made));
+        frames_.retire(std::exchange(inner_output_, std::move(made)));
+    }
+    const vnr_vk_image output = std::exchange(images.output, inner_output_->to_overwrite());
+    const vnr_size size = std::exchange(desc.display_size, inner_size);
+    VNR_TRY(record(desc, images));
+    return frames_.copy(inner_output_->to_read(), output, {.source_size = inner_size, .size = size, .filtered = true});
+}
+
+vnr_result Upscaler::record(const Upscale& desc, const vnr_vk_frame& images) {
+    const vnr_size display_size = desc.display_size;
     const vnr_debug_view view = debug_view(desc);
     const Shape shape{.output_format = images.output.format,
                       .tone_mapped = is_tone_mapped(desc, images),
                       .exposure_image = images.exposure.image != VK_NULL_HANDLE,
-                      .debug_views = shape_.debug_views || view != VNR_DEBUG_VIEW_NONE};
+                      .debug_views = shape_.debug_views || view != VNR_DEBUG_VIEW_NONE,
+                      .supersampled = shape_.supersampled || !fits(display_size, made_with_.max_display_size)};
     const vnr_size motion_size = (made_with_.flags & kMotionAtDisplaySize) != 0 ? display_size : desc.render_size;
     VNR_TRY(fit_context(
         shape, {{usable_scale(desc.motion_scale.x), usable_scale(desc.motion_scale.y)}, to_vec2(motion_size)}));
 
     const vnr_options chosen = options(shape, images.reactive.image != VK_NULL_HANDLE);
     const bool sharpens = desc.sharpen && chosen.sharpen && desc.sharpness > 0;
+    // Without these flags a texel of 1 is white, whatever the pre-exposure.
     const bool is_unbounded = (made_with_.flags & (CreateUpscaler::kHdr | CreateUpscaler::kAutoExposure)) != 0;
+    const float fixed_exposure = desc.pre_exposure != 0 ? desc.pre_exposure : 1.0F;
     const vnr_frame frame{.render_size = desc.render_size,
                           .display_size = display_size,
                           .jitter = usable_jitter(desc.jitter, voice()),
-                          .exposure = is_unbounded ? 0.0F : 1.0F,
+                          .exposure = is_unbounded ? 0.0F : fixed_exposure,
                           .pre_exposure = desc.pre_exposure,
                           .sharpness = sharpens ? std::min(desc.sharpness, 1.0F) : 0.0F,
                           .reset = desc.reset,

@@ -37,6 +37,7 @@ private:
         bool tone_mapped = false;
         bool exposure_image = false;
         bool debug_views = false;
+        bool supersampled = false;  // it has room for render sizes above the largest display size
 
         bool operator==(const Shape&) const = default;
     };
@@ -49,7 +50,9 @@ private:
     [[nodiscard]] bool is_tone_mapped(const Upscale& desc, const vnr_vk_frame& images) const;
     vnr_debug_view debug_view(const Upscale& desc) const;
     vnr_result fit_context(const Shape& shape, const MotionScale& scale);
-    vnr_result upscale(const Upscale& desc);
+    vnr_result upscale(Upscale desc);
+    vnr_result record(const Upscale& desc, const vnr_vk_frame& images);
+    vnr_result record_and_stretch(Upscale desc, vnr_vk_frame images, vnr_size inner_size);
     vnr_result make_mask(const MakeMask& desc);
 
     CreateUpscaler made_with_{};
@@ -58,6 +61,7 @@ private:
     Recorder frames_{gpu_};
     Recorder masks_{gpu_};
     UniqueContext context_;
+    std::unique_ptr<OwnImage> inner_output_;  // for ratios that the library does not take
     Shape shape_;
     vnr_motion_units motion_units_ = VNR_MOTION_IN_PIXELS;
     MotionScale motion_scale_;

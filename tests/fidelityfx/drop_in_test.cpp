@@ -270,13 +270,33 @@ TEST_F(FfxUpscale, RefusesAFrameWithItsReasonOnceAndTakesTheNext) {
     EXPECT_EQ(effect_->run(device_, desc), Code::kRuntimeError);
     EXPECT_EQ(effect_->run(device_, desc), Code::kRuntimeError);
     desc = draw();
-    desc.render_size = {8, 8};
+    desc.render_size = kDisplay;
     EXPECT_EQ(effect_->run(device_, desc), Code::kRuntimeError);
-    EXPECT_THAT(heard, ElementsAre(HasSubstr("depth.description has format 7"), HasSubstr("render_size is 8x8")));
+    EXPECT_THAT(heard, ElementsAre(HasSubstr("depth.description has format 7"), HasSubstr("renderSize is 64x48")));
     expect_same(draw());
 }
 
 using FfxContext = GpuTest;
+
+// The game leaves renderSize to the colour image, as AMD's library allows.
+TEST_F(FfxContext, TakesRatiosBeyondTheLibrarys) {
+    ChooseVersion version = version_of("fast");
+    Effect effect(device_, CreateUpscaler{{CreateUpscaler::kType, &version.header}, 0, {80, 60}, kDisplay});
+    Picture output(device_, kHalves, kDisplay, VK_IMAGE_USAGE_STORAGE_BIT);
+    for (const auto& [size, most_error] : {std::pair{vnr_size{16, 12}, 0.09F}, {{80, 60}, 0.01F}}) {
+        Picture color(device_, kHalves, size);
+        const Picture depth(device_, VK_FORMAT_R32_SFLOAT, size);
+        const Picture motion(device_, VK_FORMAT_R16G16_SFLOAT, size);
+        color.paint(pattern(0));
+        const Upscale desc{.color = color.resource(),
+                           .depth = depth.resource(),
+                           .motion = motion.resource(),
+                           .output = output.resource(),
+                           .motion_scale = {1, 1}};
+        ASSERT_EQ(effect.run(device_, desc), Code::kOk) << testing::PrintToString(heard);
+        EXPECT_LT(mean_error(output.values(), pattern(0), 0), most_error) << size.width;
+    }
+}
 
 TEST_F(FfxContext, IsQualityInTheGamesMemory) {
     int live = 0;

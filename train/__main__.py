@@ -1,10 +1,9 @@
 """Trains a temporal upscaler on sequence folders that have references, and writes its weights."""
 
 import argparse
-import sys
 from pathlib import Path
 
-from train.command import best_device, positive, read_footage, writable
+from train.command import best_device, positive, read_sequences, refusing_bad_input, writable
 from train.designs import DESIGNS
 from train.fit import Settings, fit
 from train.footage import Footage
@@ -35,12 +34,9 @@ def main() -> None:
 
     design = DESIGNS[arguments.design]
     settings = Settings(arguments.steps, arguments.batch, arguments.learning_rate, arguments.seed)
-    try:
+    with refusing_bad_input():
         start = read_table(arguments.start, design.layout) if arguments.start else None
-        footage = read_footage(arguments.sequences, best_device())
-    except (OSError, ValueError) as error:
-        print(f"train: {error}", file=sys.stderr)
-        sys.exit(2)
+        footage = Footage(read_sequences(arguments.sequences, best_device()))
     write_table(fit(design, footage, settings, start), arguments.output, describe(footage, settings, start is not None))
 
 

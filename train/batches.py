@@ -1,5 +1,6 @@
 """Plays many tracks side by side, each from its own start, and hands out their frames."""
 
+import math
 from collections.abc import Iterator
 from typing import Any, NamedTuple, TypeVar
 
@@ -9,16 +10,15 @@ from torch import Tensor
 from train.family import Frame, Window, sample_indices, texel_indices
 from train.footage import Footage, cut, take
 from train.sequences import CLOSENESS_SCALE, SAMPLE_CHANNELS
-from train.staging import Stage, draw_stage, spread, stage_closeness, stage_picture
-from train.tracks import RUN_FRAMES, WINDOW_PIXELS, WINDOW_SAMPLES, Tracks, draw_tracks, tabled
+from train.staging import Odds, Stage, draw_stage, spread, stage_closeness, stage_picture
+from train.tracks import PHASES_PER_PIXEL, RUN_FRAMES, WINDOW_PIXELS, WINDOW_SAMPLES, Tracks, draw_tracks, tabled
 from train.weights import conditions
 
-TRACK_COUNT = 100_000
+TRACK_COUNT = 200_000
 # Samples that a window holds before its first pixel.
 LEADING_SAMPLES = 2
 # A window's outer samples lie up to this many pixels outside it even when nothing moves.
 WINDOW_MARGIN = 2.0
-PHASES_PER_PIXEL = 8  # of the jitter, for each display pixel that a sample covers
 SLOW_SPEED = 1.5  # display pixels a frame
 
 Table = TypeVar("Table", bound=tuple[Any, ...])
@@ -49,6 +49,11 @@ class Example(NamedTuple):
 
 def rows_of(table: Table, index: Tensor) -> Table:
     return type(table)(*(rows_of(c, index) if isinstance(c, tuple) else c[index] for c in table))
+
+
+def joined(tables: list[Table]) -> Table:
+    columns = zip(*tables, strict=True)
+    return type(tables[0])(*(joined(list(c)) if isinstance(c[0], tuple) else torch.cat(c) for c in columns))
 
 
 def make_example(footage: Footage, tracks: Tracks, stage: Stage, track: Tensor, time: Tensor) -> Example:
@@ -113,14 +118,17 @@ class Playlist(NamedTuple):
     stage: Stage
 
 
-def draw_playlist(footage: Footage) -> Playlist:
-    tracks = draw_tracks(footage, TRACK_COUNT)
-    return Playlist(tracks, draw_stage(tracks, central_color(footage, tracks)))
+def draw_playlist(
+    footage: Footage, share: float, preference: Tensor, odds: Odds, lengths: tuple[int, int] | None = None
+) -> Playlist:
+    """`share` is of TRACK_COUNT. See `draw_tracks`."""
+    tracks = draw_tracks(footage, math.ceil(share * TRACK_COUNT), preference, lengths)
+    return Playlist(tracks, draw_stage(tracks, central_color(footage, tracks), odds))
 
 
-def play(tracks: Tracks, batch: int, run_frames: int = RUN_FRAMES) -> Iterator[tuple[Tensor, Tensor]]:
-    """For each run, every window's track and first time. A track that ends gives way to a new one."""
-    track = torch.randint(len(tracks.length), (batch,), device=tracks.length.device)
+def play(tracks: Tracks, chances: Tensor, batch: int, run_frames: int = RUN_FRAMES) -> Iterator[tuple[Tensor, Tensor]]:
+    """For each run, every window's track and first time. A track that ends gives way to one drawn by `chances`."""
+    track = torch.multinomial(chances * tracks.length, batch, replacement=True)
     time = torch.zeros_like(track)
     # The first tracks end early, each at its own time, so that every run mixes young and old history.
     end = torch.randint_like(track, run_frames, 6 * RUN_FRAMES)
@@ -128,6 +136,6 @@ def play(tracks: Tracks, batch: int, run_frames: int = RUN_FRAMES) -> Iterator[t
         yield track, time
         time = time + run_frames
         ended = time + run_frames > torch.minimum(end, tracks.length[track])
-        track = torch.where(ended, torch.randint_like(track, len(tracks.length)), track)
+        track = torch.where(ended, torch.multinomial(chances, batch, replacement=True), track)
         end = torch.where(ended, tracks.length[track], end)
         time = time * ~ended

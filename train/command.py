@@ -1,12 +1,14 @@
 """What the training commands share."""
 
+import sys
 from argparse import ArgumentTypeError
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from pathlib import Path
 
 import torch
 
-from train.footage import Footage
 from train.sequences import SequenceFrame, read_sequence
 from train.tracks import RUN_FRAMES, WINDOW_PIXELS
 
@@ -28,7 +30,18 @@ def best_device() -> torch.device:
     return torch.device("cuda" if torch.cuda.is_available() else "cpu")
 
 
-def read_footage(folders: list[Path], device: torch.device, least_frames: int = RUN_FRAMES) -> Footage:
+@contextmanager
+def refusing_bad_input() -> Iterator[None]:
+    try:
+        yield
+    except (OSError, ValueError) as error:
+        print(f"train: {error}", file=sys.stderr)
+        sys.exit(2)
+
+
+def read_sequences(
+    folders: list[Path], device: torch.device, least_frames: int = RUN_FRAMES
+) -> list[list[SequenceFrame]]:
     def read(folder: Path) -> list[SequenceFrame]:
         frames = read_sequence(folder, device)
         if len(frames) < least_frames or min(frames[0].truth.shape[:2]) < WINDOW_PIXELS:
@@ -38,4 +51,4 @@ def read_footage(folders: list[Path], device: torch.device, least_frames: int = 
         return frames
 
     with ThreadPoolExecutor() as pool:
-        return Footage(list(pool.map(read, folders)))
+        return list(pool.map(read, folders))

@@ -14,11 +14,14 @@ from train.family import Memory
 from train.footage import Footage
 from train.loss import Score, Tally, run_loss, score_frame, scored_part
 from train.optimizer import WhitenedAdam
+from train.staging import USUAL_ODDS
 from train.tracks import RUN_FRAMES, WINDOW_PIXELS, WINDOW_SAMPLES
 
 WARM_UP_STEPS = 40
 # The rows for conditions hold corrections, and learn more slowly than the base.
 CONDITION_PACE = 0.5
+# Frozen sequences also carry all that is drawn, so they are chosen this much more often.
+FROZEN_BONUS = 0.6
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -59,8 +62,8 @@ def fit(design: Design, footage: Footage, settings: Settings, start: Tensor | No
     scales[1:] *= CONDITION_PACE
     optimizer = WhitenedAdam(table.numel(), device)
     priorities = torch.tensor(design.priorities, device=device)
-    tracks, stage = draw_playlist(footage)
-    runs = play(tracks, batch)
+    tracks, stage = draw_playlist(footage, 1, 1 + FROZEN_BONUS * footage.sequences.frozen, USUAL_ODDS)
+    runs = play(tracks, torch.ones(len(tracks.length), device=device), batch)
     memory = design.blank_memory(batch, (WINDOW_PIXELS,) * 2, (WINDOW_SAMPLES,) * 2, device)
     tally = Tally(*(scored_part(memory.history).clone() for _ in Tally._fields))
     example_at, run_frame = fused(make_example, device), fused(train_frame, device)

@@ -7,7 +7,7 @@ from torch import Tensor
 from torch.nn.functional import avg_pool2d, max_pool2d
 
 from train.batches import Lesson
-from train.staging import SCROLL_FRAMES, luminance
+from train.staging import SCROLL_FRAMES, luminance, spread
 
 # Pixels at a window's edge, whose history a whole picture would have had, are not scored.
 UNSCORED_BORDER = 4
@@ -107,8 +107,10 @@ def soft_magnitude(value: Tensor, softness: float) -> Tensor:
 
 def ghost_penalty(error: Tensor, old: Tensor, lesson: Lesson, tally: Tally, priority: Priorities) -> Tensor:
     """For the share of the old picture that is still in the new one. `old` is the first minus the second."""
-    ghost = mean((error - tally.bias_before_event * lesson.light_changes[:, None, None, None]) * old)
-    ghost = ghost / (mean(old.square()) + FAINTEST_CHANGE)
+    # What has just been uncovered is blurred, which must not be taken for a ghost.
+    probe = torch.where(spread(lesson.scrolls), old, avg_pool2d(old, 3, stride=1, padding=1))
+    ghost = mean((error - tally.bias_before_event * spread(lesson.light_changes)) * probe)
+    ghost = ghost / (mean(old * probe).abs() + FAINTEST_CHANGE)
     late = lesson.since_event + 1 - torch.where(lesson.light_changes, LIGHT_FRAMES, CARD_FRAMES)
     after_step = torch.where(
         lesson.light_changes,
@@ -160,7 +162,7 @@ def score_frame(
     lost_line = (mean(error.square()) + change) / (mean(old.square()) + LEAST_LINE_CONTRAST)
     penalty = penalty + priority.lost_line * weight * lost_line.clamp(max=MOST_LOST_LINE) * lesson.lined
     penalty = penalty + priority.worst_flicker * change * resting + priority.flatness * flat_reach
-    bias = torch.where((since < 0)[:, None, None, None], error.detach(), tally.bias_before_event)
+    bias = torch.where(spread(since < 0), error.detach(), tally.bias_before_event)
     return Score(weight, total, penalty), Tally(error, picture.detach(), bias)
 
 

@@ -35,6 +35,27 @@ class Layer(NamedTuple):
     period: Tensor
 
 
+class Odds(NamedTuple):
+    """How often each thing is staged, in the tracks that allow it."""
+
+    lined: float = 0.14
+    drawn: float = 0.42
+    card: float = 0.35  # a track has at most one of these three events
+    light_step: float = 0.25
+    scroll: float = 0.15
+    first_event: int = 2 * RUN_FRAMES  # the earliest frame
+    pan: float = 0.4
+    pan_speeds: tuple[float, float] = (0.005, 2)  # pixels a frame
+    patterned: float = 0.55  # these two are the backdrop's
+    striped: float = 0.35
+    blink: float = 0.25  # these three are a card's
+    glint: float = 0.4
+    speck: float = 0.7
+
+
+USUAL_ODDS = Odds()
+
+
 class Staging(NamedTuple):
     """A row for each track."""
 
@@ -68,13 +89,12 @@ def stripe_contrast(dice: Dice) -> Tensor:
     return dice.between(-2, 2, WAVES, 1) * dice.between(0.3, 1, 1, 1) * dice.between(0.75, 1, WAVES, 3)
 
 
-def draw_layer(dice: Dice, color: Tensor) -> Layer:
+def draw_layer(dice: Dice, color: Tensor, odds: Odds = USUAL_ODDS) -> Layer:
     directions = torch.stack([dice.direction() for _ in range(WAVES)], dim=1)
     frequencies = dice.log_between(0.04, 0.45, 1, 1) * dice.between(0.3, 1, WAVES, 1)
-    heights = (
-        dice.log_between(0.04, 1, 1, 1) / WAVES * dice.between(0.4, 1, WAVES, 3) * dice.chance(0.55)[:, None, None]
-    )
-    striped = dice.chance(0.35)
+    heights = dice.log_between(0.04, 1, 1, 1) / WAVES * dice.between(0.4, 1, WAVES, 3)
+    heights = heights * dice.chance(odds.patterned)[:, None, None]
+    striped = dice.chance(odds.striped)
     frequencies = torch.where(striped[:, None, None], dice.log_between(0.03, 0.2, WAVES, 1), frequencies)
     heights = torch.where(striped[:, None, None], heights.sign() * stripe_contrast(dice), heights)
     thin = torch.stack([dice.between(0.4, 2.5), dice.between(15, 40)], dim=-1)
@@ -122,21 +142,22 @@ def either_layer(condition: Tensor, then: Layer, otherwise: Layer) -> Layer:
     return Layer(*(torch.where(condition.reshape(-1, *[1] * (a.dim() - 1)), a, b) for a, b in pairs))
 
 
-def draw_stage(tracks: Tracks, footage_color: Tensor) -> Stage:
+def draw_stage(tracks: Tracks, footage_color: Tensor, odds: Odds) -> Stage:
     """`footage_color` [track, 3] is what each window mostly shows."""
     dice = Dice(len(tracks.length), tracks.length.device)
-    lined = tracks.frozen & dice.chance(0.14)
-    drawn = lined | tracks.frozen & dice.chance(0.42)
-    event_time = (2 * RUN_FRAMES + dice.between(0, 1) * (tracks.length - 3 * RUN_FRAMES).clamp(min=0)).long()
-    event = dice.between(0, 1) + (lined | ~tracks.calm)  # nothing happens from 0.75 up
-    has_card = event < 0.35
-    has_light_step = (event >= 0.35) & (event < 0.6)
-    scrolls = (event >= 0.6) & (event < 0.75) & drawn
+    lined = tracks.frozen & dice.chance(odds.lined)
+    drawn = lined | tracks.frozen & dice.chance(odds.drawn)
+    room = (tracks.length - RUN_FRAMES - odds.first_event).clamp(min=0)
+    event_time = (odds.first_event + dice.between(0, 1) * room).long()
+    event = dice.between(0, 1) + (lined | ~tracks.calm)  # from 1 up, nothing happens
+    has_card = event < odds.card
+    has_light_step = ~has_card & (event < odds.card + odds.light_step)
+    scrolls = ~has_card & ~has_light_step & (event < odds.card + odds.light_step + odds.scroll) & drawn
 
     stops = dice.either(0.7, dice.between(0.12, 0.16), dice.between(0.16, 1)) * (dice.chance(0.5) * 2 - 1)
     tinted_stops = stops[:, None] + dice.chance(0.2)[:, None] * dice.between(-0.15, 0.15, 3)
-    pan = dice.direction() * (dice.log_between(0.005, 2) * (drawn & dice.chance(0.4) & ~scrolls))[:, None]
-    backdrop = draw_layer(dice, draw_color(dice))
+    pan = dice.direction() * (dice.log_between(*odds.pan_speeds) * (drawn & dice.chance(odds.pan) & ~scrolls))[:, None]
+    backdrop = draw_layer(dice, draw_color(dice), odds)
     lines = draw_lines(dice, backdrop.color)
     heading = dice.either(0.5, lines.across.flip(-1) * torch.tensor([1, -1], device=dice.device), dice.direction())
     line_pan = heading * (dice.log_between(0.3, 8) * dice.chance(0.9))[:, None] + dice.between(-0.1, 0.1, 2)
@@ -147,7 +168,7 @@ def draw_stage(tracks: Tracks, footage_color: Tensor) -> Stage:
     # Half of them are only painted on, so that depth is a help and never the only sign.
     prop_lead, card_lead = (dice.log_between(1.2, 8) ** dice.chance(0.5) for _ in range(2))
     closeness = torch.stack([dice.log_between(1e-4, 0.1), prop_lead, card_lead**~glazed], dim=-1)
-    blinks = has_card & dice.chance(0.25)
+    blinks = has_card & dice.chance(odds.blink)
     card_frames = torch.where(blinks, dice.between(1, 3).long(), event_time)
     staging = Staging(drawn, lined, pan, scroll, event_time, has_card, card_frames, glazed, light_step, haze, closeness)
 
@@ -155,16 +176,16 @@ def draw_stage(tracks: Tracks, footage_color: Tensor) -> Stage:
     card_color = dice.either(0.4, of_same_brightness(dice, behind), draw_color(dice))
     card = draw_layer(dice, card_color)
     # Bright wires and sparks on a plain, dark ground are what lingers longest, as the jitter often misses them anyway.
-    glints = (has_card & dice.chance(0.4))[:, None]
+    glints = (has_card & dice.chance(odds.glint))[:, None]
     glint_size = torch.stack(
-        [dice.between(0.35, 1.2), dice.either(0.7, dice.between(15, 40), dice.between(1, 3))], dim=-1
+        [dice.log_between(0.35, 1.2), dice.either(0.7, dice.between(15, 40), dice.between(1, 3))], dim=-1
     )
     card = card._replace(
         color=torch.where(glints, dice.log_between(0.5, 8, 1) * dice.between(0.7, 1, 3), card.color),
         half_size=torch.where(glints, glint_size, card.half_size),
     )
     # A frame of NaN comes out as a black speck, and a firefly as a blinding one.
-    specks, speck_gain = (blinks & dice.chance(0.7))[:, None] & ~glints, dice.log_between(10, 10000, 1)
+    specks, speck_gain = (blinks & dice.chance(odds.speck))[:, None] & ~glints, dice.log_between(10, 10000, 1)
     card = card._replace(
         color=torch.where(specks, card.color * dice.either(0.4, speck_gain.reciprocal(), speck_gain), card.color),
         half_size=torch.where(specks, dice.between(0.7, 2, 2), card.half_size),

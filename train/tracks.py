@@ -8,11 +8,12 @@ from torch import Tensor
 from train.dice import Dice
 from train.footage import HOT_SPOTS, Footage
 
-WINDOW_PIXELS = 64
+WINDOW_PIXELS = 48
 WINDOW_SAMPLES = WINDOW_PIXELS + 4  # enough at a ratio of 1
 # Gradients flow through this many frames. Memory is carried on from one such run to the next.
 RUN_FRAMES = 8
-TABLED_FRAMES = 12 * RUN_FRAMES
+TABLED_FRAMES = 16 * RUN_FRAMES
+PHASES_PER_PIXEL = 8  # of the jitter, for each display pixel that a sample covers
 # A few frozen tracks go on beyond their tables, so that a slow drift shows and is trained away.
 LONGEST_TRACK = 1200
 
@@ -49,15 +50,26 @@ def follow_motion(footage: Footage, frame_numbers: Tensor, start: Tensor, follow
     return 2 * (torch.stack(origins, dim=1) / 2).floor()
 
 
-def draw_tracks(footage: Footage, count: int) -> Tracks:
+def whole_cycles(footage: Footage, first_frame: Tensor, length: Tensor) -> Tensor:
+    """The most frames of a sequence that hold each phase of the jitter equally often, or else all of them."""
+    frames = footage.rows(first_frame)
+    phases = (PHASES_PER_PIXEL * (frames.display_size / frames.render_size)[:, 0].square()).ceil().long()
+    return torch.where(length >= phases, length - length % phases, length)
+
+
+def draw_tracks(footage: Footage, count: int, preference: Tensor, lengths: tuple[int, int] | None = None) -> Tracks:
+    """`preference` weighs the sequences. With `lengths`, every frozen track loops for a time between them."""
     dice = Dice(count, footage.device)
-    chosen = torch.multinomial(1.0 + 0.6 * footage.sequences.frozen, count, replacement=True)
+    chosen = torch.multinomial(preference.float(), count, replacement=True)
     first_frame, length, frozen, calm = (column[chosen] for column in footage.sequences[:4])
     time = torch.arange(TABLED_FRAMES, device=footage.device)
-    frame_numbers = first_frame[:, None] + time % length[:, None]
     # A frozen sequence can go round again, which shows the network what comes long after a cut.
-    looping = frozen & dice.chance(0.7)
+    looping = frozen & dice.chance(1 if lengths else 0.7)
     looped_length = TABLED_FRAMES * dice.log_between(1, LONGEST_TRACK / TABLED_FRAMES) ** dice.chance(0.12)
+    looped_length = dice.between(*lengths) if lengths else looped_length
+    loop = torch.where(looping, whole_cycles(footage, first_frame, length), length)
+    first_phase = (dice.between(0, 1) * loop * looping).long()
+    frame_numbers = first_frame[:, None] + (first_phase[:, None] + time) % loop[:, None]
     reset = (footage.frames.reset[frame_numbers] & ~looping[:, None]) | (time == 0)
     age = time - (time * reset).cummax(1).values
     # Most of a game is played long after a cut, in motion too.

@@ -28,7 +28,7 @@ def fine_tune(monkeypatch, tmp_path):
         monkeypatch.setattr(sys, "argv", ["train", *map(str, [*arguments, "--output", tmp_path / "game.vnrw"])])
         command.main()
 
-    monkeypatch.setattr(train.batches, "TRACK_COUNT", 100)
+    monkeypatch.setattr(train.batches, "TRACK_COUNT", 200)
     return run
 
 

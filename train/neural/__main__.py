@@ -1,15 +1,15 @@
 """Trains `neural` on sequence folders that have references, and writes a weights file that the library loads."""
 
 import argparse
-import sys
 from pathlib import Path
 
 import torch
 from tqdm import tqdm
 
-from train.command import best_device, positive, read_footage, writable
+from train.command import best_device, positive, read_sequences, refusing_bad_input, writable
+from train.neural.drills import RUN_FRAMES
 from train.neural.network import Weights, first_weights, read_weights, write_weights
-from train.neural.trainer import RUN_FRAMES, Trainer
+from train.neural.trainer import Trainer
 from train.neural.validation import score_sequence
 from train.sequences import SequenceFrame, read_sequence
 
@@ -31,7 +31,7 @@ def parse_arguments() -> argparse.Namespace:
     start.add_argument("--from-scratch", action="store_true", help="begin with random weights")
     add("--resume", action="store_true", help="go on from the checkpoint, FILE.vnrw.checkpoint, of a run that stopped")
     add("--steps", type=positive, default=1000, help="in all; by default %(default)s")
-    add("--batch", type=positive, default=128, help="windows in each step; by default %(default)s")
+    add("--batch", type=positive, default=160, help="windows in each step; by default %(default)s")
     add("--learning-rate", type=float, help=f"by default {FINE_TUNING_RATE}, or {FIRST_TRAINING_RATE} from scratch")
     add("--report-every", type=positive, default=250, metavar="STEPS", help="between scores and checkpoints")
     add("--seed", type=int, default=0)
@@ -67,14 +67,11 @@ def report(step: int, weights: Weights, held_out: dict[Path, list[SequenceFrame]
 def main() -> None:
     arguments = parse_arguments()
     torch.manual_seed(arguments.seed)
-    try:
+    with refusing_bad_input():
         weights = first_weights() if arguments.from_scratch else read_weights(arguments.start)
         held_out = {folder: read_held_out(folder) for folder in arguments.validate}
-        trainer = Trainer(read_footage(arguments.sequences, best_device(), RUN_FRAMES), weights, arguments.batch)
+        trainer = Trainer(read_sequences(arguments.sequences, best_device(), RUN_FRAMES), weights, arguments.batch)
         done = trainer.resume(arguments.checkpoint) if arguments.resume else 0
-    except (OSError, ValueError) as error:
-        print(f"train: {error}", file=sys.stderr)
-        sys.exit(2)
 
     torch.manual_seed(arguments.seed + done)  # or a resumed run would meet its first windows again
     report(done, trainer.weights, held_out)

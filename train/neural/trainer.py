@@ -6,35 +6,19 @@ from pathlib import Path
 import torch
 from torch import Tensor
 
-from train.batches import Example, draw_playlist, make_example, play
+from train.batches import Example, make_example, play
 from train.fit import carried, fused
-from train.footage import Footage
-from train.loss import Priorities, Score, Tally, run_loss, score_frame, scored_part
+from train.loss import Score, Tally, run_loss, score_frame, scored_part
+from train.neural.drills import RUN_FRAMES, plan_course
 from train.neural.model import blank_memory, upscale
 from train.neural.network import DESCRIPTION, Weights
 from train.neural.prepare import Memory
 from train.neural.soap import Soap
+from train.sequences import SequenceFrame
 from train.staging import spread
 from train.tracks import WINDOW_PIXELS
 
-PRIORITIES = Priorities(
-    flicker=6,
-    worst_flicker=120,
-    late_flicker=150,
-    halo=2,
-    afterglow=3,
-    card_ghost=170,
-    light_lag=130,
-    scroll_lag=4,
-    lost_line=1.5,
-    ssim=1,
-    flatness=2,
-    blotch=0.5,
-    error_floor=7e-4,
-)
-# Gradients flow through this many frames.
-RUN_FRAMES = 12
-STEPS_PER_BASIS = 25
+STEPS_PER_BASIS = 50
 # Before a step is recorded as a CUDA graph: these compile it, and choose its convolutions.
 PLAIN_STEPS = 3
 CHECKPOINT_VERSION = 1
@@ -50,14 +34,13 @@ def train_frame(
 
 
 class Trainer:
-    def __init__(self, footage: Footage, weights: Weights, batch: int) -> None:
-        device = footage.device
+    def __init__(self, sequences: list[list[SequenceFrame]], weights: Weights, batch: int) -> None:
+        self.footage, self.playlist, self.priorities, chances = plan_course(sequences)
+        device = self.footage.device
         torch.backends.cudnn.benchmark = True
         self.optimizer = Soap({name: matrix.to(device, copy=True) for name, matrix in weights.items()})
         self.weights = self.optimizer.weights
-        self.priorities = torch.tensor(PRIORITIES, device=device)
-        self.footage, self.playlist = footage, draw_playlist(footage)
-        self.runs = play(self.playlist.tracks, batch, RUN_FRAMES)
+        self.runs = play(self.playlist.tracks, chances, batch, RUN_FRAMES)
         self.example_at, self.run_frame = fused(make_example, device), fused(train_frame, device)
 
         # A step reads and writes only tensors that stay where they are.
@@ -72,9 +55,10 @@ class Trainer:
         weights = {name: matrix.detach().requires_grad_() for name, matrix in self.weights.items()}
         memory = Memory(*map(carried, self.memory))._replace(level=self.memory.level)
         tally, scores = self.tally._replace(error=carried(self.tally.error)), []
+        priorities = self.priorities[self.track].T.contiguous()
         for offset in range(RUN_FRAMES):
             example = self.example_at(self.footage, *self.playlist, self.track, self.time + offset)
-            score, memory, tally = self.run_frame(example, weights, memory, tally, self.priorities)
+            score, memory, tally = self.run_frame(example, weights, memory, tally, priorities)
             memory, tally = Memory(*(t.contiguous() for t in memory)), Tally(*(t.contiguous() for t in tally))
             scores.append(score)
         loss = run_loss(scores).mean()

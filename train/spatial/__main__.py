@@ -1,12 +1,11 @@
 """Trains the spatial upscaler on sequence folders with references and on its own drawings, and writes weights."""
 
 import argparse
-import sys
 from pathlib import Path
 
 import torch
 
-from train.command import positive, writable
+from train.command import positive, refusing_bad_input, writable
 from train.sequences import SequenceFrame, read_sequence
 from train.spatial.examples import CPU, TEXELS, as_rendered, as_shrunk, drawn, waves
 from train.spatial.fit import Lessons, fit
@@ -52,11 +51,8 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()
 
-    try:
+    with refusing_bad_input():
         frames = [frame for folder in arguments.sequences for frame in read_frames(folder)]
-    except (OSError, ValueError) as error:
-        print(f"train: {error}", file=sys.stderr)
-        sys.exit(2)
     torch.manual_seed(arguments.seed)
     note = (
         f"Written by `python3 -m train.spatial` from {len(frames)} frames, in {arguments.steps} steps.\n"

@@ -9,34 +9,61 @@ const float kMostTap = 0.5;
 // Above this encoded colour, ten times display white, rounding to a half would move the light by over 0.2%.
 const float kBrightestHalf = 0.85;
 
+// A pixel's decisions are sixteen halves, in this order.
+const int kNarrowness = 0;  // of the Gaussian over the samples
+const int kStretch = 1;     // upright, and then diagonal
+const int kGain = 3;        // of the samples' weight
+const int kDoubt = 4;       // the variance that history has gained since the last frame
+const int kTransfer = 5;    // how far history's detail is trusted to carry a sample to the pixel
+const int kWashShare = 6;
+const int kFarShare = 7;
+const int kReach = 8;    // how far history may lie from this frame's colour
+const int kCurves = 9;   // across, and then down. These five filter history
+const int kTwistTap = 11;
+const int kSlopes = 12;  // likewise
+const int kState = 14;   // and the next
+
 struct Decisions {
-    float narrowness;  // of the Gaussian over the samples
-    vec2 stretch;      // upright and diagonal
-    float gain;        // of the samples' weight
-    float doubt;       // the variance that history has gained since the last frame
-    float unrest;      // history that is not in doubt is not filtered, or a still picture would drift
-    float transfer;    // how far history's detail is trusted to carry a sample to the pixel
-    half wash;         // how much of the surprise round the pixel is added to its history
-    float far;         // how much of the pixel takes the far surface's history
-    float reach;       // how far history may lie from this frame's colour
-    half2 curves;      // these five filter history
-    half twist;
-    half2 slopes;
+    uvec4 words[kChunkWords];
 };
 
-// The last pair is state.
-Decisions decisions_in(uvec4 first, uvec4 second) {
-    half4 a = unpack_four(first.xy);
-    half4 b = unpack_four(first.zw);
-    half4 c = unpack_four(second.xy);
-    half2 slopes = unpack_pair(second.z);
-    half4 taps = clamp(c * to_half(0.1), to_half(-kMostTap), to_half(kMostTap));
-    return Decisions(exp2(clamp(1.5 + float(a.x), -3.0, 4.0)), vec2(a.yz), exp2(clamp(float(a.w), -8.0, 6.0)),
-                     exp2(clamp(3.0 * float(b.x) - 4.0, -14.0, 14.0)), saturate(1.0 + 0.5 * float(b.x)),
-                     saturate(0.3 + 0.5 * float(b.y)),
-                     clamp(b.z * to_half(0.25), to_half(-1.0), to_half(1.0)), saturate(0.15 + 0.5 * float(b.w)),
-                     saturate(0.7 + 0.5 * float(c.x)), taps.yz, taps.w,
-                     clamp(slopes * to_half(0.1), to_half(-kMostTap), to_half(kMostTap)));
+half half_decision(Decisions decided, int number) {
+    return unpack_pair(decided.words[number / kWordChannels][number % kWordChannels / 2])[number % 2];
+}
+
+float decision(Decisions decided, int number) { return float(half_decision(decided, number)); }
+
+half2 of_both(Decisions decided[kPair], int number) {
+    return to_half2(half_decision(decided[0], number), half_decision(decided[1], number));
+}
+
+// In tenths, as the network gives it.
+half2 tap_of(Decisions decided[kPair], int number) {
+    return clamp(of_both(decided, number), to_half(-10.0 * kMostTap), to_half(10.0 * kMostTap));
+}
+
+// What history gains from its 3x3 filter, the wash and the far surface.
+half2[3] history_change(Evidence evidence, Decisions decided[kPair]) {
+    half2 shares[kFar];
+    [[unroll]] for (int axis = 0; axis < 2; ++axis) {
+        shares[kLeft + 2 * axis] = tap_of(decided, kCurves + axis) - tap_of(decided, kSlopes + axis);
+        shares[kRight + 2 * axis] = tap_of(decided, kCurves + axis) + tap_of(decided, kSlopes + axis);
+    }
+    shares[kTwist] = to_half(0.5) * tap_of(decided, kTwistTap);
+    shares[kWash] = to_half(2.5) * clamp(of_both(decided, kWashShare), to_half(-4.0), to_half(4.0));
+    // History that is not in doubt is not filtered, or a still picture would drift.
+    half2 unrest = to_half(0.1) * saturate_half(to_half(1.0) + to_half(0.5) * of_both(decided, kDoubt));
+    half2 far = saturate_half(to_half(0.15) + to_half(0.5) * of_both(decided, kFarShare));
+
+    half2 change[3];
+    [[unroll]] for (int channel = 0; channel < 3; ++channel) {
+        half2 tenths = evidence.changes[0][channel] * shares[0];
+        [[unroll]] for (int i = 1; i < kFar; ++i) {
+            tenths += evidence.changes[i][channel] * shares[i];
+        }
+        change[channel] = tenths * unrest + evidence.changes[kFar][channel] * far;
+    }
+    return change;
 }
 
 // The 3x3 nearest samples under a Gaussian that is stretched along an edge.
@@ -47,11 +74,13 @@ struct Filtered {
 };
 
 Filtered filter_samples(Pixel pixel, Nearest nearest, Decisions decided, Exposure exposure) {
-    vec2 stretch = decided.stretch * (decided.narrowness * inversesqrt(1.0 + dot(decided.stretch, decided.stretch)));
+    float narrowness = exp2(clamp(1.5 + decision(decided, kNarrowness), -3.0, 4.0));
+    vec2 stretch = vec2(decision(decided, kStretch), decision(decided, kStretch + 1));
+    stretch *= narrowness * inversesqrt(1.0 + dot(stretch, stretch));
     vec3 x = (nearest.to_pixel.x - vec3(-1.0, 0.0, 1.0)) * geometry.pixels_per_sample.x;
     vec3 y = (nearest.to_pixel.y - vec3(-1.0, 0.0, 1.0)) * geometry.pixels_per_sample.y;
-    vec3 across = (decided.narrowness + stretch.x) * (x * x);
-    vec3 down = (decided.narrowness - stretch.x) * y;
+    vec3 across = (narrowness + stretch.x) * (x * x);
+    vec3 down = (narrowness - stretch.x) * y;
     vec3 askew = 2.0 * stretch.y * x;
     vec3 shares[3];
     [[unroll]] for (int row = 0; row < 3; ++row) {
@@ -70,7 +99,7 @@ Filtered filter_samples(Pixel pixel, Nearest nearest, Decisions decided, Exposur
         // A sample, and the one opposite.
         int dx = pair % 3 - 1;
         int dy = pair / 3 - 1;
-        half2 share = unpack_pair(packHalf2x16(vec2(shares[1 + dy][1 + dx], shares[1 - dy][1 - dx]) * per_total));
+        half2 share = halves_of(vec2(shares[1 + dy][1 + dx], shares[1 - dy][1 - dx]) * per_total);
         sum += (surprise_and_blue(nearest, dx, dy) - own) * share.x;
         sum += (surprise_and_blue(nearest, -dx, -dy) - own) * share.y;
         rest += (red_and_green(nearest, dx, dy) - own_rest) * share.x;
@@ -81,19 +110,9 @@ Filtered filter_samples(Pixel pixel, Nearest nearest, Decisions decided, Exposur
         vec2 span = transform(roundEven(pixel.position - nearest.to_pixel), geometry.sample_to_span);
         color = saturate(fetch_color(sample_image, span, exposure));
     }
+    float gain = exp2(clamp(decision(decided, kGain), -8.0, 6.0));
     vec2 centre = vec2(columns.z - columns.x, dot(shares[2] - shares[0], vec3(1.0))) * per_total;
-    return Filtered(color + vec3(rest, sum.w), vec3(own.rgb + sum.rgb), total * decided.gain, centre);
-}
-
-// What history gains from its 3x3 filter.
-vec3 history_change(ivec2 index, Decisions decided) {
-    vec2 before = vec2(decided.curves - decided.slopes);
-    vec2 after = vec2(decided.curves + decided.slopes);
-    vec3 twist = history_beside(index, -1, -1) - history_beside(index, 1, -1) + history_beside(index, 1, 1) -
-                 history_beside(index, -1, 1);
-    return twist * float(decided.twist * to_half(0.5)) + history_beside(index, -1, 0) * before.x +
-           history_beside(index, 1, 0) * after.x + history_beside(index, 0, -1) * before.y +
-           history_beside(index, 0, 1) * after.y - history_beside(index, 0, 0) * (before.x + after.x + before.y + after.y);
+    return Filtered(color + vec3(rest, sum.w), vec3(own.rgb + sum.rgb), total * gain, centre);
 }
 
 struct Blended {
@@ -101,22 +120,22 @@ struct Blended {
     float confidence;
 };
 
-Blended blend_pixel(ivec2 index, Pixel pixel, Nearest nearest, Decisions decided, half4 wash, Exposure exposure) {
-    Other other = fetch_other(index);
+Blended blend_pixel(ivec2 index, Nearest nearest, Decisions decided, vec3 warped, vec3 change, float confidence, Exposure exposure) {
+    Pixel pixel = pixel_at(index);
     Filtered now = filter_samples(pixel, nearest, decided, exposure);
-    vec3 warped = history_beside(index, 0, 0);
-    vec3 target = saturate(now.color + decided.transfer * (warped + now.surprise - now.color));
+    float transfer = saturate(0.3 + 0.5 * decision(decided, kTransfer));
+    vec3 target = saturate(now.color + transfer * (warped + now.surprise - now.color));
 
-    float past_weight = kMostWeight * other.confidence * other.confidence;
-    float kept = past_weight / (1.0 + past_weight * decided.doubt);
-    vec3 history = warped + other.far * decided.far +
-                   (history_change(index, decided) + vec3((wash * decided.wash).rgb)) * decided.unrest;
-    float reach = decided.reach * decided.reach;
+    float doubt = exp2(clamp(3.0 * decision(decided, kDoubt) - 4.0, -14.0, 14.0));
+    float past_weight = kMostWeight * confidence * confidence;
+    float kept = past_weight / (1.0 + past_weight * doubt);
+    float reach = saturate(0.7 + 0.5 * decision(decided, kReach));
+    reach *= reach;
 
     Resolved resolved;
     resolved.least = saturate(now.color - reach);
     resolved.most = saturate(now.color + reach);
-    history = min(max(history, resolved.least), resolved.most);
+    vec3 history = min(max(warped + change, resolved.least), resolved.most);
     resolved.keep = kept / (kept + now.weight);
     // Squares are close to linear light, in which the truth is an average.
     vec3 squared = target * target;

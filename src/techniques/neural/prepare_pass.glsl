@@ -34,35 +34,18 @@ const float kSpeedOctaves = 8.0;
 const int kBlockColumns = kColumns / 2;
 const int kPoolRows = kRows / kBlockCells;
 
-// From the pixels to their cells: their notes, and the first pixel's motion.
-shared uint shared_notes[kTilePixels.y][kTilePixels.x];
-shared uint shared_motions[kRows][kColumns];
+// Cell after cell, an odd number of words apart. So every other cell of two rows makes a row as well.
+const int kCellStep = kPrepareChannels / kWordChannels + 1;
+Tile cell_tile() { return Tile(0, kCellStep, kColumns * kCellStep, 0); }
 
-Tile cell_tile() { return tile_at(0, kRows, kPrepareChannels); }
-
-// A block's four cells lie one above another, so that pooling finds each in a row of its own.
-int word_of_cell(ivec2 cell) {
-    ivec2 at = in_rows_of(kColumns, (cell.y >> 1) * kBlockColumns + (cell.x >> 1));
-    return word_of(cell_tile(), ivec2(at.x, at.y * kBlockCells + (cell.y & 1) * 2 + (cell.x & 1)));
+// The layers have the tile's even rows first and then the odd ones. So pooling finds each cell of a block in a row.
+ivec2 cell_of_tile(ivec2 in_layers) {
+    ivec2 row = in_rows_of(kRows / 2, in_layers.y);
+    return ivec2(in_layers.x, 2 * row.x + row.y);
 }
 
-// Waits for every thread, as the features overwrite the samples.
-void prepare_pixels(SampleWindow window, Exposure exposure) {
-    Prepared prepared[kPixelTurns];
-    [[dont_unroll]] for (int turn = 0; turn < kPixelTurns; ++turn) {
-        prepared[0] = prepared[1];  // so that no index varies
-        prepared[1] = prepare_pixel(window, pixel_of_turn(turn), exposure);
-    }
-    barrier();
-    [[unroll]] for (int turn = 0; turn < kPixelTurns; ++turn) {
-        ivec2 in_tile = pixel_of_turn(turn);
-        shared_words[word_of_cell(in_tile >> 1) + number_of_pixel(in_tile)] = prepared[turn].features;
-        shared_notes[in_tile.y][in_tile.x] = prepared[turn].notes;
-        if (number_of_pixel(in_tile) == 0) {
-            shared_motions[in_tile.y >> 1][in_tile.x >> 1] = prepared[turn].motion;
-        }
-    }
-}
+// What a pair tells the other of its cell: halves of its sums of luma and of the reactive mask, and its closenesses' product.
+shared uvec2 shared_notes[kThreads];
 
 // Any motion that is resampled at all counts as a whole unit.
 float speed_feature(float pixels) {
@@ -70,53 +53,72 @@ float speed_feature(float pixels) {
     return min(log2(1.0 + units) / kSpeedOctaves, 1.0);
 }
 
-// `notes` is the mean of its pixels'. A cell moves as its first pixel does.
-void prepare_cell(ivec2 cell, vec2 notes, vec2 motion) {
-    int word = word_of_cell(cell);
-    uvec4 pixels[kCellPixels];
-    float brightness = 0.0;
-    [[unroll]] for (int i = 0; i < kCellPixels; ++i) {
-        pixels[i] = shared_words[word + i];
-        brightness += luma_among(pixels[i]) / kCellPixels;
-    }
-    [[unroll]] for (int i = 0; i < kCellPixels; ++i) {
-        shared_words[word + i] = against_cell(pixels[i], brightness);
-    }
+// A cell moves as its first pixel does, so only the left pair's is used.
+struct CellsPast {
+    vec4 left_state, right_state;
+    float level;
+    bool on_screen;
+};
 
-    ivec2 in_picture = first_cell() + cell;
-    float level = level_of(-kNotedOctaves * notes.y);
-    if (is_within(in_picture, grid.cells)) {
-        imageStore(level_target, in_picture, vec4(level));
-    }
-    uvec4 state = uvec4(0);
-    float uncovering = 0.0;
-    if (was_on_screen(previous_place_of(pixel_at(2 * in_picture).place, motion))) {
-        vec2 uv = min(vec2(in_picture) + 0.5 + 0.5 * motion, grid.last_cell) * grid.cell_to_uv;
-        state = uvec4(pack_four(2.0 * textureLod(state_image, uv, 0.0) - 1.0),
-                      pack_four(2.0 * textureLod(second_state_image, uv, 0.0) - 1.0));
-        uncovering = 2.0 * uncovering_between(textureLod(level_image, uv, 0.0).x, level) - 1.0;
-    }
-    vec2 between = fract(motion);
-    float speed = speed_feature(abs(motion.x) + abs(motion.y));
-    shared_words[word + kCellPixels] = state;
-    shared_words[word + kCellPixels + 1] =
-        uvec4(pack_four(vec4(brightness, 2.0 * dot(between, 1.0 - between), speed, uncovering)),
-              pack_four(vec4(notes.x, grid.octaves, grid.youth, float(kMotionImage))));
+CellsPast fetch_cells_past(ivec2 cell, vec2 motion, bool on_screen) {
+    vec2 uv = min(vec2(cell) + 0.5 + 0.5 * motion, grid.last_cell) * grid.cell_to_uv;
+    return CellsPast(textureLod(state_image, uv, 0.0), textureLod(second_state_image, uv, 0.0),
+                     textureLod(level_image, uv, 0.0).x, on_screen);
 }
 
-vec2 mean_notes(ivec2 cell) {
-    vec2 notes = vec2(0.0);
-    [[unroll]] for (int i = 0; i < kCellPixels; ++i) {
-        notes += unpackUnorm2x16(shared_notes[2 * cell.y + i / 2][2 * cell.x + i % 2]) / kCellPixels;
+void prepare_cell(ivec2 cell, vec2 motion, CellsPast past, float brightness, float reactive, float log2_closeness) {
+    float level = level_of(log2_closeness);
+    if (is_within(cell, grid.cells)) {
+        imageStore(level_target, cell, vec4(level));
     }
-    return notes;
+    uvec4 state = uvec4(pack_four(2.0 * past.left_state - 1.0), pack_four(2.0 * past.right_state - 1.0)).xzyw;
+    float uncovering = past.on_screen ? 2.0 * uncovering_between(past.level, level) - 1.0 : 0.0;
+    vec2 between = fract(motion);
+    float speed = speed_feature(abs(motion.x) + abs(motion.y));
+    int word = word_of(cell_tile(), own_cell()) + kCellPixels;
+    shared_words[word] = past.on_screen ? state : uvec4(0);
+    shared_words[word + 1] = uvec4(pack_four(vec4(brightness, 2.0 * dot(between, 1.0 - between), speed, uncovering)),
+                                   pack_four(vec4(reactive, grid.octaves, grid.youth, float(kMotionImage))));
+}
+
+// Warps the pair, and leaves the features in the tile.
+void prepare_pair(Pair pair, Surroundings seen[kPair], Exposure exposure) {
+    Past past[kPair] = {fetch_past(pair.indices[0], seen[0]), fetch_past(pair.indices[1], seen[1])};
+    CellsPast cells_past = fetch_cells_past(pair.cell, seen[0].near_motion, past[0].on_screen);
+    // Most frames keep the last one's exposure.
+    [[branch]] if ((!kToneMapped && exposure.knee_ratio != 1.0) || !past[0].on_screen || !past[1].on_screen) {
+        [[unroll]] for (int row = 0; row < kPair; ++row) {
+            past[row] = brought_up_to_date(past[row], seen[row], exposure);
+        }
+    }
+    vec4 first[kPair], second[kPair];
+    [[unroll]] for (int row = 0; row < kPair; ++row) {
+        warp_pixel(pair.indices[row], pair.exists[row], seen[row], past[row], first[row], second[row]);
+    }
+
+    vec2 sums = vec2(first[0].w + first[1].w, seen[0].nearest.a + seen[1].nearest.a);
+    float closeness = seen[0].closeness * seen[1].closeness;
+    shared_notes[pair_number()] = uvec2(packHalf2x16(sums), floatBitsToUint(closeness));
+    wait_for_pairs();
+    uvec2 note = shared_notes[pair_number() ^ 1];
+    vec2 means = (sums + unpackHalf2x16(note.x)) / kCellPixels;
+
+    [[unroll]] for (int row = 0; row < kPair; ++row) {
+        first[row].w = companded(first[row].w - means.x);
+        shared_words[word_of(cell_tile(), own_cell()) + number_of_pixel(row)] = uvec4(pack_four(first[row]), pack_four(second[row]));
+    }
+    if (own_column() == 0) {
+        prepare_cell(pair.cell, seen[0].near_motion, cells_past, means.x, means.y,
+                     log2(closeness * uintBitsToFloat(note.y)) / kCellPixels);
+    }
+    wait_for_pairs();
 }
 
 // Beyond the picture, pooling finds zeros.
-void clear_beyond_picture() {
-    if (has_cell() && !is_within(first_cell() + own_cell(), grid.cells)) {
+void clear_beyond_picture(Pair pair) {
+    if (own_column() == 0 && !is_within(pair.cell, grid.cells)) {
         [[unroll]] for (int word = 0; word < kDetailWidth / kWordChannels; ++word) {
-            shared_words[word_of_cell(own_cell()) + word] = uvec4(0);
+            shared_words[word_of(cell_tile(), own_cell()) + word] = uvec4(0);
         }
     }
 }
@@ -130,8 +132,8 @@ void write_detail() {
     // The last threads, as the first go on to pool.
     for (int number = kThreads - 1 - this_thread(); number < kCellsInTile * kStoredDetailWords; number += kThreads) {
         ivec2 item = in_rows_of(kStoredDetailWords, number);
-        ivec2 cell = in_rows_of(kColumns, item.y);
-        int word = word_of_cell(cell) + item.x * kChunkWords;
+        ivec2 cell = cell_of_tile(in_rows_of(kColumns, item.y));
+        int word = item.y * kCellStep + item.x * kChunkWords;
         if (is_within(first_cell() + cell, grid.cells)) {
             detail_words[buffer_word(first_cell() + cell, grid.cells, kStoredDetailWords) + item.x] =
                 uvec4(bytes_of(shared_words[word]), bytes_of(shared_words[word + 1]));
@@ -141,8 +143,7 @@ void write_detail() {
 
 // Of each block, one cell.
 Tile block_tile(int cell) {
-    Tile cells = cell_tile();
-    return Tile(word_of(cells, ivec2(0, cell)), cells.cell_step, kBlockCells * cells.row_step, 0);
+    return Tile(word_of(cell_tile(), ivec2(cell & 1, (cell >> 1) * kRows / 2)), 2 * kCellStep, 2 * kColumns * kCellStep, 0);
 }
 
 // In the words that detail leaves free.
@@ -154,7 +155,7 @@ Tile pooled_tile() {
 
 void pool() {
     begin_layer(kPool, kPoolRows);
-    [[dont_unroll]] for (int cell = 0; cell < kBlockCells; ++cell) {
+    [[unroll]] for (int cell = 0; cell < kBlockCells; ++cell) {
         add_inputs(kPool, kPoolRows, cell * kDetailWidth, block_tile(cell), kDetailWidth, 1);
     }
     store_layer(kPool, kPoolRows, pooled_tile(), kRectified);
@@ -176,12 +177,10 @@ void main() {
     SampleWindow window = sample_window();
     stage_samples(window, exposure);
     barrier();
-    prepare_pixels(window, exposure);
-    barrier();
-    if (has_cell()) {
-        prepare_cell(own_cell(), mean_notes(own_cell()), unpackHalf2x16(shared_motions[own_cell().y][own_cell().x]));
-    }
-    barrier();
+    Pair pair = pair_in(cell_of_tile(own_cell()));
+    Surroundings seen[kPair] = {look_round(window, pixel_at(pair.indices[0])), look_round(window, pixel_at(pair.indices[1]))};
+    barrier();  // the features overwrite the samples
+    prepare_pair(pair, seen, exposure);
 
     sum_layer(kSense, kRows, cell_tile());
     store_layer(kSense, kRows, cell_tile(), kRectified);
@@ -190,7 +189,7 @@ void main() {
     store_layer(kSqueeze, kRows, cell_tile(), kRectified);
     barrier();
     if (!is_within(first_cell() + kTileCells - 1, grid.cells)) {
-        clear_beyond_picture();
+        clear_beyond_picture(pair);
         barrier();
     }
     write_detail();

@@ -57,37 +57,20 @@ void stage_context() {
     NEURAL_STAGE(block_rows_tile(), kSize, context_words, 0, kStoredContextWords, grid.blocks, first_cell() >> 1, 1, put_halves)
 }
 
-// What a thread keeps of a pixel in its registers while the layers run.
-struct Waiting {
-    uvec4 features;
-    half4 wash;
-    uvec4 decisions[kChunkWords];
-};
-
-// Loops over them move the second into the first, so that no index varies.
-Waiting waiting[kPixelTurns];
-
-void make_features(SampleWindow window) {
-    [[dont_unroll]] for (int turn = 0; turn < kPixelTurns; ++turn) {
-        ivec2 index = index_of(pixel_of_turn(turn));
-        Nearest nearest = nearest_sample(window, pixel_at(index));
-        waiting[0] = waiting[1];
-        waiting[1].wash = wash_round(nearest);
-        waiting[1].features = features_of(index, nearest, waiting[1].wash.rgb);
-    }
-}
-
-// Leaves the decisions in the sums.
-void decide() {
+// The first layer's inputs from the other passes. Waits for every thread, as the features then overwrite them.
+void gather_detail() {
     begin_layer(kGather, kRows);
     add_inputs(kGather, kRows, 0, detail_tile(), kDetailWidth, 3);
     add_inputs(kGather, kRows, 9 * kDetailWidth, context_tile(), kContextWidth, 1);
     barrier();
-    [[unroll]] for (int turn = 0; turn < kPixelTurns; ++turn) {
-        ivec2 in_tile = pixel_of_turn(turn);
-        shared_words[word_of(hidden_tile(), in_tile >> 1) + number_of_pixel(in_tile)] = waiting[turn].features;
+}
+
+Decisions[kPair] decide(uvec4 features[kPair]) {
+    int cell = word_of(hidden_tile(), own_cell());
+    [[unroll]] for (int row = 0; row < kPair; ++row) {
+        shared_words[cell + number_of_pixel(row)] = features[row];
     }
-    barrier();
+    wait_for_pairs();
     add_inputs(kGather, kRows, 9 * kDetailWidth + kContextWidth, hidden_tile(), kResolveFeatures, 1);
     wait_for_cells();
     store_layer(kGather, kRows, hidden_tile(), kRectified);
@@ -96,26 +79,36 @@ void decide() {
     store_layer(kThink, kRows, hidden_tile(), kRectified);
     wait_for_cells();
     sum_layer(kDecide, kRows, hidden_tile());
+
+    Decisions decided[kPair];
+    [[unroll]] for (int row = 0; row < kPair; ++row) {
+        if (row > 0) {
+            wait_for_pairs();
+        }
+        store_outputs(kDecide, kRows, row * kHalfOfDecisions, kHalfOfDecisions, hidden_tile(), kLinear);
+        wait_for_pairs();
+        int word = cell + own_column() * kChunkWords;
+        decided[row] = Decisions(uvec4[](shared_words[word], shared_words[word + 1]));
+    }
+    return decided;
 }
 
-// Returns the state that two pixels side by side hold, for the first of them.
-vec4 hand_out_decisions(int turn) {
-    store_outputs(kDecide, kRows, turn * kHalfOfDecisions, kHalfOfDecisions, hidden_tile(), kLinear);
-    barrier();
-    ivec2 in_tile = pixel_of_turn(turn);
-    int cell = word_of(hidden_tile(), in_tile >> 1);
-    int word = cell + (in_tile.x & 1) * kChunkWords;
-    waiting[turn].decisions = uvec4[](shared_words[word], shared_words[word + 1]);
-    uvec2 state = uvec2(waiting[turn].decisions[1].w, shared_words[cell + kChunkWords + 1].w);
-    return saturate(0.5 + 0.5 * vec4(unpack_four(state)));
+// Each column of a cell has an image.
+void keep_state(Pair pair, Decisions decided[kPair]) {
+    vec4 state = vec4(of_both(decided, kState), of_both(decided, kState + 1)).xzyw;
+    state = saturate(0.5 + 0.5 * state);
+    if (is_within(pair.cell, grid.cells)) {
+        if (own_column() == 0) {
+            imageStore(state_target, pair.cell, state);
+        } else {
+            imageStore(second_state_target, pair.cell, state);
+        }
+    }
 }
 
-void resolve_pixel(SampleWindow window, ivec2 index, Waiting own, Exposure exposure) {
-    Pixel pixel = pixel_at(index);
-    Blended blended = blend_pixel(index, pixel, nearest_sample(window, pixel),
-                                  decisions_in(own.decisions[0], own.decisions[1]), own.wash, exposure);
+void write_pixel(ivec2 index, Blended blended, Exposure exposure) {
     imageStore(confidence_target, index, vec4(blended.confidence));
-    finish_pixel(stored_pixel(index), pixel, blended.resolved, Exposure(exposure.knee, 1.0));
+    finish_pixel(stored_pixel(index), pixel_at(index), blended.resolved, Exposure(exposure.knee, 1.0));
     // Only a frame that shows rejection has this target. Trust does not depend on where the samples fell.
     if (kOffScreen) {
         imageStore(view_target, texel_of(index), vec4(encode_paint(heat_paint(1.0 - blended.resolved.trust)), 0.0));
@@ -125,26 +118,26 @@ void resolve_pixel(SampleWindow window, ivec2 index, Waiting own, Exposure expos
 void main() {
     Exposure exposure = current_exposure();
     SampleWindow window = sample_window();
+    Pair pair = pair_in(own_cell());
+    Evidence evidence = fetch_evidence(pair);
     stage_detail();
     stage_context();
     stage_samples(window, exposure);
     barrier();
-    make_features(window);
-    decide();
 
-    ivec2 first = pixel_of_turn(0);
-    bool keeps_state = (first.x & 1) == 0 && is_in_picture(first);
-    vec4 state = hand_out_decisions(0);
-    barrier();
-    vec4 second_state = hand_out_decisions(1);
-    if (keeps_state) {
-        imageStore(state_target, first_cell() + (first >> 1), state);
-        imageStore(second_state_target, first_cell() + (first >> 1), second_state);
-    }
-    [[dont_unroll]] for (int turn = 0; turn < kPixelTurns; ++turn) {
-        if (is_in_picture(pixel_of_turn(turn))) {
-            resolve_pixel(window, index_of(pixel_of_turn(turn)), waiting[0], exposure);
+    gather_detail();
+    Nearest nearest[kPair] = {nearest_sample(window, pixel_at(pair.indices[0])), nearest_sample(window, pixel_at(pair.indices[1]))};
+    evidence.changes[kWash] = wash_round(nearest[0], nearest[1]);
+    Decisions decided[kPair] = decide(features_of(pair, nearest, evidence));
+
+    keep_state(pair, decided);
+    half2 changes[3] = history_change(evidence, decided);
+    [[unroll]] for (int row = 0; row < kPair; ++row) {
+        vec3 change = vec3(changes[0][row], changes[1][row], changes[2][row]);
+        Blended blended = blend_pixel(pair.indices[row], nearest[row], decided[row], evidence.warped[row], change,
+                                      evidence.confidence[row], exposure);
+        if (pair.exists[row]) {
+            write_pixel(pair.indices[row], blended, exposure);
         }
-        waiting[0] = waiting[1];
     }
 }

@@ -228,6 +228,9 @@ typedef struct vnr_conventions {
     bool motion_jittered;
     /* The motion rectangle has the display size, not the render size. */
     bool motion_at_display_size;
+    /* The motion image holds the camera's motion alone. `fast` and `quality` then trust history less, as they do with
+     * VNR_MOTION_CAMERA. */
+    bool motion_lacks_objects;
     uint32_t reserved[4];
 } vnr_conventions;
 

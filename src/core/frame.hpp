@@ -64,6 +64,7 @@ struct Frame {
     vec2 motion_scale{};
     vec2 motion_bias{};
     float motion_sentinel = VNR_NO_MOTION;  // texel.x >= this: use the camera's motion
+    bool motion_lacks_objects = false;      // though there may be a motion image
     Reprojection reprojection;
 
     // For interpolation.

@@ -20,7 +20,7 @@ bool same(const vnr_conventions& a, const vnr_conventions& b) {
     return a.color == b.color && a.depth == b.depth && a.y_axis == b.y_axis && a.motion_units == b.motion_units &&
            a.motion_scale.x == b.motion_scale.x && a.motion_scale.y == b.motion_scale.y &&
            a.motion_sentinel == b.motion_sentinel && a.motion_jittered == b.motion_jittered &&
-           a.motion_at_display_size == b.motion_at_display_size;
+           a.motion_at_display_size == b.motion_at_display_size && a.motion_lacks_objects == b.motion_lacks_objects;
 }
 
 vnr_result complete(vnr_conventions& conventions) {

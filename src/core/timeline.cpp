@@ -189,6 +189,7 @@ void set_motion_decoding(const vnr_conventions& conventions, Frame& frame) {
     const vec2 display = to_vec2(frame.display_size);
     frame.motion_scale = vec2{conventions.motion_scale.x, conventions.motion_scale.y} * uv_per_unit * display;
     frame.motion_sentinel = conventions.motion_sentinel;
+    frame.motion_lacks_objects = conventions.motion_lacks_objects;
     if (conventions.motion_jittered) {
         frame.motion_bias =
             (frame.jitter / to_vec2(frame.render_size) - frame.previous_jitter / to_vec2(frame.previous_render_size)) *

@@ -31,6 +31,7 @@ void visit_conventions(const auto& field, auto& conventions) {
     field("motion_sentinel", conventions.motion_sentinel);
     field("motion_jittered", conventions.motion_jittered);
     field("motion_at_display_size", conventions.motion_at_display_size);
+    field("motion_lacks_objects", conventions.motion_lacks_objects);
 }
 
 void visit_options(const auto& field, auto& options) {

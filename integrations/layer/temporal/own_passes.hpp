@@ -13,6 +13,7 @@ struct PassParameters {
     glm::mat4 to_last_frame{1};
     VkRect2D scene{};
     VkExtent2D output_size{};
+    glm::vec2 jitter{};
     glm::vec2 pixels_per_velocity{};
     float attached_depth = 0;
     float mask_strength = -1;

@@ -8,6 +8,7 @@ layout(binding = 0) uniform Parameters {
     mat4 to_last_frame;  // from (x, y, depth, 1)
     ivec4 scene;         // x, y, width, height
     ivec2 output_size;
+    vec2 jitter;
     vec2 pixels_per_velocity;  // zero without a velocity target
     float attached_depth;
     float mask_strength;  // negative without a mask
@@ -53,12 +54,13 @@ void main() {
 #else
 layout(binding = 7, OUTPUT_FORMAT) uniform image2D output_image;
 
-// Gives the output the game's alpha: exactly, or filtered as a stretch would have done.
+// Gives the output the game's alpha: exactly, or filtered as a stretch would have done without jitter.
 void main() {
     ivec2 place = ivec2(gl_GlobalInvocationID.xy);
     if (any(greaterThanEqual(place, output_size))) return;
     vec2 size = vec2(scene.zw);
-    vec2 position = vec2(scene.xy) + clamp((vec2(place) + 0.5) * size / vec2(output_size), vec2(0.5), size - 0.5);
+    vec2 jittered = (vec2(place) + 0.5) * size / vec2(output_size) + jitter;
+    vec2 position = vec2(scene.xy) + clamp(jittered, vec2(0.5), size - 0.5);
     float alpha = output_size == scene.zw ? texelFetch(color_image, scene.xy + place, 0).a
                                           : textureLod(color_image, position / vec2(textureSize(color_image, 0)), 0.0).a;
     imageStore(output_image, place, vec4(imageLoad(output_image, place).rgb, alpha));

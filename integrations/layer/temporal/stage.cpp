@@ -92,6 +92,7 @@ Stage::Stage(Device& device, const Profile& profile, const Shape& its_shape)
         check(vnr_vk_reactive_mask_create(device.library(), &desc, &vk_desc, out(masker_)));
     }
     desc.options.motion = VNR_MOTION_IMAGE;
+    desc.conventions.motion_lacks_objects = !profile.motion.velocity;
     desc.options.reactive_mask = profile.reactive.from.has_value();
     desc.options.sharpen = profile.upscale.sharpness > 0;
     desc.timers = profile.upscale.times;
@@ -218,6 +219,7 @@ void Stage::log_times() {
 void Stage::Upscale::submit(PassParameters parameters) {
     parameters.scene = job.scene;
     parameters.output_size = job.area.extent;
+    parameters.jitter = {job.jitter.x, job.jitter.y};
     if (!stage->masker_) parameters.mask_strength = -1;
     if (!std::exchange(was_submitted_, true)) bindings_->write(parameters);
 }

@@ -33,7 +33,7 @@ struct WeightTable {
         add(per_octave_of_ratio, octaves);
         add(per_octave_squared, octaves * octaves);
         add(tone_mapped, frame.variant.tone_mapped ? 1.0F : 0.0F);
-        add(without_object_motion, frame.variant.motion_image ? 0.0F : 1.0F);
+        add(without_object_motion, frame.variant.motion_image && !frame.motion_lacks_objects ? 0.0F : 1.0F);
         add(with_reactive_mask, frame.variant.reactive_mask ? 1.0F : 0.0F);
         add(youth, kYouthFrames / (kYouthFrames + static_cast<float>(frame.frames_since_reset)));
         auto weights = std::bit_cast<Weights>(sum);

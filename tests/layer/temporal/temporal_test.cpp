@@ -42,7 +42,7 @@ void expect_as_good_as_direct(const Play& layered, const std::string& arguments,
     const double plain = truth.score(Play({arguments + " --first-frame 26" + kFrames}));
     const double score = truth.score(layered);
     std::printf("layer %.2f dB, direct %.2f dB, the game alone %.2f dB\n", score, direct, plain);
-    EXPECT_GT(score, direct - 0.5) << layered.log;
+    EXPECT_GT(score, direct - 0.35) << layered.log;
     EXPECT_GT(direct, plain + 1);
     EXPECT_THAT(layered.log, Not(HasSubstr("no upscale")));
 }

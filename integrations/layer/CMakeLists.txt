@@ -39,8 +39,9 @@ add_library(vernier_layer MODULE
   tracking/render_pass_hooks.cpp
   tracking/resource_hooks.cpp
   tracking/work_commands.cpp)
+add_subdirectory(motion)
 add_subdirectory(temporal)
-target_link_libraries(vernier_layer PRIVATE vernier_temporal)
+target_link_libraries(vernier_layer PRIVATE vernier_motion vernier_temporal)
 set_target_properties(vernier_layer PROPERTIES
   OUTPUT_NAME VkLayer_vernier
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/vernier

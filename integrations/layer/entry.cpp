@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "layer/analyzer/analyzer.hpp"
+#include "layer/motion/device_setup.hpp"
 #include "layer/settings.hpp"
 #include "layer/swapchain/swapchains.hpp"
 #include "layer/temporal/temporal.hpp"
@@ -126,7 +127,9 @@ VKAPI_ATTR VkResult VKAPI_CALL create_device(VkPhysicalDevice physical, const Vk
     device->instance = instances().find(dispatch_key(physical));
     const auto create = reinterpret_cast<PFN_vkCreateDevice>(
         next.pfnNextGetInstanceProcAddr(device->instance->handle, "vkCreateDevice"));
-    const VkResult result = create(physical, info, allocator, made);
+    VkDeviceCreateInfo widened = *info;
+    const MotionSetup motion(*device, physical, widened);
+    const VkResult result = create(physical, &widened, allocator, made);
     if (result != VK_SUCCESS) return result;
 
     device->handle = *made;

@@ -106,6 +106,15 @@ void visit_fields(const Profile::Motion* /*unused*/, Field field) {
 }
 
 template <typename Field>
+void visit_fields(const Profile::Objects* /*unused*/, Field field) {
+    using Table = Profile::Objects;
+    field("draws", &Table::draws, kRequired);
+    field("never", &Table::never, {});
+    field("triangles", &Table::triangles, {1, 4'000'000});
+    field("show_matches", &Table::show_matches, {});
+}
+
+template <typename Field>
 void visit_fields(const Profile::Jitter* /*unused*/, Field field) {
     field("enabled", &Profile::Jitter::enabled, {});
     field("also", &Profile::Jitter::also, {});
@@ -146,6 +155,7 @@ void visit_fields(const Profile* /*unused*/, Field field) {
     field("scene", &Profile::scene, kRequired);
     field("constants", &Profile::constants, kRequired);
     field("motion", &Profile::motion, {});
+    field("objects", &Profile::objects, {});
     field("jitter", &Profile::jitter, {});
     field("reactive", &Profile::reactive, {});
     field("cuts", &Profile::cuts, {});

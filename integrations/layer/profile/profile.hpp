@@ -92,6 +92,14 @@ struct Profile {
         bool operator==(const Motion&) const = default;
     } motion;
 
+    struct Objects {
+        std::vector<Anchor> draws, never;
+        uint32_t triangles = 500'000;  // the most in a frame
+        bool show_matches = false;
+
+        bool operator==(const Objects&) const = default;
+    } objects;
+
     struct Jitter {
         bool enabled = true;
         std::vector<Anchor> also, never;

@@ -284,6 +284,10 @@ private:
         }
     }
 
+    void check(const Place& place, const Profile::Objects& objects) {
+        require(!objects.draws.empty(), place.at("draws"), "is empty: name some draws, or remove the table");
+    }
+
     void check(const Place& place, const Profile::Constants& constants) {
         require(constants.view_projection ? !constants.view && !constants.projection
                                           : constants.view && constants.projection,

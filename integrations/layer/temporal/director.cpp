@@ -112,6 +112,16 @@ std::shared_ptr<const StageImage> Director::next_clean_picture(const ImageView& 
     return picture;
 }
 
+// Made on first use, as programs also create devices on which they draw no scene.
+ObjectMotion* Director::objects() {
+    std::call_once(has_made_objects_, [this] {
+        std::unique_ptr<ObjectMotion> made = ObjectMotion::make(device, profile.objects);
+        const std::scoped_lock lock(mutex_);
+        objects_ = std::move(made);
+    });
+    return objects_.get();
+}
+
 void Director::note_upscale_recorded() {
     const std::scoped_lock lock(mutex_);
     ++recorded_attempts_;
@@ -167,6 +177,7 @@ void Director::stop(const std::string& cause) {
     if (++failed_frames_ > kFramesToLearn || is_running_) log_once("no upscale, and so no jitter: " + cause);
     is_running_ = false;
     track_.forget();
+    if (objects_) objects_->forget();
 }
 
 void Director::check_guess(const Guess& guess) {
@@ -188,7 +199,7 @@ void Director::check_guess(const Guess& guess) {
 void Director::note_submission(const CommandBuffer& commands, Report& report) {
     const std::scoped_lock lock(mutex_);
     for (const Guess& guess : report.guesses) check_guess(guess);
-    for (const Stretch& stretch : report.stretches) {
+    for (Stretch& stretch : report.stretches) {
         if (report.replays_scene || (commands.submissions > 1 && (stretch.viewport || stretch.attempt))) {
             frame_.failure = "the game replays its command buffers, which cannot be jittered";
         }
@@ -203,7 +214,7 @@ void Director::note_submission(const CommandBuffer& commands, Report& report) {
     }
 }
 
-void Director::gather(const Stretch& stretch) {
+void Director::gather(Stretch& stretch) {
     size_t noted = 0;
     for (const ConstantsBlock& block : stretch.blocks) {
         if (frame_.camera) break;
@@ -214,6 +225,7 @@ void Director::gather(const Stretch& stretch) {
 
     if (!frame_.viewport) frame_.viewport = stretch.viewport;
     if (!frame_.reversed_depth) frame_.reversed_depth = stretch.reversed_depth;
+    frame_.objects.take(stretch.objects);
     if (stretch.jitter) frame_.jitters.push_back(*stretch.jitter);
     if (stretch.clean_picture) finished_[0].clean_picture = stretch.clean_picture;
     if (stretch.opaque_keeper) {
@@ -275,6 +287,10 @@ void Director::run(Stage::Upscale& upscale) {
     const VkExtent2D to = upscale.job.area.extent;
     const PassParameters parameters = parameters_for(upscale);
     upscale.submit(parameters);
+    if (upscale.job.objects) {
+        objects_->submit(*upscale.job.objects, std::move(frame_.objects), frame_.camera->world_to_clip,
+                         parameters.is_cut == VK_TRUE);
+    }
     // Depth and motion serve frame generation only if they cover the window.
     if (const VkExtent2D window = device.swapchain_size; is_padded(to, window)) {
         finished_[0] = {upscale.stage,

@@ -3,6 +3,7 @@
 // The layer first only watches. Once a frame has met every rule it upscales, and only after an upscale does it jitter.
 #pragma once
 
+#include "layer/motion/object_motion.hpp"
 #include "layer/temporal/report.hpp"
 
 namespace vernier::layer {
@@ -35,6 +36,7 @@ public:
     std::shared_ptr<Stage> stage_for(const Stage::Shape& shape);
     std::shared_ptr<Stage> stage();
     std::shared_ptr<const StageImage> next_clean_picture(const ImageView& source);
+    ObjectMotion* objects();  // null without rules, or if the device cannot follow them
     void note_upscale_recorded();
     void advance_jitter();
     void note_boundary();
@@ -53,6 +55,7 @@ private:
         std::optional<bool> reversed_depth;
         std::vector<vnr_vec2> jitters;
         std::shared_ptr<const Image> opaque_source;
+        Captures objects;
         std::string failure;
     };
 
@@ -65,7 +68,7 @@ private:
     };
 
     void check_guess(const Guess& guess);
-    void gather(const Stretch& stretch);
+    void gather(Stretch& stretch);
     void conclude(const UpscaleAttempt& attempt);
     [[nodiscard]] std::string failure_of(const UpscaleAttempt& attempt) const;
     PassParameters parameters_for(const Stage::Upscale& upscale);
@@ -74,6 +77,8 @@ private:
     void stop(const std::string& cause);
 
     const vnr_upscaler* upscaler_;
+    std::once_flag has_made_objects_;
+    std::unique_ptr<ObjectMotion> objects_;
     std::mutex mutex_;
 
     std::array<ImageView, kSceneRoles> recorded_images_;

@@ -119,6 +119,14 @@ void Follower::note_scene_draw(const Command& command, const VkViewport& viewpor
     }
 }
 
+void Follower::select_objects(const Command& command) {
+    const auto names_it = [&](const Anchor& anchor) { return is_at(command, anchor); };
+    if (std::ranges::none_of(profile_.objects.draws, names_it) || std::ranges::any_of(profile_.objects.never, names_it))
+        return;
+    if (outlook().upscales && director_->objects() != nullptr)
+        stretch().objects.select(commands_, director_->objects()->store());
+}
+
 // Most draws have the state of the one before, and with it its jitter.
 bool Follower::before_draw(CommandBuffer& commands, const Draw& draw) {
     commands.skip_like_draws();
@@ -141,6 +149,7 @@ bool Follower::examine_draw(bool is_quad) {
         scale = is_geometry ? scale_of(*viewport) : 0;
         if (is_geometry && uses_depth && (scale == 1 || depth_ == Depth::kSceneFormat))
             note_scene_draw(command, *viewport);
+        if (scale == 1 && depth.write) select_objects(command);
 
         const auto names_it = [&](const Anchor& anchor) { return is_at(command, anchor); };
         if (scale == 0 && std::ranges::any_of(profile_.jitter.also, names_it)) {
@@ -181,6 +190,7 @@ void Follower::before_secondary(CommandBuffer& commands, const std::shared_ptr<L
     note_scene_viewport(*drawn.viewport);
     director_->has_scene = true;
     if (!stretch().reversed_depth) stretch().reversed_depth = drawn.reversed_depth;
+    stretch().objects.take(other->stretch().objects);
     for (const ConstantsBlock& block : drawn.blocks)
         stretch().blocks.push_back({block.resource, stretch().uploads.size()});
 }

@@ -40,6 +40,7 @@ private:
     void note_scene_targets();
     void note_scene_viewport(const VkViewport& viewport);
     void note_scene_draw(const Command& command, const VkViewport& viewport);
+    void select_objects(const Command& command);
     // The size of a viewport's pixels' jitter, in the scene's: 1, 1/2, 1/4, or 0 for what is not of the scene.
     float scale_of(const VkViewport& viewport);
     bool examine_draw(bool is_quad);

@@ -95,10 +95,11 @@ bool Follower::upscale(const Command& command) {
         }
         SceneImages images;
         const bool trusted = find_images(command, kUpscaleSite, images);
-        const UpscaleJob job = describe_job(command, images);
+        UpscaleJob job = describe_job(command, images);
         if (trusted) Stage::check_job(director_->device, profile_, job);
         if (trusted && outlook().upscales) {
             const std::shared_ptr<Stage> stage = director_->stage_for(Stage::Shape(job, commands_.queue_family));
+            if (const ObjectMotion* objects = director_->objects()) job.objects = objects->make_run();
             command.put_before([&] { attempt.upscale = stage->record(commands_, job); });
             attempt.failure = attempt.upscale->failure;
         }

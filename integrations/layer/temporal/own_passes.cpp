@@ -86,23 +86,10 @@ OwnPasses::OwnPasses(const Device& device, VkFormat output_format)
         VkPipelineLayoutCreateInfo{VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO, nullptr, 0, 1, &set_layout_.handle},
         "create a pipeline layout");
     using Words = std::span<const uint32_t>;
-    build(inputs_, kTemporalInputs);
-    build(alpha_,
-          output_format == VK_FORMAT_R16G16B16A16_SFLOAT ? Words(kTemporalAlphaHalf) : Words(kTemporalAlphaFloat));
-}
-
-void OwnPasses::build(OwnedPipeline& pipeline, std::span<const uint32_t> words) const {
-    Owned<VkShaderModule, &DeviceFunctions::vkDestroyShaderModule> shader(device_);
-    shader.create(device_.vk.vkCreateShaderModule,
-                  VkShaderModuleCreateInfo{VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, nullptr, 0, words.size_bytes(),
-                                           words.data()},
-                  "create a shader");
-    const VkComputePipelineCreateInfo info{.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
-                                           .stage = {VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO, nullptr, 0,
-                                                     VK_SHADER_STAGE_COMPUTE_BIT, shader.handle, "main"},
-                                           .layout = layout_.handle};
-    check(device_.vk.vkCreateComputePipelines(device_.handle, VK_NULL_HANDLE, 1, &info, nullptr, &pipeline.handle),
-          "create a pipeline");
+    build_compute(inputs_, layout_.handle, kTemporalInputs);
+    build_compute(
+        alpha_, layout_.handle,
+        output_format == VK_FORMAT_R16G16B16A16_SFLOAT ? Words(kTemporalAlphaHalf) : Words(kTemporalAlphaFloat));
 }
 
 void OwnPasses::dispatch(const CommandBuffer& commands, const OwnedPipeline& pipeline, const Bindings& bindings,

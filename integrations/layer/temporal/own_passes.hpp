@@ -53,9 +53,6 @@ public:
     }
 
 private:
-    using OwnedPipeline = Owned<VkPipeline, &DeviceFunctions::vkDestroyPipeline>;
-
-    void build(OwnedPipeline& pipeline, std::span<const uint32_t> words) const;
     void dispatch(const CommandBuffer& commands, const OwnedPipeline& pipeline, const Bindings& bindings,
                   VkExtent2D size) const;
 

@@ -42,6 +42,7 @@ struct Stretch {
     std::shared_ptr<Stage> opaque_keeper;
     std::shared_ptr<const Image> opaque_source;
     std::shared_ptr<const StageImage> clean_picture;  // without the UI
+    Captures objects;
     std::optional<UpscaleAttempt> attempt;
 };
 

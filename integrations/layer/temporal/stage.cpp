@@ -184,6 +184,11 @@ void Stage::add_commands(const CommandBuffer& commands, const Upscale& upscale, 
             check(vnr_vk_record(masker_.get(), &frame, &masking));
         }
         passes_.write_inputs(commands, *upscale.bindings_, job.scene.extent);
+        if (job.objects) {
+            job.objects->record(
+                commands, {upscale.depth_->handle, upscale.color_->handle, upscale.inputs->motion.described().view,
+                           job.depth.view.image->format, job.depth.view.size(), job.scene});
+        }
 
         vnr_frame styled = frame;
         styled.sharpness = static_cast<float>(profile_.upscale.sharpness);
@@ -195,6 +200,7 @@ void Stage::add_commands(const CommandBuffer& commands, const Upscale& upscale, 
                                      .reactive = masker_ ? mask_.described() : vnr_vk_image{},
                                      .output = output_.described()};
         check(vnr_vk_record(upscaler_.get(), &styled, &upscaling));
+        if (job.objects) job.objects->show_matches(commands, output_.described().image, job.area.extent);
         if (keeps_alpha_) passes_.restore_alpha(commands, *upscale.bindings_, job.area.extent);
     }
     output_.copy_to(commands, job.destination, job.area);

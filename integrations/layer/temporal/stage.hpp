@@ -4,6 +4,7 @@
 #include <chrono>
 #include <set>
 
+#include "layer/motion/passes.hpp"
 #include "layer/temporal/images.hpp"
 #include "layer/temporal/own_passes.hpp"
 #include "vernier/vernier.hpp"
@@ -15,6 +16,7 @@ struct UpscaleJob {
     VkRect2D scene{}, area{};  // in the first three, and in the last
     vnr_vec2 jitter{};
     bool reset = false;
+    std::shared_ptr<MotionPasses::Run> objects;  // or null
 };
 
 // An upscale's depth and motion, which frame generation reads later.

@@ -194,6 +194,22 @@ struct BindingHooks {
         next(commands.handle, first, count, on);
     }
 
+    static void set_topology(CommandBuffer& commands, PFN_vkCmdSetPrimitiveTopology next,
+                             VkPrimitiveTopology topology) {
+        commands.dynamic_topology_ = topology;
+        next(commands.handle, topology);
+    }
+
+    static void set_signed_depth(CommandBuffer& commands, PFN_vkCmdSetDepthClipNegativeOneToOneEXT next, VkBool32 on) {
+        commands.dynamic_signed_depth_ = on != 0;
+        next(commands.handle, on);
+    }
+
+    static constexpr auto kBindFeedbackBuffers = [](CommandBuffer& commands, auto next, auto... arguments) {
+        commands.binds_feedback_buffers_ = true;
+        next(commands.handle, arguments...);
+    };
+
     static void begin_label(CommandBuffer& commands, PFN_vkCmdBeginDebugUtilsLabelEXT next,
                             const VkDebugUtilsLabelEXT* label) {
         commands.labels_.emplace_back(label->pLabelName != nullptr ? label->pLabelName : "");
@@ -216,6 +232,16 @@ DepthState CommandBuffer::depth_state() const {
 bool CommandBuffer::blends() const {
     const Pipeline& bound = *pipeline(VK_PIPELINE_BIND_POINT_GRAPHICS);
     return bound.dynamic_blending ? dynamic_blends_ : bound.blends;
+}
+
+VkPrimitiveTopology CommandBuffer::topology() const {
+    const Pipeline& bound = *pipeline(VK_PIPELINE_BIND_POINT_GRAPHICS);
+    return bound.dynamic_topology ? dynamic_topology_ : bound.topology;
+}
+
+bool CommandBuffer::has_signed_depth() const {
+    const Pipeline& bound = *pipeline(VK_PIPELINE_BIND_POINT_GRAPHICS);
+    return bound.dynamic_signed_depth ? dynamic_signed_depth_ : bound.signed_depth;
 }
 
 std::optional<VkViewport> CommandBuffer::viewport() const {
@@ -289,6 +315,9 @@ Hooks binding_command_hooks() {
             VNR_ROUTE(vkCmdSetDepthWriteEnable, BindingHooks::set_depth_write),
             VNR_ROUTE(vkCmdSetDepthCompareOp, BindingHooks::set_depth_compare),
             VNR_ROUTE(vkCmdSetColorBlendEnableEXT, BindingHooks::set_blending),
+            VNR_ROUTE(vkCmdSetPrimitiveTopology, BindingHooks::set_topology),
+            VNR_ROUTE(vkCmdSetDepthClipNegativeOneToOneEXT, BindingHooks::set_signed_depth),
+            VNR_ROUTE(vkCmdBindTransformFeedbackBuffersEXT, BindingHooks::kBindFeedbackBuffers),
             VNR_ROUTE(vkCmdBeginDebugUtilsLabelEXT, BindingHooks::begin_label),
             VNR_ROUTE(vkCmdEndDebugUtilsLabelEXT, BindingHooks::end_label),
             VNR_LAYER_UNFOLLOWED_COMMANDS(VNR_UNFOLLOWED)};

@@ -63,6 +63,11 @@ public:
     [[nodiscard]] DepthState depth_state() const;
     [[nodiscard]] bool blends() const;  // into any target, or into the first if that is dynamic state
     [[nodiscard]] std::optional<VkViewport> viewport() const;  // the game's, if it has exactly one
+    [[nodiscard]] const std::optional<VkViewport>& driver_viewport() const { return driver_viewport_; }  // for wrappers
+    [[nodiscard]] VkPrimitiveTopology topology() const;
+    [[nodiscard]] bool has_signed_depth() const;
+    [[nodiscard]] bool binds_feedback_buffers() const { return binds_feedback_buffers_; }  // the game has, so far
+    [[nodiscard]] bool has_open_scope() const { return open_scopes_ != 0; }  // a query or conditional rendering
     [[nodiscard]] std::span<const std::byte> push_constants() const { return {push_bytes_.data(), push_size_}; }
 
     // What the pipeline's shaders use and is bound, up to 32 elements of an array. Takes locks and allocates: for a
@@ -106,6 +111,9 @@ public:
     // From before_draw: the listener need not hear further draws of this pass for as long as the pipeline, the
     // viewport, the depth and blend state and Draw::is_quad stay as they are. It still may.
     void skip_like_draws() { ++skip_votes_; }
+
+    // From before_draw: for this draw and those that are skipped as like it. One listener may ask.
+    void wrap_like_draws(DrawWrapper& wrapper) { wrapper_ = &wrapper; }
 
     // Outside any pass, query and conditional rendering.
     [[nodiscard]] bool can_add_work() const { return !inside_pass_ && !suspended_ && open_scopes_ == 0; }
@@ -187,7 +195,11 @@ private:
     std::array<KnownPipeline, 64> known_pipelines_;           // by a hash of the handle
     uint64_t state_number_ = 1;  // counts changes of the pass and of what skip_like_draws names
     uint64_t skipped_kind_ = 0;  // of draws that no listener needs to hear
+    uint64_t wrapped_kind_ = 0;  // likewise, but for `wrapper_`
+    DrawWrapper* wrapper_ = nullptr;
     size_t skip_votes_ = 0;
+    VkPrimitiveTopology dynamic_topology_ = VK_PRIMITIVE_TOPOLOGY_POINT_LIST;
+    bool dynamic_signed_depth_ = false, binds_feedback_buffers_ = false;
     DepthState dynamic_depth_;
     bool dynamic_blends_ = false;
     alignas(16) std::array<std::byte, kMaxPushBytes> push_bytes_{};

@@ -41,6 +41,10 @@ public:
     VkResult(VKAPI_PTR* set_loader_data)(VkDevice, void*) = nullptr;
 
     bool has_profile = false;  // then pipelines, passes and images are made so that their use can be altered
+    // Gives the module that pipelines get if its vertex shader is their only geometry stage, or nothing for no change.
+    using ShaderPatch = std::vector<uint32_t> (*)(std::span<const uint32_t> words);
+    ShaderPatch patch_vertex_shader = nullptr;
+    const char* why_no_patches = nullptr;
     std::atomic<uint64_t> presents = 0;
     std::atomic<VkExtent2D> swapchain_size{};  // of the newest, as the game sees it
     std::atomic<uint64_t> presents_before_swapchain = 0;

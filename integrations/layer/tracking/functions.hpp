@@ -42,6 +42,7 @@
     X(vkCmdSetViewport) X(vkCmdSetViewportWithCount) X(vkCmdSetColorBlendEnableEXT) \
     X(vkCmdSetScissor) X(vkCmdSetScissorWithCount) X(vkCmdClearAttachments) \
     X(vkCmdSetDepthTestEnable) X(vkCmdSetDepthWriteEnable) X(vkCmdSetDepthCompareOp) \
+    X(vkCmdSetPrimitiveTopology) X(vkCmdSetDepthClipNegativeOneToOneEXT) \
     X(vkCmdDraw) X(vkCmdDrawIndexed) X(vkCmdDrawIndirect) X(vkCmdDrawIndexedIndirect) X(vkCmdDrawIndirectCount) \
     X(vkCmdDrawIndexedIndirectCount) X(vkCmdDrawIndirectByteCountEXT) X(vkCmdDrawMultiEXT) X(vkCmdDrawMultiIndexedEXT) \
     X(vkCmdDrawMeshTasksEXT) X(vkCmdDrawMeshTasksIndirectEXT) X(vkCmdDrawMeshTasksIndirectCountEXT) \
@@ -51,7 +52,7 @@
     X(vkCmdResolveImage2) X(vkCmdCopyImageToBuffer) X(vkCmdClearColorImage) \
     X(vkCmdCopyBuffer) X(vkCmdCopyBuffer2) X(vkCmdUpdateBuffer) \
     X(vkCmdBeginQuery) X(vkCmdEndQuery) X(vkCmdBeginQueryIndexedEXT) X(vkCmdEndQueryIndexedEXT) \
-    X(vkCmdBeginTransformFeedbackEXT) X(vkCmdEndTransformFeedbackEXT) \
+    X(vkCmdBindTransformFeedbackBuffersEXT) X(vkCmdBeginTransformFeedbackEXT) X(vkCmdEndTransformFeedbackEXT) \
     X(vkCmdBeginConditionalRenderingEXT) X(vkCmdEndConditionalRenderingEXT)
 
 // A device's functions from an instance's extension, which the loader links by vkGetInstanceProcAddr.

@@ -71,7 +71,8 @@ struct Shader {
     uint64_t hash = 0;  // XXH3 of the SPIR-V
     std::vector<Slot> slots;
     bool has_push_constants = false;
-    bool reads_constants = false;  // those, or a uniform or storage buffer
+    bool reads_constants = false;   // those, or a uniform or storage buffer
+    std::vector<uint32_t> patched;  // by Device::patch_vertex_shader, or empty
 };
 
 // Sixteen hexadecimal digits, as reports and profiles write it.
@@ -92,6 +93,10 @@ struct Pipeline {
     bool blends = false, dynamic_blending = false;  // CommandBuffer::blends has the outcome
     DepthState depth;                               // CommandBuffer::depth_state adds the dynamic parts
     bool dynamic_depth_test = false, dynamic_depth_write = false, dynamic_depth_compare = false;
+    bool is_patched = false;  // its vertex shader, by Device::patch_vertex_shader
+    VkPrimitiveTopology topology = VK_PRIMITIVE_TOPOLOGY_POINT_LIST;
+    bool signed_depth = false;  // clip-space z runs from -w to w
+    bool dynamic_topology = false, dynamic_signed_depth = false;
     std::optional<VkViewport> fixed_viewport;
     // Which command sets it, as the driver sees the pipeline. With a profile, a fixed one is made kDynamic.
     enum class Viewport : uint8_t { kNotSet, kDynamic, kDynamicWithCount } viewport = Viewport::kNotSet;
@@ -120,6 +125,7 @@ struct RenderPass {
     };
     std::vector<Target> attachments;  // without views
     std::vector<std::vector<Use>> subpasses;
+    bool has_views = false;  // multiview
     // Compatible twins, or null: one stores every attachment, and the other also loads each from its final layout.
     VkRenderPass storing = VK_NULL_HANDLE, resuming = VK_NULL_HANDLE;
 };

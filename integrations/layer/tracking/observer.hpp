@@ -44,6 +44,16 @@ struct Upload {
     std::span<const std::byte> bytes;  // of an update, during the call
 };
 
+// Puts commands right before and after a draw, when the driver has all its state.
+class DrawWrapper {
+public:
+    virtual bool open(CommandBuffer& commands, const Draw& draw) = 0;  // false for no `close`
+    virtual void close(CommandBuffer& commands) = 0;
+
+protected:
+    ~DrawWrapper() = default;
+};
+
 // Follows one recording of one command buffer, on whichever thread records it. It is released when the command buffer
 // is reset, begun again or freed. The GPU has finished with the recording by then, so a listener can own whatever its
 // added commands use.

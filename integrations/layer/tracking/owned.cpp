@@ -45,6 +45,13 @@ OwnedSemaphore::OwnedSemaphore(const Device& owner) : Owned(owner) {
            "create a semaphore");
 }
 
+OwnedShader::OwnedShader(const Device& owner, std::span<const uint32_t> words) : Owned(owner) {
+    create(owner.vk.vkCreateShaderModule,
+           VkShaderModuleCreateInfo{VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, nullptr, 0, words.size_bytes(),
+                                    words.data()},
+           "create a shader");
+}
+
 OwnedView::OwnedView(const Device& owner, VkImage image, VkFormat format, VkImageUsageFlags usage, uint32_t level,
                      uint32_t layer)
     : Owned(owner) {
@@ -82,19 +89,36 @@ OwnedImage::OwnedImage(const Device& device, const VkImageCreateInfo& info) : me
     check(device.vk.vkBindImageMemory(device.handle, image_.handle, memory_.handle, 0), "bind memory");
 }
 
-OwnedBuffer::OwnedBuffer(const Device& device, VkDeviceSize size, VkBufferUsageFlags usage)
+OwnedBuffer::OwnedBuffer(const Device& device, VkDeviceSize size, VkBufferUsageFlags usage, Place place)
     : memory_(device), buffer_(device) {
     buffer_.create(device.vk.vkCreateBuffer,
                    VkBufferCreateInfo{.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = size, .usage = usage},
                    "create a buffer");
     VkMemoryRequirements needs{};
     device.vk.vkGetBufferMemoryRequirements(device.handle, buffer_.handle, &needs);
-    allocate(memory_, needs, VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT,
-             VK_MEMORY_PROPERTY_HOST_CACHED_BIT);
+    if (place == Place::kDevice) {
+        allocate(memory_, needs, 0, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT);
+    } else {
+        allocate(memory_, needs, VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT,
+                 VK_MEMORY_PROPERTY_HOST_CACHED_BIT);
+    }
     check(device.vk.vkBindBufferMemory(device.handle, buffer_.handle, memory_.handle, 0), "bind memory");
+    if (place == Place::kDevice) return;
     void* mapped = nullptr;
     check(device.vk.vkMapMemory(device.handle, memory_.handle, 0, VK_WHOLE_SIZE, 0, &mapped), "map memory");
     bytes_ = {static_cast<std::byte*>(mapped), static_cast<size_t>(size)};
+}
+
+void build_compute(OwnedPipeline& pipeline, VkPipelineLayout layout, std::span<const uint32_t> words,
+                   const VkSpecializationInfo* constants) {
+    const Device& device = pipeline.device;
+    const OwnedShader shader(device, words);
+    const VkComputePipelineCreateInfo info{.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+                                           .stage = {VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO, nullptr, 0,
+                                                     VK_SHADER_STAGE_COMPUTE_BIT, shader.handle, "main", constants},
+                                           .layout = layout};
+    check(device.vk.vkCreateComputePipelines(device.handle, VK_NULL_HANDLE, 1, &info, nullptr, &pipeline.handle),
+          "create a pipeline");
 }
 
 OwnedCommands::OwnedCommands(const Device& device, uint32_t queue_family) : pool_(device) {

@@ -45,6 +45,10 @@ struct OwnedSemaphore : Owned<VkSemaphore, &DeviceFunctions::vkDestroySemaphore>
     explicit OwnedSemaphore(const Device& owner);
 };
 
+struct OwnedShader : Owned<VkShaderModule, &DeviceFunctions::vkDestroyShaderModule> {
+    OwnedShader(const Device& owner, std::span<const uint32_t> words);
+};
+
 // Of one level and layer, of any image. Of a depth-stencil format, the depth alone.
 struct OwnedView : Owned<VkImageView, &DeviceFunctions::vkDestroyImageView> {
     OwnedView(const Device& owner, VkImage image, VkFormat format, VkImageUsageFlags usage, uint32_t level = 0,
@@ -67,10 +71,11 @@ private:
     Owned<VkImage, &DeviceFunctions::vkDestroyImage> image_;
 };
 
-// Mapped and coherent.
 class OwnedBuffer {
 public:
-    OwnedBuffer(const Device& device, VkDeviceSize size, VkBufferUsageFlags usage);
+    enum class Place : uint8_t { kHost /* mapped and coherent */, kDevice /* without `bytes` */ };
+
+    OwnedBuffer(const Device& device, VkDeviceSize size, VkBufferUsageFlags usage, Place place = Place::kHost);
 
     [[nodiscard]] VkBuffer handle() const { return buffer_.handle; }
     [[nodiscard]] std::span<std::byte> bytes() const { return bytes_; }
@@ -80,6 +85,11 @@ private:
     Owned<VkBuffer, &DeviceFunctions::vkDestroyBuffer> buffer_;
     std::span<std::byte> bytes_;
 };
+
+using OwnedPipeline = Owned<VkPipeline, &DeviceFunctions::vkDestroyPipeline>;
+
+void build_compute(OwnedPipeline& pipeline, VkPipelineLayout layout, std::span<const uint32_t> words,
+                   const VkSpecializationInfo* constants = nullptr);
 
 // A primary command buffer in a pool of its own.
 class OwnedCommands {

@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <spirv/unified1/spirv.hpp>
 
+#include "layer/log.hpp"
 #include "layer/tracking/hooks.hpp"
+#include "layer/tracking/owned.hpp"
 #include "layer/tracking/records.hpp"
 
 namespace vernier::layer {
@@ -13,13 +15,17 @@ namespace {
 
 // A shader that is not optimised declares all that its headers do, so a variable counts only if some word of a
 // function names it.
-std::shared_ptr<const Shader> describe_shader(const VkShaderModuleCreateInfo& info) {
+std::shared_ptr<const Shader> describe_shader(const Device& device, const VkShaderModuleCreateInfo& info) {
     constexpr size_t kBoundWord = 3, kHeaderWords = 5;
     constexpr uint32_t kMaxBound = 1 << 22;  // SPIR-V's limit
     auto shader = std::make_shared<Shader>();
     shader->hash = XXH3_64bits(info.pCode, info.codeSize);
     const std::span words(info.pCode, info.codeSize / sizeof(uint32_t));
     if (words.size() < kHeaderWords || words[kBoundWord] > kMaxBound) return shader;
+    if (device.patch_vertex_shader != nullptr) {
+        attempt(("patch shader " + hash_text(shader->hash)).c_str(),
+                [&] { shader->patched = device.patch_vertex_shader(words); });
+    }
 
     std::unordered_map<uint32_t, Slot> slots;
     std::vector<std::pair<uint32_t, uint32_t>> variables;  // with their storage classes
@@ -51,7 +57,7 @@ VKAPI_ATTR VkResult VKAPI_CALL create_shader(VkDevice handle, const VkShaderModu
                                              const VkAllocationCallbacks* allocator, VkShaderModule* made) {
     const Device& device = device_of(handle);
     const VkResult result = device.vk.vkCreateShaderModule(handle, info, allocator, made);
-    if (result == VK_SUCCESS) device.records->shaders.add(*made, describe_shader(*info));
+    if (result == VK_SUCCESS) device.records->shaders.add(*made, describe_shader(device, *info));
     return result;
 }
 
@@ -61,11 +67,16 @@ void add_slots(Pipeline& pipeline, const std::vector<Slot>& slots) {
     pipeline.slots.erase(std::unique(pipeline.slots.begin(), pipeline.slots.end()), pipeline.slots.end());
 }
 
-void add_stage(const Device& device, const VkPipelineShaderStageCreateInfo& stage, Pipeline& pipeline) {
-    const auto* code =
-        find_in_chain<VkShaderModuleCreateInfo>(stage.pNext, VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO);
-    const auto shader = code != nullptr ? describe_shader(*code) : device.records->shaders.find(stage.module);
-    if (!shader) return;
+const VkShaderModuleCreateInfo* code_in(const VkPipelineShaderStageCreateInfo& stage) {
+    return find_in_chain<VkShaderModuleCreateInfo>(stage.pNext, VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO);
+}
+
+// Returns its shader, if that is known.
+std::shared_ptr<const Shader> add_stage(const Device& device, const VkPipelineShaderStageCreateInfo& stage,
+                                        Pipeline& pipeline) {
+    const VkShaderModuleCreateInfo* code = code_in(stage);
+    auto shader = code != nullptr ? describe_shader(device, *code) : device.records->shaders.find(stage.module);
+    if (!shader) return nullptr;
     if ((stage.stage & (VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_MESH_BIT_EXT)) != 0) {
         pipeline.vertex_hash = shader->hash;
         pipeline.vertex_reads_constants = shader->reads_constants;
@@ -74,6 +85,7 @@ void add_stage(const Device& device, const VkPipelineShaderStageCreateInfo& stag
     if (stage.stage == VK_SHADER_STAGE_COMPUTE_BIT) pipeline.compute_hash = shader->hash;
     pipeline.has_push_constants |= shader->has_push_constants;
     add_slots(pipeline, shader->slots);
+    return shader;
 }
 
 // Each library has the defaults for the parts that it lacks.
@@ -92,13 +104,19 @@ void add_library(const Pipeline& library, Pipeline& pipeline) {
     pipeline.dynamic_depth_test |= library.dynamic_depth_test;
     pipeline.dynamic_depth_write |= library.dynamic_depth_write;
     pipeline.dynamic_depth_compare |= library.dynamic_depth_compare;
+    pipeline.is_patched |= library.is_patched;
+    pipeline.topology = std::max(pipeline.topology, library.topology);
+    pipeline.dynamic_topology |= library.dynamic_topology;
+    pipeline.signed_depth |= library.signed_depth;
+    pipeline.dynamic_signed_depth |= library.dynamic_signed_depth;
     if (library.fixed_viewport) pipeline.fixed_viewport = library.fixed_viewport;
     pipeline.viewport = std::max(pipeline.viewport, library.viewport);
     if (library.fixed_scissor) pipeline.fixed_scissor = library.fixed_scissor;
     pipeline.scissor = std::max(pipeline.scissor, library.scissor);
 }
 
-// Reads one create info, and with a profile makes its viewport and scissor dynamic. It must outlive the driver's call.
+// Reads one create info. With a profile it makes the viewport and scissor dynamic, and may patch the vertex shader. It
+// must outlive the driver's call.
 class GraphicsPipelineReader {
 public:
     std::shared_ptr<Pipeline> pipeline = std::make_shared<Pipeline>();
@@ -111,19 +129,23 @@ public:
         const bool fragments = (parts & VK_GRAPHICS_PIPELINE_LIBRARY_FRAGMENT_SHADER_BIT_EXT) != 0;
         const bool output = (parts & VK_GRAPHICS_PIPELINE_LIBRARY_FRAGMENT_OUTPUT_INTERFACE_BIT_EXT) != 0;
 
-        bool has_mesh_shader = false;
+        VkShaderStageFlags stages = 0;
+        std::shared_ptr<const Shader> vertex_shader;
         for (const auto& stage : std::span(info.pStages, geometry || fragments ? info.stageCount : 0)) {
-            add_stage(device, stage, *pipeline);
-            has_mesh_shader |= stage.stage == VK_SHADER_STAGE_MESH_BIT_EXT;
+            auto shader = add_stage(device, stage, *pipeline);
+            if (stage.stage == VK_SHADER_STAGE_VERTEX_BIT) vertex_shader = std::move(shader);
+            stages |= stage.stage;
         }
-        if ((parts & VK_GRAPHICS_PIPELINE_LIBRARY_VERTEX_INPUT_INTERFACE_BIT_EXT) != 0 && !has_mesh_shader) {
-            pipeline->has_vertex_input =
-                is_dynamic(VK_DYNAMIC_STATE_VERTEX_INPUT_EXT) ||
-                (info.pVertexInputState != nullptr && info.pVertexInputState->vertexAttributeDescriptionCount > 0);
+        if ((parts & VK_GRAPHICS_PIPELINE_LIBRARY_VERTEX_INPUT_INTERFACE_BIT_EXT) != 0 &&
+            (stages & VK_SHADER_STAGE_MESH_BIT_EXT) == 0) {
+            read_vertex_input(info);
         }
         if (geometry && discards_everything(info)) return;
         if (geometry) read_viewport(device, info);
         if (geometry) read_scissor(device, info);
+        if (geometry) read_depth_range(info);
+        if (geometry && vertex_shader && (stages & ~VK_SHADER_STAGE_FRAGMENT_BIT) == VK_SHADER_STAGE_VERTEX_BIT)
+            attempt("patch a pipeline", [&] { patch(device, *vertex_shader, info); });
         const VkImageAspectFlags aspects = fragments || output ? target_aspects(device, info, output) : 0;
         if (fragments && (aspects & VK_IMAGE_ASPECT_DEPTH_BIT) != 0) read_depth(info.pDepthStencilState);
         if (output && (aspects & VK_IMAGE_ASPECT_COLOR_BIT) != 0) read_blending(info.pColorBlendState);
@@ -169,6 +191,40 @@ private:
                 aspects |= format != VK_FORMAT_UNDEFINED ? VK_IMAGE_ASPECT_COLOR_BIT : 0;
         }
         return aspects;
+    }
+
+    void read_vertex_input(const VkGraphicsPipelineCreateInfo& info) {
+        pipeline->has_vertex_input =
+            is_dynamic(VK_DYNAMIC_STATE_VERTEX_INPUT_EXT) ||
+            (info.pVertexInputState != nullptr && info.pVertexInputState->vertexAttributeDescriptionCount > 0);
+        pipeline->dynamic_topology = is_dynamic(VK_DYNAMIC_STATE_PRIMITIVE_TOPOLOGY);
+        if (!pipeline->dynamic_topology && info.pInputAssemblyState != nullptr)
+            pipeline->topology = info.pInputAssemblyState->topology;
+    }
+
+    void read_depth_range(const VkGraphicsPipelineCreateInfo& info) {
+        pipeline->dynamic_signed_depth = is_dynamic(VK_DYNAMIC_STATE_DEPTH_CLIP_NEGATIVE_ONE_TO_ONE_EXT);
+        if (pipeline->dynamic_signed_depth || info.pViewportState == nullptr) return;
+        const auto* control = find_in_chain<VkPipelineViewportDepthClipControlCreateInfoEXT>(
+            info.pViewportState->pNext, VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_DEPTH_CLIP_CONTROL_CREATE_INFO_EXT);
+        pipeline->signed_depth = control != nullptr && control->negativeOneToOne == VK_TRUE;
+    }
+
+    static bool has_views(const Device& device, const VkGraphicsPipelineCreateInfo& info) {
+        if (const auto pass = device.records->render_passes.find(info.renderPass)) return pass->has_views;
+        const auto* rendering =
+            find_in_chain<VkPipelineRenderingCreateInfo>(info.pNext, VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO);
+        return rendering != nullptr && rendering->viewMask != 0;
+    }
+
+    void patch(const Device& device, const Shader& vertex_shader, VkGraphicsPipelineCreateInfo& info) {
+        if (vertex_shader.patched.empty() || has_views(device, info)) return;
+        stages_.assign(info.pStages, info.pStages + info.stageCount);
+        auto& stage = *std::ranges::find(stages_, VK_SHADER_STAGE_VERTEX_BIT, &VkPipelineShaderStageCreateInfo::stage);
+        if (const VkShaderModuleCreateInfo* code = code_in(stage)) stage.pNext = code->pNext;
+        stage.module = patched_.emplace(device, vertex_shader.patched).handle;
+        info.pStages = stages_.data();
+        pipeline->is_patched = true;
     }
 
     void read_viewport(const Device& device, VkGraphicsPipelineCreateInfo& info) {
@@ -223,6 +279,8 @@ private:
 
     VkPipelineDynamicStateCreateInfo dynamic_info_{VK_STRUCTURE_TYPE_PIPELINE_DYNAMIC_STATE_CREATE_INFO};
     std::vector<VkDynamicState> dynamic_;
+    std::vector<VkPipelineShaderStageCreateInfo> stages_;
+    std::optional<OwnedShader> patched_;
 };
 
 VKAPI_ATTR VkResult VKAPI_CALL create_graphics_pipelines(VkDevice handle, VkPipelineCache cache, uint32_t count,

@@ -223,6 +223,7 @@ void Recording::forget_bindings(CommandBuffer& commands) {
     }
     ++commands.state_number_;
     commands.dynamic_depth_ = {};
+    commands.binds_feedback_buffers_ = false;
     commands.push_size_ = 0;
     commands.push_ranges_.clear();
     commands.repeated_push_ = {};

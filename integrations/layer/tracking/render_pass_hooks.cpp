@@ -26,6 +26,11 @@ bool has_chain(const VkAttachmentDescription2& attachment) { return attachment.p
 bool is_plain(const VkRenderPassCreateInfo& info) { return info.pNext == nullptr; }
 bool is_plain(const VkRenderPassCreateInfo2& info) { return info.pNext == nullptr && info.pSubpasses->viewMask == 0; }
 
+bool has_views(const VkRenderPassCreateInfo& info) {
+    return find_in_chain<void>(info.pNext, VK_STRUCTURE_TYPE_RENDER_PASS_MULTIVIEW_CREATE_INFO) != nullptr;
+}
+bool has_views(const VkRenderPassCreateInfo2& info) { return info.pSubpasses->viewMask != 0; }
+
 // Only loads, stores and initial layouts differ, so the game's framebuffers and pipelines fit the twins.
 template <typename Info, typename Create>
 void create_twins(const Device& device, Info info, const Create& create, RenderPass& pass) {
@@ -70,6 +75,7 @@ VKAPI_ATTR VkResult VKAPI_CALL create_render_pass(VkDevice handle, const Info* i
     }
     for (const auto& subpass : std::span(info->pSubpasses, info->subpassCount))
         pass->subpasses.push_back(uses_of(subpass));
+    pass->has_views = has_views(*info);
     create_twins(device, *info, device.vk.*kCreate, *pass);
     device.records->render_passes.add(*made, std::move(pass));
     return result;

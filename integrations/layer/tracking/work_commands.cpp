@@ -45,11 +45,13 @@ struct WorkHooks {
     }
 
     [[gnu::noinline]] static bool announce_draw(CommandBuffer& commands, Draw draw) {
-        commands.skip_votes_ = commands.skipped_kind_ = 0;
+        commands.skip_votes_ = commands.skipped_kind_ = commands.wrapped_kind_ = 0;
+        commands.wrapper_ = nullptr;
         if (!Recording::ask_all(commands, [&](Listener& listener) { return listener.before_draw(commands, draw); }))
             return false;
         if (commands.viewport_stale_) settle_viewport(commands);
-        if (commands.skip_votes_ == commands.hearing_.size()) commands.skipped_kind_ = kind_of(commands, draw);
+        if (commands.skip_votes_ == commands.hearing_.size())
+            (commands.wrapper_ != nullptr ? commands.wrapped_kind_ : commands.skipped_kind_) = kind_of(commands, draw);
         return true;
     }
 
@@ -57,16 +59,21 @@ struct WorkHooks {
         return commands.skipped_kind_ == kind_of(commands, draw);
     }
 
-    static bool may_draw(CommandBuffer& commands, Draw draw) {
-        return is_skipped(commands, draw) || announce_draw(commands, draw);
+    static void run_draw(CommandBuffer& commands, Draw draw, auto next, auto... arguments) {
+        if (is_skipped(commands, draw)) return next(commands.handle, arguments...);
+        if (commands.wrapped_kind_ != kind_of(commands, draw) && !announce_draw(commands, draw)) return;
+        bool is_open = false;
+        if (commands.wrapper_ != nullptr)
+            attempt("follow a draw", [&] { is_open = commands.wrapper_->open(commands, draw); });
+        next(commands.handle, arguments...);
+        if (is_open) commands.wrapper_->close(commands);
     }
 
     // Apart, and without `next`, so that a skipped draw saves no registers.
     template <auto kNext, typename... Arguments>
     [[gnu::noinline]] static void draw_heard(CommandBuffer& commands, uint32_t vertices, uint32_t instances,
                                              Arguments... arguments) {
-        if (announce_draw(commands, {vertices, instances}))
-            (commands.vk->*kNext)(commands.handle, vertices, instances, arguments...);
+        run_draw(commands, {vertices, instances}, commands.vk->*kNext, vertices, instances, arguments...);
     }
 
     template <auto kNext>
@@ -77,7 +84,7 @@ struct WorkHooks {
     };
 
     static constexpr auto kDrawUncounted = [](CommandBuffer& commands, auto next, auto... arguments) {
-        if (may_draw(commands, {})) next(commands.handle, arguments...);
+        run_draw(commands, {}, next, arguments...);
     };
 
     // VK_EXT_multi_draw's list counts as one draw.
@@ -85,8 +92,8 @@ struct WorkHooks {
     static uint32_t vertices_of(const VkMultiDrawIndexedInfoEXT& draw) { return draw.indexCount; }
     static constexpr auto kDrawSeveral = [](CommandBuffer& commands, auto next, uint32_t count, const auto* draws,
                                             uint32_t instances, auto... arguments) {
-        if (may_draw(commands, {count == 1 ? vertices_of(*draws) : 0, instances}))
-            next(commands.handle, count, draws, instances, arguments...);
+        run_draw(commands, {count == 1 ? vertices_of(*draws) : 0, instances}, next, count, draws, instances,
+                 arguments...);
     };
 
     template <typename Record>

@@ -4,7 +4,7 @@ find_package(Threads REQUIRED)
 find_package(Vulkan REQUIRED)
 pkg_check_modules(xcb REQUIRED IMPORTED_TARGET xcb)
 
-add_library(vernier_test_game_parts STATIC game.cpp gpu.cpp options.cpp pass.cpp renderer.cpp scene.cpp)
+add_library(vernier_test_game_parts STATIC cast.cpp game.cpp gpu.cpp options.cpp pass.cpp renderer.cpp scene.cpp)
 target_include_directories(vernier_test_game_parts PUBLIC ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(vernier_test_game_parts PUBLIC glm::glm Vulkan::Vulkan PRIVATE PkgConfig::xcb Threads::Threads)
 
@@ -25,7 +25,8 @@ function(add_game_shaders file)
   set(includes "${includes}" PARENT_SCOPE)
 endfunction()
 add_game_shaders(geometry.vert Box Shadow Sprite Panel Screen)
-add_game_shaders(passes.frag Surface Light HalveDepth Puff AddSmoke Stretch Smooth Paint Textured Glass)
+add_game_shaders(cast.vert Skin)
+add_game_shaders(passes.frag Surface Light HalveDepth Puff AddSmoke Stretch Smooth Paint Textured Glass Body Lace)
 add_game_shaders(passes.comp Fog Grade Focus)
 file(CONFIGURE OUTPUT game_shaders.inc CONTENT "${includes}")
 

@@ -39,8 +39,12 @@ public:
         const vnr_context_desc desc{
             .display_size = {options.size.width, options.size.height},
             .max_render_size = {scene.width, scene.height},
-            .conventions = {.depth = VNR_DEPTH_REVERSED},
-            .options = {.alpha = options.divisor == 1 ? VNR_ALPHA_UNTOUCHED : VNR_ALPHA_UPSCALED,
+            .conventions = {.depth = VNR_DEPTH_REVERSED,
+                            .motion_units = VNR_MOTION_IN_UV,
+                            .motion_scale = {-1, -1},
+                            .motion_sentinel = kNoVelocity},
+            .options = {.motion = options.cast != 0 ? VNR_MOTION_OBJECTS : VNR_MOTION_CAMERA,
+                        .alpha = options.divisor == 1 ? VNR_ALPHA_UNTOUCHED : VNR_ALPHA_UPSCALED,
                         .reactive_mask = true}};
         check_call(vnr_vk_context_create(device, &desc, nullptr, &upscaler_));
         gpu.at_end([this] { vnr_context_destroy(upscaler_); });
@@ -80,6 +84,7 @@ public:
         const vnr_vk_frame upscaling{.command_buffer = commands,
                                      .color = lit,
                                      .depth = describe(targets_->depth),
+                                     .motion = options_.cast != 0 ? describe(targets_->velocity) : vnr_vk_image{},
                                      .reactive = describe(mask_),
                                      .output = options_.divisor == 1 ? lit : describe(targets_->stretched, true)};
         check_call(vnr_vk_record(upscaler_, &frame_, &upscaling));

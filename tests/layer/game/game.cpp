@@ -37,6 +37,23 @@ void toggle_counting() {
 #endif
 }
 
+// Both take images of four bytes a pixel.
+void copy_out(VkCommandBuffer commands, const Image& image, VkExtent2D size, const Buffer& buffer) {
+    const VkBufferImageCopy region{.imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
+                                   .imageExtent = {size.width, size.height, 1}};
+    image.change_layout(commands, image.resting_layout(), VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL);
+    vkCmdCopyImageToBuffer(commands, image.handle, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, buffer.handle, 1, &region);
+    image.change_layout(commands, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, image.resting_layout());
+}
+
+void save(const std::string& path, const Buffer& buffer, VkExtent2D size) {
+    std::FILE* file = std::fopen(path.c_str(), "wb");
+    if (file == nullptr || std::fwrite(buffer.bytes, size_t{4} * size.width * size.height, 1, file) != 1 ||
+        std::fclose(file) != 0) {
+        throw std::runtime_error("cannot write " + path);
+    }
+}
+
 class Game {
 public:
     Game(const Options& options, Upscaling* upscaling)
@@ -58,6 +75,7 @@ public:
             slot.clock = gpu_.make(vkCreateQueryPool, vkDestroyQueryPool,
                                    {VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO, nullptr, 0, VK_QUERY_TYPE_TIMESTAMP, 2});
             slot.picture = gpu_.make_buffer(picture_bytes(), VK_BUFFER_USAGE_TRANSFER_DST_BIT);
+            slot.velocity = gpu_.make_buffer(picture_bytes(), VK_BUFFER_USAGE_TRANSFER_DST_BIT);
         }
         shown_.resize(gpu_.swapchain_images.size());
         for (VkSemaphore& semaphore : shown_) {
@@ -112,7 +130,7 @@ private:
         VkSemaphore acquired = VK_NULL_HANDLE;
         VkQueryPool clock = VK_NULL_HANDLE;
         Constants constants{};  // as the game wrote them
-        Buffer picture;
+        Buffer picture, velocity;
         std::optional<uint32_t> frame;  // in flight
         bool recorded = false;
     };
@@ -156,12 +174,9 @@ private:
             read_clock(slot);
         }
         if (!options_.output.empty()) {
-            const std::string path = options_.output + "/" + std::to_string(*slot.frame) + ".rgba";
-            std::FILE* file = std::fopen(path.c_str(), "wb");
-            if (file == nullptr || std::fwrite(slot.picture.bytes, picture_bytes(), 1, file) != 1 ||
-                std::fclose(file) != 0) {
-                throw std::runtime_error("cannot write " + path);
-            }
+            const std::string stem = options_.output + "/" + std::to_string(*slot.frame);
+            save(stem + ".rgba", slot.picture, options_.size);
+            if (options_.cast != 0) save(stem + ".velocity", slot.velocity, scene_size(options_));
         }
         slot.frame.reset();
     }
@@ -189,13 +204,8 @@ private:
     }
 
     void read_back(VkCommandBuffer commands, const Slot& slot) const {
-        const Image& finished = renderer_->targets.finished;
-        const VkBufferImageCopy region{.imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
-                                       .imageExtent = {options_.size.width, options_.size.height, 1}};
-        finished.change_layout(commands, finished.resting_layout(), VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL);
-        vkCmdCopyImageToBuffer(commands, finished.handle, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, slot.picture.handle, 1,
-                               &region);
-        finished.change_layout(commands, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, finished.resting_layout());
+        copy_out(commands, renderer_->targets.finished, options_.size, slot.picture);
+        if (options_.cast != 0) copy_out(commands, renderer_->targets.velocity, scene_size(options_), slot.velocity);
         memory_barrier(commands);
     }
 

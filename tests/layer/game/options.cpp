@@ -21,7 +21,7 @@ Options read_options(int count, char** arguments) {
         {"--fog-steps", &options.fog_steps}, {"--divisor", &options.divisor}, {"--first-frame", &options.first_frame},
         {"--frames", &options.frames},       {"--cut", &options.cut},         {"--pause", &options.pause},
         {"--stop", &options.stop},           {"--resize", &options.resize},   {"--crowd", &options.crowd},
-        {"--batch", &options.batch}};
+        {"--cast", &options.cast},           {"--detail", &options.detail},   {"--batch", &options.batch}};
     for (int index = 1; index < count; ++index) {
         const std::string name = arguments[index];
         const char* value = !flags.contains(name) && ++index < count ? arguments[index] : "";
@@ -35,6 +35,7 @@ Options read_options(int count, char** arguments) {
             throw std::runtime_error("cannot read " + name + "; tests/layer/game/options.hpp describes the options");
         }
     }
+    options.velocity |= options.cast != 0;
     return options;
 }
 

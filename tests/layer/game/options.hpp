@@ -21,7 +21,9 @@ struct Options {
     uint32_t glass = 0;            // so many frames have a pass that copies, blits, clears and pushes a size
     uint32_t shading = 0;          // further steps for each pixel of the lighting, which is a draw
     uint32_t fog_steps = 0;        // and of the fog, which is a dispatch
-    std::string output;            // a folder for each frame's RGBA bytes, as N.rgba
+    uint32_t cast = 0;    // the size of cast.hpp's crowds. It turns `velocity` on, which is saved as N.velocity
+    uint32_t detail = 1;  // multiplies the rings and sides of their meshes
+    std::string output;   // a folder for each frame's RGBA bytes, as N.rgba
 
     bool headless = false;
     bool unseen = false;  // presents to VK_EXT_headless_surface

@@ -1,5 +1,7 @@
 #include "pass.hpp"
 
+#include <algorithm>
+
 namespace test_game {
 
 VkImageLayout Attachment::layout() const {
@@ -75,9 +77,16 @@ VkPipeline Pass::make_pipeline(VkPipelineLayout layout, const PipelineDesc& desc
                               gpu_.make_shader(words), "main"});
         }
     }
-    const VkPipelineVertexInputStateCreateInfo input{VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO};
-    const VkPipelineInputAssemblyStateCreateInfo assembly{VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,
-                                                          nullptr, 0, VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST};
+    const VkPipelineVertexInputStateCreateInfo input{VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO,
+                                                     nullptr,
+                                                     0,
+                                                     static_cast<uint32_t>(desc.bindings.size()),
+                                                     desc.bindings.data(),
+                                                     static_cast<uint32_t>(desc.attributes.size()),
+                                                     desc.attributes.data()};
+    const VkPipelineInputAssemblyStateCreateInfo assembly{
+        VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO, nullptr, 0,
+        desc.strips ? VK_PRIMITIVE_TOPOLOGY_TRIANGLE_STRIP : VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST, desc.strips};
     const VkViewport whole = viewport();
     const VkPipelineViewportStateCreateInfo viewports{
         VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO, nullptr, 0, 1, &whole, 1, &area_};
@@ -154,7 +163,7 @@ void Pass::record(VkCommandBuffer commands, const std::function<void(VkCommandBu
         begin_rendering(commands, has_secondary);
     } else {
         std::vector<VkClearValue> clears(attachments_.size());
-        clears[0] = attachments_[0].clear;
+        std::ranges::transform(attachments_, clears.begin(), &Attachment::clear);
         const VkRenderPassBeginInfo begin{
             VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO, nullptr,      render_pass_, framebuffer_, area_,
             static_cast<uint32_t>(clears.size()),     clears.data()};

@@ -22,6 +22,9 @@ struct PipelineDesc {
     bool depth_write = false;
     bool blend = false;  // premultiplied, and leaves alpha as it is if the pass loads its target
     bool fixed_viewport = false;
+    std::span<const VkVertexInputBindingDescription> bindings;
+    std::span<const VkVertexInputAttributeDescription> attributes;
+    bool strips = false;  // which indices can restart
 };
 
 class Pass {

@@ -17,6 +17,7 @@ VkExtent2D half_size(const Options& options) { return {scene_size(options).width
 
 std::vector<Attachment> surface_attachments(const Options& options, const Targets& targets) {
     std::vector<Attachment> attachments{{targets.albedo}, {targets.normal}, {targets.velocity}, {targets.depth}};
+    attachments[2].clear.color.float32[0] = options.cast != 0 ? kNoVelocity : 0;
     if (!options.velocity) {
         attachments.erase(attachments.begin() + 2);
     }
@@ -34,7 +35,7 @@ Targets::Targets(Gpu& gpu, const Options& options) {
     shadow = gpu.make_image("shadow", VK_FORMAT_D32_SFLOAT, kShadowSize, 0);
     albedo = gpu.make_image("albedo", kBytes, scene, 0);
     normal = gpu.make_image("normal", kHdr, scene, 0);
-    velocity = gpu.make_image("velocity", VK_FORMAT_R16G16_SFLOAT, scene, 0);
+    velocity = gpu.make_image("velocity", VK_FORMAT_R16G16_SFLOAT, scene, kCopied);
     depth = gpu.make_image("depth", VK_FORMAT_D32_SFLOAT, scene, 0);
     lit = gpu.make_image("lit", kHdr, scene, kStorage | kCopied);
     half_depth = gpu.make_image("half depth", VK_FORMAT_D32_SFLOAT, half_size(options), 0);
@@ -125,6 +126,9 @@ void Renderer::make_materials() {
     }
     if (options_.glass != 0) {
         glass_ = make(blend_pass_, {.vertex = kScreen, .fragment = kGlass, .blend = true}, {&targets.behind});
+    }
+    if (options_.cast != 0) {
+        cast_.emplace(gpu_, options_, surface_pass_, layout_, std::array<Words, 3>{kSkin, kBody, kLace});
     }
     if (options_.labels) {
         label_ = make(blend_pass_, {.vertex = kPanel, .fragment = kPaint, .blend = true}, {});
@@ -231,6 +235,16 @@ void Renderer::draw_glass(VkCommandBuffer commands, const FrameContext& frame) c
     vkCmdClearAttachments(commands, 1, &dark, 1, &tag);
 }
 
+void Renderer::draw_surfaces(VkCommandBuffer commands, const FrameContext& frame) const {
+    const auto draw_boxes = [&] { draw(commands, frame, surface_, kBoxVertices, frame.scene.boxes); };
+    if (!cast_) {
+        return draw_boxes();
+    }
+    vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, layout_, 0, 1, &surface_.set, 1,
+                            &frame.constants_offset);
+    cast_->draw(commands, frame.scene, draw_boxes);
+}
+
 void Renderer::draw_opaque(VkCommandBuffer commands, const FrameContext& frame) const {
     if (options_.textured) {
         fill_texture(commands);
@@ -240,7 +254,7 @@ void Renderer::draw_opaque(VkCommandBuffer commands, const FrameContext& frame) 
     const std::span casters = boxes.first(boxes.size() - options_.crowd);
     shadow_pass_.record(commands, [&](VkCommandBuffer inside) { draw(inside, frame, shadow_, kBoxVertices, casters); });
     surface_pass_.record(
-        commands, [&](VkCommandBuffer inside) { draw(inside, frame, surface_, kBoxVertices, boxes); }, frame.secondary);
+        commands, [&](VkCommandBuffer inside) { draw_surfaces(inside, frame); }, frame.secondary);
     light_pass_.record(commands, [&](VkCommandBuffer inside) {
         draw(inside, frame, light_, kQuadVertices, {&lighting, 1});
     });

@@ -2,8 +2,9 @@
 // smoke at half size, data in alpha, its own anti-aliasing, and the UI in that pass.
 #pragma once
 
-#include "pass.hpp"
-#include "scene.hpp"
+#include <optional>
+
+#include "cast.hpp"
 
 namespace test_game {
 
@@ -61,6 +62,7 @@ private:
               std::span<const Object> objects) const;
     void dispatch(VkCommandBuffer commands, const FrameContext& frame, const Material& material, const Image& target,
                   VkImageLayout before) const;
+    void draw_surfaces(VkCommandBuffer commands, const FrameContext& frame) const;
     void fill_texture(VkCommandBuffer commands) const;
     void copy_behind_glass(VkCommandBuffer commands) const;
     void draw_glass(VkCommandBuffer commands, const FrameContext& frame) const;
@@ -77,6 +79,7 @@ private:
     Material shadow_, surface_, light_, fog_, halve_depth_, smoke_, add_smoke_, spark_, stretch_, grade_, smooth_,
         panel_;
     Material focus_, glass_, label_;
+    std::optional<Cast> cast_;
 };
 
 }  // namespace test_game

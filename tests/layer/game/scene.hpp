@@ -1,4 +1,4 @@
-// The game's world: a camera that circles boxes, poles, smoke and sparks.
+// The game's world: a camera that circles boxes, poles, smoke and sparks, or follows the hero of cast.hpp round them.
 #pragma once
 
 #include <glm/mat3x4.hpp>
@@ -25,9 +25,18 @@ struct Object {
     glm::vec4 center{}, half_size{}, color{}, step{};
 };
 
+// With a cast, the velocity of all that stands still. Without one, that is zero.
+inline constexpr float kNoVelocity = 16384;
+
+// Of the hero on his circle, in radians.
+inline float hero_angle(float time) { return 0.63F * time; }
+inline constexpr float kHeroRadius = 7.5F;
+
 struct Scene {
     Scene(const Options& options, uint32_t frame);
 
+    uint32_t number;  // of its frame
+    float time, last_time;
     glm::mat4 view;
     Constants constants;
     std::vector<Object> boxes, smoke, sparks, panels, labels;

@@ -20,7 +20,7 @@ layout(push_constant) uniform Object {
     vec4 center;
     vec4 half_size;
     vec4 color;
-    vec4 step;  // since the last frame
+    vec4 step;  // since the last frame; w is the velocity to write if that is none
 } object;
 
 const vec3 kToSun = vec3(0.48, 0.8, 0.36);

@@ -5,25 +5,33 @@
 layout(location = 0) out vec4 color;
 #define PIXEL ivec2(gl_FragCoord.xy)
 
-#if defined(SURFACE) || defined(TEXTURED)
+#if defined(SURFACE) || defined(TEXTURED) || defined(BODY) || defined(LACE)
 layout(location = 0) in vec3 local;
 layout(location = 1) in vec3 normal;
 layout(location = 2) in vec4 clip;
 layout(location = 3) in vec4 previous_clip;
+#if defined(BODY) || defined(LACE)
+layout(location = 4) flat in vec4 tint;
+#else
+#define tint object.color
+#endif
 layout(location = 1) out vec4 stored_normal;
 layout(location = 2) out vec4 velocity;
 
 // Stripes that fade with distance, and alike at every resolution. Alpha says how much the surface glows.
 void main() {
+#ifdef LACE
+    if (length(fract(local.xy) - 0.5) < 0.3) discard;
+#endif
     float phase = 5.0 * (local.x + local.y + local.z);
     float stripes = sin(phase) * clamp(2.0 - clip.w / 8.0, 0.0, 1.0);
-    color = vec4(object.color.rgb * (0.75 + 0.25 * stripes), object.color.a);
+    color = vec4(tint.rgb * (0.75 + 0.25 * stripes), tint.a);
 #ifdef TEXTURED
     color.rgb *= texture(first_input, local.xz + local.y).rgb;
 #endif
     stored_normal = vec4(normal, clip.w);
     bool moves = object.step.xyz != vec3(0.0);
-    velocity = vec4(moves ? 0.5 * (clip.xy / clip.w - previous_clip.xy / previous_clip.w) : vec2(0.0), 0.0, 0.0);
+    velocity = vec4(moves ? 0.5 * (clip.xy / clip.w - previous_clip.xy / previous_clip.w) : object.step.ww, 0.0, 0.0);
 }
 
 #elif defined(LIGHT)

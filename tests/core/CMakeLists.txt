@@ -34,7 +34,8 @@ endforeach()
 set(header_sources "")
 foreach(entry IN ITEMS vernier.h:c vernier.h:cpp vulkan.h:c vulkan.h:cpp custom.h:c custom.h:cpp pass_list.h:c pass_list.h:cpp
                        gles.h:c gles.h:cpp auto.h:c auto.h:cpp dynamic_resolution.h:c dynamic_resolution.h:cpp
-                       constants.h:c constants.h:cpp pacing.h:c pacing.h:cpp present.h:c present.h:cpp vernier.hpp:cpp)
+                       constants.h:c constants.h:cpp draws.h:c draws.h:cpp
+                       pacing.h:c pacing.h:cpp present.h:c present.h:cpp vernier.hpp:cpp)
   string(REGEX REPLACE ":.*" "" header ${entry})
   string(REPLACE ":" "." source ${entry})
   file(CONFIGURE OUTPUT alone/${source} CONTENT "#include <vernier/${header}>\n")

@@ -17,7 +17,7 @@ const int kMostPixelsOfSmall = 64;  // in the bounds of a triangle that one thre
 const int kTileSide = 32;
 const float kStillPixels = 0.005;      // the camera's motion is that near to the truth
 const vec2 kOutside = vec2(-16000.0);  // as in temporal/passes.comp
-const vec3 kMatchedTint = vec3(0.05, 1.0, 0.05), kUnmatchedTint = vec3(1.0, 0.05, 0.05);
+const vec3 kUnmatchedTint = vec3(1.0, 0.05, 0.05), kMovingTint = vec3(0.05, 1.0, 0.05), kStillTint = vec3(0.05, 0.1, 1.0);
 
 uint object_of(uint number) {
     uint object = 0;
@@ -83,11 +83,9 @@ void claim_large() {
 }
 
 // In pixels, to where that point of the triangle was. Jitter is in the viewport alone, so it does not enter.
-vec2 motion_at(ivec2 pixel, uint object, uint match, uint index) {
-    Projection projection = objects[object].projection;
-    mat3x4 corners = corners_of(object, index);
+vec2 motion_at(ivec2 pixel, mat3x4 corners, mat3x4 last_corners, Projection projection) {
     vec3 weights = max(set_up(corners, projection, pixel).weights, 0.0);
-    vec4 now = corners * weights, last = corners_of(match, index) * weights;
+    vec4 now = corners * weights, last = last_corners * weights;
     if (!(last.w > 0.0 && now.w > 0.0)) return kOutside;
     return clamp((last.xy / last.w - now.xy / now.w) * projection.half_size, kOutside, -kOutside);
 }
@@ -98,10 +96,14 @@ void resolve(ivec2 place) {
     if (winner != kNone) {
         uint number = winner & ((1u << kNumberBits) - 1);
         uint object = owners[number], match = match_of(object);
-        tint = match != kNone ? kMatchedTint : kUnmatchedTint;
+        tint = kUnmatchedTint;
         if (match != kNone) {
-            vec2 motion = motion_at(scene.xy + place, object, match, number - objects[object].first_number);
+            uint index = number - objects[object].first_number;
+            Projection projection = objects[object].projection;
+            mat3x4 corners = corners_of(object, index), last_corners = corners_of(match, index);
+            vec2 motion = motion_at(scene.xy + place, corners, last_corners, projection);
             imageStore(motion_image, place, vec4(motion, 0.0, 0.0));
+            tint = shows_matches && stands_still(corners, last_corners, projection) ? kStillTint : kMovingTint;
         }
     }
     if (shows_matches) {

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <span>
 
+#include "game_shaders.inc"
 #include "layer/profile/profile.hpp"
 #include "tools/scratch.hpp"
 
@@ -16,6 +17,27 @@ using Pixels = std::string;                       // RGBA bytes
 
 inline layer::Anchor at_shader(std::span<const uint32_t> words) {
     return {.shader = XXH3_64bits(words.data(), words.size_bytes())};
+}
+
+// What the analyzer cannot know: the tone mapper's exposure, and which pass is the game's own anti-aliasing.
+inline layer::Profile edited(layer::Profile draft) {
+    draft.scene.exposure = 1;
+    draft.skips = {{.at = at_shader(kSmooth), .copy = layer::TargetRule{.binding = 1}}};
+    return draft;
+}
+
+// With no window there is no present and no size to go by.
+inline layer::Profile headless_profile() {
+    layer::Profile profile;
+    profile.upscale.at = at_shader(kGrade);
+    profile.scene = {.color = {VK_FORMAT_R16G16B16A16_SFLOAT}, .depth = {.name = "depth"}};
+    profile.constants = {.signature = {0, 0, 0, 0, {}, 0, 0, {}, {}, {}, -1},
+                         .view = layer::MatrixRule{-52, VNR_MATRIX_3X4_ROWS},
+                         .projection = layer::MatrixRule{-4},
+                         .size = 124};
+    profile.reactive.from = at_shader(kFog);
+    profile.frame.boundary = layer::Anchor{.target = layer::TargetRule{.name = "shadow"}};
+    return edited(profile);
 }
 
 // Of the colour, in dB.

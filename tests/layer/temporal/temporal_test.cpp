@@ -1,5 +1,4 @@
 // Profiles, through the layer, on a game that knows nothing of either.
-#include "game_shaders.inc"
 #include "layer/temporal/plays.hpp"
 
 namespace vernier::tests {
@@ -11,27 +10,6 @@ using layer::Profile;
 using layer::TargetRule;
 using testing::HasSubstr;
 using testing::Not;
-
-// What the analyzer cannot know: the tone mapper's exposure, and which pass is the game's own anti-aliasing.
-Profile edited(Profile draft) {
-    draft.scene.exposure = 1;
-    draft.skips = {{.at = at_shader(kSmooth), .copy = TargetRule{.binding = 1}}};
-    return draft;
-}
-
-// With no window there is no present and no size to go by.
-Profile headless_profile() {
-    Profile profile;
-    profile.upscale.at = at_shader(kGrade);
-    profile.scene = {.color = {VK_FORMAT_R16G16B16A16_SFLOAT}, .depth = {.name = "depth"}};
-    profile.constants = {.signature = {0, 0, 0, 0, {}, 0, 0, {}, {}, {}, -1},
-                         .view = MatrixRule{-52, VNR_MATRIX_3X4_ROWS},
-                         .projection = MatrixRule{-4},
-                         .size = 124};
-    profile.reactive.from = at_shader(kFog);
-    profile.frame.boundary = Anchor{.target = TargetRule{.name = "shadow"}};
-    return edited(profile);
-}
 
 const std::string kFrames = " --frames 32";
 

@@ -92,7 +92,8 @@ Stage::Stage(Device& device, const Profile& profile, const Shape& its_shape)
         check(vnr_vk_reactive_mask_create(device.library(), &desc, &vk_desc, out(masker_)));
     }
     desc.options.motion = VNR_MOTION_IMAGE;
-    desc.conventions.motion_lacks_objects = !profile.motion.velocity;
+    const bool follows_objects = !profile.objects.draws.empty() && device.patch_vertex_shader != nullptr;
+    desc.conventions.motion_lacks_objects = !profile.motion.velocity && !follows_objects;
     desc.options.reactive_mask = profile.reactive.from.has_value();
     desc.options.sharpen = profile.upscale.sharpness > 0;
     desc.timers = profile.upscale.times;

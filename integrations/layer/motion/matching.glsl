@@ -16,8 +16,11 @@ void describe_object(uint object) {
     Draw draw = draws[index];
     uint instance = object - draw.first_object;
     uint triangles = draw.triangle_count;
-    if (draw.counter != kNone)
-        triangles = min(triangles, stored_vertices[3 * draw.counter].x / kTriangleBytes / draw.instance_count);
+    if (draw.counter != kNone) {
+        uint written = stored_vertices[3 * draw.counter].x / kTriangleBytes;
+        if (draw.expected == 0) triangles = min(triangles, written / draw.instance_count);
+        else if (written != draw.expected) triangles = 0;
+    }
 
     objects[object].projection = draw.projection;
     objects[object].first_triangle = draw.first_triangle + instance * triangles;

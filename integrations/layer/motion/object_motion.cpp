@@ -26,7 +26,8 @@ DrawRecord record_of(const CapturedDraw& draw) {
             .first_triangle = draw.first,
             .triangle_count = draw.kind.triangles,
             .instance_count = draw.instances,
-            .counter = draw.counter};
+            .counter = draw.counter,
+            .expected = draw.expected};
 }
 
 // Gives each record of `own` the objects of its kind among `others`. Both are sorted by kind.

@@ -13,8 +13,8 @@ inline constexpr uint32_t kMostObjects = 16384;
 struct DrawRecord {
     glm::vec2 center{}, half_size{};
     float least_depth = 0, depth_range = 0, share_of_w = 0, unused = 0;
-    uint32_t first_triangle = 0, triangle_count = 0, instance_count = 0, counter = 0;
-    uint32_t first_object = 0, first_number = 0, first_rival = 0, rival_count = 0;
+    uint32_t first_triangle = 0, triangle_count = 0, instance_count = 0, counter = 0, expected = 0;
+    uint32_t first_object = 0, first_number = 0, first_rival = 0, rival_count = 0, padding = 0;
 };
 
 // Two frames' draws, as the passes want them.

@@ -30,7 +30,8 @@ struct Draw {
     uint first_triangle;  // in the store
     uint triangle_count;  // of an instance, at most
     uint instance_count;
-    uint counter;  // the triangle in whose place its count of bytes is, or kNone
+    uint counter;  // the triangle in whose place its call's count of bytes is, or kNone
+    uint expected;  // the triangles that this count must come to, or 0 if that is not known
     uint first_object;
     uint first_number;              // this frame's triangles are numbered without gaps
     uint first_rival, rival_count;  // the other frame's objects of its kind

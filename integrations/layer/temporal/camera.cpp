@@ -74,7 +74,7 @@ void CameraFinder::end_frame() {
     progress_ = Progress::kNoBlock;
 }
 
-bool CameraFinder::read(const Resource& block, size_t size) {
+bool CameraFinder::read(const Resource& block, size_t size, bool keeps_shadow) {
     constexpr size_t kMostShadows = 16;
     auto shadow = std::ranges::find_if(
         shadows_, [&](const Shadow& held) { return held.buffer == block.buffer->id && held.offset == block.offset; });
@@ -98,12 +98,16 @@ bool CameraFinder::read(const Resource& block, size_t size) {
             uploaded = true;
         }
     }
-    if (uploaded) {
+    if (uploaded && keeps_shadow) {
         if (shadowed) shadows_.erase(shadow);
         shadows_.push_back({block.buffer->id, block.offset, number, bytes_});
         if (shadows_.size() > kMostShadows) shadows_.pop_front();
     }
     return known || uploaded;
+}
+
+std::span<const std::byte> CameraFinder::peek(const Resource& range) {
+    return read(range, static_cast<size_t>(range.size), false) ? bytes_ : std::span<const std::byte>{};
 }
 
 std::optional<SceneCamera> CameraFinder::camera_at(size_t origin) const {

@@ -33,6 +33,8 @@ public:
     void end_frame();
 
     std::optional<SceneCamera> find(const Resource& block);
+    // Any other range, as the GPU will see it, until the next call. Empty if it cannot be read.
+    std::span<const std::byte> peek(const Resource& range);
     // Why nothing has been found since end_frame.
     [[nodiscard]] std::string failure() const;
 
@@ -47,7 +49,7 @@ private:
         std::vector<std::byte> bytes;
     };
 
-    bool read(const Resource& block, size_t size);
+    bool read(const Resource& block, size_t size, bool keeps_shadow = true);
     std::optional<SceneCamera> search();
     [[nodiscard]] std::optional<SceneCamera> camera_at(size_t origin) const;
 

@@ -225,6 +225,7 @@ void Director::gather(Stretch& stretch) {
 
     if (!frame_.viewport) frame_.viewport = stretch.viewport;
     if (!frame_.reversed_depth) frame_.reversed_depth = stretch.reversed_depth;
+    stretch.objects.read_indirect_draws([&](const Resource& range) { return finder_.peek(range); });
     frame_.objects.take(stretch.objects);
     if (stretch.jitter) frame_.jitters.push_back(*stretch.jitter);
     if (stretch.clean_picture) finished_[0].clean_picture = stretch.clean_picture;

@@ -64,6 +64,7 @@ public:
     [[nodiscard]] bool blends() const;  // into any target, or into the first if that is dynamic state
     [[nodiscard]] std::optional<VkViewport> viewport() const;  // the game's, if it has exactly one
     [[nodiscard]] const std::optional<VkViewport>& driver_viewport() const { return driver_viewport_; }  // for wrappers
+    [[nodiscard]] const DrawList* draw_list() const { return draw_list_; }  // null for other draws
     [[nodiscard]] VkPrimitiveTopology topology() const;
     [[nodiscard]] bool has_signed_depth() const;
     [[nodiscard]] bool binds_feedback_buffers() const { return binds_feedback_buffers_; }  // the game has, so far
@@ -197,6 +198,7 @@ private:
     uint64_t skipped_kind_ = 0;  // of draws that no listener needs to hear
     uint64_t wrapped_kind_ = 0;  // likewise, but for `wrapper_`
     DrawWrapper* wrapper_ = nullptr;
+    const DrawList* draw_list_ = nullptr;
     size_t skip_votes_ = 0;
     VkPrimitiveTopology dynamic_topology_ = VK_PRIMITIVE_TOPOLOGY_POINT_LIST;
     bool dynamic_signed_depth_ = false, binds_feedback_buffers_ = false;

@@ -22,6 +22,14 @@ struct Draw {
     [[nodiscard]] bool is_quad() const { return vertices - 1 < 6 && instances == 1; }
 };
 
+// The parts of an indirect draw, or of one of VK_EXT_multi_draw's.
+struct DrawList {
+    uint32_t count = 0, stride = 0;
+    VkBuffer buffer = VK_NULL_HANDLE;  // of an indirect one
+    VkDeviceSize offset = 0;
+    const void* parts = nullptr;  // of the other, each with its count of vertices in its second word
+};
+
 struct Dispatch {
     uint32_t x = 0, y = 0, z = 0;  // groups; 0 if the GPU decides
 };
@@ -35,7 +43,7 @@ struct Transfer {
     bool mirrors = false;
 };
 
-// One region of vkCmdCopyBuffer, or vkCmdUpdateBuffer, into a uniform or storage buffer.
+// One region of vkCmdCopyBuffer, or vkCmdUpdateBuffer, into a uniform, storage or indirect buffer.
 struct Upload {
     std::shared_ptr<const Buffer> destination;
     VkDeviceSize offset = 0, size = 0;

@@ -87,13 +87,24 @@ struct WorkHooks {
         run_draw(commands, {}, next, arguments...);
     };
 
+    static void run_list(CommandBuffer& commands, const DrawList& list, Draw draw, auto next, auto... arguments) {
+        commands.draw_list_ = &list;
+        run_draw(commands, draw, next, arguments...);
+        commands.draw_list_ = nullptr;
+    }
+
+    static void draw_indirect(CommandBuffer& commands, PFN_vkCmdDrawIndirect next, VkBuffer buffer, VkDeviceSize offset,
+                              uint32_t count, uint32_t stride) {
+        run_list(commands, {count, stride, buffer, offset}, {}, next, buffer, offset, count, stride);
+    }
+
     // VK_EXT_multi_draw's list counts as one draw.
     static uint32_t vertices_of(const VkMultiDrawInfoEXT& draw) { return draw.vertexCount; }
     static uint32_t vertices_of(const VkMultiDrawIndexedInfoEXT& draw) { return draw.indexCount; }
     static constexpr auto kDrawSeveral = [](CommandBuffer& commands, auto next, uint32_t count, const auto* draws,
                                             uint32_t instances, auto... arguments) {
-        run_draw(commands, {count == 1 ? vertices_of(*draws) : 0, instances}, next, count, draws, instances,
-                 arguments...);
+        run_list(commands, {.count = count, .stride = std::get<1>(std::tuple(arguments...)), .parts = draws},
+                 {count == 1 ? vertices_of(*draws) : 0, instances}, next, count, draws, instances, arguments...);
     };
 
     template <typename Record>
@@ -225,8 +236,9 @@ struct WorkHooks {
     };
 
     static void announce_upload(CommandBuffer& commands, VkBuffer destination, VkBuffer source, Upload upload) {
-        constexpr VkBufferUsageFlags kConstants =
-            VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT;
+        constexpr VkBufferUsageFlags kConstants = VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT |
+                                                  VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
+                                                  VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT;
         upload.destination = commands.device->records->buffers.find(destination);
         if (!upload.destination || (upload.destination->usage & kConstants) == 0) return;
         upload.source = commands.device->records->buffers.find(source);
@@ -267,8 +279,8 @@ Hooks work_command_hooks() {
         VNR_ROUTE(vkCmdDrawIndexed, WorkHooks::kDraw<&DeviceFunctions::vkCmdDrawIndexed>),
         VNR_ROUTE(vkCmdDrawMultiEXT, WorkHooks::kDrawSeveral),
         VNR_ROUTE(vkCmdDrawMultiIndexedEXT, WorkHooks::kDrawSeveral),
-        VNR_ROUTE(vkCmdDrawIndirect, WorkHooks::kDrawUncounted),
-        VNR_ROUTE(vkCmdDrawIndexedIndirect, WorkHooks::kDrawUncounted),
+        VNR_ROUTE(vkCmdDrawIndirect, WorkHooks::draw_indirect),
+        VNR_ROUTE(vkCmdDrawIndexedIndirect, WorkHooks::draw_indirect),
         VNR_ROUTE(vkCmdDrawIndirectCount, WorkHooks::kDrawUncounted),
         VNR_ROUTE(vkCmdDrawIndexedIndirectCount, WorkHooks::kDrawUncounted),
         VNR_ROUTE(vkCmdDrawIndirectByteCountEXT, WorkHooks::kDrawUncounted),

@@ -11,7 +11,8 @@ namespace {
 constexpr float kHalfTurn = std::numbers::pi_v<float>;
 constexpr uint32_t kCapeSide = 7, kCapeVertices = kCapeSide * kCapeSide;
 constexpr uint32_t kStreamedFrames = 3;  // the cape and the members take that many places in turn
-constexpr uint32_t kPrincipals = 3;      // the hero, his cape and his companion
+constexpr size_t kMostBatches = 6;
+constexpr uint32_t kPrincipals = 3;  // the hero, his cape and his companion
 
 glm::vec4 on_circle(float radius, float angle) {
     return {radius * std::sin(angle), 0, radius * std::cos(angle), angle};
@@ -50,6 +51,8 @@ Cast::Cast(Gpu& gpu, const Options& options, const Pass& pass, VkPipelineLayout 
     index_buffer_ = gpu.make_buffer(sizeof(uint32_t) * indices_.size(), VK_BUFFER_USAGE_INDEX_BUFFER_BIT);
     member_buffer_ = gpu.make_buffer(sizeof(Member) * kStreamedFrames * (kPrincipals + options.cast),
                                      VK_BUFFER_USAGE_VERTEX_BUFFER_BIT);
+    batch_buffer_ =
+        gpu.make_buffer(sizeof(Batch) * kStreamedFrames * kMostBatches, VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT);
     std::memcpy(vertex_buffer_.bytes, vertices_.data(), sizeof(Vertex) * vertices_.size());
     std::memcpy(index_buffer_.bytes, indices_.data(), sizeof(uint32_t) * indices_.size());
 }
@@ -104,8 +107,9 @@ std::vector<Cast::Batch> Cast::arrange(const Scene& scene) const {
     const auto add = [&](VkPipeline pipeline, const Mesh& mesh, std::span<const Member> members) {
         if (members.empty()) return;
         std::memcpy(member_buffer_.bytes + sizeof(Member) * next_member, members.data(), members.size_bytes());
-        batches.push_back({pipeline, mesh, next_member, static_cast<uint32_t>(members.size())});
-        next_member += batches.back().member_count;
+        const auto count = static_cast<uint32_t>(members.size());
+        batches.push_back({pipeline, {mesh.index_count, count, mesh.first_index, mesh.first_vertex, next_member}});
+        next_member += count;
     };
     const auto runner = [&](float radius, float start, float pace, float sway, glm::vec4 color) {
         const auto at = [&](float time) {
@@ -139,19 +143,31 @@ std::vector<Cast::Batch> Cast::arrange(const Scene& scene) const {
 }
 
 void Cast::draw(VkCommandBuffer commands, const Scene& scene, const std::function<void()>& draw_others) const {
-    const std::vector<Batch> batches = arrange(scene);
+    std::vector<Batch> batches = arrange(scene);
+    const size_t start = sizeof(Batch) * kMostBatches * (scene.number % kStreamedFrames);
+    if (options_.indirect) {
+        std::ranges::stable_partition(batches, [&](const Batch& batch) { return batch.pipeline == lace_; });
+        std::memcpy(batch_buffer_.bytes + start, batches.data(), sizeof(Batch) * batches.size());
+    }
     const VkBuffer buffers[] = {vertex_buffer_.handle, member_buffer_.handle};
     const VkDeviceSize offsets[2] = {};
     vkCmdBindVertexBuffers(commands, 0, 2, buffers, offsets);
     vkCmdBindIndexBuffer(commands, index_buffer_.handle, 0, VK_INDEX_TYPE_UINT32);
-    for (size_t index = 0; index < batches.size(); ++index) {
-        if (index == scene.number % batches.size()) draw_others();
-        const Batch& batch = batches[index];
+    const size_t calls = options_.indirect ? 2 : batches.size();
+    for (size_t index = 0; index < calls; ++index) {
+        if (index == scene.number % calls) draw_others();
+        const auto& [pipeline, draw] = batches[index];
         const Object moving{.step = glm::vec4(1)};
-        vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, batch.pipeline);
+        vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline);
         vkCmdPushConstants(commands, layout_, VK_SHADER_STAGE_ALL, 0, sizeof moving, &moving);
-        vkCmdDrawIndexed(commands, batch.mesh.index_count, batch.member_count, batch.mesh.first_index,
-                         batch.mesh.first_vertex, batch.first_member);
+        if (options_.indirect) {
+            vkCmdDrawIndexedIndirect(commands, batch_buffer_.handle,
+                                     start + sizeof(Batch) * index + offsetof(Batch, draw),
+                                     index == 0 ? 1 : static_cast<uint32_t>(batches.size() - 1), sizeof(Batch));
+        } else {
+            vkCmdDrawIndexed(commands, draw.indexCount, draw.instanceCount, draw.firstIndex, draw.vertexOffset,
+                             draw.firstInstance);
+        }
     }
 }
 

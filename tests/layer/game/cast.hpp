@@ -39,8 +39,7 @@ private:
     };
     struct Batch {
         VkPipeline pipeline;
-        Mesh mesh;
-        uint32_t first_member, member_count;
+        VkDrawIndexedIndirectCommand draw;
     };
 
     Mesh add_body(uint32_t sides, uint32_t rings, float height);
@@ -55,7 +54,7 @@ private:
     std::vector<uint32_t> indices_;
     Mesh hero_, cape_;
     std::array<Mesh, 2> crowds_;
-    Buffer vertex_buffer_, index_buffer_, member_buffer_;
+    Buffer vertex_buffer_, index_buffer_, member_buffer_, batch_buffer_;
 };
 
 }  // namespace test_game

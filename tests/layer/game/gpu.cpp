@@ -74,12 +74,14 @@ Gpu::Gpu(const Options& options) {
     const VkPhysicalDeviceVulkan13Features features{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES,
                                                     .dynamicRendering = VK_TRUE};
     const char* extension = VK_KHR_SWAPCHAIN_EXTENSION_NAME;
+    const VkPhysicalDeviceFeatures indirect{.multiDrawIndirect = VK_TRUE, .drawIndirectFirstInstance = VK_TRUE};
     const VkDeviceCreateInfo device_info{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
                                          .pNext = options.dynamic_rendering ? &features : nullptr,
                                          .queueCreateInfoCount = 1,
                                          .pQueueCreateInfos = &queue_info,
                                          .enabledExtensionCount = options.headless ? 0U : 1U,
-                                         .ppEnabledExtensionNames = &extension};
+                                         .ppEnabledExtensionNames = &extension,
+                                         .pEnabledFeatures = options.indirect ? &indirect : nullptr};
     check(vkCreateDevice(physical, &device_info, nullptr, &device), "create a device");
     vkGetDeviceQueue(device, 0, 0, &queue);
     if (!options.headless) {

@@ -8,14 +8,21 @@ namespace test_game {
 
 Options read_options(int count, char** arguments) {
     Options options;
-    const std::map<std::string, bool*> flags{
-        {"--textured", &options.textured}, {"--labels", &options.labels},
-        {"--times", &options.times},       {"--unseen", &options.unseen},
-        {"--headless", &options.headless}, {"--dynamic-rendering", &options.dynamic_rendering},
-        {"--threads", &options.threads},   {"--replay", &options.replay},
-        {"--staged", &options.staged},     {"--velocity", &options.velocity},
-        {"--blit", &options.blit},         {"--late", &options.late},
-        {"--still", &options.still},       {"--no-smoothing", &options.smoothing}};
+    const std::map<std::string, bool*> flags{{"--textured", &options.textured},
+                                             {"--labels", &options.labels},
+                                             {"--times", &options.times},
+                                             {"--unseen", &options.unseen},
+                                             {"--headless", &options.headless},
+                                             {"--dynamic-rendering", &options.dynamic_rendering},
+                                             {"--threads", &options.threads},
+                                             {"--replay", &options.replay},
+                                             {"--staged", &options.staged},
+                                             {"--velocity", &options.velocity},
+                                             {"--blit", &options.blit},
+                                             {"--late", &options.late},
+                                             {"--still", &options.still},
+                                             {"--indirect", &options.indirect},
+                                             {"--no-smoothing", &options.smoothing}};
     const std::map<std::string, uint32_t*> numbers{
         {"--focus", &options.focus},         {"--glass", &options.glass},     {"--shading", &options.shading},
         {"--fog-steps", &options.fog_steps}, {"--divisor", &options.divisor}, {"--first-frame", &options.first_frame},

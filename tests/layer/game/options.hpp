@@ -34,6 +34,7 @@ struct Options {
     bool velocity = false;  // a box moves, and writes current minus previous uv to a target
     bool blit = false;      // stretches the scene in place of a pass
     bool late = false;      // a frame is presented only once the next has been submitted
+    bool indirect = false;  // the cast's bodies are one indirect draw, and the cape another
     bool still = false;
     bool textured = false;  // surfaces take their brightness from the level of detail of a texture
     bool labels = false;    // the UI is also drawn at the end of the scene's last pass

@@ -197,7 +197,8 @@ TEST(ObjectMotion, TheViewShowsANewcomerAndACutAsUnmatched) {
     EXPECT_GT(count(kEntranceFrame, kRed), 100);
     const Velocity velocity(play, kEntranceFrame);
     size_t moving = 0;
-    for (uint32_t pixel = 0; pixel < kWidth * kHeight; ++pixel) moving += velocity.moves(pixel % kWidth, pixel / kWidth) ? 1 : 0;
+    for (uint32_t pixel = 0; pixel < kWidth * kHeight; ++pixel)
+        moving += velocity.moves(pixel % kWidth, pixel / kWidth) ? 1 : 0;
     EXPECT_GT(count(kEntranceFrame, kGreen), moving / 2);
     EXPECT_LT(count(kEntranceFrame, kGreen) + count(kEntranceFrame, kRed), moving - 300) << "the cape is left out";
     EXPECT_GT(count(kEntranceFrame, kBlue), kWidth * kHeight / 2) << "the ground";

@@ -332,6 +332,7 @@ typedef enum vnr_ui VNR_ENUM {
 typedef enum vnr_inference VNR_ENUM {
     VNR_INFERENCE_AUTO = 0, /* the first of these that the device allows */
     VNR_INFERENCE_MATRICES, /* cooperative matrices, on Vulkan */
+    VNR_INFERENCE_INT8,     /* dot products of bytes, on Vulkan; AUTO takes them only if they are accelerated */
     VNR_INFERENCE_FP16,     /* plain shaders, with float16_t */
     VNR_INFERENCE_FP32
 } vnr_inference;

@@ -30,6 +30,8 @@ typedef struct vnr_vk_device_desc {
     /* cooperativeMatrix (VK_KHR_cooperative_matrix), vulkanMemoryModel and computeFullSubgroups are all enabled, for
      * VNR_INFERENCE_MATRICES. Needs shader_float16. */
     bool cooperative_matrix;
+    /* shaderIntegerDotProduct is enabled, for VNR_INFERENCE_INT8; shaderInt8 is not needed. Needs shader_float16. */
+    bool integer_dot_product;
     uint32_t reserved[8];
 } vnr_vk_device_desc;
 

@@ -42,6 +42,17 @@ vnr_result choose_inference(vnr_inference wanted, const Technique& technique, co
             return fail(VNR_ERROR_UNSUPPORTED, "inference asks %s for matrices, but %s.", technique.info.id, obstacle);
         }
     }
+    if (wanted == VNR_INFERENCE_INT8 && platform.dot_products == DotProducts::kNone) {
+        return fail(VNR_ERROR_UNSUPPORTED,
+                    "inference asks %s for int8, but that needs a Vulkan device with shaderIntegerDotProduct, and "
+                    "integer_dot_product in its descriptor.",
+                    technique.info.id);
+    }
+    if (wanted == VNR_INFERENCE_INT8 ||
+        (wanted == VNR_INFERENCE_AUTO && platform.dot_products == DotProducts::kAccelerated)) {
+        inference.form = VNR_INFERENCE_INT8;
+        return VNR_OK;
+    }
     if (wanted == VNR_INFERENCE_FP16 && !platform.float16) {
         return fail(VNR_ERROR_UNSUPPORTED, "inference asks %s for fp16, but that needs shaderFloat16 to be enabled.",
                     technique.info.id);

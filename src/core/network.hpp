@@ -29,6 +29,9 @@ struct MatrixShapes {
     size_t count = 0;
 };
 
+// What a device does with dot products of four signed bytes.
+enum class DotProducts : uint8_t { kNone, kEmulated, kAccelerated };
+
 struct Inference {
     vnr_inference form = VNR_INFERENCE_AUTO;  // which it stays only if there is no network
     MatrixShape shape;                        // for VNR_INFERENCE_MATRICES
@@ -58,11 +61,13 @@ struct Network {
     uint32_t weight_count = 0;
     std::string_view (*shipped)() = nullptr;  // the file for hosts that give none
     size_t packed_bytes = 0;                  // of kWeights; a multiple of 16
-    // Lays the weights out as the shaders read them, in packed_bytes of zeros.
-    void (*pack)(const Weights& weights, std::span<std::byte> packed) = nullptr;
+    // Lays the weights out as the shaders of a form read them, in packed_bytes of zeros.
+    void (*pack)(const Weights& weights, vnr_inference form, std::span<std::byte> packed) = nullptr;
     // The highest wins, and 0 rules a shape out. Null if the build has no shaders for matrices.
     uint32_t (*rate)(const MatrixShape& shape) = nullptr;
 };
+
+inline constexpr float kLargestHalf = 65504.0F;
 
 // The bits of the nearest half, for a value that does not overflow one.
 inline uint32_t half_bits(float value) {

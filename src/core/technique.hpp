@@ -35,6 +35,7 @@ struct Variant {
     bool native_half = false;  // with half_precision: float16_t, not mediump
     bool plain_fetch = false;
     bool matrices = false;  // VNR_INFERENCE_MATRICES; with native_half
+    bool int8 = false;      // VNR_INFERENCE_INT8; likewise
 
     // A context changes these by itself, from frame to frame.
     bool still_camera = false;  // never with motion_image or on a reset; the reprojection is the identity

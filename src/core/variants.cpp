@@ -124,6 +124,7 @@ void Choice::set_interpolation(vnr_interpolation interpolation, vnr_ui ui) {
 void Choice::set_inference(vnr_inference form) {
     base_.half_precision = base_.native_half = form != VNR_INFERENCE_FP32;
     base_.matrices = form == VNR_INFERENCE_MATRICES;
+    base_.int8 = form == VNR_INFERENCE_INT8;
 }
 
 Variant Choice::variant(const Circumstances& circumstances) const {

@@ -15,7 +15,8 @@ struct Platform {
     bool signed_clip_depth = false;  // projections give clip.z / clip.w from -1 to 1, where depth texels have 0 to 1
     bool equal_targets = false;      // the targets of a draw must have one size, which the single pass's state spoils
     Rotation rotation;               // of an upscaler's output; a resize may change it
-    const MatrixShapes* matrices = nullptr;  // null unless the host has enabled them
+    const MatrixShapes* matrices = nullptr;         // null unless the host has enabled them
+    DotProducts dot_products = DotProducts::kNone;  // likewise
     bool hooked = false;  // the host has an output hook, which a network leaves to the off-screen form's last pass
 
     bool operator==(const Platform&) const = default;

@@ -70,7 +70,6 @@ vnr_result check_file(std::string_view file, const Technique& technique) {
                     network.weight_count);
     }
     const Weights weights = numbers_of(file);
-    constexpr float kLargestHalf = 65504.0F;
     for (size_t index = 0; index < weights.size(); ++index) {
         if (const float value = weights[index]; !(std::abs(value) <= kLargestHalf)) {
             return fail(VNR_ERROR_WEIGHTS, "weights has %g as number %zu, which %s.", value, index,
@@ -95,7 +94,7 @@ vnr_result PackedWeights::create(const Setup& setup, const vnr_callbacks& callba
     std::ranges::copy(given, copy);
     hosts_file_ = {copy, given.size()};
     numbers_ = numbers_of(given.empty() ? network->shipped() : hosts_file_);
-    network->pack(numbers_, packed_);
+    network->pack(numbers_, setup.inference().form, packed_);
     return VNR_OK;
 }
 

@@ -32,7 +32,7 @@ struct ToyNetwork {
     Network network{.description_crc = 0x12345678,
                     .weight_count = 3,
                     .packed_bytes = 16,
-                    .pack = [](const Weights& weights, std::span<std::byte> packed) {
+                    .pack = [](const Weights& weights, vnr_inference /*form*/, std::span<std::byte> packed) {
                         packed[1] = static_cast<std::byte>(half_bits(weights[0]) >> 8U);
                     }};
     Technique technique = *technique_of(vnr_upscaler_find("neural"));
@@ -70,7 +70,7 @@ TEST(Inference, TakesTheBestFormThatThereIsOrSaysWhyNot) {
     vernier::Setup setup;
     const auto outcome = [&](vnr_inference wanted, const Platform& platform) {
         const vnr_result result = setup.init({.display_size = {8, 8}, .inference = wanted}, &toy.technique, platform);
-        return result == VNR_OK ? std::array{"", "matrices", "fp16", "fp32"}[setup.inference().form]
+        return result == VNR_OK ? std::array{"", "matrices", "int8", "fp16", "fp32"}[setup.inference().form]
                                 : vnr_result_name(result) + std::string(vnr_error_message());
     };
     const Platform everything{.float16 = true, .matrices = &offered};
@@ -79,7 +79,13 @@ TEST(Inference, TakesTheBestFormThatThereIsOrSaysWhyNot) {
     EXPECT_THAT(outcome(VNR_INFERENCE_FP16, {}), testing::ContainsRegex("UNSUPPORTED.*shaderFloat16"));
     EXPECT_THAT(outcome(VNR_INFERENCE_MATRICES, {.float16 = true}), testing::HasSubstr("VK_KHR_cooperative_matrix"));
     EXPECT_THAT(outcome(VNR_INFERENCE_MATRICES, everything), testing::HasSubstr("built with a glslang"));
-    EXPECT_THAT(outcome(vnr_inference{4}, everything), testing::ContainsRegex("VALUE.*inference"));
+    EXPECT_THAT(outcome(vnr_inference{5}, everything), testing::ContainsRegex("VALUE.*inference"));
+
+    const Platform with_bytes{.float16 = true, .matrices = &offered, .dot_products = DotProducts::kAccelerated};
+    EXPECT_THAT(outcome(VNR_INFERENCE_INT8, everything),
+                testing::ContainsRegex("UNSUPPORTED.*shaderIntegerDotProduct"));
+    EXPECT_EQ(outcome(VNR_INFERENCE_AUTO, with_bytes), "int8");
+    EXPECT_EQ(outcome(VNR_INFERENCE_FP16, with_bytes), "fp16");
 
     toy.network.rate = [](const MatrixShape& /*shape*/) { return 0U; };
     EXPECT_EQ(outcome(VNR_INFERENCE_AUTO, everything), "fp16");
@@ -88,7 +94,8 @@ TEST(Inference, TakesTheBestFormThatThereIsOrSaysWhyNot) {
     toy.network.rate = [](const MatrixShape& shape) { return shape.k <= 16 ? shape.k : 0; };
     EXPECT_EQ(outcome(VNR_INFERENCE_FP16, everything), "fp16");
     EXPECT_EQ(outcome(VNR_INFERENCE_FP32, everything), "fp32");
-    EXPECT_EQ(outcome(VNR_INFERENCE_AUTO, everything), "matrices");
+    EXPECT_EQ(outcome(VNR_INFERENCE_INT8, with_bytes), "int8");
+    EXPECT_EQ(outcome(VNR_INFERENCE_AUTO, with_bytes), "matrices");
     EXPECT_EQ(setup.inference().shape.k, 16U);
 }
 
@@ -174,6 +181,25 @@ TEST_F(NeuralApi, DispatchesWhateverTheStageSays) {
     check(create());
     EXPECT_EQ(form().inference, VNR_INFERENCE_FP32);
     EXPECT_EQ(spy_.count("vkCmdDraw"), 0U);
+}
+
+TEST_F(NeuralApi, TakesInt8UnaskedOnlyWhereItIsEnabledAndAccelerated) {
+    device_desc_.integer_dot_product = true;
+    EXPECT_TRUE(refused(create_device(), VNR_ERROR_VALUE, "integer_dot_product is set, which needs shader_float16"));
+    device_desc_.shader_float16 = true;
+    const auto form_where = [&](bool enabled, bool accelerated) {
+        device_desc_.integer_dot_product = enabled;
+        spy_.accelerates_dot_products = accelerated;
+        context_.reset();
+        check(create_device());
+        check(create());
+        return form().inference;
+    };
+    EXPECT_EQ(form_where(true, true), VNR_INFERENCE_INT8);
+    EXPECT_EQ(form_where(false, true), VNR_INFERENCE_FP16);
+    EXPECT_EQ(form_where(true, false), VNR_INFERENCE_FP16);
+    desc_.inference = VNR_INFERENCE_INT8;
+    EXPECT_EQ(form_where(true, false), VNR_INFERENCE_INT8);
 }
 
 TEST_F(NeuralApi, HandsTheDevicesShapeOfMatricesToItsShaders) {

@@ -26,8 +26,9 @@ struct InsideVulkan {
     bool was_counting = std::exchange(counting_allocations, false);
 };
 
-#define VNR_ALL_FUNCTIONS(X) \
-    VNR_VK_INSTANCE_FUNCTIONS(X) VNR_VK_DEBUG_FUNCTIONS(X) VNR_VK_MATRIX_FUNCTIONS(X) VNR_VK_DEVICE_FUNCTIONS(X)
+#define VNR_ALL_FUNCTIONS(X)     \
+    VNR_VK_INSTANCE_FUNCTIONS(X) \
+    VNR_VK_DEBUG_FUNCTIONS(X) VNR_VK_NETWORK_FUNCTIONS(X) VNR_VK_MATRIX_FUNCTIONS(X) VNR_VK_DEVICE_FUNCTIONS(X)
 #define VNR_TAG(function)                                              \
     struct function##Tag { /* NOLINT(readability-identifier-naming) */ \
         static constexpr std::string_view kName = #function;           \
@@ -82,7 +83,13 @@ void answer(vkGetPhysicalDevicePropertiesTag, VkPhysicalDevice, VkPhysicalDevice
 }
 
 void answer(vkGetPhysicalDeviceProperties2Tag, VkPhysicalDevice, VkPhysicalDeviceProperties2* properties) {
-    static_cast<VkPhysicalDeviceSubgroupProperties*>(properties->pNext)->subgroupSize = spy->subgroup_size;
+    if (static_cast<VkBaseOutStructure*>(properties->pNext)->sType ==
+        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES) {
+        static_cast<VkPhysicalDeviceSubgroupProperties*>(properties->pNext)->subgroupSize = spy->subgroup_size;
+    } else {
+        static_cast<VkPhysicalDeviceShaderIntegerDotProductProperties*>(properties->pNext)
+            ->integerDotProduct4x8BitPackedSignedAccelerated = spy->accelerates_dot_products ? VK_TRUE : VK_FALSE;
+    }
 }
 
 void answer(vkGetPhysicalDeviceCooperativeMatrixPropertiesKHRTag, VkPhysicalDevice, uint32_t* count,

@@ -71,6 +71,7 @@ public:
     uint32_t storage_images = 8;
     uint32_t subgroup_size = 32;
     std::vector<VkCooperativeMatrixPropertiesKHR> matrix_products;
+    bool accelerates_dot_products = false;
     const PFN_vkGetInstanceProcAddr driver;
 };
 

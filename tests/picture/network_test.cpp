@@ -48,7 +48,7 @@ TEST_P(Network, GivesOnePictureInEveryFormThatTheDeviceHas) {
     const ColorImage truth = scene_.truth(kFrames - 1);
     desc_.inference = VNR_INFERENCE_FP32;
     const ColorImage expected = Player(device_, desc_).play(scene_, kFrames).back();
-    for (const vnr_inference form : {VNR_INFERENCE_FP16, VNR_INFERENCE_MATRICES}) {
+    for (const vnr_inference form : {VNR_INFERENCE_FP16, VNR_INFERENCE_INT8, VNR_INFERENCE_MATRICES}) {
         desc_.inference = form;
         const vnr_result result = result_of([&] {
             Player player(device_, desc_);

@@ -25,7 +25,7 @@ std::vector<Form> all_forms();
 // Those whose upscaler passes the test. sgsr2-3pass, whose draws are much like sgsr2's, comes as compute alone.
 std::vector<Form> forms_where(const std::function<bool(const vnr_upscaler&)>& test);
 
-// A network gets halves and cooperative matrices, where the device has them.
+// A network gets halves, dot products and cooperative matrices, where the device has them.
 std::unique_ptr<Device> open_device_for(const vnr_upscaler& upscaler);
 
 // A network that has none gets the file that VERNIER_TEST_WEIGHTS names, if any.

@@ -38,12 +38,13 @@ tools::DeviceOptions test_device_options() {
 vnr_inference tested_inference() {
     const std::map<std::string, vnr_inference> forms = {{"auto", VNR_INFERENCE_AUTO},
                                                         {"matrices", VNR_INFERENCE_MATRICES},
+                                                        {"int8", VNR_INFERENCE_INT8},
                                                         {"fp16", VNR_INFERENCE_FP16},
                                                         {"fp32", VNR_INFERENCE_FP32}};
     const char* name = std::getenv("VERNIER_TEST_INFERENCE");
     const auto found = forms.find(name != nullptr ? name : "auto");
     if (found == forms.end()) {
-        throw std::runtime_error("VERNIER_TEST_INFERENCE must be auto, matrices, fp16 or fp32");
+        throw std::runtime_error("VERNIER_TEST_INFERENCE must be auto, matrices, int8, fp16 or fp32");
     }
     return found->second;
 }

@@ -16,11 +16,13 @@ ROOT = Path(__file__).parents[2]
 SHIPPED = ROOT / "src/techniques/neural/default.vnrw"
 # scripts/test puts a lavapipe with cooperative matrices here.
 MATRIX_DRIVERS = sorted(ROOT.glob("build/lavapipe/share/vulkan/icd.d/*.json"))
-FORMS = ["fp32", "fp16", "matrices"]
+FORMS = ["fp32", "fp16", "int8", "matrices"]
 # Odd in pixels, cells and blocks, and more than one tile of every pass each way.
 WIDTH, HEIGHT, FRAMES = 137, 73, 6
 # The first frame differs by the rounding of halves. After it, history and its boost round differently in each run.
 FIRST_DECIBELS, LATER_DECIBELS = 68, 50
+# The model does not round its weights and activations to bytes.
+INT8_FIRST_DECIBELS = 62
 CPU = torch.device("cpu")
 
 
@@ -41,8 +43,9 @@ def decibels(first, second):
     return float(-10 * (first - second).square().mean().log10())
 
 
-def check_alike(result, expected):
-    assert decibels(result[0], expected[0]) > FIRST_DECIBELS
+def check_alike(case, form, expected):
+    result = case.result(form)
+    assert decibels(result[0], expected[0]) > (INT8_FIRST_DECIBELS if form == "int8" else FIRST_DECIBELS)
     error = result - expected
     for part in (*error, error[..., [0, -1]], error[..., [0, -1], :]):
         assert decibels(part, 0) > LATER_DECIBELS
@@ -103,12 +106,12 @@ def test_the_shipped_weights_score_as_in_the_model(shipped, form):
 
 @pytest.mark.parametrize("form", FORMS)
 def test_every_frame_and_border_is_the_models(lively, form):
-    check_alike(lively.result(form), lively.expected)
+    check_alike(lively, form, lively.expected)
 
 
 @pytest.mark.parametrize("form", FORMS[1:])
 def test_the_forms_agree(lively, form):
-    check_alike(lively.result(form), lively.result("fp32"))
+    check_alike(lively, form, lively.result("fp32"))
 
 
 @pytest.mark.parametrize("form", FORMS)

@@ -13,7 +13,7 @@ namespace vernier::tools {
 namespace {
 
 // By vnr_inference.
-constexpr std::array kInferenceNames = {"auto", "matrices", "fp16", "fp32"};
+constexpr std::array kInferenceNames = {"auto", "matrices", "int8", "fp16", "fp32"};
 
 constexpr uintmax_t kMostWeightsMib = 16;
 
@@ -55,7 +55,7 @@ std::string read_weights(const std::filesystem::path& file) {
 void NetworkOption::declare(Arguments& arguments) {
     arguments.path("--weights", file_, "A .vnrw file for neural, which is then the default upscaler");
     arguments.choice("--inference", inference_, {kInferenceNames.begin(), kInferenceNames.end()},
-                     "How neural is computed; fp16 and fp32 are its portable forms");
+                     "How neural is computed");
 }
 
 std::string_view NetworkOption::weights() const {

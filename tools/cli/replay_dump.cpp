@@ -88,7 +88,9 @@ void replay_dump(const ReplayJob& job, Device& device, UpscaleReport& report) {
     desc.debug_views = job.debug_view != VNR_DEBUG_VIEW_NONE;
     if (job.variant.tone_mapped) desc.conventions.color = VNR_COLOR_TONE_MAPPED;
     // Another device may lack the host's form.
-    if (desc.inference == VNR_INFERENCE_MATRICES || !device.properties().float16) desc.inference = VNR_INFERENCE_AUTO;
+    if (desc.inference == VNR_INFERENCE_MATRICES || desc.inference == VNR_INFERENCE_INT8 ||
+        !device.properties().float16)
+        desc.inference = VNR_INFERENCE_AUTO;
     std::string hosts_weights;
     if (dump.has_weights && job.upscaler.takes_weights && !job.variant.network.has_weights()) {
         hosts_weights = read_weights(sequence.folder / kDumpedWeightsName);

@@ -117,7 +117,7 @@ const char* Variant::default_upscaler(const char* usual) const {
 }
 
 bool Variant::wants_float16(bool choosing) const {
-    const bool for_network = network.inference() == VNR_INFERENCE_MATRICES || network.inference() == VNR_INFERENCE_FP16;
+    const bool for_network = network.inference() != VNR_INFERENCE_AUTO && network.inference() != VNR_INFERENCE_FP32;
     if (for_network) return !mediump;
     return precision.empty() ? choosing : precision == name_of(VNR_PRECISION_FP16) && !mediump;
 }

@@ -167,6 +167,7 @@ struct Device::State {
     bool debug_utils = false;
     bool shader_float16 = false;
     bool cooperative_matrix = false;
+    bool integer_dot_product = false;
     bool pipeline_statistics = false;
     vk::UniqueInstance instance;
     std::optional<Messenger> messenger;
@@ -213,6 +214,9 @@ struct Device::State {
             enable(VK_KHR_VULKAN_MEMORY_MODEL_EXTENSION_NAME, memory_model,
                    &decltype(memory_model)::vulkanMemoryModel) &&
             enable(VK_EXT_SUBGROUP_SIZE_CONTROL_EXTENSION_NAME, subgroups, &decltype(subgroups)::computeFullSubgroups);
+        vk::PhysicalDeviceShaderIntegerDotProductFeatures products;
+        integer_dot_product = shader_float16 && enable(VK_KHR_SHADER_INTEGER_DOT_PRODUCT_EXTENSION_NAME, products,
+                                                       &decltype(products)::shaderIntegerDotProduct);
         vk::PhysicalDevicePipelineExecutablePropertiesFeaturesKHR executables;
         pipeline_statistics =
             options.prefer_pipeline_statistics && enable(VK_KHR_PIPELINE_EXECUTABLE_PROPERTIES_EXTENSION_NAME,
@@ -248,6 +252,7 @@ const VkPhysicalDeviceProperties& Device::properties() const { return state_->pr
 bool Device::has_debug_utils() const { return state_->debug_utils; }
 bool Device::has_shader_float16() const { return state_->shader_float16; }
 bool Device::has_cooperative_matrix() const { return state_->cooperative_matrix; }
+bool Device::has_integer_dot_product() const { return state_->integer_dot_product; }
 bool Device::has_pipeline_statistics() const { return state_->pipeline_statistics; }
 Queue Device::graphics_queue() const { return state_->graphics; }
 Queue Device::compute_queue() const { return state_->compute; }

@@ -20,7 +20,7 @@ struct Queue {
 struct DeviceOptions {
     // Optional features to enable. A device that lacks one is an error.
     VkPhysicalDeviceFeatures features{};
-    // Enables shaderFloat16 if the device has it and, if it has them too, the features for cooperative matrices.
+    // Enables shaderFloat16 if the device has it and, if it has them too, the features for neural's faster forms.
     bool prefer_shader_float16 = false;
     // When set, the validation layer runs with synchronisation validation and reports every warning and error here,
     // up to and including the leaks that it finds while the device is destroyed.
@@ -52,6 +52,7 @@ public:
     [[nodiscard]] bool has_shader_float16() const;
     // Whether all is enabled that vnr_vk_device_desc.cooperative_matrix asks for.
     [[nodiscard]] bool has_cooperative_matrix() const;
+    [[nodiscard]] bool has_integer_dot_product() const;
     // Whether pipelineExecutableInfo is enabled.
     [[nodiscard]] bool has_pipeline_statistics() const;
 

@@ -22,7 +22,8 @@ vnr_vk_device_desc describe_device(const gpu::Device& device) {
             .callbacks = printing_warnings(),
             .debug_utils = device.has_debug_utils(),
             .shader_float16 = device.has_shader_float16(),
-            .cooperative_matrix = device.has_cooperative_matrix()};
+            .cooperative_matrix = device.has_cooperative_matrix(),
+            .integer_dot_product = device.has_integer_dot_product()};
 }
 
 UniqueDevice lend_to_vernier(const gpu::Device& device) {

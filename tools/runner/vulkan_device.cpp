@@ -193,7 +193,8 @@ void VulkanDevice::create_handle() {
                                      .callbacks = printing_warnings(),
                                      .debug_utils = gpu_.has_debug_utils(),
                                      .shader_float16 = gpu_.has_shader_float16(),
-                                     .cooperative_matrix = gpu_.has_cooperative_matrix()};
+                                     .cooperative_matrix = gpu_.has_cooperative_matrix(),
+                                     .integer_dot_product = gpu_.has_integer_dot_product()};
     check(vnr_vk_device_create(&desc, out(handle_)));
 }
 

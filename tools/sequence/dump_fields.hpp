@@ -18,7 +18,7 @@ void visit_host(const auto& field, auto& dump) {
     field("max_display_size", dump.max_display_size);
     field("max_render_size", dump.max_render_size);
     field("output_format", dump.output_format);
-    field("inference", dump.inference, std::array{"auto", "matrices", "fp16", "fp32"});
+    field("inference", dump.inference, std::array{"auto", "matrices", "int8", "fp16", "fp32"});
     field("has_weights", dump.has_weights);
 }
 

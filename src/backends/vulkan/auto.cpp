@@ -33,7 +33,8 @@ public:
         question.add(vk_desc.output_format).add(vk_desc.queue_family_index).add(vk_desc.ui_subpass);
         question.add(vk_desc.output_hook.module_count != 0)
             .add(device().has_float16())
-            .add(device().matrices() != nullptr);
+            .add(device().matrices() != nullptr)
+            .add(device().dot_products() == DotProducts::kAccelerated);
         return ask(gpu.deviceName, driver.data(), question);
     }
 

@@ -86,8 +86,10 @@ vnr_result ContextSetup::init(const Device& device, const vnr_context_desc* desc
     VNR_TRY(require(desc, "desc"));
     vulkan = vk_desc == nullptr ? vnr_vk_context_desc{} : *vk_desc;
     VNR_TRY(check_reserved(vulkan, "vnr_vk_context_desc"));
-    Platform platform{
-        .float16 = device.has_float16(), .matrices = device.matrices(), .hooked = vulkan.output_hook.module_count != 0};
+    Platform platform{.float16 = device.has_float16(),
+                      .matrices = device.matrices(),
+                      .dot_products = device.dot_products(),
+                      .hooked = vulkan.output_hook.module_count != 0};
     if (technique == nullptr) {  // what a helper writes is an input, and so upright
         VNR_TRY(read_rotation(vulkan.pre_transform, platform.rotation));
     }

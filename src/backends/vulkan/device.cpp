@@ -25,13 +25,24 @@ vnr_result Device::init() {
         enabled_features_ = *desc_.enabled_features;
     }
     desc_.enabled_features = nullptr;  // the host need not keep it
+    if ((desc_.cooperative_matrix || desc_.integer_dot_product) && !desc_.shader_float16) {
+        return fail(VNR_ERROR_VALUE, "%s is set, which needs shader_float16 too.",
+                    desc_.cooperative_matrix ? "cooperative_matrix" : "integer_dot_product");
+    }
+    dot_products_ = desc_.integer_dot_product ? find_dot_products() : DotProducts::kNone;
     return desc_.cooperative_matrix ? find_matrix_shapes() : VNR_OK;
 }
 
+DotProducts Device::find_dot_products() const {
+    VkPhysicalDeviceShaderIntegerDotProductProperties products{
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_INTEGER_DOT_PRODUCT_PROPERTIES};
+    VkPhysicalDeviceProperties2 all{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, .pNext = &products};
+    vk().vkGetPhysicalDeviceProperties2(desc_.physical_device, &all);
+    return products.integerDotProduct4x8BitPackedSignedAccelerated == VK_TRUE ? DotProducts::kAccelerated
+                                                                              : DotProducts::kEmulated;
+}
+
 vnr_result Device::find_matrix_shapes() {
-    if (!desc_.shader_float16) {
-        return fail(VNR_ERROR_VALUE, "cooperative_matrix is set, which needs shader_float16 too.");
-    }
     VkPhysicalDeviceSubgroupProperties subgroups{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES};
     VkPhysicalDeviceProperties2 all{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, .pNext = &subgroups};
     vk().vkGetPhysicalDeviceProperties2(desc_.physical_device, &all);
@@ -57,7 +68,7 @@ vnr_result Device::find_matrix_shapes() {
 bool Device::supports(const Technique& technique, vnr_stage stage) const {
     Setup setup;
     return setup.init({.display_size = {1, 1}, .options = {.stage = stage}}, &technique,
-                      {.float16 = has_float16(), .matrices = matrices()}) == VNR_OK &&
+                      {.float16 = has_float16(), .matrices = matrices(), .dot_products = dot_products()}) == VNR_OK &&
            check_support(setup) == VNR_OK;
 }
 

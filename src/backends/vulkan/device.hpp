@@ -34,6 +34,7 @@ public:
     [[nodiscard]] bool has_float16() const { return desc_.shader_float16; }
     // Null unless the host has enabled them.
     [[nodiscard]] const MatrixShapes* matrices() const { return desc_.cooperative_matrix ? &matrices_ : nullptr; }
+    [[nodiscard]] DotProducts dot_products() const { return dot_products_; }
     [[nodiscard]] const VkPhysicalDeviceFeatures& enabled_features() const { return enabled_features_; }
     [[nodiscard]] const VkPhysicalDeviceProperties& properties() const { return properties_; }
     [[nodiscard]] const VkPhysicalDeviceLimits& limits() const { return properties_.limits; }
@@ -42,12 +43,14 @@ public:
 private:
     static constexpr uint32_t kMaxQueueFamilies = 16;
 
+    [[nodiscard]] DotProducts find_dot_products() const;
     vnr_result find_matrix_shapes();
     vnr_result check_limits(const Technique& technique, const Pass& pass, const Variant& variant) const;
 
     vnr_vk_device_desc desc_;
     Functions functions_;
     MatrixShapes matrices_;
+    DotProducts dot_products_ = DotProducts::kNone;
     VkPhysicalDeviceFeatures enabled_features_{};
     VkPhysicalDeviceProperties properties_{};
     VkPhysicalDeviceMemoryProperties memory_properties_{};

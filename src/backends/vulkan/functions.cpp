@@ -23,6 +23,9 @@ vnr_result Functions::load(const vnr_vk_device_desc& desc) {
     if (desc.debug_utils) {
         VNR_VK_DEBUG_FUNCTIONS(VNR_FROM_INSTANCE)
     }
+    if (desc.cooperative_matrix || desc.integer_dot_product) {
+        VNR_VK_NETWORK_FUNCTIONS(VNR_FROM_INSTANCE)
+    }
     if (desc.cooperative_matrix) {
         VNR_VK_MATRIX_FUNCTIONS(VNR_FROM_INSTANCE)
     }

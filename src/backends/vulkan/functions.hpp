@@ -12,8 +12,8 @@
 #define VNR_VK_DEBUG_FUNCTIONS(X) \
     X(vkCmdBeginDebugUtilsLabelEXT) X(vkCmdEndDebugUtilsLabelEXT) X(vkSetDebugUtilsObjectNameEXT)
 
-#define VNR_VK_MATRIX_FUNCTIONS(X) \
-    X(vkGetPhysicalDeviceProperties2) X(vkGetPhysicalDeviceCooperativeMatrixPropertiesKHR)
+#define VNR_VK_NETWORK_FUNCTIONS(X) X(vkGetPhysicalDeviceProperties2)
+#define VNR_VK_MATRIX_FUNCTIONS(X) X(vkGetPhysicalDeviceCooperativeMatrixPropertiesKHR)
 
 #define VNR_VK_DEVICE_FUNCTIONS(X) \
     X(vkAllocateMemory) X(vkFreeMemory) X(vkMapMemory) \
@@ -38,8 +38,9 @@ struct Functions {
 
 #define VNR_DECLARE(name) PFN_##name name = nullptr;
     VNR_VK_INSTANCE_FUNCTIONS(VNR_DECLARE)
-    VNR_VK_DEBUG_FUNCTIONS(VNR_DECLARE)   // null without debug_utils
-    VNR_VK_MATRIX_FUNCTIONS(VNR_DECLARE)  // null without cooperative_matrix
+    VNR_VK_DEBUG_FUNCTIONS(VNR_DECLARE)    // null without debug_utils
+    VNR_VK_MATRIX_FUNCTIONS(VNR_DECLARE)   // null without cooperative_matrix
+    VNR_VK_NETWORK_FUNCTIONS(VNR_DECLARE)  // null without that or integer_dot_product
     VNR_VK_DEVICE_FUNCTIONS(VNR_DECLARE)
 #undef VNR_DECLARE
 };

@@ -16,7 +16,7 @@ struct Cost {
     std::string_view upscaler;
     bool single_pass = false;
     double display = 0, render = 0, hdr = 0, sharpen = 0;
-    double fp16 = 0, fp32 = 0;  // what a network's portable forms add
+    double int8 = 0, fp16 = 0, fp32 = 0;  // what a network's forms without matrices add
 };
 
 struct GpuClass {
@@ -137,10 +137,10 @@ Gpu::Gpu(std::string_view name) {
 
 float Gpu::milliseconds(const vnr_context_desc& desc, bool single_pass, vnr_inference inference) const {
     const Cost& cost = *cost_of(table_, desc.upscaler->id, single_pass);
-    const double per_display_pixel = cost.display + (desc.conventions.color == VNR_COLOR_HDR ? cost.hdr : 0) +
-                                     (desc.options.sharpen ? cost.sharpen : 0) +
-                                     (inference == VNR_INFERENCE_FP16 ? cost.fp16 : 0) +
-                                     (inference == VNR_INFERENCE_FP32 ? cost.fp32 : 0);
+    const double per_display_pixel =
+        cost.display + (desc.conventions.color == VNR_COLOR_HDR ? cost.hdr : 0) +
+        (desc.options.sharpen ? cost.sharpen : 0) + (inference == VNR_INFERENCE_INT8 ? cost.int8 : 0) +
+        (inference == VNR_INFERENCE_FP16 ? cost.fp16 : 0) + (inference == VNR_INFERENCE_FP32 ? cost.fp32 : 0);
     const double microseconds =
         per_display_pixel * megapixels(desc.display_size) + cost.render * megapixels(desc.max_render_size);
     return static_cast<float>(1e-3 * microseconds * (desc.options.stage == favourite.stage ? 1 : other_stage_) /

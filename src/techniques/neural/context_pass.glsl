@@ -23,7 +23,7 @@ Tile widened_tile() { return tile_at(0, kWidenedRows, kWidenedWidth); }
 
 void stage_pooled() {
     const ivec2 kSize = ivec2(kColumns, kWidenedRows) + kHalo;
-    NEURAL_STAGE(pooled_tile(), kSize, detail_words, grid.first_pooled, kStoredPooledWords, grid.blocks, first_block() - kHalo, 0, put_halves)
+    NEURAL_STAGE(pooled_tile(), kSize, detail_words, grid.first_pooled, kStoredPooledWords, grid.blocks, first_block() - kHalo, 0, put_word)
 }
 
 void run_window(Layer layer, int rows, Tile source, Tile target) {
@@ -38,8 +38,8 @@ void clear_beyond_picture() {
     for (int number = this_thread(); number < kColumns * kWidenedRows; number += kThreads) {
         ivec2 at = in_rows_of(kColumns, number);
         if (!is_within(first_block() + at - 1, grid.blocks)) {
-            [[unroll]] for (int word = 0; word < kWidenedWidth / kWordChannels; ++word) {
-                shared_words[word_of(widened_tile(), at) + word] = uvec4(0);
+            [[unroll]] for (int word = 0; word < words_of(kWidenedWidth); ++word) {
+                shared_words[word_of(widened_tile(), at) + word] = kBlankWord;
             }
         }
     }

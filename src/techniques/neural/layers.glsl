@@ -26,10 +26,12 @@ Tile tile_at(int first, int rows, int channels) {
 
 int word_of(Tile tile, ivec2 cell) { return tile.first + cell.x * tile.cell_step + (cell.y >> tile.row_halvings) * tile.row_step; }
 
-void put_halves(int first, int number, uvec4 word) { shared_words[first + number] = word; }
+int words_of(int channels) { return channels / kActivationsInWord; }
+
+void put_word(int first, int number, uvec4 word) { shared_words[first + number] = word; }
 
 // Fills `tile` from a buffer of `size`, with zeros beyond that. With `halvings` of 1, each item fills two columns. `put`
-// is as put_halves. No load is behind a branch, so all start at once. A macro, as a function cannot take a buffer.
+// is as put_word. No load is behind a branch, so all start at once. A macro, as a function cannot take a buffer.
 #define NEURAL_STAGE(tile, tile_size, words, first_word, words_each, size, corner, halvings, put)       \
     const int kCount = (tile_size).x * (tile_size).y * (words_each);                        \
     [[unroll]] for (int first = 0; first < kCount; first += kThreads) {                     \
@@ -39,19 +41,22 @@ void put_halves(int first, int number, uvec4 word) { shared_words[first + number
         bool inside = is_within(position, size);                                            \
         uvec4 word = words[inside ? (first_word) + buffer_word(position, size, words_each) + item.x : 0];  \
         if (first + kThreads <= kCount || first + this_thread() < kCount) {                 \
-            put(word_of(tile, at), item.x, inside ? word : uvec4(0));                       \
+            put(word_of(tile, at), item.x, inside ? word : kBlankWord);                     \
         }                                                                                   \
     }
-
-// Words of weights from one chunk of inputs to the next.
-int chunk_step(Layer layer) { return layer.outputs * kChunkWords; }
 
 const int kLinear = 0;
 const int kRectified = 1;
 
-half2 activated(half2 sums, int activation) {
-    return activation == kLinear ? sums : clamp(sums, to_half2(0.0), to_half2(kMostActivation));
-}
+#ifdef NEURAL_INT8
+const int kGroupOutputs = kGroupSums;
+const int kWordParts = kActivationsInWord / kBytesInPart;
+#include "techniques/neural/numbers_bytes.glsl"
+#else
+const int kGroupOutputs = kHalvesInGroup;
+const int kWordParts = kActivationsInWord;
+#include "techniques/neural/numbers_halves.glsl"
+#endif
 
 // These also define wait_for_cells(): a barrier for layers of the same rows that touch nothing but each cell's own words.
 #ifdef NEURAL_MATRICES

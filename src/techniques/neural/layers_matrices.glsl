@@ -14,6 +14,9 @@ void wait_for_cells() {
     controlBarrier(gl_ScopeSubgroup, gl_ScopeSubgroup, gl_StorageSemanticsShared, gl_SemanticsAcquireRelease);
 }
 
+// Words of weights from one chunk of inputs to the next.
+int chunk_step(Layer layer) { return layer.outputs * kChunkWords; }
+
 bool has_strips(int rows) { return gl_SubgroupID * turns_for(rows) < rows * kStripsInRow; }
 
 // For a subgroup that has any. The test mostly folds away.

@@ -1,39 +1,46 @@
-// Layers by plain arithmetic. A thread takes one word of outputs for a "stack" of cells in one column. So it loads each
+// Layers without matrices. A thread takes a "share" of the outputs for a "stack" of cells in one column. So it loads each
 // weight once for all of them, and a 3x3 window's rows overlap.
 
 const int kMostWindow = 3;
-const int kMostStacks = kThreads / (kColumns * kMostOutputs / kWordChannels);
-const int kTallestStack = (kMostRows + kMostStacks - 1) / kMostStacks;
 
-half2 sums[kTallestStack][kWordChannels / 2];
+// In groups: one, unless the threads are too few.
+#define share_of(outputs) (((outputs) / kGroupOutputs * kColumns + kThreads - 1) / kThreads)
+#define most_stacks_of(outputs) (kThreads * share_of(outputs) / ((outputs) / kGroupOutputs * kColumns))
+const int kTallestStack = (kMostRows + most_stacks_of(kMostOutputs) - 1) / most_stacks_of(kMostOutputs);
+
+Sum sums[kTallestStack][share_of(kMostOutputs)][kGroupSums];
 
 void wait_for_cells() { barrier(); }
 
-// A thread's share of a layer.
+// A thread's work in a layer.
 struct Stack {
     ivec2 top;
     int height;
-    int word;  // of the outputs
+    int first_group, share;
     bool exists;
 };
 
 Stack stack_of(Layer layer, int rows) {
-    int words = layer.outputs / kWordChannels;
-    int most_stacks = kThreads / (kColumns * words);
-    int height = (rows + most_stacks - 1) / most_stacks;
+    int share = share_of(layer.outputs);
+    int shares = layer.outputs / kGroupOutputs / share;
+    int height = (rows + most_stacks_of(layer.outputs) - 1) / most_stacks_of(layer.outputs);
     int stacks = (rows + height - 1) / height;
     uint index = gl_LocalInvocationIndex / kColumns;
     // If the stacks do not divide the rows, the last overlaps the one before, and stores the same values again.
     ivec2 top = ivec2(gl_LocalInvocationIndex % kColumns, min(int(index % stacks) * height, rows - height));
-    return Stack(top, height, int(index / stacks), stacks * words * kColumns == kThreads || index < stacks * words);
+    return Stack(top, height, int(index / stacks) * share, share, stacks * shares * kColumns == kThreads || index < stacks * shares);
 }
+
+int first_group_of(Layer layer) { return layer.first_bias * (kWordChannels / kGroupOutputs); }
 
 void begin_layer(Layer layer, int rows) {
     Stack stack = stack_of(layer, rows);
-    uvec4 biases = weight_words[kWeightWords + layer.first_bias + (stack.exists ? stack.word : 0)];
-    [[unroll]] for (int cell = 0; cell < kTallestStack; ++cell) {
-        [[unroll]] for (int pair = 0; pair < 4; ++pair) {
-            sums[cell][pair] = unpack_pair(biases[pair]);
+    [[unroll]] for (int group = 0; group < stack.share; ++group) {
+        [[unroll]] for (int i = 0; i < kGroupSums; ++i) {
+            Sum sum = first_sum(first_group_of(layer) + (stack.exists ? stack.first_group : 0) + group, i);
+            [[unroll]] for (int cell = 0; cell < kTallestStack; ++cell) {
+                sums[cell][group][i] = sum;
+            }
         }
     }
 }
@@ -45,12 +52,12 @@ void add_column(Stack stack, int window, Tile source, int first_word, int first_
         inputs[row] = shared_words[word_of(source, stack.top + ivec2(0, row)) + first_word];
     }
     [[unroll]] for (int y = 0; y < window; ++y) {
-        [[unroll]] for (int i = 0; i < kWordChannels; ++i) {
-            uvec4 weights = weight_words[first_weight + y * weight_step + i * kChunkWords];
+        [[unroll]] for (int word = 0; word < stack.share * kWordParts; ++word) {
+            uvec4 weights = weight_words[first_weight + y * weight_step + word];
+            int group = word / kWordParts;
             [[unroll]] for (int cell = 0; cell < stack.height; ++cell) {
-                half2 twice = unpack_pair(inputs[cell + y][i / 2])[i % 2].xx;
-                [[unroll]] for (int pair = 0; pair < 4; ++pair) {
-                    sums[cell][pair] = fma(twice, unpack_pair(weights[pair]), sums[cell][pair]);
+                [[unroll]] for (int i = 0; i < kGroupSums; ++i) {
+                    sums[cell][group][i] = add_products(sums[cell][group][i], inputs[cell + y], word % kWordParts, weights[i]);
                 }
             }
         }
@@ -59,28 +66,26 @@ void add_column(Stack stack, int window, Tile source, int first_word, int first_
 
 void add_inputs(Layer layer, int rows, int first_input, Tile source, int channels, int window) {
     Stack stack = stack_of(layer, rows);
-    int words = channels / kWordChannels;
-    int first_weight = kFirstPortableWeight + layer.first_weight + first_input / kChunkChannels * chunk_step(layer) +
-                       stack.word * kWordChannels * kChunkWords;
+    int words = words_of(channels);
+    // A word of inputs has as many words of weights as the layer has outputs.
+    int first_weight = words_of(layer.first_weight * kWordChannels + first_input * layer.outputs) + stack.first_group * kWordParts;
     if (stack.exists) {
         [[dont_unroll]] for (uint step = 0; step < window * words; ++step) {
             add_column(stack, window, source, int(step / words * source.cell_step + step % words),
-                       first_weight + int(step / kChunkWords * chunk_step(layer) + step % kChunkWords),
-                       window * channels / kChunkChannels * chunk_step(layer));
+                       first_weight + int(step) * layer.outputs, window * words * layer.outputs);
         }
     }
 }
 
 void store_outputs(Layer layer, int rows, int first_output, int count, Tile target, int activation) {
     Stack stack = stack_of(layer, rows);
-    int in_target = stack.word - first_output / kWordChannels;
-    if (stack.exists && (count == layer.outputs || uint(in_target) < count / kWordChannels)) {
-        [[unroll]] for (int cell = 0; cell < stack.height; ++cell) {
-            uvec4 word;
-            [[unroll]] for (int pair = 0; pair < 4; ++pair) {
-                word[pair] = pack_pair(activated(sums[cell][pair], activation));
+    int in_target = stack.first_group - first_output / kGroupOutputs;
+    if (stack.exists && (count == layer.outputs || uint(in_target) < count / kGroupOutputs)) {
+        [[unroll]] for (int group = 0; group < stack.share; ++group) {
+            [[unroll]] for (int cell = 0; cell < stack.height; ++cell) {
+                store_group(word_of(target, stack.top + ivec2(0, cell)), in_target + group,
+                            first_group_of(layer) + stack.first_group + group, sums[cell][group], activation);
             }
-            shared_words[word_of(target, stack.top + ivec2(0, cell)) + in_target] = word;
         }
     }
 }

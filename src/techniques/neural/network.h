@@ -1,7 +1,7 @@
 // The network's description, from which the layers' shaders and the packing of their weights both follow. Shared by C++
 // and GLSL. train/neural/network.py is the same network, and a weights file of any other is refused.
 //
-// A "word" is 16 bytes: eight halves. A "chunk" is two words, the most that a cooperative matrix takes at once.
+// A "word" is 16 bytes: eight halves. A "chunk" is 16 channels, the most that a cooperative matrix takes at once.
 
 #ifdef __cplusplus
 #define NEURAL_CONSTANT inline constexpr
@@ -33,8 +33,12 @@ const int kGatheredWidth = 32;
 const int kThoughtWidth = 32;
 const int kDecisions = kCellPixels * kChunkChannels;
 
-// Packed, a layer's weights are [chunk of inputs][output][input within the chunk]. All the biases follow all the
-// weights.
+// Features lie this far either side of 0. Activations lie from 0 to kMostActivation, which packing scales to 1.
+NEURAL_CONSTANT float kSenseRange = 1.0F;
+NEURAL_CONSTANT float kResolveRange = 2.0F;
+NEURAL_CONSTANT float kMostActivation = 4.0F;
+
+// Packed as halves, all the biases follow all the weights. weights.cpp has each form's order within a layer.
 struct Layer {
     int inputs, outputs;
     int first_weight, first_bias;  // words into each
@@ -57,6 +61,10 @@ NEURAL_LAYER(kDecide, kThink, kThoughtWidth, kDecisions)
 NEURAL_CONSTANT int kWeightWords = NEURAL_WEIGHTS_END(kDecide);
 NEURAL_CONSTANT int kBiasWords = NEURAL_BIASES_END(kDecide);
 
-// Last come the weights again, for the portable forms. Each square of 8 inputs and 8 outputs is transposed, so that a
-// word holds one input's weights.
-NEURAL_CONSTANT int kFirstPortableWeight = kWeightWords + kBiasWords;
+// Packed as bytes, the weights take half that room. Then each four outputs have a word of scales and one of biases.
+NEURAL_CONSTANT int kFirstScale = kWeightWords / 2;
+
+// Without matrices, a word of weights takes a "part" of a word of inputs to a "group" of outputs.
+const int kGroupSums = 4;
+const int kHalvesInGroup = 2 * kGroupSums;
+const int kBytesInPart = 4;

@@ -2,10 +2,13 @@
 #include "shaders/neural_boost.h"
 #include "shaders/neural_context_fp16.h"
 #include "shaders/neural_context_fp32.h"
+#include "shaders/neural_context_int8.h"
 #include "shaders/neural_prepare_fp16.h"
 #include "shaders/neural_prepare_fp32.h"
+#include "shaders/neural_prepare_int8.h"
 #include "shaders/neural_resolve_fp16.h"
 #include "shaders/neural_resolve_fp32.h"
+#include "shaders/neural_resolve_int8.h"
 #include "techniques/common/buffers.h"
 #include "techniques/common/transform.hpp"
 #include "techniques/debug_views/debug_views.hpp"
@@ -88,7 +91,7 @@ constexpr Step kContextStep{"context", kContextThreads, kContextBytes, &kContext
 constexpr Step kResolveStep{"resolve", kResolveThreads, kResolveBytes, &kState, {kColumns, kResolveRows}};
 
 constexpr bool in_fp32(const Variant& variant) { return !variant.native_half; }
-constexpr bool in_fp16(const Variant& variant) { return variant.native_half && !variant.matrices; }
+constexpr bool in_fp16(const Variant& variant) { return variant.native_half && !variant.matrices && !variant.int8; }
 
 constexpr Pass showing(Pass output, std::span<const Binding> bindings) {
     output.bindings = bindings;
@@ -106,6 +109,7 @@ constexpr std::array kPasses{
     kBoostStep.pass(nullptr, shaders::kNeuralBoost, kBoostBindings<kPast>),
     NEURAL_PASSES(in_fp32, Fp32, kWeights),
     NEURAL_PASSES(in_fp16, Fp16, kWeights),
+    NEURAL_PASSES(when<&Variant::int8>, Int8, kWeights),
 #ifdef VNR_NEURAL_MATRICES
     kArrangeStep.pass(when<&Variant::matrices>, shaders::kNeuralArrange, kArrangeBindings),
     NEURAL_PASSES(when<&Variant::matrices>, Matrices, kFragments),

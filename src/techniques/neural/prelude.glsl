@@ -1,10 +1,14 @@
-// The start of every shader of `neural`. Its form is fp32, or fp16 with VNR_HALF_FLOAT16, or that with NEURAL_MATRICES.
+// The start of every shader of `neural`. Its form is fp32, or fp16 with VNR_HALF_FLOAT16, or that with NEURAL_MATRICES
+// or NEURAL_INT8.
 
 #ifdef NEURAL_MATRICES
 #extension GL_KHR_cooperative_matrix : require
 #extension GL_KHR_memory_scope_semantics : require
 #extension GL_KHR_shader_subgroup_basic : require
 #pragma use_vulkan_memory_model
+#endif
+#ifdef NEURAL_INT8
+#extension GL_EXT_spirv_intrinsics : require
 #endif
 
 // clang-format off
@@ -18,12 +22,11 @@
 // The value of history's sharp kernel one texel from its centre.
 const float kSideTap = 0.2;
 
-// Between the passes. A boost runs from -2 to 2 in ten bits, and a channel of detail from 0 to kMostActivation in eight.
+// Between the passes. A boost runs from -2 to 2 in ten bits.
 const float kNoBoost = 511.0 / 1023.0;
 const float kBoostScale = kNoBoost / 2.0;
-const float kMostActivation = 4.0;
 
-// In every form, what lies in memory is halves.
+// The fp32 form also keeps halves in memory.
 #ifdef VNR_HALF_FLOAT16
 #define pack_pair packFloat2x16
 #define unpack_pair unpackFloat2x16

@@ -71,14 +71,15 @@ void prepare_cell(ivec2 cell, vec2 motion, CellsPast past, float brightness, flo
     if (is_within(cell, grid.cells)) {
         imageStore(level_target, cell, vec4(level));
     }
-    uvec4 state = uvec4(pack_four(2.0 * past.left_state - 1.0), pack_four(2.0 * past.right_state - 1.0)).xzyw;
+    vec4 left = past.on_screen ? 2.0 * past.left_state - 1.0 : vec4(0.0);
+    vec4 right = past.on_screen ? 2.0 * past.right_state - 1.0 : vec4(0.0);
     float uncovering = past.on_screen ? 2.0 * uncovering_between(past.level, level) - 1.0 : 0.0;
     vec2 between = fract(motion);
     float speed = speed_feature(abs(motion.x) + abs(motion.y));
-    int word = word_of(cell_tile(), own_cell()) + kCellPixels;
-    shared_words[word] = past.on_screen ? state : uvec4(0);
-    shared_words[word + 1] = uvec4(pack_four(vec4(brightness, 2.0 * dot(between, 1.0 - between), speed, uncovering)),
-                                   pack_four(vec4(reactive, grid.octaves, grid.youth, float(kMotionImage))));
+    int word = word_of(cell_tile(), own_cell());
+    put_features(word, kCellPixels, vec4(left.xy, right.xy), vec4(left.zw, right.zw), kSenseRange);
+    put_features(word, kCellPixels + 1, vec4(brightness, 2.0 * dot(between, 1.0 - between), speed, uncovering),
+                 vec4(reactive, grid.octaves, grid.youth, float(kMotionImage)), kSenseRange);
 }
 
 // Warps the pair, and leaves the features in the tile.
@@ -105,7 +106,7 @@ void prepare_pair(Pair pair, Surroundings seen[kPair], Exposure exposure) {
 
     [[unroll]] for (int row = 0; row < kPair; ++row) {
         first[row].w = companded(first[row].w - means.x);
-        shared_words[word_of(cell_tile(), own_cell()) + number_of_pixel(row)] = uvec4(pack_four(first[row]), pack_four(second[row]));
+        put_features(word_of(cell_tile(), own_cell()), number_of_pixel(row), first[row], second[row], kSenseRange);
     }
     if (own_column() == 0) {
         prepare_cell(pair.cell, seen[0].near_motion, cells_past, means.x, means.y,
@@ -117,15 +118,10 @@ void prepare_pair(Pair pair, Surroundings seen[kPair], Exposure exposure) {
 // Beyond the picture, pooling finds zeros.
 void clear_beyond_picture(Pair pair) {
     if (own_column() == 0 && !is_within(pair.cell, grid.cells)) {
-        [[unroll]] for (int word = 0; word < kDetailWidth / kWordChannels; ++word) {
-            shared_words[word_of(cell_tile(), own_cell()) + word] = uvec4(0);
+        [[unroll]] for (int word = 0; word < words_of(kDetailWidth); ++word) {
+            shared_words[word_of(cell_tile(), own_cell()) + word] = kBlankWord;
         }
     }
-}
-
-uvec2 bytes_of(uvec4 halves) {
-    return uvec2(packUnorm4x8(vec4(unpack_four(halves.xy)) / kMostActivation),
-                 packUnorm4x8(vec4(unpack_four(halves.zw)) / kMostActivation));
 }
 
 void write_detail() {
@@ -133,10 +129,9 @@ void write_detail() {
     for (int number = kThreads - 1 - this_thread(); number < kCellsInTile * kStoredDetailWords; number += kThreads) {
         ivec2 item = in_rows_of(kStoredDetailWords, number);
         ivec2 cell = cell_of_tile(in_rows_of(kColumns, item.y));
-        int word = item.y * kCellStep + item.x * kChunkWords;
         if (is_within(first_cell() + cell, grid.cells)) {
             detail_words[buffer_word(first_cell() + cell, grid.cells, kStoredDetailWords) + item.x] =
-                uvec4(bytes_of(shared_words[word]), bytes_of(shared_words[word + 1]));
+                bytes_of_chunk(item.y * kCellStep, item.x);
         }
     }
 }
@@ -149,7 +144,7 @@ Tile block_tile(int cell) {
 // In the words that detail leaves free.
 Tile pooled_tile() {
     Tile tile = block_tile(0);
-    tile.first += kDetailWidth / kWordChannels;
+    tile.first += words_of(kDetailWidth);
     return tile;
 }
 

@@ -41,20 +41,13 @@ Tile context_tile() {
     return tile;
 }
 
-uvec2 widened_detail(uint bytes) { return pack_four(unpackUnorm4x8(bytes) * kMostActivation); }
-
-void put_detail(int first, int number, uvec4 bytes) {
-    put_halves(first, 2 * number, uvec4(widened_detail(bytes.x), widened_detail(bytes.y)));
-    put_halves(first, 2 * number + 1, uvec4(widened_detail(bytes.z), widened_detail(bytes.w)));
-}
-
 void stage_detail() {
-    NEURAL_STAGE(detail_tile(), kTileCells + kHalo, detail_words, 0, kStoredDetailWords, grid.cells, first_cell() - 1, 0, put_detail)
+    NEURAL_STAGE(detail_tile(), kTileCells + kHalo, detail_words, 0, kStoredDetailWords, grid.cells, first_cell() - 1, 0, put_bytes)
 }
 
 void stage_context() {
     const ivec2 kSize = ivec2(kColumns, kRows / 2);
-    NEURAL_STAGE(block_rows_tile(), kSize, context_words, 0, kStoredContextWords, grid.blocks, first_cell() >> 1, 1, put_halves)
+    NEURAL_STAGE(block_rows_tile(), kSize, context_words, 0, kStoredContextWords, grid.blocks, first_cell() >> 1, 1, put_word)
 }
 
 // The first layer's inputs from the other passes. Waits for every thread, as the features then overwrite them.
@@ -68,7 +61,7 @@ void gather_detail() {
 Decisions[kPair] decide(uvec4 features[kPair]) {
     int cell = word_of(hidden_tile(), own_cell());
     [[unroll]] for (int row = 0; row < kPair; ++row) {
-        shared_words[cell + number_of_pixel(row)] = features[row];
+        put_features(cell, number_of_pixel(row), features[row], kResolveRange);
     }
     wait_for_pairs();
     add_inputs(kGather, kRows, 9 * kDetailWidth + kContextWidth, hidden_tile(), kResolveFeatures, 1);

@@ -15,10 +15,17 @@ const int kWordBytes = 16;
 // What a 3x3 window adds to a tile's width and height.
 const int kHalo = 2;
 
-// What a cell or a block takes in the buffers between the passes. Detail has a byte for each channel.
+// In a word of activations. Buffers and tiles have room for halves in every form.
+#ifdef NEURAL_INT8
+const int kActivationsInWord = kChunkChannels;
+#else
+const int kActivationsInWord = kWordChannels;
+#endif
+
+// What a cell or a block takes in the buffers between the passes. Detail always has a byte for each channel.
 const int kStoredDetailWords = kDetailWidth / kChunkChannels;
-const int kStoredPooledWords = kPooledWidth / kWordChannels;
-const int kStoredContextWords = kContextWidth / kWordChannels;
+const int kStoredPooledWords = kPooledWidth / kActivationsInWord;
+const int kStoredContextWords = kContextWidth / kActivationsInWord;
 
 const int kArrangeThreads = 128;
 const int kArrangeGroups = 32;

@@ -1,12 +1,13 @@
-# vernier_borrow_headers(FOLDER...): lets a cross build find these folders of the build machine's headers, which suit any
-# target. They are copied, since a search of /usr/include would bring in the build machine's C library too.
+# vernier_borrow_headers(NAME...): lets a cross build find these files or folders of the build machine's headers, which
+# suit any target. They are copied, since a search of /usr/include would bring in the build machine's C
+# library too.
 macro(vernier_borrow_headers)
   set(vernier_borrowed ${CMAKE_BINARY_DIR}/borrowed)
   get_property(vernier_is_probing GLOBAL PROPERTY IN_TRY_COMPILE)
-  foreach(folder IN ITEMS ${ARGN})
+  foreach(name IN ITEMS ${ARGN})
     foreach(prefix IN ITEMS "$ENV{VULKAN_SDK}" /usr/local /usr)
-      if(NOT vernier_is_probing AND IS_DIRECTORY "${prefix}/include/${folder}")
-        file(COPY "${prefix}/include/${folder}" DESTINATION ${vernier_borrowed}/include)
+      if(NOT vernier_is_probing AND EXISTS "${prefix}/include/${name}")
+        file(COPY "${prefix}/include/${name}" DESTINATION ${vernier_borrowed}/include)
         break()
       endif()
     endforeach()

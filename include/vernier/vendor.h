@@ -13,6 +13,9 @@
 extern "C" {
 #endif
 
+/* The most frames_in_flight of a FidelityFX context. */
+#define VNR_FFX_MAX_FRAMES_IN_FLIGHT 4
+
 typedef enum vnr_vendor VNR_ENUM {
     VNR_VENDOR_FFX = 0, /* any library with AMD's FidelityFX API for Vulkan */
     VNR_VENDOR_DLSS,
@@ -44,13 +47,17 @@ VNR_API const char* vnr_vendor_version_at(const vnr_upscaler* upscaler, uint32_t
 
 /* These add what an upscaler needs to the create info, just before vkCreateInstance and vkCreateDevice. They may set
  * features in the structs of its chain, and point it to memory that lasts for ever. If the system lacks something,
- * the result is VNR_ERROR_UNSUPPORTED and the info serves as before. For Vernier's own upscalers they do nothing. */
+ * the result is VNR_ERROR_UNSUPPORTED and the info serves as before. Of Vernier's own upscalers only a network has
+ * wishes: it gets those features for its faster forms that the device offers. */
 VNR_API vnr_result vnr_vendor_amend_instance(const vnr_upscaler* upscaler,
                                              PFN_vkGetInstanceProcAddr get_instance_proc_addr,
                                              VkInstanceCreateInfo* info);
 VNR_API vnr_result vnr_vendor_amend_device(const vnr_upscaler* upscaler,
                                            PFN_vkGetInstanceProcAddr get_instance_proc_addr, VkInstance instance,
                                            VkPhysicalDevice physical_device, VkDeviceCreateInfo* info);
+
+/* Sets the flags of `desc` that say which extensions' features are enabled, from the chain of `info`. */
+VNR_API vnr_result vnr_vendor_read_features(const VkDeviceCreateInfo* info, vnr_vk_device_desc* desc);
 
 /* As vnr_upscaler_resolution, but a maker's library gives the sizes, for its mode of that name. `min` and `max` are
  * what that mode allows. Takes any upscaler. */

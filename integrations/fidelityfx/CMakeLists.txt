@@ -6,7 +6,8 @@ find_package(Threads REQUIRED)
 string(REPLACE -O3 -Os CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 
 add_library(vernier_fidelityfx SHARED
-  api.cpp effect.cpp generator.cpp gpu.cpp queues.cpp recorder.cpp replacement.cpp swapchain.cpp upscaler.cpp versions.cpp)
+  api.cpp effect.cpp generator.cpp gpu.cpp queues.cpp recorder.cpp replacement.cpp swapchain.cpp upscaler.cpp versions.cpp
+  ${PROJECT_SOURCE_DIR}/src/vendor/loader.cpp)
 set_target_properties(vernier_fidelityfx PROPERTIES
   OUTPUT_NAME amd_fidelityfx_vk
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin

@@ -2,12 +2,6 @@
 
 #include <string_view>
 
-#ifdef _WIN32
-#include <windows.h>
-#else
-#include <dlfcn.h>
-#endif
-
 #include "backends/vulkan/memory.hpp"
 
 namespace vernier::ffx {
@@ -25,16 +19,6 @@ vnr_vk_image OwnImage::to_overwrite() const {
     vnr_vk_image target = to_read();
     target.before = {};
     return target;
-}
-
-PFN_vkVoidFunction Gpu::from_loader(const char* name) {
-#ifdef _WIN32
-    static const HMODULE loader = GetModuleHandleW(L"vulkan-1.dll");
-    return loader == nullptr ? nullptr : reinterpret_cast<PFN_vkVoidFunction>(GetProcAddress(loader, name));
-#else
-    static void* const loader = dlopen("libvulkan.so.1", RTLD_NOW | RTLD_NOLOAD);
-    return loader == nullptr ? nullptr : reinterpret_cast<PFN_vkVoidFunction>(dlsym(loader, name));
-#endif
 }
 
 vnr_result Gpu::init(const VulkanBackend& backend, const vnr_callbacks& callbacks) {

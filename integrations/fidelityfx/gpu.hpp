@@ -6,6 +6,7 @@
 #include "backends/vulkan/owned.hpp"
 #include "core/error.hpp"
 #include "vendor/ffx/abi.hpp"
+#include "vendor/loader.hpp"
 #include "vernier/vernier.hpp"
 
 namespace vernier::ffx {
@@ -43,9 +44,6 @@ public:
     };
     static constexpr ImageUse kCopyUse{VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_STORAGE_BIT, 0, true};
     vnr_result create_image(VkFormat format, vnr_size size, OwnImage& image, const ImageUse& use = kCopyUse) const;
-
-    // A function of the Vulkan loader that the game has loaded. Null if there is none.
-    static PFN_vkVoidFunction from_loader(const char* name);
 
 private:
     PFN_vkGetDeviceProcAddr get_device_proc_addr_ = nullptr;

@@ -26,11 +26,11 @@ Queues::~Queues() { live_queues.remove(this); }
 PFN_vkVoidFunction Queues::get_device_proc_addr(VkDevice device, const char* name) {
     return std::string_view(name) == "vkQueueSubmit"
                ? reinterpret_cast<PFN_vkVoidFunction>(submit)
-               : reinterpret_cast<PFN_vkGetDeviceProcAddr>(Gpu::from_loader("vkGetDeviceProcAddr"))(device, name);
+               : reinterpret_cast<PFN_vkGetDeviceProcAddr>(from_loader("vkGetDeviceProcAddr"))(device, name);
 }
 
 VkResult Queues::submit(VkQueue queue, uint32_t count, const VkSubmitInfo* submits, VkFence fence) {
-    static const auto kLoaders = reinterpret_cast<PFN_vkQueueSubmit>(Gpu::from_loader("vkQueueSubmit"));
+    static const auto kLoaders = reinterpret_cast<PFN_vkQueueSubmit>(from_loader("vkQueueSubmit"));
     decltype(Queue::submit) games = nullptr;
     live_queues.find([&](const Queues& own) {
         for (const Queue& lent : own.queues_) {

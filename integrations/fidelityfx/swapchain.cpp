@@ -74,7 +74,7 @@ void Swapchain::start(const CreateSwapchain& desc) {
     const std::optional<present::Failure> failure = present::failure_of(
         [&] { replacement_ = std::make_unique<Replacement>(*this, gpu_, *queues_, info, desc.vk_allocator); });
     if (info.oldSwapchain != VK_NULL_HANDLE) {
-        reinterpret_cast<PFN_vkDestroySwapchainKHR>(Gpu::from_loader("vkDestroySwapchainKHR"))(
+        reinterpret_cast<PFN_vkDestroySwapchainKHR>(from_loader("vkDestroySwapchainKHR"))(
             desc.device, info.oldSwapchain, desc.vk_allocator);
     }
     if (failure) {

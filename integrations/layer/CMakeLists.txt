@@ -1,7 +1,6 @@
-# VK_LAYER_VERNIER, for Linux.
+# VK_LAYER_VERNIER, for Linux and, by MinGW, for Windows.
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
-find_library(XXHASH_LIBRARY xxhash REQUIRED)
 
 add_subdirectory(profile)
 
@@ -38,7 +37,13 @@ add_library(vernier_layer MODULE
   tracking/recording.cpp
   tracking/render_pass_hooks.cpp
   tracking/resource_hooks.cpp
-  tracking/work_commands.cpp)
+  tracking/work_commands.cpp
+  vendors/chosen_upscaler.cpp
+  vendors/games_side.cpp
+  vendors/needs.cpp
+  ${PROJECT_SOURCE_DIR}/src/vendor/loader.cpp)
+# First, as when shared it takes the core's place.
+target_link_libraries(vernier_layer PRIVATE vernier::vendor)
 add_subdirectory(motion)
 add_subdirectory(temporal)
 target_link_libraries(vernier_layer PRIVATE vernier_motion vernier_temporal)
@@ -49,17 +54,24 @@ set_target_properties(vernier_layer PROPERTIES
   VISIBILITY_INLINES_HIDDEN ON
   LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 target_compile_definitions(vernier_layer PRIVATE VK_NO_PROTOTYPES)
-target_include_directories(vernier_layer PRIVATE .. ${CMAKE_CURRENT_BINARY_DIR})
+target_include_directories(vernier_layer PRIVATE .. ${PROJECT_SOURCE_DIR}/src ${CMAKE_CURRENT_BINARY_DIR})
 target_include_directories(vernier_layer SYSTEM PRIVATE ${VERNIER_SPIRV_INCLUDE_DIR})
-target_link_libraries(vernier_layer PRIVATE
-  vernier::vernier vernier::present vernier_metrics vernier_profile fmt::fmt nlohmann_json::nlohmann_json ${XXHASH_LIBRARY})
+target_link_libraries(vernier_layer PRIVATE vernier::present vernier_profile fmt::fmt nlohmann_json::nlohmann_json)
+if(WIN32)
+  include(windows/windows.cmake)
+  return()
+endif()
+
+find_library(XXHASH_LIBRARY xxhash REQUIRED)
+target_link_libraries(vernier_layer PRIVATE vernier_metrics ${XXHASH_LIBRARY} ${CMAKE_DL_LIBS})
 # The loader unloads a layer with each instance, but what it has logged and learnt should last.
 target_link_options(vernier_layer PRIVATE
   LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map LINKER:-z,nodelete,--no-undefined,--as-needed)
 
 # The manifest and `vernier run` know these folders.
 set(manifest ${PROJECT_BINARY_DIR}/share/vulkan/implicit_layer.d/vernier_layer.json)
-configure_file(vernier_layer.json ${manifest} COPYONLY)
+set(library_path ../../../lib/vernier/libVkLayer_vernier.so)
+configure_file(vernier_layer.json ${manifest} @ONLY)
 if(VERNIER_INSTALL)
   install(TARGETS vernier_layer DESTINATION lib/vernier COMPONENT layer)
   install(DIRECTORY profiles DESTINATION share/vernier COMPONENT layer)

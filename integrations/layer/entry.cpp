@@ -9,6 +9,8 @@
 #include "layer/swapchain/swapchains.hpp"
 #include "layer/temporal/temporal.hpp"
 #include "layer/tracking/recording.hpp"
+#include "layer/vendors/needs.hpp"
+#include "vernier/vendor.h"
 
 namespace vernier::layer {
 namespace {
@@ -51,6 +53,7 @@ VKAPI_ATTR VkResult VKAPI_CALL create_instance(const VkInstanceCreateInfo* given
     application.apiVersion = std::max(application.apiVersion, VK_API_VERSION_1_1);  // which the library needs
     VkInstanceCreateInfo info = *given;
     info.pApplicationInfo = &application;
+    attempt("load upscalers", [&] { add_instance_needs(info); });
     const VkResult result =
         reinterpret_cast<PFN_vkCreateInstance>(get(VK_NULL_HANDLE, "vkCreateInstance"))(&info, allocator, made);
     if (result != VK_SUCCESS) return result;
@@ -128,6 +131,7 @@ VKAPI_ATTR VkResult VKAPI_CALL create_device(VkPhysicalDevice physical, const Vk
     const auto create = reinterpret_cast<PFN_vkCreateDevice>(
         next.pfnNextGetInstanceProcAddr(device->instance->handle, "vkCreateDevice"));
     VkDeviceCreateInfo widened = *info;
+    const DeviceNeeds needs(*device->instance, physical, widened);
     const MotionSetup motion(*device, physical, widened);
     const VkResult result = create(physical, &widened, allocator, made);
     if (result != VK_SUCCESS) return result;
@@ -138,6 +142,7 @@ VKAPI_ATTR VkResult VKAPI_CALL create_device(VkPhysicalDevice physical, const Vk
                                   ->u.pfnSetDeviceLoaderData;
     load_functions(*device, next.pfnNextGetDeviceProcAddr);
     describe_device(*device, *info);
+    vnr_vendor_read_features(&widened, &device->network_features);
     find_queues(*device, *info);
     device->has_profile = !settings().profile.empty();
     devices().add(dispatch_key(*made), device);

@@ -12,8 +12,12 @@ namespace vernier::layer {
 namespace {
 
 std::string text_variable(const char* name, const char* otherwise) {
+#ifdef _WIN32  // where narrow variables are not UTF-8
+    const wchar_t* text = _wgetenv(std::filesystem::path(name).c_str());
+#else
     const char* text = std::getenv(name);
-    return text != nullptr && *text != '\0' ? text : otherwise;
+#endif
+    return text != nullptr && *text != 0 ? std::filesystem::path(text).string() : otherwise;
 }
 
 std::string path_variable(const char* name, const char* otherwise) {
@@ -46,6 +50,9 @@ Settings read_settings() {
     read_number("VERNIER_MIN_FRAME_RATE", read.min_frame_rate, 1.0F, 1000.0F);
     read_number("VERNIER_CAPTURE_FRAME", read.capture_frame, 1U, UINT32_MAX);
     read.upscaler = text_variable("VERNIER_UPSCALER", "spatial");
+    read.vendor_libraries = {text_variable("VERNIER_FFX_LIBRARY", ""), text_variable("VERNIER_DLSS_LIBRARY", ""),
+                             text_variable("VERNIER_XESS_LIBRARY", "")};
+    read.ffx_version = text_variable("VERNIER_FFX_VERSION", "");
     read.profile = path_variable("VERNIER_PROFILE", "");
     read.capture_folder = path_variable("VERNIER_CAPTURE_FOLDER", "vernier-capture");
     read.capture_trigger = path_variable("VERNIER_CAPTURE_TRIGGER", "vernier-capture-now");

@@ -8,6 +8,7 @@
 #include <cstdlib>
 #include <system_error>
 
+#include "layer/profile/order.hpp"
 #include "layer/profile/profile.hpp"
 
 namespace vernier::tools {
@@ -46,11 +47,16 @@ public:
     void declare(Arguments& arguments) override {
         arguments.number("--scale", scale_, 1, 3, "The window's size / the size at which the program draws");
         arguments.number("--sharpness", sharpness_, 0, 1, "Sharpen what the program shows");
-        arguments.text("--upscaler", upscaler_, "For those two: one that works from colour alone (default: spatial)");
+        arguments.text("--upscaler", upscaler_,
+                       "For those two, one that works from colour alone (default: spatial); for --profile, an order "
+                       "such as dlss,neural,quality");
         arguments.integer("--frame-multiplier", multiplier_, 1, 4, "Frames to show for each that the program draws");
         arguments.number("--refresh-rate", refresh_rate_, 10, 1000, "The display's, to pace those by (default: 60)");
         arguments.number("--min-frame-rate", min_frame_rate_, 1, 1000, "Generate none below this rate (default: 24)");
         arguments.path("--profile", profile_, "A TOML file that puts a temporal upscaler inside the program's frame");
+        arguments.path("--ffx", ffx_, "The library of the upscaler ffx (default: AMD's name, beside the program)");
+        arguments.text("--ffx-version", ffx_version_, "One of its versions, as `vernier list` shows them");
+        arguments.path("--dlss", dlss_, "The folder with DLSS's library (default: the program's)");
         arguments.integer("--capture-frame", capture_frame_, 1, UINT32_MAX, "Analyse this frame, counting from 1");
         arguments.path("--trigger", trigger_,
                        "Analyse the next frame whenever this file is created (default: vernier-capture-now)");
@@ -71,6 +77,9 @@ public:
         if (refresh_rate_ > 0) set_variable("VERNIER_REFRESH_RATE", fmt::format("{}", refresh_rate_));
         if (min_frame_rate_ > 0) set_variable("VERNIER_MIN_FRAME_RATE", fmt::format("{}", min_frame_rate_));
         if (capture_frame_ > 0) set_variable("VERNIER_CAPTURE_FRAME", std::to_string(capture_frame_));
+        if (!ffx_version_.empty()) set_variable("VERNIER_FFX_VERSION", ffx_version_);
+        set_path_variable("VERNIER_FFX_LIBRARY", ffx_);
+        set_path_variable("VERNIER_DLSS_LIBRARY", dlss_);
         set_path_variable("VERNIER_PROFILE", profile_);
         set_path_variable("VERNIER_CAPTURE_TRIGGER", trigger_);
         set_path_variable("VERNIER_CAPTURE_FOLDER", folder_);
@@ -85,12 +94,13 @@ public:
 private:
     void check_upscaler() const {
         if (upscaler_.empty()) return;
+        if (layer::is_temporal_order(upscaler_)) {
+            if (!profile_.empty() || std::getenv("VERNIER_PROFILE") != nullptr) return;
+            throw std::runtime_error(fmt::format("--upscaler: {} needs depth and jitter, and so --profile", upscaler_));
+        }
         const vnr_upscaler* upscaler = vnr_upscaler_find(upscaler_.c_str());
         if (upscaler == nullptr)
             throw std::runtime_error(fmt::format("--upscaler: there is no \"{}\"; see vernier list", upscaler_));
-        if (upscaler->temporal)
-            throw std::runtime_error(
-                fmt::format("--upscaler: {} needs depth and jitter: name it in a profile", upscaler_));
         if (sharpness_ > 0 && !upscaler->can_sharpen)
             throw std::runtime_error(fmt::format("--sharpness: {} cannot sharpen", upscaler_));
     }
@@ -105,8 +115,8 @@ private:
     // What is not given is left to the environment.
     float scale_ = 0, sharpness_ = -1, refresh_rate_ = 0, min_frame_rate_ = 0;
     uint32_t multiplier_ = 0, capture_frame_ = 0;
-    std::string upscaler_;
-    std::filesystem::path profile_, trigger_, folder_, log_;
+    std::string upscaler_, ffx_version_;
+    std::filesystem::path profile_, trigger_, folder_, log_, ffx_, dlss_;
 };
 
 }  // namespace

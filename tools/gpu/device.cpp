@@ -223,6 +223,7 @@ struct Device::State {
                                                          executables, &decltype(executables)::pipelineExecutableInfo);
         VkDeviceCreateInfo& amended = info.setPEnabledExtensionNames(extensions);
         for (uint32_t index = 0; index < vnr_upscaler_count(); ++index) {
+            if (vnr_upscaler_at(index)->takes_weights) continue;  // The options decide its features, above.
             vnr_vendor_amend_device(vnr_upscaler_at(index), vkGetInstanceProcAddr, *instance, physical_device,
                                     &amended);
         }

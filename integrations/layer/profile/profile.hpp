@@ -53,7 +53,7 @@ struct Profile {
     struct Upscale {
         Anchor at;
         bool replace = false;  // `at` stretches the scene, and Vernier does so in its place
-        std::string upscaler;  // empty: the default
+        std::string upscaler;  // an id, or an order of them; empty: the default
         bool enabled = true;
         double sharpness = 0;
         vnr_debug_view debug_view = VNR_DEBUG_VIEW_NONE;

@@ -8,6 +8,7 @@
 
 #include "layer/profile/fields.hpp"
 #include "layer/profile/formats.hpp"
+#include "layer/profile/order.hpp"
 
 namespace vernier::layer {
 namespace {
@@ -249,13 +250,16 @@ private:
 
     void check(const Place& place, const Profile::Upscale& upscale) {
         const vnr_upscaler* upscaler = vnr_upscaler_find(upscale.upscaler.c_str());
+        const bool is_built_in = upscaler != nullptr && !vendor_named(upscale.upscaler);
+        if (!is_built_in && is_temporal_order(upscale.upscaler)) return;  // which is chosen from as the game runs
         if (upscaler == nullptr && !upscale.upscaler.empty()) {
-            std::vector<std::string_view> ids;
-            ids.reserve(vnr_upscaler_count());
+            std::vector<std::string_view> ids(kVendorIds.begin(), kVendorIds.end());
             for (uint32_t index = 0; index < vnr_upscaler_count(); ++index) {
-                ids.push_back(without_prefix(vnr_upscaler_at(index)->id, "vernier."));
+                const std::string_view id = vnr_upscaler_at(index)->id;
+                if (!vendor_named(id)) ids.push_back(without_prefix(id, "vernier."));
             }
-            complain(place.at("upscaler"), fmt::format("must be one of \"{}\"", fmt::join(ids, "\", \"")));
+            complain(place.at("upscaler"),
+                     fmt::format("must be one of \"{}\", or temporal ones between commas", fmt::join(ids, "\", \"")));
             return;
         }
         require(vnr_upscaler_has_debug_view(upscaler, upscale.debug_view), place.at("debug_view"),

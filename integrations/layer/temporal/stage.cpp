@@ -80,7 +80,6 @@ Stage::Stage(Device& device, const Profile& profile, const Shape& its_shape)
 
     const bool hdr = profile.scene.hdr.value_or(has_trait(shape.color_format, TargetFormat::kFloat));
     vnr_context_desc desc{
-        .upscaler = vnr_upscaler_find(profile.upscale.upscaler.c_str()),
         .display_size = output_.described().size,
         .max_render_size = size_from(render_size_),
         .conventions = {.color = hdr ? VNR_COLOR_HDR : VNR_COLOR_TONE_MAPPED, .depth = VNR_DEPTH_REVERSED},
@@ -99,7 +98,7 @@ Stage::Stage(Device& device, const Profile& profile, const Shape& its_shape)
     desc.timers = profile.upscale.times;
     desc.debug_views = profile.upscale.debug_view != VNR_DEBUG_VIEW_NONE;
     vk_desc.output_format = output_.described().format;
-    check(vnr_vk_context_create(device.library(), &desc, &vk_desc, out(upscaler_)));
+    upscaler_.create(device, profile.upscale.upscaler, desc, vk_desc);
 #ifdef VNR_LAYER_DUMPS
     if (vnr_dump_watch(upscaler_.get(), nullptr) != VNR_OK) log_once(vnr_error_message());
 #endif
@@ -112,7 +111,7 @@ uint64_t Stage::completed() const {
 
 bool Stage::is_stuck() {
     const std::scoped_lock lock(mutex_);
-    return recorded_ - completed() >= kStageFramesInFlight;
+    return upscaler_.is_spent(recorded_ - completed());
 }
 
 std::shared_ptr<Stage::Upscale> Stage::record(const CommandBuffer& commands, const UpscaleJob& job) {
@@ -200,7 +199,7 @@ void Stage::add_commands(const CommandBuffer& commands, const Upscale& upscale, 
                                      .motion = upscale.inputs->motion.described(),
                                      .reactive = masker_ ? mask_.described() : vnr_vk_image{},
                                      .output = output_.described()};
-        check(vnr_vk_record(upscaler_.get(), &styled, &upscaling));
+        upscaler_.record(styled, upscaling);
         if (job.objects) job.objects->show_matches(commands, output_.described().image, job.area.extent);
         if (keeps_alpha_) passes_.restore_alpha(commands, *upscale.bindings_, job.area.extent);
     }

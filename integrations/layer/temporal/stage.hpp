@@ -7,6 +7,7 @@
 #include "layer/motion/passes.hpp"
 #include "layer/temporal/images.hpp"
 #include "layer/temporal/own_passes.hpp"
+#include "layer/vendors/chosen_upscaler.hpp"
 #include "vernier/vernier.hpp"
 
 namespace vernier::layer {
@@ -68,7 +69,7 @@ public:
 
     const Shape shape;
 
-    // Whether a command buffer that is never reset holds a slot that the next frame needs.
+    // Whether a command buffer that is never reset holds a slot that the next frame needs, or the upscaler has failed.
     [[nodiscard]] bool is_stuck();
     // If it throws, it has recorded nothing.
     std::shared_ptr<Upscale> record(const CommandBuffer& commands, const UpscaleJob& job);
@@ -90,7 +91,8 @@ private:
     std::optional<StageImage> opaque_;
     std::vector<std::unique_ptr<StageInputs>> inputs_;  // taken in turn
     OwnPasses passes_;
-    UniqueContext upscaler_, masker_;
+    ChosenUpscaler upscaler_;
+    UniqueContext masker_;
     std::atomic<bool> has_opaque_ = false;
 
     std::mutex mutex_;

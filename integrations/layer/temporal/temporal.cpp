@@ -5,6 +5,7 @@
 #include "layer/log.hpp"
 #include "layer/settings.hpp"
 #include "layer/temporal/follower.hpp"
+#include "layer/vendors/needs.hpp"
 
 namespace vernier::layer {
 namespace {
@@ -49,6 +50,7 @@ private:
         stamp_ = stamp();
         ProfileReading reading = read_profile_file(file_);
         for (const std::string& mistake : reading.mistakes) log(mistake);
+        if (reading.profile) apply_upscaler_variable(*reading.profile);
         if (!reading.profile) {
             log(director_ ? "the last sound profile stays in use" : "the game runs without a profile");
         } else if (!director_ || director_->profile != *reading.profile) {

@@ -28,13 +28,13 @@ VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL device_function_below(VkDevice handle, 
     return device_of(handle).vk.vkGetDeviceProcAddr(handle, name);
 }
 
+}  // namespace
+
 VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL instance_function_below(VkInstance handle, const char* name) {
     if (std::string_view(name) == "vkGetDeviceProcAddr")
         return reinterpret_cast<PFN_vkVoidFunction>(device_function_below);
     return instance_of(handle).vk.vkGetInstanceProcAddr(handle, name);
 }
-
-}  // namespace
 
 // These outlive the game's static destructors.
 Registry<const void*, Instance>& instances() {

@@ -20,6 +20,9 @@ struct Queue {
     std::recursive_mutex mutex;  // held round every use, the game's included
 };
 
+// The functions that Device::library_desc gives.
+VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL instance_function_below(VkInstance handle, const char* name);
+
 struct Records;
 class Swapchains;
 
@@ -34,8 +37,9 @@ public:
     DeviceFunctions vk;
     VkPhysicalDeviceProperties properties{};
     VkPhysicalDeviceMemoryProperties memory{};
-    VkPhysicalDeviceFeatures features{};  // that are enabled
-    std::vector<std::string> extensions;  // that are enabled
+    VkPhysicalDeviceFeatures features{};    // that are enabled
+    vnr_vk_device_desc network_features{};  // of which only the flags are set
+    std::vector<std::string> extensions;    // that are enabled
     std::vector<VkQueueFamilyProperties> families;
     std::vector<std::unique_ptr<Queue>> queues;
     VkResult(VKAPI_PTR* set_loader_data)(VkDevice, void*) = nullptr;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <bit>
+#include <utility>
 
 #include "layer/log.hpp"
 #include "layer/tracking/hooks.hpp"
@@ -45,6 +46,16 @@ struct Recording {
         bool agreed = true;
         tell_all(commands, [&](Listener& listener) { agreed = agreed && ask(listener); });
         return agreed;
+    }
+
+    // What `work` records through the loader is neither heard nor noted. It must not throw.
+    template <typename Work>
+    static auto unfollowed(VkCommandBuffer handle, const Work& work) {
+        CommandBuffer& commands = of(handle);
+        const bool was_followed = std::exchange(commands.followed_, false);
+        const auto result = work();
+        commands.followed_ = was_followed;
+        return result;
     }
 
     static void begin(CommandBuffer& commands, const VkCommandBufferBeginInfo& info);

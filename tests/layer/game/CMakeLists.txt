@@ -1,12 +1,19 @@
 find_package(glm REQUIRED)
-find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 find_package(Vulkan REQUIRED)
-pkg_check_modules(xcb REQUIRED IMPORTED_TARGET xcb)
 
 add_library(vernier_test_game_parts STATIC cast.cpp game.cpp gpu.cpp options.cpp pass.cpp renderer.cpp scene.cpp)
 target_include_directories(vernier_test_game_parts PUBLIC ${CMAKE_CURRENT_BINARY_DIR})
-target_link_libraries(vernier_test_game_parts PUBLIC glm::glm Vulkan::Vulkan PRIVATE PkgConfig::xcb Threads::Threads)
+target_link_libraries(vernier_test_game_parts PUBLIC glm::glm Vulkan::Vulkan PRIVATE Threads::Threads)
+if(WIN32)
+  target_sources(vernier_test_game_parts PRIVATE win32_window.cpp)
+  set_source_files_properties(win32_window.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+else()
+  find_package(PkgConfig REQUIRED)
+  pkg_check_modules(xcb REQUIRED IMPORTED_TARGET xcb)
+  target_sources(vernier_test_game_parts PRIVATE xcb_window.cpp)
+  target_link_libraries(vernier_test_game_parts PRIVATE PkgConfig::xcb)
+endif()
 
 # Each name is a macro that picks one main() of the file, and becomes an array: AddSmoke is ADD_SMOKE and kAddSmoke.
 set(includes "#include <cstdint>\n")

@@ -71,6 +71,7 @@ public:
     void at_end(std::function<void()> action) { endings_.push_back(std::move(action)); }
 
 private:
+    static const char* window_extension();
     VkSurfaceKHR open_window(VkExtent2D size);
     VkSurfaceKHR make_unseen_surface();
     void make_swapchain(VkSurfaceKHR surface, VkExtent2D size);

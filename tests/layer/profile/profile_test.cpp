@@ -92,6 +92,7 @@ TEST(Profile, EachMistakeIsNamedWithItsLine) {
              Case{"[scene]", "[extra]\n[scene]", "p:4: extra is unknown"},
              Case{"[scene]", "[scene]\nhdr = 'yes'", "p:5: scene.hdr must be true or false"},
              Case{"[scene]", "sharpness = nan\n[scene]", "p:4: upscale.sharpness must be a number from 0 to 1"},
+             Case{"[scene]", "upscaler = 'ffx, spatial'\n[scene]", "p:4: upscale.upscaler must be one of"},
              Case{"[scene]", "upscaler = 'best'\n[scene]", "p:4: upscale.upscaler must be one of"},
              Case{"\"00000000000000aB\"", "171", "p:3: upscale.at.shader must be 16 hexadecimal digits"},
              Case{"shader = \"00000000000000aB\"", "", "p:3: upscale.at needs a shader, a target"},

@@ -122,7 +122,7 @@ TEST_F(LayerTest, RunPassesWordsAndStatusOnAndRefusesMistakes) {
     expect_refusal("run --scale 2", "name the program");
     expect_refusal("run -- ./missing", "cannot run ./missing");
     expect_refusal("run --scale 4 -- true", "--scale");
-    expect_refusal("run --upscaler fast -- true", "name it in a profile");
+    expect_refusal("run --upscaler fast -- true", "and so --profile");
     std::ofstream(folder_ / "game.toml") << "version = 1\nupscal = 2\n";
     expect_refusal("run --profile game.toml -- true", "game.toml:2:");
 }

@@ -82,15 +82,13 @@ def resolve_features(prepared: Prepared, shape: list[Tensor], nearest: Tensor, w
 
 
 def decide(weights: Weights, sense_features: Tensor, resolve_features: Tensor) -> Tensor:
-    def activated(name: str, image: Tensor, extra: Tensor | None = None) -> Tensor:
-        return apply_layer(weights, name, image, extra).clamp(0, MOST_ACTIVATION)
+    def activated(name: str, image: Tensor) -> Tensor:
+        return apply_layer(weights, name, image).clamp(0, MOST_ACTIVATION)
 
     detail = quantize(activated("squeeze", activated("sense", sense_features)), family.STATE_LEVELS / MOST_ACTIVATION)
     rows, columns = detail.shape[-2:]
-    context = pad(detail, (0, columns % 2, 0, rows % 2))
-    for name in ("pool", "widen", "narrow"):
-        context = activated(name, context)
-    gathered = activated("gather", detail, torch.cat([doubled(context, detail), resolve_features], dim=1))
+    context = activated("survey", activated("pool", pad(detail, (0, columns % 2, 0, rows % 2))))
+    gathered = activated("gather", torch.cat([detail, doubled(context, detail), resolve_features], dim=1))
     return apply_layer(weights, "decide", activated("think", gathered))
 
 

@@ -19,20 +19,18 @@ class Layer(NamedTuple):
     side: int  # 2 also means a stride of 2
     inputs: int  # channels
     outputs: int
-    extra_inputs: int = 0  # of the centre alone, after the rest
 
     @property
     def columns(self) -> int:
-        return self.side**2 * self.inputs + self.extra_inputs
+        return self.side**2 * self.inputs
 
 
 LAYERS = {
     "sense": Layer(1, 48, 32),
     "squeeze": Layer(1, 32, 16),
     "pool": Layer(2, 16, 16),
-    "widen": Layer(3, 16, 32),
-    "narrow": Layer(3, 32, 16),
-    "gather": Layer(3, 16, 32, extra_inputs=48),
+    "survey": Layer(3, 16, 16),
+    "gather": Layer(1, 64, 32),
     "think": Layer(1, 32, 32),
     "decide": Layer(1, 32, 64),
 }
@@ -59,13 +57,12 @@ def first_weights() -> Weights:
     return weights | {"taps": torch.tensor([FIRST_TAPS])}
 
 
-def apply_layer(weights: Weights, name: str, image: Tensor, extra: Tensor | None = None) -> Tensor:
+def apply_layer(weights: Weights, name: str, image: Tensor) -> Tensor:
     """Before its activation. Beyond the image lie zeros."""
     layer = LAYERS[name]
-    window, centre, biases = weights[name].split([layer.side**2 * layer.inputs, layer.extra_inputs, 1], dim=1)
+    window, biases = weights[name].split([layer.columns, 1], dim=1)
     kernel = window.reshape(layer.outputs, layer.side, layer.side, layer.inputs).permute(0, 3, 1, 2)
-    result = conv2d(image, kernel, biases[:, 0], stride=2 - layer.side % 2, padding=(layer.side - 1) // 2)
-    return result if extra is None else result + conv2d(extra, centre[..., None, None])
+    return conv2d(image, kernel, biases[:, 0], stride=2 - layer.side % 2, padding=(layer.side - 1) // 2)
 
 
 def write_weights(weights: Weights, path: Path) -> None:

@@ -111,7 +111,7 @@ VNR_BLIT_OUTPUT(4, highp, output_target)
 VNR_TARGET(5, highp, alpha_target, kAlpha, r16f)
 NEURAL_VIEW_TARGET(6, view_target)
 NEURAL_WEIGHTS
-VNR_READS(1, uvec4, detail_words, kDetail)
+VNR_READS(1, uvec2, detail_bytes, kDetail)
 VNR_READS(3, uvec4, context_words, kContext)
 VNR_BINDINGS_END
 #endif

@@ -16,34 +16,14 @@ shared uvec4 shared_words[kLayerWords];
 // Cells, each with its channels in a run of words.
 struct Tile {
     int first, cell_step, row_step;
-    int row_halvings;  // 1 if pairs of rows are the same
 };
 
 // It takes NEURAL_TILE_WORDS. Columns lie an odd number of words apart, which puts a row's cells in different banks.
-Tile tile_at(int first, int rows, int channels) {
-    return Tile(first, NEURAL_TILE_WORDS(1, rows, channels), channels / kWordChannels, 0);
-}
+Tile tile_of(int rows, int channels) { return Tile(0, NEURAL_TILE_WORDS(1, rows, channels), channels / kWordChannels); }
 
-int word_of(Tile tile, ivec2 cell) { return tile.first + cell.x * tile.cell_step + (cell.y >> tile.row_halvings) * tile.row_step; }
+int word_of(Tile tile, ivec2 cell) { return tile.first + cell.x * tile.cell_step + cell.y * tile.row_step; }
 
 int words_of(int channels) { return channels / kActivationsInWord; }
-
-void put_word(int first, int number, uvec4 word) { shared_words[first + number] = word; }
-
-// Fills `tile` from a buffer of `size`, with zeros beyond that. With `halvings` of 1, each item fills two columns. `put`
-// is as put_word. No load is behind a branch, so all start at once. A macro, as a function cannot take a buffer.
-#define NEURAL_STAGE(tile, tile_size, words, first_word, words_each, size, corner, halvings, put)       \
-    const int kCount = (tile_size).x * (tile_size).y * (words_each);                        \
-    [[unroll]] for (int first = 0; first < kCount; first += kThreads) {                     \
-        ivec2 item = in_rows_of(words_each, first + this_thread());                         \
-        ivec2 at = in_rows_of((tile_size).x, item.y);                                       \
-        ivec2 position = (corner) + ivec2(at.x >> (halvings), at.y);                                     \
-        bool inside = is_within(position, size);                                            \
-        uvec4 word = words[inside ? (first_word) + buffer_word(position, size, words_each) + item.x : 0];  \
-        if (first + kThreads <= kCount || first + this_thread() < kCount) {                 \
-            put(word_of(tile, at), item.x, inside ? word : kBlankWord);                     \
-        }                                                                                   \
-    }
 
 const int kLinear = 0;
 const int kRectified = 1;

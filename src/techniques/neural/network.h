@@ -10,7 +10,7 @@
 #endif
 
 // DESCRIPTION_CRC of network.py, which also changes when a feature or a decision changes its meaning.
-#define NEURAL_DESCRIPTION_CRC 0x68b73f37U
+#define NEURAL_DESCRIPTION_CRC 0x212fe892U
 
 const int kWordChannels = 8;
 const int kChunkChannels = 16;
@@ -26,7 +26,6 @@ const int kSenseFeatures = kCellPixels * kWordChannels + kCellFeatures;
 const int kSensedWidth = 32;
 const int kDetailWidth = 16;
 const int kPooledWidth = 16;
-const int kWidenedWidth = 32;
 const int kContextWidth = 16;
 const int kResolveFeatures = kCellPixels * kWordChannels;
 const int kGatheredWidth = 32;
@@ -52,9 +51,8 @@ struct Layer {
 NEURAL_CONSTANT Layer kSense = {kSenseFeatures, kSensedWidth, 0, 0};
 NEURAL_LAYER(kSqueeze, kSense, kSensedWidth, kDetailWidth)
 NEURAL_LAYER(kPool, kSqueeze, 4 * kDetailWidth, kPooledWidth)
-NEURAL_LAYER(kWiden, kPool, 9 * kPooledWidth, kWidenedWidth)
-NEURAL_LAYER(kNarrow, kWiden, 9 * kWidenedWidth, kContextWidth)
-NEURAL_LAYER(kGather, kNarrow, 9 * kDetailWidth + kContextWidth + kResolveFeatures, kGatheredWidth)
+NEURAL_LAYER(kSurvey, kPool, 9 * kPooledWidth, kContextWidth)
+NEURAL_LAYER(kGather, kSurvey, kDetailWidth + kContextWidth + kResolveFeatures, kGatheredWidth)
 NEURAL_LAYER(kThink, kGather, kGatheredWidth, kThoughtWidth)
 NEURAL_LAYER(kDecide, kThink, kThoughtWidth, kDecisions)
 

@@ -87,7 +87,7 @@ struct Step {
 constexpr Step kArrangeStep{"arrange", kArrangeThreads, 0, nullptr, {kArrangeGroups, 1}};
 constexpr Step kBoostStep{"boost", kBoostThreads, kBoostBytes, &kBoost, {kBoostColumns, kBoostRows}};
 constexpr Step kPrepareStep{"prepare", kPrepareThreads, kPrepareBytes, &kState, {kColumns, kPrepareRows}};
-constexpr Step kContextStep{"context", kContextThreads, kContextBytes, &kContext, {kContextColumns, kContextRows}};
+constexpr Step kContextStep{"context", kContextThreads, kContextBytes, &kContext, {kColumns, kContextRows}};
 constexpr Step kResolveStep{"resolve", kResolveThreads, kResolveBytes, &kState, {kColumns, kResolveRows}};
 
 constexpr bool in_fp32(const Variant& variant) { return !variant.native_half; }

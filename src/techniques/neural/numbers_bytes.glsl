@@ -20,8 +20,15 @@ void put_features(int first, int number, uvec4 halves, float range) {
     put_features(first, number, vec4(unpack_four(halves.xy)), vec4(unpack_four(halves.zw)), range);
 }
 
-uvec4 bytes_of_chunk(int first, int chunk) { return shared_words[first + chunk]; }
-void put_bytes(int first, int chunk, uvec4 bytes) { shared_words[first + chunk] = bytes; }
+uvec2 eight_bytes(int first, int number) {
+    uvec4 word = shared_words[first + (number >> 1)];
+    return (number & 1) == 0 ? word.xy : word.zw;
+}
+
+void put_eight_bytes(int first, int number, uvec2 bytes) {
+    put_four_bytes(first, 2 * number, bytes.x);
+    put_four_bytes(first, 2 * number + 1, bytes.y);
+}
 
 // A part is four inputs, and a Sum holds one output.
 #define Sum int

@@ -9,17 +9,14 @@ void put_features(int first, int number, vec4 lower, vec4 upper, float range) {
     put_features(first, number, uvec4(pack_four(lower), pack_four(upper)), range);
 }
 
-// Detail lies between the passes in a byte for each channel.
-uvec2 bytes_of(uvec4 halves) { return uvec2(packUnorm4x8(vec4(unpack_four(halves.xy))), packUnorm4x8(vec4(unpack_four(halves.zw)))); }
-uvec4 widened(uvec2 bytes) { return uvec4(pack_four(unpackUnorm4x8(bytes.x)), pack_four(unpackUnorm4x8(bytes.y))); }
-
-uvec4 bytes_of_chunk(int first, int chunk) {
-    return uvec4(bytes_of(shared_words[first + 2 * chunk]), bytes_of(shared_words[first + 2 * chunk + 1]));
+// Detail lies between the passes in a byte for each channel. These take a cell's `number`th eight.
+uvec2 eight_bytes(int first, int number) {
+    uvec4 halves = shared_words[first + number];
+    return uvec2(packUnorm4x8(vec4(unpack_four(halves.xy))), packUnorm4x8(vec4(unpack_four(halves.zw))));
 }
 
-void put_bytes(int first, int chunk, uvec4 bytes) {
-    shared_words[first + 2 * chunk] = widened(bytes.xy);
-    shared_words[first + 2 * chunk + 1] = widened(bytes.zw);
+void put_eight_bytes(int first, int number, uvec2 bytes) {
+    shared_words[first + number] = uvec4(pack_four(unpackUnorm4x8(bytes.x)), pack_four(unpackUnorm4x8(bytes.y)));
 }
 
 half2 activated(half2 sums, int activation) { return activation == kLinear ? sums : clamp(sums, to_half2(0.0), to_half2(1.0)); }

@@ -36,7 +36,7 @@ const int kPoolRows = kRows / kBlockCells;
 
 // Cell after cell, an odd number of words apart. So every other cell of two rows makes a row as well.
 const int kCellStep = kPrepareChannels / kWordChannels + 1;
-Tile cell_tile() { return Tile(0, kCellStep, kColumns * kCellStep, 0); }
+Tile cell_tile() { return Tile(0, kCellStep, kColumns * kCellStep); }
 
 // The layers have the tile's even rows first and then the odd ones. So pooling finds each cell of a block in a row.
 ivec2 cell_of_tile(ivec2 in_layers) {
@@ -131,14 +131,14 @@ void write_detail() {
         ivec2 cell = cell_of_tile(in_rows_of(kColumns, item.y));
         if (is_within(first_cell() + cell, grid.cells)) {
             detail_words[buffer_word(first_cell() + cell, grid.cells, kStoredDetailWords) + item.x] =
-                bytes_of_chunk(item.y * kCellStep, item.x);
+                uvec4(eight_bytes(item.y * kCellStep, 2 * item.x), eight_bytes(item.y * kCellStep, 2 * item.x + 1));
         }
     }
 }
 
 // Of each block, one cell.
 Tile block_tile(int cell) {
-    return Tile(word_of(cell_tile(), ivec2(cell & 1, (cell >> 1) * kRows / 2)), 2 * kCellStep, 2 * kColumns * kCellStep, 0);
+    return Tile(word_of(cell_tile(), ivec2(cell & 1, (cell >> 1) * kRows / 2)), 2 * kCellStep, 2 * kColumns * kCellStep);
 }
 
 // In the words that detail leaves free.

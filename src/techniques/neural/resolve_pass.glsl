@@ -29,42 +29,35 @@ layout(binding = 8) uniform sampler2D reactive_image;
 #include "techniques/neural/blending.glsl"
 // clang-format on
 
-Tile detail_tile() { return tile_at(0, kRows + kHalo, kDetailWidth); }
-Tile block_rows_tile() { return tile_at(kDetailWords, kRows / 2, kContextWidth); }
-// In their place: the features, then each layer's outputs in turn.
-Tile hidden_tile() { return tile_at(0, kRows, kHiddenChannels); }
+// Detail and context; then the features, and each layer's outputs in turn.
+Tile hidden_tile() { return tile_of(kRows, kHiddenChannels); }
 
-// Each cell finds its block's.
-Tile context_tile() {
-    Tile tile = block_rows_tile();
-    tile.row_halvings = 1;
-    return tile;
-}
-
-void stage_detail() {
-    NEURAL_STAGE(detail_tile(), kTileCells + kHalo, detail_words, 0, kStoredDetailWords, grid.cells, first_cell() - 1, 0, put_bytes)
-}
-
-void stage_context() {
-    const ivec2 kSize = ivec2(kColumns, kRows / 2);
-    NEURAL_STAGE(block_rows_tile(), kSize, context_words, 0, kStoredContextWords, grid.blocks, first_cell() >> 1, 1, put_word)
-}
-
-// The first layer's inputs from the other passes. Waits for every thread, as the features then overwrite them.
-void gather_detail() {
-    begin_layer(kGather, kRows);
-    add_inputs(kGather, kRows, 0, detail_tile(), kDetailWidth, 3);
-    add_inputs(kGather, kRows, 9 * kDetailWidth, context_tile(), kContextWidth, 1);
-    barrier();
+// The first layer's inputs from the other passes. Each pair of a cell brings half of them.
+void stage_detail_and_context(Pair pair) {
+    const int kEights = kDetailWidth / kWordChannels;
+    ivec2 cell = min(pair.cell, grid.cells - 1);
+    int first = word_of(hidden_tile(), own_cell());
+    [[unroll]] for (int turn = 0; turn < kEights; turn += 2) {
+        int number = turn + own_column();
+        put_eight_bytes(first, number, detail_bytes[buffer_word(cell, grid.cells, kEights) + number]);
+    }
+    [[unroll]] for (int turn = 0; turn < kStoredContextWords; turn += 2) {
+        int number = min(turn + own_column(), kStoredContextWords - 1);
+        shared_words[first + words_of(kDetailWidth) + number] =
+            context_words[buffer_word(cell >> 1, grid.blocks, kStoredContextWords) + number];
+    }
 }
 
 Decisions[kPair] decide(uvec4 features[kPair]) {
+    begin_layer(kGather, kRows);
+    add_inputs(kGather, kRows, 0, hidden_tile(), kDetailWidth + kContextWidth, 1);
+    wait_for_pairs();
     int cell = word_of(hidden_tile(), own_cell());
     [[unroll]] for (int row = 0; row < kPair; ++row) {
         put_features(cell, number_of_pixel(row), features[row], kResolveRange);
     }
     wait_for_pairs();
-    add_inputs(kGather, kRows, 9 * kDetailWidth + kContextWidth, hidden_tile(), kResolveFeatures, 1);
+    add_inputs(kGather, kRows, kDetailWidth + kContextWidth, hidden_tile(), kResolveFeatures, 1);
     wait_for_cells();
     store_layer(kGather, kRows, hidden_tile(), kRectified);
     wait_for_cells();
@@ -113,12 +106,10 @@ void main() {
     SampleWindow window = sample_window();
     Pair pair = pair_in(own_cell());
     Evidence evidence = fetch_evidence(pair);
-    stage_detail();
-    stage_context();
+    stage_detail_and_context(pair);
     stage_samples(window, exposure);
     barrier();
 
-    gather_detail();
     Nearest nearest[kPair] = {nearest_sample(window, pixel_at(pair.indices[0])), nearest_sample(window, pixel_at(pair.indices[1]))};
     evidence.changes[kWash] = wash_round(nearest[0], nearest[1]);
     Decisions decided[kPair] = decide(features_of(pair, nearest, evidence));

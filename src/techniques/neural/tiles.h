@@ -46,24 +46,18 @@ const int kPrepareWords = NEURAL_MAX(NEURAL_TILE_WORDS(kColumns * kPrepareRows, 
 const int kPrepareBytes = kPrepareWords * kWordBytes + kPrepareThreads * 8;
 
 const int kContextThreads = 64;
-const int kWidenedRows = 8;
-const int kContextColumns = kColumns - kHalo;
-const int kContextRows = kWidenedRows - kHalo;
-// Each layer's outputs take the place of its inputs.
-const int kContextWords =
-    NEURAL_MAX(NEURAL_TILE_WORDS(kColumns + kHalo, kWidenedRows + kHalo, kPooledWidth),
-               NEURAL_TILE_WORDS(kColumns + kHalo, kWidenedRows, NEURAL_MAX(kWidenedWidth, kContextWidth)));
+const int kContextRows = 8;
+// The outputs take the place of the inputs.
+const int kContextWords = NEURAL_MAX(NEURAL_TILE_WORDS(kColumns + kHalo, kContextRows + kHalo, kPooledWidth),
+                                     NEURAL_TILE_WORDS(kColumns, kContextRows, kContextWidth));
 const int kContextBytes = kContextWords * kWordBytes;
 
 const int kResolveRows = 8;
 const int kResolveThreads = kResolveRows * 2 * kColumns;
 // The decisions are handed out in turn: for the upper pixels of the cells, and for the lower.
 const int kHalfOfDecisions = kDecisions / 2;
-const int kHiddenChannels =
-    NEURAL_MAX(NEURAL_MAX(kResolveFeatures, kHalfOfDecisions), NEURAL_MAX(kGatheredWidth, kThoughtWidth));
-const int kDetailWords = NEURAL_TILE_WORDS(kColumns + kHalo, kResolveRows + kHalo, kDetailWidth);
-// Detail and context, and then all else in their place.
-const int kResolveWords = NEURAL_MAX(kDetailWords + NEURAL_TILE_WORDS(kColumns, kResolveRows / 2, kContextWidth),
-                                     NEURAL_TILE_WORDS(kColumns, kResolveRows, kHiddenChannels));
+const int kHiddenChannels = NEURAL_MAX(NEURAL_MAX(kDetailWidth + kContextWidth, kResolveFeatures),
+                                       NEURAL_MAX(NEURAL_MAX(kGatheredWidth, kThoughtWidth), kHalfOfDecisions));
+const int kResolveWords = NEURAL_TILE_WORDS(kColumns, kResolveRows, kHiddenChannels);
 // 12 bytes for each sample.
 const int kResolveBytes = kResolveWords * kWordBytes + NEURAL_SAMPLES(kResolveRows, kHalo) * 12;

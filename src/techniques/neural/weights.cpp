@@ -19,11 +19,10 @@ struct Source {
 };
 
 // In the order of the file, where each is a matrix [output][input] and then its biases. The kernel's shape follows.
-constexpr std::array<Source, 8> kSources{{{kSense, kSenseFeatures, kSenseRange},
+constexpr std::array<Source, 7> kSources{{{kSense, kSenseFeatures, kSenseRange},
                                           {kSqueeze},
                                           {kPool},
-                                          {kWiden},
-                                          {kNarrow},
+                                          {kSurvey},
                                           {kGather, kResolveFeatures, kResolveRange},
                                           {kThink},
                                           {.layer = kDecide, .linear = true}}};

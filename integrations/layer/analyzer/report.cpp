@@ -20,7 +20,7 @@ std::string write_report(const Capture& capture, const std::string& folder) {
     tools::write_file(chosen / "frame.json", to_json(capture, suggestions));
     if (!suggestions.profile.empty()) tools::write_file(chosen / "profile.toml", suggestions.profile);
     tools::write_file(chosen / "report.html", to_page(capture, suggestions));
-    return chosen / "report.html";
+    return (chosen / "report.html").string();
 }
 
 const char* kind_name(vnr_matrix_kind kind) {

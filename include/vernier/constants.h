@@ -1,4 +1,4 @@
-/* Finding a camera in a game's constants, for a port or an emulator that sees the game's buffers and not its source.
+/* Finding a camera and sizes in a game's constants, for a port or an emulator that sees its buffers and not its source.
  * These functions are in the static library vernier::constants, which links nothing. They keep no state, allocate
  * nothing, and take blocks of any alignment. docs/profiles.md is the guide. Offsets and sizes are in bytes. */
 #ifndef VERNIER_CONSTANTS_H
@@ -62,6 +62,18 @@ size_t vnr_find_matrices(const vnr_matrix_search* search, vnr_found_matrix* foun
 /* The first multiple of 4, from `start` on, at which 32-bit words hold the signature's values, or VNR_NOT_FOUND. A word
  * holds a value if it is that integer, or a float within one part in 100,000 of it. VNR_ANY_VALUE matches any word. */
 size_t vnr_find_signature(const void* block, size_t size, size_t start, const double* signature, size_t count);
+
+/* What a pair of 32-bit words says of the scene. */
+typedef enum vnr_size_kind VNR_ENUM {
+    VNR_SIZE_PIXELS = 0, /* its width and height, or 1/2, 1/4 or 1/8 of them, with up to 8 more; integers or floats */
+    VNR_SIZE_RECIPROCAL, /* 1 / each of those */
+    VNR_SIZE_UV          /* the share of its texture that it fills, above 0 and up to 1 */
+} vnr_size_kind;
+
+/* Makes the pair at `offset` fit a scene that is drawn at `scale` times the size `scene`, on each axis above 0 and up
+ * to
+ * 1. Give it your own copy of the block. False, with nothing changed, if the words are no such pair or overrun it. */
+bool vnr_scale_size(void* block, size_t size, size_t offset, vnr_size_kind kind, vnr_size scene, vnr_vec2 scale);
 
 #ifdef __cplusplus
 }

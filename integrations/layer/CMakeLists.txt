@@ -18,6 +18,7 @@ add_library(vernier_layer MODULE
   analyzer/report.cpp
   analyzer/report_json.cpp
   analyzer/report_page.cpp
+  analyzer/scale_draft.cpp
   analyzer/suggestions.cpp
   entry.cpp
   log.cpp
@@ -46,6 +47,7 @@ add_library(vernier_layer MODULE
 target_link_libraries(vernier_layer PRIVATE vernier::vendor)
 add_subdirectory(motion)
 add_subdirectory(temporal)
+add_subdirectory(scaling)
 target_link_libraries(vernier_layer PRIVATE vernier_motion vernier_temporal)
 set_target_properties(vernier_layer PROPERTIES
   OUTPUT_NAME VkLayer_vernier

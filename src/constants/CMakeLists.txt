@@ -1,5 +1,5 @@
 # vernier::constants, the library behind vernier/constants.h and vernier/draws.h.
-add_library(vernier_constants STATIC draws.cpp matrices.cpp signature.cpp)
+add_library(vernier_constants STATIC draws.cpp matrices.cpp signature.cpp sizes.cpp)
 add_library(vernier::constants ALIAS vernier_constants)
 set_target_properties(vernier_constants PROPERTIES
   EXPORT_NAME constants

@@ -27,6 +27,7 @@ struct BoundImage {
     ImageUse use;
     Slot slot;
     bool storage = false;
+    bool by_uv = false;  // as in Shader::uv_slots
 };
 
 struct ConstantBlock {

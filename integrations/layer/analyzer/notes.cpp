@@ -46,7 +46,8 @@ Step& add_step(NotedPass& noted, const CommandBuffer& commands, VkPipelineBindPo
     for (const Resource& resource : commands.resources(point)) {
         if (resource.view) {
             const bool storage = resource.type == VK_DESCRIPTOR_TYPE_STORAGE_IMAGE;
-            step.images.push_back({note_use(noted, *resource.view), resource.slot, storage});
+            step.images.push_back({note_use(noted, *resource.view), resource.slot, storage,
+                                   std::ranges::count(pipeline.uv_slots, resource.slot) != 0});
             if (storage && point == VK_PIPELINE_BIND_POINT_COMPUTE && resource.element == 0)
                 add_target(noted, *resource.view, resource.layout, "storage");
         } else if (with_constants && resource.element == 0) {

@@ -92,6 +92,8 @@ Json json_of(const std::pair<const uint32_t, CapturedImage>& entry) {
 Json json_of(const Place& place) { return {{"pass", place.pass}, {"step", place.step}}; }
 Json json_of(uint32_t image) { return image; }
 
+Json json_of(const Unscalable& pass) { return {{"place", json_of(pass.place)}, {"cause", pass.cause}}; }
+
 Json json_of(const SuggestedMatrix& matrix) {
     Json json = json_of(matrix.place);
     json["block"] = matrix.block;
@@ -131,6 +133,7 @@ std::string to_json(const Capture& capture, const Suggestions& suggestions) {
                       {"post_processing", json_of(suggestions.post_processing)},
                       {"ui", json_of(suggestions.ui)},
                       {"matrices", list_json(suggestions.matrices)},
+                      {"unscalable", list_json(suggestions.unscalable)},
                       {"doubts", suggestions.doubts}}},
                     {"images", list_json(capture.images)},
                     {"passes", list_json(capture.frame.passes)}};

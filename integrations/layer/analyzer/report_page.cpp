@@ -107,6 +107,8 @@ private:
                                 found.offset, layout_name(found.layout), found.changed ? "; changes" : "",
                                 found.confirmed ? "; agrees with the others" : "");
         }
+        for (const auto& [at, cause] : suggestions_.unscalable)
+            html += fmt::format("<tr><th>Cannot be scaled<td>{}. {}\n", link_html(at), escaped(cause));
         html += "</table>\n";
         for (const std::string& doubt : suggestions_.doubts) html += "<p>" + escaped(doubt) + "</p>\n";
         if (!suggestions_.profile.empty())

@@ -7,6 +7,7 @@
 #include <set>
 #include <utility>
 
+#include "layer/analyzer/scale_draft.hpp"
 #include "layer/profile/draft.hpp"
 #include "layer/profile/formats.hpp"
 
@@ -215,11 +216,13 @@ private:
             rule.name = described.name;
         const auto [width, height] = capture_.swapchain_size;
         const double scale = std::round(100.0 * scene_size().width / width) / 100;
-        if (is_about(scale * width, described.extent.width) && is_about(scale * height, described.extent.height)) {
-            rule.scale = scale;
-        } else {
-            rule.size = {described.extent.width, described.extent.height};
+        for (const double share : kSceneShares) {
+            if (!rule.scale && is_about(share * scale * width, described.extent.width) &&
+                is_about(share * scale * height, described.extent.height)) {
+                rule.scale = share * scale;
+            }
         }
+        if (!rule.scale) rule.size = {described.extent.width, described.extent.height};
         return rule;
     }
 
@@ -276,6 +279,10 @@ private:
             profile.upscale.replace = stretches;
             if (const Action* effect = find_first_effect(*upscale)) profile.reactive.from = anchor_for(*effect);
         }
+        const SceneOutline outline{*found_.scene_color, *found_.depth, scene_size(),
+                                   upscale != nullptr ? upscale->place : Place{scene_end_->place.pass + 1},
+                                   [this](uint32_t id) { return rule_for(id); }};
+        profile.scale = draft_scale(capture_, outline, found_.unscalable);
         if (ui_ != nullptr) profile.frame.ui = anchor_for(*ui_);
         // A frame that is shown before its own scene is drawn must be the last one's.
         const auto shown = std::ranges::find_if(actions_, [&](const Action& action) {

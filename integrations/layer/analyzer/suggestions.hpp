@@ -18,6 +18,12 @@ struct SuggestedMatrix {
     vnr_found_matrix found{};
 };
 
+// A pass that render scale would get wrong, or could not shrink.
+struct Unscalable {
+    Place place;
+    std::string cause;
+};
+
 struct Suggestions {
     std::optional<uint32_t> depth, scene_color;  // images
     std::optional<Place> post_processing, ui;    // where each begins
@@ -25,6 +31,7 @@ struct Suggestions {
     bool camera_moved = false;
     std::string profile;  // TOML; empty if too little was found
     std::vector<std::string> doubts;
+    std::vector<Unscalable> unscalable;
 };
 
 Suggestions suggest(const Capture& capture);

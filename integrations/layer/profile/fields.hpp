@@ -24,6 +24,7 @@ inline std::vector<std::string_view> names_of(vnr_matrix_layout /*unused*/) {
     return {"4x4 columns", "4x4 rows", "3x4 rows", "3x4 columns"};
 }
 inline std::vector<std::string_view> names_of(vnr_motion_units /*unused*/) { return {"pixels", "uv", "ndc"}; }
+inline std::vector<std::string_view> names_of(vnr_size_kind /*unused*/) { return {"pixels", "reciprocal", "uv"}; }
 inline std::vector<std::string_view> names_of(vnr_debug_view /*unused*/) {
     std::vector<std::string_view> names;
     while (const char* name = vnr_debug_view_name(static_cast<vnr_debug_view>(names.size()))) {
@@ -115,6 +116,27 @@ void visit_fields(const Profile::Objects* /*unused*/, Field field) {
 }
 
 template <typename Field>
+void visit_fields(const SizeRule* /*unused*/, Field field) {
+    field("shader", &SizeRule::shader, {});
+    field("set", &SizeRule::set, kIndexLimits);
+    field("binding", &SizeRule::binding, kIndexLimits);
+    field("offset", &SizeRule::offset, {0, kOffsetLimits.most, true});
+    field("kind", &SizeRule::kind, {});
+    field("optional", &SizeRule::optional, {});
+}
+
+template <typename Field>
+void visit_fields(const Profile::Scaling* /*unused*/, Field field) {
+    using Table = Profile::Scaling;
+    field("factor", &Table::factor, {0.33, 1, true});
+    field("frames_per_second", &Table::frames_per_second, {1, 1000});
+    field("targets", &Table::targets, {});
+    field("also", &Table::also, {});
+    field("sizes", &Table::sizes, {});
+    field("sampler_bias", &Table::sampler_bias, {0, 2});
+}
+
+template <typename Field>
 void visit_fields(const Profile::Jitter* /*unused*/, Field field) {
     field("enabled", &Profile::Jitter::enabled, {});
     field("also", &Profile::Jitter::also, {});
@@ -156,6 +178,7 @@ void visit_fields(const Profile* /*unused*/, Field field) {
     field("constants", &Profile::constants, kRequired);
     field("motion", &Profile::motion, {});
     field("objects", &Profile::objects, {});
+    field("scale", &Profile::scale, {});
     field("jitter", &Profile::jitter, {});
     field("reactive", &Profile::reactive, {});
     field("cuts", &Profile::cuts, {});

@@ -16,6 +16,7 @@ namespace vernier::layer {
 
 inline constexpr int kProfileVersion = 1;
 inline constexpr size_t kMaxProfileBytes = 64 << 10;
+inline constexpr size_t kMaxSizeRules = 64;
 
 // Describes an image. What is left out matches anything.
 struct TargetRule {
@@ -45,6 +46,18 @@ struct MatrixRule {
     vnr_matrix_layout layout = VNR_MATRIX_4X4_COLUMNS;
 
     bool operator==(const MatrixRule&) const = default;
+};
+
+// Two words of the scene's constants that follow its size.
+struct SizeRule {
+    std::optional<uint64_t> shader;
+    uint32_t set = 0;
+    std::optional<uint32_t> binding;  // absent: the push constants
+    int32_t offset = 0;               // bytes from its start
+    vnr_size_kind kind = VNR_SIZE_PIXELS;
+    bool optional = false;  // a frame may lack it
+
+    bool operator==(const SizeRule&) const = default;
 };
 
 struct Profile {
@@ -99,6 +112,18 @@ struct Profile {
 
         bool operator==(const Objects&) const = default;
     } objects;
+
+    struct Scaling {
+        double factor = 1;             // on each axis; with frames_per_second, the least
+        double frames_per_second = 0;  // 0: the factor is fixed
+        std::vector<TargetRule> targets;
+        std::vector<Anchor> also;  // dispatches that write none of them
+        std::vector<SizeRule> sizes;
+        double sampler_bias = 1;  // times the upscaler's mip bias
+
+        [[nodiscard]] bool is_on() const { return factor < 1; }
+        bool operator==(const Scaling&) const = default;
+    } scale;
 
     struct Jitter {
         bool enabled = true;
@@ -156,5 +181,6 @@ std::string write_profile(const Profile& profile);
 // As a profile spells them, for messages.
 std::string to_string(const Anchor& anchor);
 std::string to_string(const TargetRule& target);
+std::string to_string(const SizeRule& size);
 
 }  // namespace vernier::layer

@@ -305,6 +305,25 @@ private:
                 place.at("signature"), "has only wildcards, and would match anything");
     }
 
+    void check(const Place& place, const SizeRule& size) {
+        require(size.binding || !place.node.as_table()->contains("set"), place.at("set"),
+                "needs binding beside it; leave both out for push constants");
+    }
+
+    void check(const Place& place, const Profile::Scaling& scale) {
+        require(scale.is_on() || scale.frames_per_second == 0, place.at("factor"),
+                "is the least scale for frames_per_second, and must be below 1");
+        require(scale.sizes.size() <= kMaxSizeRules, place.at("sizes"),
+                fmt::format("has over {} rules", kMaxSizeRules));
+        for (const TargetRule& target : scale.targets) {
+            require(!target.set && !target.binding && target != TargetRule{}, place.at("targets"),
+                    "must name each image by its format, size, scale or name alone");
+        }
+        for (const Anchor& anchor : scale.also) {
+            require(anchor.shader.has_value(), place.at("also"), "names dispatches, so each needs a shader");
+        }
+    }
+
     void check(const Place& place, const Profile::Skip& skip) {
         require(skip.at.shader.has_value(), place.at("at"), "needs a shader");
         require(skip.copy || !skip.to, place.at("to"), "needs copy beside it");

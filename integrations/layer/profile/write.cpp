@@ -109,5 +109,6 @@ std::string write_profile(const Profile& profile) {
 
 std::string to_string(const Anchor& anchor) { return Spelling::of(anchor); }
 std::string to_string(const TargetRule& target) { return Spelling::of(target); }
+std::string to_string(const SizeRule& size) { return Spelling::of(size); }
 
 }  // namespace vernier::layer

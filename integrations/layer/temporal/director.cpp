@@ -27,6 +27,7 @@ glm::vec2 pixels_per_unit(vnr_motion_units units, const VkViewport& viewport) {
 Director::Director(Device& its_device, Profile its_profile)
     : device(its_device),
       profile(std::move(its_profile)),
+      scaler(profile.scale.is_on() ? std::make_unique<Scaler>(device, profile) : nullptr),
       upscaler_(vnr_upscaler_find(profile.upscale.upscaler.c_str())),
       finder_(device, profile.constants) {}
 
@@ -38,6 +39,12 @@ Outlook Director::outlook(const CommandBuffer& commands) {
     // Command buffers of both kinds may share a frame, and its draws must agree.
     has_reusable_buffers_ |= !once;
     outlook.is_running = is_running_ && (!has_reusable_buffers_ || sound_frames_ > kFramesToRuleOutReplay);
+    if (scaler) {
+        outlook.upscales =
+            sound_frames_ > (has_reusable_buffers_ ? kFramesToRuleOutReplay : 0) && !scaler->is_resting();
+        if (outlook.upscales)
+            outlook.sizing = scaler->sizing_for(jitter_index_ + 1, unpadded(area_of(recorded_viewport_)).extent);
+    }
     if (outlook.is_running && profile.jitter.enabled) {
         outlook.jitter = vnr_upscaler_jitter(upscaler_, jitter_index_, ratio_).offset;
     }
@@ -52,6 +59,7 @@ void Director::note_image(SceneRole role, const ImageView& view) {
 void Director::note_viewport(const VkViewport& viewport) {
     const std::scoped_lock lock(mutex_);
     recorded_viewport_ = viewport;
+    if (scaler) scaler->scene_size = unpadded(area_of(viewport)).extent;
 }
 
 ImageView Director::image(SceneRole role) {
@@ -72,8 +80,11 @@ bool Director::guess(Guess& guess) {
 
 VkRect2D Director::scene_area(const std::optional<VkViewport>& viewport) {
     const std::scoped_lock lock(mutex_);
-    VkRect2D area = area_of(viewport.value_or(recorded_viewport_));
-    // The constants are the last frame's, so they only take the padding off.
+    return unpadded(area_of(viewport.value_or(recorded_viewport_)));
+}
+
+// The constants are the last frame's, so they only take the padding off.
+VkRect2D Director::unpadded(VkRect2D area) const {
     if (stated_size_ && is_padded(area.extent, *stated_size_)) area.extent = *stated_size_;
     return area;
 }
@@ -164,7 +175,12 @@ std::optional<GenerationInputs> Director::take_generation_inputs() {
 
 void Director::end_frame(uint32_t attempts) {
     is_crowded_ = attempts > 1;
+    if (scaler) scaler->is_past_scene = false;
     if (attempts > 0) return;
+    if (scaler) {
+        if (scaler->has_unfinished_scene()) sound_frames_ = 0;
+        scaler->end_frame(false);
+    }
     const bool had_scene = has_scene.exchange(false) || frame_.viewport;
     stop(had_scene ? "upscale.at = " + to_string(profile.upscale.at) + " matches nothing"
                    : "nothing is drawn with scene.depth = " + to_string(profile.scene.depth));
@@ -196,15 +212,20 @@ void Director::check_guess(const Guess& guess) {
     }
 }
 
-void Director::note_submission(const CommandBuffer& commands, Report& report) {
+void Director::note_submission(const CommandBuffer& commands, Report& report, Escort& escort) {
     const std::scoped_lock lock(mutex_);
     for (const Guess& guess : report.guesses) check_guess(guess);
     for (Stretch& stretch : report.stretches) {
         if (report.replays_scene || (commands.submissions > 1 && (stretch.viewport || stretch.attempt))) {
             frame_.failure = "the game replays its command buffers, which cannot be jittered";
         }
+        if (scaler) scaler->gather(commands, stretch.scaling, stretch.viewport.has_value(), escort);
         gather(stretch);
         if (stretch.attempt) conclude(*stretch.attempt);
+    }
+    if (scaler) {
+        scaler->end_commands(commands, escort);
+        if (!scaler->failure().empty()) sound_frames_ = 0;
     }
     for (size_t role = 0; role < kSceneRoles; ++role) {
         ImageInUse& image = submitted_images_[role];
@@ -216,12 +237,21 @@ void Director::note_submission(const CommandBuffer& commands, Report& report) {
 
 void Director::gather(Stretch& stretch) {
     size_t noted = 0;
+    auto sizes = stretch.scaling.blocks.begin();
+    // Each block is read as the uploads before it have left it.
+    const auto follow_uploads = [&](size_t count) {
+        for (;; finder_.note_upload(stretch.uploads[noted++])) {
+            for (; sizes != stretch.scaling.blocks.end() && sizes->uploads_before <= noted; ++sizes)
+                scaler->fill(*sizes, finder_.peek(sizes->resource));
+            if (noted >= count) return;
+        }
+    };
     for (const ConstantsBlock& block : stretch.blocks) {
         if (frame_.camera) break;
-        for (; noted < block.uploads_before; ++noted) finder_.note_upload(stretch.uploads[noted]);
+        follow_uploads(block.uploads_before);
         frame_.camera = finder_.find(block.resource);
     }
-    for (; noted < stretch.uploads.size(); ++noted) finder_.note_upload(stretch.uploads[noted]);
+    follow_uploads(stretch.uploads.size());
 
     if (!frame_.viewport) frame_.viewport = stretch.viewport;
     if (!frame_.reversed_depth) frame_.reversed_depth = stretch.reversed_depth;
@@ -240,6 +270,7 @@ std::string Director::failure_of(const UpscaleAttempt& attempt) const {
     if (!attempt.failure.empty()) return attempt.failure;
     if (!frame_.failure.empty()) return frame_.failure;
     if (!frame_.camera) return finder_.failure();
+    if (scaler && !scaler->failure().empty()) return scaler->failure();
     if (is_crowded_) return "upscale.at matches several times in a frame: narrow it, or name frame.boundary";
     const auto differs = [&](vnr_vec2 drawn) {
         const vnr_vec2 declared = attempt.upscale->job.jitter;
@@ -270,15 +301,23 @@ void Director::conclude(const UpscaleAttempt& attempt) {
     ++submitted_attempts_;
     finished_[1] = std::exchange(finished_[0], {});
     jitter_index_ += attempt.has_advanced ? 0 : 1;
-    if (const std::string failure = failure_of(attempt); !failure.empty()) {
+    const Scale scale = attempt.upscale ? attempt.upscale->job.scale : Scale{};
+    if (frame_.viewport) frame_.viewport = scale.of(*frame_.viewport);
+    if (scaler) scaler->check_frame(attempt.upscale ? std::optional(scale) : std::nullopt);
+    const std::string failure = failure_of(attempt);
+    if (!failure.empty()) {
+        // A scene that was shrunk only in part is not fit to be seen.
+        const bool is_spoilt = scaler && !scaler->failure().empty() && is_running_;
         sound_frames_ = 0;
         stop(failure);
-        if (attempt.upscale) attempt.upscale->submit({.mask_strength = 0});
+        if (attempt.upscale)
+            attempt.upscale->submit({.mask_strength = 0, .repeats_last = is_spoilt ? VK_TRUE : VK_FALSE});
     } else {
         sound_frames_ = std::min(sound_frames_, kFramesToRuleOutReplay) + 1;
         stated_size_ = frame_.camera->scene_size;
         if (attempt.upscale) run(*attempt.upscale);
     }
+    if (scaler) scaler->end_frame(failure.empty());
     frame_ = {};
     finder_.end_frame();
 }

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "layer/motion/object_motion.hpp"
+#include "layer/scaling/scaler.hpp"
 #include "layer/temporal/report.hpp"
 
 namespace vernier::layer {
@@ -14,6 +15,7 @@ struct Outlook {
     bool is_running = false;  // the last frame was upscaled
     vnr_vec2 jitter{};
     VkExtent2D scene_size{};  // the last known
+    Sizing sizing;
 };
 
 // Any threads may call it.
@@ -23,7 +25,8 @@ public:
 
     Device& device;
     const Profile profile;
-    std::atomic<bool> has_scene = false;  // recorded since the last upscale
+    const std::unique_ptr<Scaler> scaler;  // null without a render scale
+    std::atomic<bool> has_scene = false;   // recorded since the last upscale
 
     // While the game records.
     Outlook outlook(const CommandBuffer& commands);
@@ -42,7 +45,7 @@ public:
     void note_boundary();
 
     // While it submits.
-    void note_submission(const CommandBuffer& commands, Report& report);
+    void note_submission(const CommandBuffer& commands, Report& report, Escort& escort);
     void note_present();
     // Of the frame that is being presented, if it was upscaled and has not been presented before.
     std::optional<GenerationInputs> take_generation_inputs();
@@ -67,6 +70,7 @@ private:
         std::shared_ptr<const StageImage> clean_picture;
     };
 
+    [[nodiscard]] VkRect2D unpadded(VkRect2D area) const;
     void check_guess(const Guess& guess);
     void gather(Stretch& stretch);
     void conclude(const UpscaleAttempt& attempt);

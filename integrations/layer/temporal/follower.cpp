@@ -19,7 +19,11 @@ std::optional<bool> is_reversed(VkCompareOp compare) {
 }  // namespace
 
 Follower::Follower(std::shared_ptr<Director> director, CommandBuffer& commands)
-    : director_(std::move(director)), profile_(director_->profile), commands_(commands) {}
+    : director_(std::move(director)), profile_(director_->profile), commands_(commands) {
+    if (director_->scaler)
+        shrinker_ =
+            std::make_unique<Shrinker>(*director_->scaler, commands, report_, [this] { return outlook().sizing; });
+}
 
 // Asked once, so that the whole command buffer agrees with itself.
 const Outlook& Follower::outlook() {
@@ -37,10 +41,7 @@ Follower::Depth Follower::classify(const Target* depth) const {
     if (!depth->view) {
         return rule.format == VK_FORMAT_UNDEFINED || rule.format == depth->format ? Depth::kSceneFormat : Depth::kOther;
     }
-    // A format alone would match shadow maps too.
-    const bool is_placed = rule.size || rule.scale || !rule.name.empty() ||
-                           is_padded(depth->view->size(), director_->device.swapchain_size);
-    return is_placed && matches(director_->device, rule, *depth->view) ? Depth::kScene : Depth::kOther;
+    return is_scene_depth(director_->device, rule, *depth->view) ? Depth::kScene : Depth::kOther;
 }
 
 void Follower::note_image(SceneRole role, const ImageView& view) {
@@ -62,11 +63,13 @@ void Follower::note_scene_targets() {
 void Follower::before_pass(CommandBuffer& commands) {
     const Pass& pass = *commands.pass();
     const Command command(commands, Command::Kind::kPass);
+    if (shrinker_) shrinker_->stopwatch.start(commands);
     if (!pass.inherited) act(command);
 
     const Target* depth = pass.find(Target::Role::kDepth);
     depth_ = classify(depth);
     noted_targets_ = false;
+    if (shrinker_) shrinker_->before_pass(command, depth_ == Depth::kScene);
     if (progress_.upscaled) return;
     progress_.cleared_scene |= depth_ == Depth::kScene && !pass.inherited && depth->load != VK_ATTACHMENT_LOAD_OP_LOAD;
     if (const auto& rule = profile_.motion.velocity; rule && !rule->binding) {
@@ -129,8 +132,9 @@ void Follower::select_objects(const Command& command) {
 
 // Most draws have the state of the one before, and with it its jitter.
 bool Follower::before_draw(CommandBuffer& commands, const Draw& draw) {
-    commands.skip_like_draws();
-    return examine_draw(draw.is_quad());
+    const bool runs = examine_draw(draw.is_quad());
+    if (!needs_each_draw_) commands.skip_like_draws();
+    return runs;
 }
 
 bool Follower::examine_draw(bool is_quad) {
@@ -160,14 +164,25 @@ bool Follower::examine_draw(bool is_quad) {
     const vnr_vec2 jitter = scale > 0 ? outlook().jitter : vnr_vec2{};
     if (scale > 0) stretch().jitter = jitter;
     commands_.shift_viewport(scale * jitter.x, scale * jitter.y);
+    needs_each_draw_ = shrinker_ && shrinker_->before_draw(command, is_quad, scale > 0);
     return true;
 }
 
-bool Follower::before_dispatch(CommandBuffer& commands, const Dispatch& /*dispatch*/) {
-    return act({commands, Command::Kind::kDispatch});
+bool Follower::before_dispatch(CommandBuffer& commands, const Dispatch& dispatch) {
+    const Command command(commands, Command::Kind::kDispatch);
+    if (shrinker_) shrinker_->stopwatch.start(commands);
+    const bool runs = act(command);
+    if (shrinker_ && (runs || !progress_.upscaled)) shrinker_->before_dispatch(command, dispatch);
+    return runs;
 }
 
-bool Follower::before_transfer(CommandBuffer& commands, const Transfer& transfer) { return act({commands, transfer}); }
+bool Follower::before_transfer(CommandBuffer& commands, const Transfer& transfer) {
+    const Command command(commands, transfer);
+    if (shrinker_) shrinker_->stopwatch.start(commands);
+    const bool runs = act(command);
+    if (shrinker_ && runs) shrinker_->before_transfer(command);
+    return runs;
+}
 
 void Follower::before_upload(CommandBuffer& /*commands*/, const Upload& upload) {
     stretch().uploads.emplace_back(upload);
@@ -177,6 +192,7 @@ void Follower::before_upload(CommandBuffer& /*commands*/, const Upload& upload) 
 void Follower::before_secondary(CommandBuffer& commands, const std::shared_ptr<Listener>& secondary) {
     auto* other = static_cast<Follower*>(secondary.get());
     if (other == nullptr || other->director_ != director_) return;
+    if (shrinker_) shrinker_->before_secondary(*other->shrinker_);
     if (commands.pass() == nullptr) {
         const std::vector<KeptUpload>& uploads = other->stretch().uploads;
         stretch().uploads.insert(stretch().uploads.end(), uploads.begin(), uploads.end());
@@ -195,9 +211,18 @@ void Follower::before_secondary(CommandBuffer& commands, const std::shared_ptr<L
         stretch().blocks.push_back({block.resource, stretch().uploads.size()});
 }
 
+void Follower::before_end(CommandBuffer& commands) {
+    if (shrinker_) shrinker_->stopwatch.stop(commands);
+}
+
 VkCommandBuffer Follower::before_submit(CommandBuffer& commands, Queue& /*queue*/) {
-    director_->note_submission(commands, report_);
-    return VK_NULL_HANDLE;
+    if (shrinker_) shrinker_->stopwatch.submit();
+    // Those of an earlier submission may still be running.
+    for (std::shared_ptr<OwnedCommands>* own : {&escort_.prelude, &escort_.sequel}) {
+        if (*own) escort_.loans.push_back(std::move(*own));
+    }
+    director_->note_submission(commands, report_, escort_);
+    return escort_.sequel ? escort_.sequel->handle() : VK_NULL_HANDLE;
 }
 
 }  // namespace vernier::layer

@@ -1,6 +1,7 @@
 // Follows one command buffer for a profile: jitters the scene's draws, and acts at the profile's anchors.
 #pragma once
 
+#include "layer/scaling/shrinker.hpp"
 #include "layer/temporal/director.hpp"
 
 namespace vernier::layer {
@@ -16,7 +17,9 @@ public:
     bool before_transfer(CommandBuffer& commands, const Transfer& transfer) override;
     void before_upload(CommandBuffer& commands, const Upload& upload) override;
     void before_secondary(CommandBuffer& commands, const std::shared_ptr<Listener>& secondary) override;
+    void before_end(CommandBuffer& commands) override;
     VkCommandBuffer before_submit(CommandBuffer& commands, Queue& queue) override;
+    VkCommandBuffer prelude() override { return escort_.prelude ? escort_.prelude->handle() : VK_NULL_HANDLE; }
 
 private:
     // What a pass's depth attachment is. A secondary command buffer may know no more than its format.
@@ -62,6 +65,9 @@ private:
     CommandBuffer& commands_;
     Report report_;
     Progress progress_;
+    std::unique_ptr<Shrinker> shrinker_;  // null without a render scale
+    Escort escort_;
+    bool needs_each_draw_ = false;  // of the kind that was last examined
 
     Depth depth_ = Depth::kNone;
     bool noted_targets_ = false;            // of this pass

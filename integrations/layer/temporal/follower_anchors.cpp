@@ -40,6 +40,7 @@ void Follower::cross_boundary() {
         if (!std::exchange(attempt.has_advanced, true)) director_->advance_jitter();
     }
     progress_ = {.may_cross_boundary = false};
+    if (shrinker_) shrinker_->begin_frame();
 }
 
 bool Follower::find_images(const Command& command, Site site, SceneImages& images) {
@@ -78,6 +79,10 @@ UpscaleJob Follower::describe_job(const Command& command, const SceneImages& ima
                    .reset = !outlook().is_running};
     if (job.depth.view.image) job.scene = within(job.scene, job.depth.view.size());
     job.area = job.scene;
+    job.scale = outlook().sizing.scale;
+    job.scene = job.scale.of(job.scene);
+    if (shrinker_ && (job.area.offset.x != 0 || job.area.offset.y != 0))
+        throw std::runtime_error("the scene does not begin at its target's corner, as scale needs");
     if (profile_.upscale.replace) {
         if (command.transfer != nullptr && command.transfer->mirrors) throw std::runtime_error("it mirrors the scene");
         job.destination = command.target(profile_.upscale.at.target.value_or(TargetRule{}));
@@ -87,17 +92,20 @@ UpscaleJob Follower::describe_job(const Command& command, const SceneImages& ima
 }
 
 bool Follower::upscale(const Command& command) {
+    if (commands_.secondary) {
+        log_once("upscale.at is in a secondary command buffer: name its pass by a target");
+        return true;
+    }
     UpscaleAttempt attempt;
+    UpscaleJob job;
+    const bool is_intact = !shrinker_ || shrinker_->before_upscale(command);
     try {
-        if (commands_.secondary) {
-            log_once("upscale.at is in a secondary command buffer: name its pass by a target");
-            return true;
-        }
         SceneImages images;
         const bool trusted = find_images(command, kUpscaleSite, images);
-        UpscaleJob job = describe_job(command, images);
+        job = describe_job(command, images);
         if (trusted) Stage::check_job(director_->device, profile_, job);
-        if (trusted && outlook().upscales) {
+        if (shrinker_) command.require_room();
+        if (trusted && is_intact && outlook().upscales) {
             const std::shared_ptr<Stage> stage = director_->stage_for(Stage::Shape(job, commands_.queue_family));
             if (const ObjectMotion* objects = director_->objects()) job.objects = objects->make_run();
             command.put_before([&] { attempt.upscale = stage->record(commands_, job); });
@@ -111,11 +119,14 @@ bool Follower::upscale(const Command& command) {
     if (attempt.has_advanced) director_->advance_jitter();
     director_->note_upscale_recorded();
 
-    const bool replaced = profile_.upscale.replace && attempt.upscale && attempt.failure.empty();
+    const bool has_run = attempt.upscale && attempt.failure.empty();
+    // While the layer watches, the rest of the frame is judged as if the upscale had run.
+    const bool counts_as_run = has_run || (attempt.failure.empty() && job.scale.is_whole());
     stretch().attempt = std::move(attempt);
     report_.stretches.emplace_back();
     progress_.upscaled = progress_.may_cross_boundary = true;
-    return !replaced;
+    if (shrinker_) shrinker_->after_upscale(command, job, counts_as_run);
+    return !(profile_.upscale.replace && has_run);
 }
 
 void Follower::keep_opaque(const Command& command) {
@@ -128,7 +139,7 @@ void Follower::keep_opaque(const Command& command) {
         const std::shared_ptr<Stage> stage = director_->stage();
         if (!trusted || !stage || !outlook().upscales || !color.view.image || color.view.image->destroyed) return;
         require_use(director_->device, color, VK_IMAGE_USAGE_TRANSFER_SRC_BIT, "scene.color");
-        command.put_before([&] { stage->keep_opaque(commands_, color); });
+        command.put_before([&] { stage->keep_opaque(commands_, color, outlook().sizing.scale); });
         stretch().opaque_keeper = stage;
         stretch().opaque_source = color.view.image;
     });

@@ -76,11 +76,11 @@ void StageImage::discard(const CommandBuffer& commands) const {
                   VK_IMAGE_LAYOUT_GENERAL);
 }
 
-void StageImage::copy_from(const CommandBuffer& commands, const ImageInUse& source) const {
+void StageImage::copy_from(const CommandBuffer& commands, const ImageInUse& source, Scale scale) const {
     const BorrowedImage borrowed(commands, source, kSourceLayout);
     discard(commands);
     blit(commands, end_at(source, kSourceLayout), {}, {image_.handle(), VK_IMAGE_LAYOUT_GENERAL},
-         within({{}, {described_.size.width, described_.size.height}}, source.view.size()));
+         scale.of(within({{}, {described_.size.width, described_.size.height}}, source.view.size())));
     full_barrier(*commands.device, commands.handle);
 }
 

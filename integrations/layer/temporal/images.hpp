@@ -28,8 +28,8 @@ public:
 
     // Before it is written anew.
     void discard(const CommandBuffer& commands) const;
-    // The whole of a game's image of the same size.
-    void copy_from(const CommandBuffer& commands, const ImageInUse& source) const;
+    // The whole of a game's image of the same size, or its corner.
+    void copy_from(const CommandBuffer& commands, const ImageInUse& source, Scale scale = {}) const;
     void copy_to(const CommandBuffer& commands, const ImageInUse& destination, VkRect2D area) const;
 
     [[nodiscard]] const vnr_vk_image& described() const { return described_; }

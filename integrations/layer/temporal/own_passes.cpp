@@ -9,7 +9,7 @@
 namespace vernier::layer {
 namespace {
 
-constexpr uint32_t kPassBindings = 8, kSampledImages = 3, kPassGroupSide = 8;
+constexpr uint32_t kPassBindings = 9, kSampledImages = 3, kPassGroupSide = 8;
 
 VkDescriptorType type_of_binding(uint32_t binding) {
     if (binding == 0) return VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER;

@@ -20,12 +20,13 @@ struct PassParameters {
     VkBool32 is_cut = VK_TRUE;
     VkBool32 is_depth_reversed = VK_FALSE;
     VkBool32 is_zero_velocity_the_cameras = VK_FALSE;
+    VkBool32 repeats_last = VK_FALSE;
 };
 
 class OwnPasses {
 public:
-    // Bindings 1 to 7: three images to sample, in SHADER_READ_ONLY_OPTIMAL, and four in GENERAL.
-    using Views = std::array<VkImageView, 7>;
+    // Bindings 1 to 8: three images to sample, in SHADER_READ_ONLY_OPTIMAL, and five in GENERAL.
+    using Views = std::array<VkImageView, 8>;
 
     class Bindings {
     public:

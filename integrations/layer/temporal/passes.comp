@@ -15,6 +15,7 @@ layout(binding = 0) uniform Parameters {
     bool is_cut;
     bool is_depth_reversed;
     bool is_zero_velocity_the_cameras;
+    bool repeats_last;  // the result stays as the last frame left it
 };
 layout(binding = 1) uniform sampler2D color_image;
 layout(binding = 2) uniform sampler2D depth_image;
@@ -52,17 +53,18 @@ void main() {
 }
 
 #else
-layout(binding = 7, OUTPUT_FORMAT) uniform image2D output_image;
+layout(binding = 7, OUTPUT_FORMAT) uniform readonly image2D output_image;
+layout(binding = 8, OUTPUT_FORMAT) uniform writeonly image2D result_image;  // may be the same
 
 // Gives the output the game's alpha: exactly, or filtered as a stretch would have done without jitter.
 void main() {
     ivec2 place = ivec2(gl_GlobalInvocationID.xy);
-    if (any(greaterThanEqual(place, output_size))) return;
+    if (repeats_last || any(greaterThanEqual(place, output_size))) return;
     vec2 size = vec2(scene.zw);
     vec2 jittered = (vec2(place) + 0.5) * size / vec2(output_size) + jitter;
     vec2 position = vec2(scene.xy) + clamp(jittered, vec2(0.5), size - 0.5);
     float alpha = output_size == scene.zw ? texelFetch(color_image, scene.xy + place, 0).a
                                           : textureLod(color_image, position / vec2(textureSize(color_image, 0)), 0.0).a;
-    imageStore(output_image, place, vec4(imageLoad(output_image, place).rgb, alpha));
+    imageStore(result_image, place, vec4(imageLoad(output_image, place).rgb, alpha));
 }
 #endif

@@ -2,6 +2,7 @@
 // buffers, and the director reads it at submission, when their order is known.
 #pragma once
 
+#include "layer/scaling/notes.hpp"
 #include "layer/temporal/camera.hpp"
 #include "layer/temporal/stage.hpp"
 
@@ -36,6 +37,7 @@ struct UpscaleAttempt {
 struct Stretch {
     std::vector<KeptUpload> uploads;
     std::vector<ConstantsBlock> blocks;
+    ScalingNotes scaling;
     std::optional<VkViewport> viewport;  // of its first scene draw
     std::optional<bool> reversed_depth;
     std::optional<vnr_vec2> jitter;  // if any draw got it

@@ -37,6 +37,13 @@ bool matches(const Device& device, const TargetRule& rule, const ImageView& view
            (rule.name.empty() || rule.name == device.name_of(*view.image));
 }
 
+bool is_scene_depth(const Device& device, const TargetRule& rule, const ImageView& view) {
+    // A format alone would match shadow maps too.
+    const bool is_placed =
+        rule.size || rule.scale || !rule.name.empty() || is_padded(view.size(), device.swapchain_size);
+    return is_placed && aspects_of(view.format) != VK_IMAGE_ASPECT_COLOR_BIT && matches(device, rule, view);
+}
+
 bool Command::has_state_of(const Anchor& anchor) const {
     if (kind == Kind::kPass || kind == Kind::kTransfer) return anchor.is_pass();
     const Pipeline& pipeline = *commands.pipeline(point());
@@ -102,11 +109,20 @@ VkRect2D Command::area_in(const ImageView& view) const {
     return {{}, is_padded(view.size(), window) ? window : view.size()};
 }
 
-void Command::put_before(const std::function<void()>& add_work) const {
+void Command::require_room() const {
     constexpr VkQueueFlags kNeeded = VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT;
     if ((commands.device->families[commands.queue_family].queueFlags & kNeeded) != kNeeded) {
         throw std::runtime_error("its queue cannot both draw and compute");
     }
+    if (kind == Kind::kDraw) {
+        if (const char* obstacle = commands.obstacle_to_interrupting()) throw std::runtime_error(obstacle);
+    } else if (!commands.can_add_work()) {
+        throw std::runtime_error("it lies inside a render pass, a query or conditional rendering");
+    }
+}
+
+void Command::put_before(const std::function<void()>& add_work) const {
+    require_room();
     std::exception_ptr failure;
     const auto add_and_restore = [&] {
         try {
@@ -117,11 +133,9 @@ void Command::put_before(const std::function<void()>& add_work) const {
         commands.restore_bindings();
     };
     if (kind == Kind::kDraw) {
-        if (const char* obstacle = commands.interrupt_pass(add_and_restore)) throw std::runtime_error(obstacle);
-    } else if (commands.can_add_work()) {
-        add_and_restore();
+        commands.interrupt_pass(add_and_restore);
     } else {
-        throw std::runtime_error("it lies inside a render pass, a query or conditional rendering");
+        add_and_restore();
     }
     if (failure) std::rethrow_exception(failure);
 }

@@ -24,6 +24,15 @@ inline bool is_same(const ImageView& a, const ImageView& b) {
 // Ignores the rule's set and binding.
 bool matches(const Device& device, const TargetRule& rule, const ImageView& view);
 
+// `rule` is the profile's scene.depth.
+bool is_scene_depth(const Device& device, const TargetRule& rule, const ImageView& view);
+
+// Whether so many groups could be tiles of a picture, and not a list.
+inline bool is_grid_over(VkExtent2D groups, VkExtent2D size) {
+    constexpr uint64_t kLargestTile = 64;
+    return groups.width * kLargestTile >= size.width && groups.height * kLargestTile >= size.height;
+}
+
 struct ImageInUse {
     ImageView view;  // without an image if there is none
     VkImageLayout layout = VK_IMAGE_LAYOUT_UNDEFINED;
@@ -54,6 +63,7 @@ public:
 
     // Calls `add_work` where compute and transfer commands can go before this one. Throws why there is no such place.
     void put_before(const std::function<void()>& add_work) const;
+    void require_room() const;  // throws that alone
 
 private:
     [[nodiscard]] VkPipelineBindPoint point() const {

@@ -74,6 +74,9 @@ Stage::Stage(Device& device, const Profile& profile, const Shape& its_shape)
       mask_(device, VK_FORMAT_R16_SFLOAT, profile.reactive.from ? render_size_ : VkExtent2D{1, 1},
             VK_IMAGE_USAGE_STORAGE_BIT),
       passes_(device, output_.described().format) {
+    if (profile.scale.is_on())
+        result_.emplace(device, output_.described().format, extent_from(shape.destination_size),
+                        VK_IMAGE_USAGE_STORAGE_BIT);
     const bool generates_late = settings().frame_multiplier > 1 && profile.frame.shown_late;
     while (inputs_.size() < (generates_late ? 2U : 1U))
         inputs_.push_back(std::make_unique<StageInputs>(device, render_size_));
@@ -131,7 +134,7 @@ std::shared_ptr<Stage::Upscale> Stage::record(const CommandBuffer& commands, con
     upscale->bindings_->write({});
     upscale->bindings_->set({upscale->color_->handle, upscale->depth_->handle, upscale->velocity_->handle,
                              upscale->inputs->motion.described().view, upscale->inputs->nearness.described().view,
-                             mask_.described().view, output_.described().view});
+                             mask_.described().view, output_.described().view, result().described().view});
 
     const vnr_frame frame{.render_size = size_from(job.scene.extent),
                           .display_size = size_from(job.area.extent),
@@ -201,13 +204,14 @@ void Stage::add_commands(const CommandBuffer& commands, const Upscale& upscale, 
                                      .output = output_.described()};
         upscaler_.record(styled, upscaling);
         if (job.objects) job.objects->show_matches(commands, output_.described().image, job.area.extent);
-        if (keeps_alpha_) passes_.restore_alpha(commands, *upscale.bindings_, job.area.extent);
+        if (result_ && !has_result_) result_->discard(commands);
+        if (keeps_alpha_ || result_) passes_.restore_alpha(commands, *upscale.bindings_, job.area.extent);
     }
-    output_.copy_to(commands, job.destination, job.area);
+    result().copy_to(commands, job.destination, job.area);
 }
 
-void Stage::keep_opaque(const CommandBuffer& commands, const ImageInUse& color) const {
-    opaque_->copy_from(commands, color);
+void Stage::keep_opaque(const CommandBuffer& commands, const ImageInUse& color, Scale scale) const {
+    opaque_->copy_from(commands, color, scale);
 }
 
 void Stage::log_times() {
@@ -227,6 +231,7 @@ void Stage::Upscale::submit(PassParameters parameters) {
     parameters.output_size = job.area.extent;
     parameters.jitter = {job.jitter.x, job.jitter.y};
     if (!stage->masker_) parameters.mask_strength = -1;
+    if (!stage->has_result_.exchange(true) || !stage->result_) parameters.repeats_last = VK_FALSE;
     if (!std::exchange(was_submitted_, true)) bindings_->write(parameters);
 }
 

@@ -15,6 +15,7 @@ namespace vernier::layer {
 struct UpscaleJob {
     ImageInUse color, depth, velocity, destination;
     VkRect2D scene{}, area{};  // in the first three, and in the last
+    Scale scale;               // by which the layer has shrunk `scene`
     vnr_vec2 jitter{};
     bool reset = false;
     std::shared_ptr<MotionPasses::Run> objects;  // or null
@@ -75,11 +76,12 @@ public:
     std::shared_ptr<Upscale> record(const CommandBuffer& commands, const UpscaleJob& job);
 
     // For the reactive mask, which reads it from the first submission on.
-    void keep_opaque(const CommandBuffer& commands, const ImageInUse& color) const;
+    void keep_opaque(const CommandBuffer& commands, const ImageInUse& color, Scale scale) const;
     void note_opaque_submitted() { has_opaque_ = true; }
 
 private:
     [[nodiscard]] uint64_t completed() const;
+    [[nodiscard]] const StageImage& result() const { return result_ ? *result_ : output_; }
     void add_commands(const CommandBuffer& commands, const Upscale& upscale, const vnr_frame& frame);
     void log_times();
 
@@ -89,11 +91,12 @@ private:
     const bool keeps_alpha_;
     StageImage output_, mask_;
     std::optional<StageImage> opaque_;
+    std::optional<StageImage> result_;  // with a render scale: the output and its alpha, which a frame may repeat
     std::vector<std::unique_ptr<StageInputs>> inputs_;  // taken in turn
     OwnPasses passes_;
     ChosenUpscaler upscaler_;
     UniqueContext masker_;
-    std::atomic<bool> has_opaque_ = false;
+    std::atomic<bool> has_opaque_ = false, has_result_ = false;
 
     std::mutex mutex_;
     std::vector<std::unique_ptr<OwnPasses::Bindings>> spare_bindings_;

@@ -25,7 +25,7 @@ struct Image {
     // Where the device allows it, what the game can draw or store to gains TRANSFER_SRC, and with a profile SAMPLED and
     // TRANSFER_DST. The game's views keep `game_usage`, so make your own to sample it.
     VkImageUsageFlags usage = 0;
-    bool presentable = false;
+    bool presentable = false, is_cube = false;
     std::atomic<bool> destroyed = false;
 };
 
@@ -70,6 +70,7 @@ struct Slot {
 struct Shader {
     uint64_t hash = 0;  // XXH3 of the SPIR-V
     std::vector<Slot> slots;
+    std::vector<Slot> uv_slots;  // images that it samples by uv without asking their size
     bool has_push_constants = false;
     bool reads_constants = false;   // those, or a uniform or storage buffer
     std::vector<uint32_t> patched;  // by Device::patch_vertex_shader, or empty
@@ -88,6 +89,7 @@ struct DepthState {
 struct Pipeline {
     uint64_t vertex_hash = 0, fragment_hash = 0, compute_hash = 0;  // 0 for none; a mesh shader counts as vertex
     std::vector<Slot> slots;                                        // that its shaders use, sorted
+    std::vector<Slot> uv_slots;
     bool has_push_constants = false;
     bool has_vertex_input = false, vertex_reads_constants = false;
     bool blends = false, dynamic_blending = false;  // CommandBuffer::blends has the outcome

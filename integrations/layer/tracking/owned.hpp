@@ -98,6 +98,7 @@ public:
 
     VkCommandBuffer begin();  // for one submission; drops the last recording
     VkCommandBuffer end();
+    [[nodiscard]] VkCommandBuffer handle() const { return handle_; }
 
 private:
     Owned<VkCommandPool, &DeviceFunctions::vkDestroyCommandPool> pool_;

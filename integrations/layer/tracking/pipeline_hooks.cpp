@@ -13,6 +13,29 @@
 namespace vernier::layer {
 namespace {
 
+// `functions` are a module's last words. An image that is passed to a function is not followed.
+std::vector<Slot> find_uv_slots(std::span<const uint32_t> functions, const std::unordered_map<uint32_t, Slot>& slots) {
+    std::unordered_map<uint32_t, Slot> images = slots;  // and what is loaded from them
+    std::vector<Slot> sampled, measured;
+    for (size_t at = 0, length = 0; at + 3 < functions.size(); at += length) {
+        const uint32_t operation = functions[at] & spv::OpCodeMask;
+        length = std::max(functions[at] >> spv::WordCountShift, 1U);
+        const bool carries = operation == spv::OpLoad || operation == spv::OpAccessChain ||
+                             operation == spv::OpSampledImage || operation == spv::OpImage;
+        const bool samples = operation >= spv::OpImageSampleImplicitLod && operation <= spv::OpImageDrefGather &&
+                             operation != spv::OpImageFetch;
+        const bool measures = operation == spv::OpImageQuerySizeLod || operation == spv::OpImageQuerySize;
+        const auto image = carries || samples || measures ? images.find(functions[at + 3]) : images.end();
+        if (image == images.end()) continue;
+        const Slot slot = image->second;
+        if (carries) images[functions[at + 2]] = slot;
+        if (samples && std::ranges::count(sampled, slot) == 0) sampled.push_back(slot);
+        if (measures) measured.push_back(slot);
+    }
+    std::erase_if(sampled, [&](Slot slot) { return std::ranges::count(measured, slot) != 0; });
+    return sampled;
+}
+
 // A shader that is not optimised declares all that its headers do, so a variable counts only if some word of a
 // function names it.
 std::shared_ptr<const Shader> describe_shader(const Device& device, const VkShaderModuleCreateInfo& info) {
@@ -39,6 +62,7 @@ std::shared_ptr<const Shader> describe_shader(const Device& device, const VkShad
         if (words[at + 2] == spv::DecorationDescriptorSet) slots[words[at + 1]].set = words[at + 3];
         if (words[at + 2] == spv::DecorationBinding) slots[words[at + 1]].binding = words[at + 3];
     }
+    shader->uv_slots = find_uv_slots(words.subspan(std::min(at, words.size())), slots);
     std::vector<bool> named(words[kBoundWord]);
     for (; at < words.size(); ++at) {
         if (words[at] < named.size()) named[words[at]] = true;
@@ -85,6 +109,7 @@ std::shared_ptr<const Shader> add_stage(const Device& device, const VkPipelineSh
     if (stage.stage == VK_SHADER_STAGE_COMPUTE_BIT) pipeline.compute_hash = shader->hash;
     pipeline.has_push_constants |= shader->has_push_constants;
     add_slots(pipeline, shader->slots);
+    pipeline.uv_slots.insert(pipeline.uv_slots.end(), shader->uv_slots.begin(), shader->uv_slots.end());
     return shader;
 }
 
@@ -93,6 +118,7 @@ void add_library(const Pipeline& library, Pipeline& pipeline) {
     pipeline.vertex_hash |= library.vertex_hash;
     pipeline.fragment_hash |= library.fragment_hash;
     add_slots(pipeline, library.slots);
+    pipeline.uv_slots.insert(pipeline.uv_slots.end(), library.uv_slots.begin(), library.uv_slots.end());
     pipeline.has_push_constants |= library.has_push_constants;
     pipeline.has_vertex_input |= library.has_vertex_input;
     pipeline.vertex_reads_constants |= library.vertex_reads_constants;

@@ -240,6 +240,7 @@ void add_image(const Device& device, VkImage handle, const VkImageCreateInfo& in
     image->game_usage = game_usage;
     image->usage = info.usage;
     image->presentable = presentable;
+    image->is_cube = (info.flags & VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT) != 0;
     device.records->images.add(handle, std::move(image));
 }
 

@@ -1,0 +1,2 @@
+# Render scale is a part of the temporal stage.
+target_sources(vernier_temporal PRIVATE expander.cpp governor.cpp scaler.cpp shrinker.cpp stand_ins.cpp)

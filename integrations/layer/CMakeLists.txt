@@ -28,6 +28,7 @@ add_library(vernier_layer MODULE
   swapchain/surfaces.cpp
   swapchain/swapchain.cpp
   swapchain/swapchains.cpp
+  swapchain/window_shrinker.cpp
   tracking/binding_commands.cpp
   tracking/descriptors.cpp
   tracking/device.cpp

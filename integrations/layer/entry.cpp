@@ -19,7 +19,9 @@ namespace {
 void make_observers(Device& device) {
     device.observers.push_back(make_analyzer(device));
     if (device.has_profile) device.observers.push_back(make_temporal(device));
-    auto swapchains = std::make_unique<Swapchains>(device);
+    auto shrinker = std::make_unique<WindowShrinker>(device);
+    auto swapchains = std::make_unique<Swapchains>(device, *shrinker);
+    device.observers.push_back(std::move(shrinker));
     device.swapchains = swapchains.get();
     device.observers.push_back(std::move(swapchains));
 }

@@ -34,14 +34,14 @@ bool take_trigger() {
 
 class Analyzer final : public Observer {
 public:
-    explicit Analyzer(Device& device) : device_(device), armed_(is_near_chosen_frame()) {}
+    explicit Analyzer(Device& device) : device_(device) { device.is_capturing = is_near_chosen_frame(); }
 
     ~Analyzer() override {
         if (capture_) write();
     }
 
     std::shared_ptr<Listener> listen(CommandBuffer& commands) override {
-        if (armed_) return std::make_shared<SubmittedNotes>(*this, !is_likely_replayed(commands));
+        if (device_.is_capturing) return std::make_shared<SubmittedNotes>(*this, !is_likely_replayed(commands));
         const bool awaits_frame = device_.presents < settings().capture_frame && may_be_replayed(commands);
         return awaits_frame || is_likely_replayed(commands) ? std::make_shared<SubmittedNotes>(*this, false) : nullptr;
     }
@@ -71,7 +71,7 @@ public:
             if (take_trigger()) first_frame_ = number + 1;
         }
         if (!first_frame_ && number + 1 == settings().capture_frame) first_frame_ = number + 1;
-        armed_ = first_frame_ || is_near_chosen_frame();
+        device_.is_capturing = first_frame_ || is_near_chosen_frame();
     }
 
 private:
@@ -198,7 +198,6 @@ private:
     }
 
     Device& device_;
-    std::atomic<bool> armed_;
     std::mutex mutex_;
     std::optional<uint64_t> first_frame_ = settings().capture_frame == 1 ? std::optional<uint64_t>(1) : std::nullopt;
     std::chrono::steady_clock::time_point last_look_;

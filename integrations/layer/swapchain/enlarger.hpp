@@ -12,7 +12,7 @@ class Enlarger : Pinned {
 public:
     struct Desc {
         VkFormat format;
-        VkExtent2D from, to;
+        VkExtent2D from, least_from, to;  // a picture may fill only a corner of its image
         bool has_alpha;
         uint32_t queue_family;
         uint32_t image_count;
@@ -24,7 +24,7 @@ public:
 
     // Signals the returned semaphore. `index` names a slot, and waits for that slot's last submission. `source` is in
     // the layout for presenting, in which both images are left.
-    VkSemaphore submit(Queue& queue, uint32_t index, VkImage source, VkImage destination,
+    VkSemaphore submit(Queue& queue, uint32_t index, VkImage source, VkExtent2D drawn, VkImage destination,
                        std::span<const VkSemaphore> waits);
 
 private:
@@ -37,8 +37,7 @@ private:
         std::optional<OwnedView> source, destination;
     };
 
-    void upscale(VkCommandBuffer commands, Slot& slot, VkImage source, VkImage destination);
-    void stretch(VkCommandBuffer commands, VkImage source, VkImage destination) const;
+    void upscale(VkCommandBuffer commands, Slot& slot, VkImage source, VkExtent2D drawn, VkImage destination);
 
     Device& device_;
     Desc desc_;
@@ -46,6 +45,16 @@ private:
     float sharpness_ = 0;
     std::vector<std::unique_ptr<Slot>> slots_;
 };
+
+// The corner of an image that holds a picture, and the layout in which the image is left.
+struct Picture {
+    VkImage image;
+    VkExtent2D size;
+    VkImageLayout layout = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL;
+};
+
+// Bilinearly. `from` comes in its layout, and whatever else `to` held is lost.
+void stretch(const Device& device, VkCommandBuffer commands, const Picture& from, const Picture& to);
 
 // Of no commands, or of one command buffer, after `waits`.
 void submit_after(const Device& device, Queue& queue, std::span<const VkSemaphore> waits, VkCommandBuffer commands,

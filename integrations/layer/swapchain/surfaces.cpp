@@ -71,15 +71,17 @@ VKAPI_ATTR void VKAPI_CALL destroy_surface(VkInstance handle, VkSurfaceKHR surfa
 
 }  // namespace
 
-VkExtent2D SurfacePolicy::size_for_game(VkExtent2D window) const {
-    if (failed || unfit_swapchain) return window;
-    if (program_size)
-        return {std::min(program_size->width, window.width), std::min(program_size->height, window.height)};
+VkExtent2D scaled_down(VkExtent2D window) {
     // Rounded up, so that the ratio never passes the scale; the allowance is for a scale such as 1.3 in binary.
     const auto shrunk = [](uint32_t side) {
         return static_cast<uint32_t>(std::ceil(side / static_cast<double>(settings().scale) - 0.001));
     };
     return {shrunk(window.width), shrunk(window.height)};
+}
+
+VkExtent2D SurfacePolicy::size_for_game(VkExtent2D window) const {
+    if (failed || unfit_swapchain) return window;
+    return program_size ? smaller_of(*program_size, window) : scaled_down(window);
 }
 
 SurfacePolicy policy_of(VkSurfaceKHR surface) {
@@ -95,9 +97,7 @@ void note_program_size(VkSurfaceKHR surface, VkExtent2D size) {
     SurfacePolicy policy = policy_of(surface);
     policy.program_size = size;
     set_policy(surface, policy);
-    log_once(
-        "the game takes its size from its window, so the scale cannot shrink it. It is upscaled whenever the window is "
-        "larger than the size at which it draws");
+    log_once("the game takes its size from its window, and keeps a swapchain of that size");
 }
 
 Hooks surface_hooks() {

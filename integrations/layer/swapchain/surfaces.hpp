@@ -1,6 +1,7 @@
 // The size that the game is told that each surface has.
 #pragma once
 
+#include <algorithm>
 #include <optional>
 
 #include "layer/tracking/functions.hpp"
@@ -8,6 +9,13 @@
 namespace vernier::layer {
 
 inline bool operator==(VkExtent2D a, VkExtent2D b) { return a.width == b.width && a.height == b.height; }
+
+inline VkExtent2D smaller_of(VkExtent2D a, VkExtent2D b) {
+    return {std::min(a.width, b.width), std::min(a.height, b.height)};
+}
+
+// By the scale in the settings.
+VkExtent2D scaled_down(VkExtent2D window);
 
 struct SurfacePolicy {
     // The program was seen to draw at this size whatever it was told, so anything smaller would crop its picture.

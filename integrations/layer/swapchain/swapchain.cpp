@@ -16,7 +16,10 @@ constexpr VkImageUsageFlags kRealUsage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | V
 }  // namespace
 
 void Swapchain::release() {
-    for (VkImage image : game_images_) remove_image(device_, image);
+    for (VkImage image : game_images_) {
+        remove_image(device_, image);
+        shrinker_.remove(image);
+    }
     generator_.reset();
     if (queue_ != nullptr) {  // nothing else tells when a present has finished with our semaphore
         const std::scoped_lock lock(queue_->mutex);
@@ -72,7 +75,11 @@ VkResult Swapchain::create(const VkSwapchainCreateInfoKHR& asked, const VkAlloca
     const char* obstacle = find_obstacle(asked, surface);
     if (settings().scale > 1 || settings().sharpness > 0) choose_policy(asked, obstacle);
     const bool may_work = obstacle == nullptr && !policy_of(surface_).failed;
-    const bool enlarges = game_size_ != window_size_ || (settings().sharpness > 0 && !why_colors_are_unfit(format_));
+    // A profile takes the game's pixels as they are, and has a scale of its own.
+    const bool may_shrink =
+        may_work && policy_of(surface_).program_size && !device_.has_profile && !why_colors_are_unfit(format_);
+    least_size_ = may_shrink ? smaller_of(game_size_, scaled_down(window_size_)) : game_size_;
+    const bool enlarges = least_size_ != window_size_ || (settings().sharpness > 0 && !why_colors_are_unfit(format_));
     bool generates = settings().frame_multiplier > 1;
     if (const char* cause = obstacle != nullptr ? obstacle : why_no_generation(device_, asked); generates && cause) {
         log_once(std::string("no frames are generated for a swapchain: ") + cause);
@@ -121,8 +128,8 @@ VkResult Swapchain::create_real(const VkSwapchainCreateInfoKHR& info, const VkAl
 }
 
 void Swapchain::create_stand_ins(const VkSwapchainCreateInfoKHR& asked) {
-    VkImageCreateInfo info =
-        describe_image(format_, game_size_, asked.imageUsage | wanted_usage(device_) | VK_IMAGE_USAGE_SAMPLED_BIT);
+    constexpr VkImageUsageFlags kOwnUsage = VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT;
+    VkImageCreateInfo info = describe_image(format_, game_size_, asked.imageUsage | wanted_usage(device_) | kOwnUsage);
     info.sharingMode = asked.imageSharingMode;
     info.queueFamilyIndexCount = asked.queueFamilyIndexCount;
     info.pQueueFamilyIndices = asked.pQueueFamilyIndices;
@@ -137,19 +144,23 @@ void Swapchain::create_stand_ins(const VkSwapchainCreateInfoKHR& asked) {
     while (game_images_.size() < real_images_.size()) {
         game_images_.push_back(stand_ins_.emplace_back(device_, info).handle());
         add_image(device_, game_images_.back(), info, asked.imageUsage, true);
+        if (least_size_ != game_size_) shrinker_.add(game_images_.back(), game_size_, least_size_);
     }
 }
 
 VkSemaphore Swapchain::finish_image(Queue& queue, uint32_t index, std::span<const VkSemaphore> waits) {
     const auto count = static_cast<uint32_t>(game_images_.size());
-    if (!enlarger_)
-        enlarger_.emplace(device_, Enlarger::Desc{format_, game_size_, window_size_, has_alpha_, queue.family, count});
+    if (!enlarger_) {
+        enlarger_.emplace(
+            device_, Enlarger::Desc{format_, game_size_, least_size_, window_size_, has_alpha_, queue.family, count});
+    }
     queue_ = &queue;
     constexpr uint32_t kPatience = 8;  // frames; many games take no notice of VK_SUBOPTIMAL_KHR
     if (is_cropped_ && ++cropped_frames_ > kPatience) verdict_ = VK_ERROR_OUT_OF_DATE_KHR;
     ++frames_;
-    return enlarger_->submit(queue, index, game_images_[index], enlarged_ ? enlarged_->handle() : real_images_[index],
-                             waits);
+    const VkExtent2D drawn = shrinker_.note_presented(game_images_[index]).value_or(game_size_);
+    return enlarger_->submit(queue, index, game_images_[index], drawn,
+                             enlarged_ ? enlarged_->handle() : real_images_[index], waits);
 }
 
 VkResult Swapchain::generate(Queue& queue, uint32_t index, std::span<const VkSemaphore>& waits) {

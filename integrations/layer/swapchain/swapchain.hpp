@@ -7,12 +7,13 @@
 #include "layer/swapchain/enlarger.hpp"
 #include "layer/swapchain/generator.hpp"
 #include "layer/swapchain/surfaces.hpp"
+#include "layer/swapchain/window_shrinker.hpp"
 
 namespace vernier::layer {
 
 class Swapchain : Pinned {
 public:
-    explicit Swapchain(Device& device) : device_(device) {}
+    Swapchain(Device& device, WindowShrinker& shrinker) : device_(device), shrinker_(shrinker) {}
 
     VkResult create(const VkSwapchainCreateInfoKHR& asked, const VkAllocationCallbacks* allocator);
     void release();  // before the real swapchain is destroyed
@@ -51,10 +52,12 @@ private:
     [[nodiscard]] VkImageUsageFlags usable(VkImageUsageFlags wanted, VkFormat format) const;
 
     Device& device_;
+    WindowShrinker& shrinker_;
     VkSwapchainKHR handle_ = VK_NULL_HANDLE;
     VkSurfaceKHR surface_ = VK_NULL_HANDLE;
     VkFormat format_ = VK_FORMAT_UNDEFINED;
     VkExtent2D game_size_{}, window_size_{};
+    VkExtent2D least_size_{};  // at which the shrinker may have the game draw
     bool has_alpha_ = false;
     std::atomic<VkResult> verdict_ = VK_SUCCESS;
     std::atomic<uint32_t> frames_ = 0;

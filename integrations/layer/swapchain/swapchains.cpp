@@ -61,7 +61,7 @@ VKAPI_ATTR VkResult VKAPI_CALL create_swapchain(VkDevice handle, const VkSwapcha
                                                 const VkAllocationCallbacks* allocator, VkSwapchainKHR* made) {
     Device& device = device_of(handle);
     device.swapchains->flush();
-    const auto swapchain = std::make_shared<Swapchain>(device);
+    const auto swapchain = std::make_shared<Swapchain>(device, device.swapchains->shrinker);
     const VkResult result = swapchain->create(*info, allocator);
     if (result != VK_SUCCESS) return result;
     device.swapchains->all.add(*made = swapchain->handle(), swapchain);
@@ -92,7 +92,11 @@ VkResult acquire(const Device& device, const VkAcquireNextImageInfoKHR& info, ui
     if (swapchain) swapchain->follow_window();
     if (swapchain && swapchain->judged(VK_SUCCESS) < 0) return swapchain->judged(VK_SUCCESS);
     Generator* generator = swapchain ? swapchain->generator() : nullptr;
-    return generator != nullptr ? generator->acquire(info.timeout, info.semaphore, info.fence, *index) : below();
+    const VkResult result =
+        generator != nullptr ? generator->acquire(info.timeout, info.semaphore, info.fence, *index) : below();
+    if (swapchain && (result == VK_SUCCESS || result == VK_SUBOPTIMAL_KHR))
+        device.swapchains->shrinker.note_acquired(swapchain->images_for_game()[*index]);
+    return result;
 }
 
 VKAPI_ATTR VkResult VKAPI_CALL acquire_image(VkDevice handle, VkSwapchainKHR swapchain, uint64_t timeout,
@@ -149,7 +153,7 @@ VkResult Swapchains::present(Queue& queue, const VkPresentInfoKHR& given) {
             if (presented.size() > 1) throw std::runtime_error("the game presents several swapchains at once");
             own_result = swapchain->judged(swapchain->generate(queue, given.pImageIndices[index], waits));
         };
-        if (attempt("work on the swapchain, which is left alone from now on", finish)) continue;
+        if (attempt("serve the swapchain, which is left alone from now on", finish)) continue;
         attempt("drop a frame", [&] { submit_after(device_, queue, waits, {}, {}, {}); });
         swapchain->give_up();
         own_result = VK_ERROR_OUT_OF_DATE_KHR;

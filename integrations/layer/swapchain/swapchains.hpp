@@ -3,6 +3,7 @@
 
 #include <list>
 
+#include "layer/swapchain/window_shrinker.hpp"
 #include "layer/tracking/owned.hpp"
 #include "layer/tracking/records.hpp"
 
@@ -12,7 +13,7 @@ class Swapchain;
 
 class Swapchains final : public Observer {
 public:
-    explicit Swapchains(Device& device) : device_(device) {}
+    Swapchains(Device& device, WindowShrinker& its_shrinker) : shrinker(its_shrinker), device_(device) {}
 
     std::shared_ptr<Listener> listen(CommandBuffer& commands) override;
 
@@ -26,6 +27,7 @@ public:
     void finish_with(VkSemaphore semaphore);
 
     Registry<VkSwapchainKHR, Swapchain> all;
+    WindowShrinker& shrinker;
 
 private:
     struct Loan {

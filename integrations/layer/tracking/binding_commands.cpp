@@ -25,6 +25,10 @@ struct BindingHooks {
             }
         }
         next(commands.handle, point, handle);
+        // The layer has made these dynamic, and may not know the extension whose draw comes next.
+        const Pipeline& drawing = *commands.pipeline(VK_PIPELINE_BIND_POINT_GRAPHICS);
+        if (point == VK_PIPELINE_BIND_POINT_GRAPHICS && (drawing.fixed_viewport || drawing.fixed_scissor))
+            Recording::settle_viewport(commands);
     }
 
     static const Pipeline* look_up(CommandBuffer& commands, VkPipeline handle) {

@@ -50,6 +50,7 @@ public:
     ShaderPatch patch_vertex_shader = nullptr;
     const char* why_no_patches = nullptr;
     std::atomic<uint64_t> presents = 0;
+    std::atomic<bool> is_capturing = false;    // or about to
     std::atomic<VkExtent2D> swapchain_size{};  // of the newest, as the game sees it
     std::atomic<uint64_t> presents_before_swapchain = 0;
     std::unique_ptr<Records> records;

@@ -72,8 +72,9 @@ struct Shader {
     std::vector<Slot> slots;
     std::vector<Slot> uv_slots;  // images that it samples by uv without asking their size
     bool has_push_constants = false;
-    bool reads_constants = false;   // those, or a uniform or storage buffer
-    std::vector<uint32_t> patched;  // by Device::patch_vertex_shader, or empty
+    bool reads_constants = false;       // those, or a uniform or storage buffer
+    bool reads_pixel_position = false;  // gl_FragCoord
+    std::vector<uint32_t> patched;      // by Device::patch_vertex_shader, or empty
 };
 
 // Sixteen hexadecimal digits, as reports and profiles write it.
@@ -90,7 +91,7 @@ struct Pipeline {
     uint64_t vertex_hash = 0, fragment_hash = 0, compute_hash = 0;  // 0 for none; a mesh shader counts as vertex
     std::vector<Slot> slots;                                        // that its shaders use, sorted
     std::vector<Slot> uv_slots;
-    bool has_push_constants = false;
+    bool has_push_constants = false, reads_pixel_position = false;
     bool has_vertex_input = false, vertex_reads_constants = false;
     bool blends = false, dynamic_blending = false;  // CommandBuffer::blends has the outcome
     DepthState depth;                               // CommandBuffer::depth_state adds the dynamic parts

@@ -83,6 +83,9 @@ public:
     virtual bool before_dispatch(CommandBuffer& /*commands*/, const Dispatch& /*dispatch*/) { return true; }
     virtual bool before_transfer(CommandBuffer& /*commands*/, const Transfer& /*transfer*/) { return true; }
     virtual void before_upload(CommandBuffer& /*commands*/, const Upload& /*upload*/) {}
+    // At a barrier.
+    virtual void before_layout_change(CommandBuffer& /*commands*/, VkImage /*image*/, VkImageLayout /*from*/,
+                                      VkImageLayout /*to*/) {}
     virtual void after_dispatch(CommandBuffer& /*commands*/) {}
     virtual void after_transfer(CommandBuffer& /*commands*/, const Transfer& /*transfer*/) {}
 

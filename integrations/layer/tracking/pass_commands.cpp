@@ -193,6 +193,9 @@ struct PassHooks {
     static void note_barriers(CommandBuffer& commands, uint32_t count, const Barrier* barriers) {
         for (const Barrier& barrier : std::span(barriers, count)) {
             if (barrier.subresourceRange.aspectMask == VK_IMAGE_ASPECT_STENCIL_BIT) continue;
+            Recording::tell_all(commands, [&](Listener& listener) {
+                listener.before_layout_change(commands, barrier.image, barrier.oldLayout, barrier.newLayout);
+            });
             // An image that changes queues may no longer be ours to touch.
             const bool released = barrier.srcQueueFamilyIndex != barrier.dstQueueFamilyIndex &&
                                   barrier.srcQueueFamilyIndex == commands.queue_family;

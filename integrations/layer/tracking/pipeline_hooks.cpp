@@ -52,6 +52,7 @@ std::shared_ptr<const Shader> describe_shader(const Device& device, const VkShad
 
     std::unordered_map<uint32_t, Slot> slots;
     std::vector<std::pair<uint32_t, uint32_t>> variables;  // with their storage classes
+    uint32_t pixel_position = 0;
     size_t at = kHeaderWords;
     for (size_t length = 0; at + 3 < words.size(); at += length) {
         const uint32_t operation = words[at] & spv::OpCodeMask;
@@ -61,6 +62,8 @@ std::shared_ptr<const Shader> describe_shader(const Device& device, const VkShad
         if (operation != spv::OpDecorate) continue;
         if (words[at + 2] == spv::DecorationDescriptorSet) slots[words[at + 1]].set = words[at + 3];
         if (words[at + 2] == spv::DecorationBinding) slots[words[at + 1]].binding = words[at + 3];
+        if (words[at + 2] == spv::DecorationBuiltIn && words[at + 3] == spv::BuiltInFragCoord)
+            pixel_position = words[at + 1];
     }
     shader->uv_slots = find_uv_slots(words.subspan(std::min(at, words.size())), slots);
     std::vector<bool> named(words[kBoundWord]);
@@ -70,6 +73,7 @@ std::shared_ptr<const Shader> describe_shader(const Device& device, const VkShad
     for (const auto& [id, storage] : variables) {
         if (id >= named.size() || !named[id]) continue;
         if (slots.contains(id)) shader->slots.push_back(slots[id]);
+        shader->reads_pixel_position |= id == pixel_position;
         shader->has_push_constants |= storage == spv::StorageClassPushConstant;
         shader->reads_constants |= storage == spv::StorageClassPushConstant || storage == spv::StorageClassUniform ||
                                    storage == spv::StorageClassStorageBuffer;
@@ -108,6 +112,7 @@ std::shared_ptr<const Shader> add_stage(const Device& device, const VkPipelineSh
     if (stage.stage == VK_SHADER_STAGE_FRAGMENT_BIT) pipeline.fragment_hash = shader->hash;
     if (stage.stage == VK_SHADER_STAGE_COMPUTE_BIT) pipeline.compute_hash = shader->hash;
     pipeline.has_push_constants |= shader->has_push_constants;
+    pipeline.reads_pixel_position |= shader->reads_pixel_position;
     add_slots(pipeline, shader->slots);
     pipeline.uv_slots.insert(pipeline.uv_slots.end(), shader->uv_slots.begin(), shader->uv_slots.end());
     return shader;
@@ -120,6 +125,7 @@ void add_library(const Pipeline& library, Pipeline& pipeline) {
     add_slots(pipeline, library.slots);
     pipeline.uv_slots.insert(pipeline.uv_slots.end(), library.uv_slots.begin(), library.uv_slots.end());
     pipeline.has_push_constants |= library.has_push_constants;
+    pipeline.reads_pixel_position |= library.reads_pixel_position;
     pipeline.has_vertex_input |= library.has_vertex_input;
     pipeline.vertex_reads_constants |= library.vertex_reads_constants;
     pipeline.blends |= library.blends;

@@ -67,6 +67,7 @@ struct Recording {
     static void submit(CommandBuffer& commands, Queue& queue, std::vector<VkCommandBuffer>& run);
     // The listeners hear no more of this recording, and it counts as unheard.
     static void lose_track(CommandBuffer& commands, const char* cause);
+    static void settle_viewport(CommandBuffer& commands);
     static void inherit_pass(CommandBuffer& commands, const VkCommandBufferInheritanceInfo& info);
 
     // Before a device goes, for a game that has left command pools.

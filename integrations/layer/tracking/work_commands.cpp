@@ -273,6 +273,8 @@ struct WorkHooks {
     }
 };
 
+void Recording::settle_viewport(CommandBuffer& commands) { WorkHooks::settle_viewport(commands); }
+
 Hooks work_command_hooks() {
     return {
         VNR_ROUTE(vkCmdDraw, WorkHooks::kDraw<&DeviceFunctions::vkCmdDraw>),

@@ -2,14 +2,8 @@
  * for each present, and prints the bits of a texel from each half of the picture. */
 #include <inttypes.h>
 #include <stdio.h>
-#include <string.h>
-#include <vulkan/vk_layer.h>
 
-static PFN_vkGetInstanceProcAddr next_instance_function;
-static PFN_vkGetDeviceProcAddr next_device_function;
-static VkInstance the_instance;
-static VkDevice the_device;
-#define NEXT(name) ((PFN_##name)next_device_function(the_device, #name))
+#include "made_up_layer.h"
 
 typedef struct Chain {
     VkImage image;
@@ -18,35 +12,6 @@ typedef struct Chain {
 } Chain;
 static Chain chains[8];
 static int chain_count;
-
-static void* take_link(const void* chain, VkStructureType type) {
-    const VkLayerInstanceCreateInfo* link = chain; /* a device's begins alike */
-    while (link->sType != type || link->function != VK_LAYER_LINK_INFO) link = link->pNext;
-    return (void*)link;
-}
-
-static VkResult create_instance(const VkInstanceCreateInfo* info, const VkAllocationCallbacks* allocator,
-                                VkInstance* instance) {
-    VkLayerInstanceCreateInfo* link = take_link(info->pNext, VK_STRUCTURE_TYPE_LOADER_INSTANCE_CREATE_INFO);
-    next_instance_function = link->u.pLayerInfo->pfnNextGetInstanceProcAddr;
-    link->u.pLayerInfo = link->u.pLayerInfo->pNext;
-    const VkResult result =
-        ((PFN_vkCreateInstance)next_instance_function(NULL, "vkCreateInstance"))(info, allocator, instance);
-    the_instance = *instance;
-    return result;
-}
-
-static VkResult create_device(VkPhysicalDevice physical, const VkDeviceCreateInfo* info,
-                              const VkAllocationCallbacks* allocator, VkDevice* device) {
-    VkLayerDeviceCreateInfo* link = take_link(info->pNext, VK_STRUCTURE_TYPE_LOADER_DEVICE_CREATE_INFO);
-    const VkLayerDeviceLink next = *link->u.pLayerInfo;
-    link->u.pLayerInfo = next.pNext;
-    next_device_function = next.pfnNextGetDeviceProcAddr;
-    const VkResult result = ((PFN_vkCreateDevice)next.pfnNextGetInstanceProcAddr(the_instance, "vkCreateDevice"))(
-        physical, info, allocator, device);
-    the_device = *device;
-    return result;
-}
 
 static VkResult create_swapchain(VkDevice device, const VkSwapchainCreateInfoKHR* info,
                                  const VkAllocationCallbacks* allocator, VkSwapchainKHR* made) {
@@ -111,9 +76,6 @@ static VkResult present(VkQueue queue, const VkPresentInfoKHR* info) {
     printf("shown %zu %d %" PRIx64 " %" PRIx64 "\n", width, chain->info.imageColorSpace, left, right);
     return VK_SUCCESS;
 }
-
-#define HOOK(hooked, function) \
-    if (strcmp(name, #hooked) == 0) return (PFN_vkVoidFunction)(function)
 
 PFN_vkVoidFunction device_function(VkDevice device, const char* name) {
     HOOK(vkGetDeviceProcAddr, device_function);

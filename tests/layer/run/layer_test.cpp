@@ -18,6 +18,15 @@ constexpr const char* kWindow = " -- '" VERNIER_BUILD_FOLDER "/bin/vernier_test_
 constexpr const char* kValidation = "VK_LAYER_KHRONOS_validation";
 constexpr const char* kGenerate = " --frame-multiplier 2 --refresh-rate 1000 --min-frame-rate 1";
 
+struct NamedLayer {
+    std::string name, folder;
+};
+const NamedLayer kVernier{"VK_LAYER_VERNIER", VERNIER_BUILD_FOLDER "/share/vulkan/implicit_layer.d"};
+const NamedLayer kValidating{kValidation, "/usr/share/vulkan/explicit_layer.d"};
+const NamedLayer kOverlay{"VK_LAYER_MESA_overlay", kValidating.folder};
+const NamedLayer kHdrDisplay{"VK_LAYER_VERNIER_hdr_display", VERNIER_BUILD_FOLDER "/tests/layer/run/layers"};
+const NamedLayer kSecondQueue{"VK_LAYER_VERNIER_second_queue", kHdrDisplay.folder};
+
 class LayerTest : public ProgramTest {
 protected:
     std::string environment(const std::string& layers) {
@@ -38,12 +47,19 @@ protected:
         return outcome;
     }
 
-    // With the layer named in `layers`, where an implicit one would always come first.
-    Outcome play_stacked(const std::string& program, const std::string& layers) {
-        return play("--scale 2 -- env -u VERNIER_LAYER -u XDG_DATA_DIRS" + program.substr(3),
-                    "VK_ADD_LAYER_PATH='" VERNIER_BUILD_FOLDER "/share/vulkan/implicit_layer.d:" VERNIER_BUILD_FOLDER
-                    "/tests/layer/run/layers' VK_LAYER_MESA_OVERLAY_CONFIG=position=bottom-right,width=8,height=8",
-                    layers);
+    // The first is nearest the game, where an implicit layer would always be. Some loaders go by the order of the
+    // names, and others by that of the folders.
+    Outcome play_stacked(const std::string& program, const std::vector<NamedLayer>& layers,
+                         const std::string& options = "--scale 2") {
+        std::string names, folders;
+        for (const auto& [name, folder] : layers) {
+            names += (names.empty() ? "" : ":") + name;
+            folders += (folders.empty() ? "" : ":") + folder;
+        }
+        return play(
+            options + " -- env -u VERNIER_LAYER -u XDG_DATA_DIRS" + program.substr(3),
+            "VK_ADD_LAYER_PATH='" + folders + "' VK_LAYER_MESA_OVERLAY_CONFIG=position=bottom-right,width=8,height=8",
+            names);
     }
 
     Json capture(const std::string& program) {
@@ -156,6 +172,76 @@ TEST_F(LayerTest, NeverCropsAGameThatIgnoresTheSurface) {
     EXPECT_THAT(grown.errors, HasSubstr("takes 96x48 to 192x96"));
 }
 
+TEST_F(LayerTest, ShrinksAGameThatTakesItsSizeFromItsWindow) {
+    for (const char* words : {"12 sized", "14 stubborn", "12 sized photo"}) {
+        const Outcome outcome = play(std::string("--scale 1.4") + kWindow + words);
+        EXPECT_THAT(outcome.errors, HasSubstr("96x48 is drawn at 69x35")) << words;
+        expect_picture(outcome);
+        EXPECT_NE(row_of(outcome)[47], "ff3300") << "the edge lies in the middle of a pixel that was drawn";
+    }
+    const Outcome refused = play(std::string("--scale 1.4") + kWindow + "12 sized scene");
+    EXPECT_THAT(refused.errors, HasSubstr("at its own size while a shader reads gl_FragCoord"));
+    EXPECT_EQ(row_of(refused), row_of(play(std::string(kWindow) + "12 scene")));
+}
+
+const std::vector kTwoQueues{kVernier, kValidating, kSecondQueue};
+
+class SceneTest : public LayerTest {
+protected:
+    Outcome play_scene(const std::string& words, const std::string& more_constants = "",
+                       const std::string& at = "depth_test = false", const std::string& options = "") {
+        std::ofstream(folder_ / "scene.toml")
+            << "version = 1\nupscale = { upscaler = 'fast', at = { after_scene = true, " << at << " } }\n"
+            << "scene = { color = {}, depth = {} }\n"
+            << "[constants]\nview = { offset = 0 }\nprojection = { offset = 64 }\n"
+            << more_constants;
+        return play_stacked(kWindow + words + " scene", kTwoQueues, "--profile scene.toml " + options);
+    }
+};
+
+TEST_F(SceneTest, FindsTheCameraWhereverItIsAndHoweverItGetsThere) {
+    const Outcome plain = play_scene("6");
+    EXPECT_THAT(plain.errors, HasSubstr("upscaling 96x48"));
+    for (const char* words : {"6 storage", "6 update", "6 subpasses"})
+        EXPECT_EQ(row_of(play_scene(words)), row_of(plain)) << words;
+    EXPECT_EQ(row_of(play_scene("6 flipped", "flip_y = true")), row_of(plain));
+    EXPECT_NE(row_of(play_scene("6 flipped")), row_of(plain));
+
+    EXPECT_EQ(row_of(play_scene("6 queues", "", "depth_test = false", "--capture-frame 4")), row_of(plain));
+    const Json dispatch = captured().at("passes").at(0);
+    EXPECT_EQ(dispatch.at("kind"), "dispatch");
+    EXPECT_EQ(floats_of(dispatch.at("steps").at(0).at("constants").at(0)).at(13), 0.4F) << "the camera's height";
+}
+
+TEST_F(SceneTest, AnalysesMultisamplingAndSubpassesAndSaysWhyItCannotUpscaleThere) {
+    const Outcome multisampled = play_scene("8 msaa", "", "depth_test = false", "--capture-frame 2");
+    EXPECT_THAT(multisampled.errors, HasSubstr("scene.depth is multisampled"));
+    EXPECT_EQ(row_of(multisampled), row_of(play(std::string(kWindow) + "8 scene msaa", "VERNIER_NO_LAYER=1")));
+    EXPECT_THAT(captured().at("suggestions").at("doubts").at(0).get<std::string>(), HasSubstr("multisampled"));
+
+    const Outcome divided = play_scene("10 subpasses", "", "depth_write = false", "--capture-frame 2");
+    EXPECT_THAT(divided.errors, HasSubstr("several subpasses"));
+    EXPECT_EQ(row_of(divided), row_of(play(std::string(kWindow) + "10 scene", "VERNIER_NO_LAYER=1")));
+    EXPECT_EQ(captured("vernier-capture-2").at("passes").at(1).at("subpass"), 1);
+}
+
+TEST_F(SceneTest, FollowsAWindowThatIsResized) {
+    EXPECT_EQ(row_of(play_scene("9 grow")).size(), 192);
+    const std::string log = play_scene("9 churn", "", "depth_test = false", "--scale 1.5 --upscaler bilinear").errors;
+    EXPECT_THAT(log, HasSubstr("upscaling 64x32"));
+}
+
+TEST_F(SceneTest, EveryPartSurvivesAHundredSwapchainsWithAProfile) {
+    play_scene("105 churn queues", "", "depth_test = false", std::string("--scale 1.5 --capture-frame 50") + kGenerate);
+}
+
+TEST_F(LayerTest, LeavesAGameAloneThatPresentsFromAQueueWithoutGraphics) {
+    const Outcome outcome = play_stacked(std::string(kWindow) + "3 aside", kTwoQueues);
+    EXPECT_THAT(outcome.errors, HasSubstr("from a queue without graphics"));
+    EXPECT_THAT(outcome.output, HasSubstr("size 96 48"));
+    expect_picture(outcome);
+}
+
 class ChurnTest : public LayerTest {
 protected:
     void churn(const std::string& options, int frames) {
@@ -173,19 +259,21 @@ TEST_F(ChurnTest, SurvivesSwapchainsWhileGenerating) {
 TEST_F(ChurnTest, EveryPartSurvivesAHundredSwapchains) { churn(std::string("--scale 1.5") + kGenerate, 104); }
 
 TEST_F(LayerTest, ShowsThePictureAboveAndBelowAnotherLayer) {
-    for (const char* layers : {"VK_LAYER_VERNIER:VK_LAYER_MESA_overlay", "VK_LAYER_MESA_overlay:VK_LAYER_VERNIER"}) {
-        const Outcome outcome = play_stacked(std::string(kWindow) + "3", layers);
-        EXPECT_THAT(outcome.errors, HasSubstr("takes 48x24 to 96x48")) << layers;
-        EXPECT_EQ(row_of(outcome).front(), "ff3300") << layers;
-        EXPECT_THAT(row_of(outcome).back(), testing::StartsWith("083")) << layers;  // blue, behind the overlay's panel
+    const Outcome above = play_stacked(std::string(kWindow) + "3", {kVernier, kOverlay});
+    const Outcome below = play_stacked(std::string(kWindow) + "3", {kOverlay, kVernier});
+    for (const Outcome& outcome : {above, below}) {
+        EXPECT_THAT(outcome.errors, HasSubstr("takes 48x24 to 96x48"));
+        EXPECT_THAT(row_of(outcome).back(), testing::MatchesRegex("[01].[3-5].[7-9a-d].")) << "blue, behind the panel";
     }
+    EXPECT_EQ(row_of(above).front(), "ff3300");
+    EXPECT_NE(row_of(above), row_of(below)) << "the panel is upscaled only where it is drawn first";
 }
 
 TEST_F(LayerTest, KeepsTheColorsOfHdrSwapchains) {
-    const std::string layers = "VK_LAYER_VERNIER:VK_LAYER_VERNIER_made_up_display";
+    const std::vector layers{kVernier, kHdrDisplay};
     const Outcome pq = play_stacked(std::string(kWindow) + "1 pq", layers);
     EXPECT_THAT(pq.errors, HasSubstr("takes 48x24 to 96x48"));
-    const Outcome plain = play_stacked(std::string(kWindow) + "1 pq", "VK_LAYER_VERNIER_made_up_display");
+    const Outcome plain = play_stacked(std::string(kWindow) + "1 pq", {kHdrDisplay});
     EXPECT_THAT(plain.output, testing::StartsWith("shown 96 1000104008 c0033"));
     EXPECT_THAT(pq.output, testing::StartsWith(plain.output.substr(0, plain.output.find('\n'))));
 

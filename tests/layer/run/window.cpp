@@ -6,15 +6,22 @@
 //   grow     double the window's size after a third of the frames
 //   slow     draw at most 50 frames a second
 //   pq, fp16 ask for such a swapchain
+//   photo    copy the last frame's middle row from the swapchain, and print that
+//   aside    present from a queue without graphics
+//   scene    draw the picture of scenery.hpp, which has words of its own
+//   sized    give the swapchain the window's size, whatever the surface says
 #include <xcb/xcb.h>
 
 #include <cstdio>
 #include <deque>
+#include <optional>
 #include <set>
 #include <string>
 #include <thread>
+#include <utility>
 
 #include "painter.hpp"
+#include "scenery.hpp"
 
 // After the two headers that it needs.
 #include <vulkan/vulkan_xcb.h>
@@ -39,6 +46,8 @@ struct Chain {
     VkSwapchainKHR handle = VK_NULL_HANDLE;
     VkFormat format = VK_FORMAT_UNDEFINED;
     VkExtent2D size{};
+    std::vector<VkImage> images;
+    std::vector<VkImageView> views, targets;
     std::vector<VkFramebuffer> framebuffers;
     std::vector<VkFence> fences;
 };
@@ -59,6 +68,7 @@ public:
         check(vkCreateXcbSurfaceKHR(device_.instance(), &info, nullptr, &surface_), "create a surface");
         if (words_.contains("pq")) format_ = VK_FORMAT_A2B10G10R10_UNORM_PACK32;
         if (words_.contains("fp16")) format_ = VK_FORMAT_R16G16B16A16_SFLOAT;
+        if (words_.contains("scene")) scenery_.emplace(device_, words_);
     }
 
     void run(uint32_t frames) {
@@ -67,13 +77,14 @@ public:
             if (words_.contains("grow") && frame == frames / 3)
                 resize({2 * size_.width, 2 * size_.height}, !words_.contains("stubborn"));
             if (words_.contains("slow")) std::this_thread::sleep_for(std::chrono::milliseconds(20));
+            takes_photo_ = words_.contains("photo") && frame + 1 == frames;
             while (!draw_frame()) {
             }
         }
         std::printf("swapchains %u\nsize %u %u\n", chain_count_, chains_.back().size.width, chains_.back().size.height);
         device_.wait_idle();
         chains_.clear();
-        print_middle_row();
+        takes_photo_ ? print_row(reinterpret_cast<const uint8_t*>(photo_.bytes().data())) : print_middle_row();
         vkDestroySurfaceKHR(device_.instance(), surface_, nullptr);
     }
 
@@ -106,34 +117,29 @@ private:
         VkSwapchainKHR old = chains_.empty() ? VK_NULL_HANDLE : chains_.back().handle;
         Chain& chain = chains_.emplace_back(device_.handle());
         chain.format = format_;
-        chain.size = surface.currentExtent;
-        chain.handle = chain.objects.make(vkCreateSwapchainKHR, vkDestroySwapchainKHR,
-                                          {.sType = VK_STRUCTURE_TYPE_SWAPCHAIN_CREATE_INFO_KHR,
-                                           .surface = surface_,
-                                           .minImageCount = surface.minImageCount,
-                                           .imageFormat = format_,
-                                           .imageColorSpace = color_space(),
-                                           .imageExtent = chain.size,
-                                           .imageArrayLayers = 1,
-                                           .imageUsage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT,
-                                           .preTransform = surface.currentTransform,
-                                           .compositeAlpha = VK_COMPOSITE_ALPHA_OPAQUE_BIT_KHR,
-                                           .presentMode = VK_PRESENT_MODE_FIFO_KHR,
-                                           .oldSwapchain = old});
+        chain.size = words_.contains("sized") ? size_ : surface.currentExtent;
+        chain.handle =
+            chain.objects.make(vkCreateSwapchainKHR, vkDestroySwapchainKHR,
+                               {.sType = VK_STRUCTURE_TYPE_SWAPCHAIN_CREATE_INFO_KHR,
+                                .surface = surface_,
+                                .minImageCount = surface.minImageCount,
+                                .imageFormat = format_,
+                                .imageColorSpace = color_space(),
+                                .imageExtent = chain.size,
+                                .imageArrayLayers = 1,
+                                .imageUsage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT,
+                                .preTransform = surface.currentTransform,
+                                .compositeAlpha = VK_COMPOSITE_ALPHA_OPAQUE_BIT_KHR,
+                                .presentMode = VK_PRESENT_MODE_FIFO_KHR,
+                                .oldSwapchain = old});
         uint32_t count = 0;
         vkGetSwapchainImagesKHR(chain.device, chain.handle, &count, nullptr);
-        std::vector<VkImage> images(count);
-        vkGetSwapchainImagesKHR(chain.device, chain.handle, &count, images.data());
-        for (VkImage image : images) {
-            VkImageView view = chain.objects.make(vkCreateImageView, vkDestroyImageView,
-                                                  {VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
-                                                   nullptr,
-                                                   0,
-                                                   image,
-                                                   VK_IMAGE_VIEW_TYPE_2D,
-                                                   format_,
-                                                   {},
-                                                   {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1}});
+        chain.images.resize(count);
+        vkGetSwapchainImagesKHR(chain.device, chain.handle, &count, chain.images.data());
+        if (scenery_) chain.targets = scenery_->make_targets(chain.objects, format_, chain.size);
+        for (VkImage image : chain.images) {
+            VkImageView view =
+                chain.views.emplace_back(make_view(chain.objects, image, format_, VK_IMAGE_ASPECT_COLOR_BIT));
             chain.framebuffers.push_back(chain.objects.make(
                 vkCreateFramebuffer, vkDestroyFramebuffer,
                 {VK_STRUCTURE_TYPE_FRAMEBUFFER_CREATE_INFO, nullptr, 0, painter_.form_for(format_).pass, 1, &view,
@@ -146,6 +152,39 @@ private:
     [[nodiscard]] VkColorSpaceKHR color_space() const {
         if (words_.contains("pq")) return VK_COLOR_SPACE_HDR10_ST2084_EXT;
         return words_.contains("fp16") ? VK_COLOR_SPACE_EXTENDED_SRGB_LINEAR_EXT : VK_COLOR_SPACE_SRGB_NONLINEAR_KHR;
+    }
+
+    static VkCommandBuffer begin_commands(Chain& chain, gpu::Queue queue) {
+        VkCommandPool pool = chain.objects.make(vkCreateCommandPool, vkDestroyCommandPool,
+                                                {VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO, nullptr, 0, queue.family});
+        const VkCommandBufferAllocateInfo allocation{
+            VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, nullptr, pool, {}, 1};
+        const VkCommandBufferBeginInfo begin{VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO, nullptr,
+                                             VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
+        VkCommandBuffer commands = VK_NULL_HANDLE;
+        check(vkAllocateCommandBuffers(chain.device, &allocation, &commands), "allocate commands");
+        check(vkBeginCommandBuffer(commands, &begin), "begin commands");
+        return commands;
+    }
+
+    static void submit(Chain& chain, gpu::Queue queue, VkCommandBuffer commands, VkSemaphore wait, VkSemaphore signal) {
+        check(vkEndCommandBuffer(commands), "end commands");
+        const VkPipelineStageFlags stage = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
+        const VkSubmitInfo info{VK_STRUCTURE_TYPE_SUBMIT_INFO, nullptr, 1, &wait, &stage, 1, &commands, 1, &signal};
+        chain.fences.push_back(
+            chain.objects.make(vkCreateFence, vkDestroyFence, {VK_STRUCTURE_TYPE_FENCE_CREATE_INFO}));
+        check(vkQueueSubmit(queue.handle, 1, &info, chain.fences.back()), "submit");
+    }
+
+    void photograph(VkCommandBuffer commands, VkImage handle) const {
+        constexpr VkImageLayout kShown = VK_IMAGE_LAYOUT_PRESENT_SRC_KHR, kRead = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL;
+        const test_game::Image image{handle};
+        const VkBufferImageCopy row{
+            0, 0, 0, {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1}, {0, kFirstSize.height / 2, 0}, {kFirstSize.width, 1, 1}};
+        image.change_layout(commands, kShown, kRead);
+        vkCmdCopyImageToBuffer(commands, handle, kRead, photo_.handle(), 1, &row);
+        image.change_layout(commands, kRead, kShown);
+        test_game::memory_barrier(commands);
     }
 
     // Waits for no frame but those of the swapchain before the last. Returns whether this one was shown.
@@ -161,29 +200,25 @@ private:
         if (!is_usable(vkAcquireNextImageKHR(chain.device, chain.handle, UINT64_MAX, acquired, VK_NULL_HANDLE, &index)))
             return false;
 
-        VkCommandPool pool =
-            chain.objects.make(vkCreateCommandPool, vkDestroyCommandPool, {VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO});
-        const VkCommandBufferAllocateInfo allocation{
-            VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, nullptr, pool, {}, 1};
-        const VkCommandBufferBeginInfo begin{VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO, nullptr,
-                                             VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
-        VkCommandBuffer commands = VK_NULL_HANDLE;
-        check(vkAllocateCommandBuffers(chain.device, &allocation, &commands), "allocate commands");
-        check(vkBeginCommandBuffer(commands, &begin), "begin commands");
-        painter_.paint(commands, chain.format, chain.framebuffers[index], chain.size,
-                       words_.contains("stubborn") ? kFirstSize : chain.size);
-        check(vkEndCommandBuffer(commands), "end commands");
-
-        VkQueue queue = device_.graphics_queue().handle;
-        const VkPipelineStageFlags stage = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
-        const VkSubmitInfo submit{
-            VK_STRUCTURE_TYPE_SUBMIT_INFO, nullptr, 1, &acquired, &stage, 1, &commands, 1, &drawn};
-        chain.fences.push_back(
-            chain.objects.make(vkCreateFence, vkDestroyFence, {VK_STRUCTURE_TYPE_FENCE_CREATE_INFO}));
-        check(vkQueueSubmit(queue, 1, &submit, chain.fences.back()), "submit");
+        const gpu::Queue queue = device_.graphics_queue(), other = device_.compute_queue();
+        VkCommandBuffer commands = begin_commands(chain, queue);
+        VkCommandBuffer aside = words_.contains("queues") ? begin_commands(chain, other) : VK_NULL_HANDLE;
+        if (scenery_) {
+            scenery_->move_camera(commands, aside, chain.size);
+            scenery_->paint(commands, chain.objects, chain.format, chain.views[index], chain.targets, chain.size);
+        } else {
+            painter_.paint(commands, chain.format, chain.framebuffers[index], chain.size,
+                           words_.contains("stubborn") ? kFirstSize : chain.size);
+        }
+        if (takes_photo_) photograph(commands, chain.images[index]);
+        if (aside != VK_NULL_HANDLE) {
+            VkSemaphore copied = semaphore();
+            submit(chain, other, aside, std::exchange(acquired, copied), copied);
+        }
+        submit(chain, queue, commands, acquired, drawn);
         const VkPresentInfoKHR present{
             VK_STRUCTURE_TYPE_PRESENT_INFO_KHR, nullptr, 1, &drawn, 1, &chain.handle, &index};
-        return is_usable(vkQueuePresentKHR(queue, &present));
+        return is_usable(vkQueuePresentKHR((words_.contains("aside") ? other : queue).handle, &present));
     }
 
     bool is_usable(VkResult result) {
@@ -197,12 +232,15 @@ private:
         const auto request = xcb_get_image(connection_, XCB_IMAGE_FORMAT_Z_PIXMAP, window_, 0,
                                            static_cast<int16_t>(size_.height / 2), size_.width, 1, ~0U);
         xcb_get_image_reply_t* reply = xcb_get_image_reply(connection_, request, nullptr);
-        const uint8_t* pixel = xcb_get_image_data(reply);
+        print_row(xcb_get_image_data(reply));
+        std::free(reply);
+    }
+
+    void print_row(const uint8_t* pixel) const {
         std::printf("row");
         for (uint32_t x = 0; x < size_.width; ++x, pixel += 4)
             std::printf(" %02x%02x%02x", pixel[2], pixel[1], pixel[0]);
         std::printf("\n");
-        std::free(reply);
     }
 
     std::set<std::string> words_;
@@ -212,10 +250,12 @@ private:
     VkFormat format_ = VK_FORMAT_B8G8R8A8_UNORM;
     gpu::Device device_;
     Painter painter_;
+    std::optional<Scenery> scenery_;
+    gpu::Buffer photo_{device_, size_t{4} * kFirstSize.width, VK_BUFFER_USAGE_TRANSFER_DST_BIT};
     VkSurfaceKHR surface_ = VK_NULL_HANDLE;
     std::deque<Chain> chains_;
     uint32_t chain_count_ = 0;
-    bool is_stale_ = false;
+    bool is_stale_ = false, takes_photo_ = false;
 };
 
 }  // namespace

@@ -113,6 +113,31 @@ TEST_P(Poison, ChangesNoByteOfAnyRun) {
     }
 }
 
+// Alpha's history is a float image, and a filter's weight of 0 does not keep out a NaN beside the picture.
+TEST_P(TrainedUpscaler, UpscalesAlphaOnePixelAcrossWhateverLiesBesideIt) {
+    constexpr Size kDisplay{1, 32};
+    TestScene scene;
+    scene.display = kDisplay;
+    desc_.options.alpha = VNR_ALPHA_UPSCALED;
+    PoisonedContext context(device_, desc_);
+    tools::InputTextures inputs(device_);
+    const HostImage output(device_, Format::kRgba16f, kDisplay, output_use(desc_));
+    const auto picture_after = [&](uint32_t poison) {
+        context.poison(poison);
+        for (int index = 0; index < 4; ++index) {
+            Input input = scene.input(index, desc_);
+            for_each_pixel(input.images.color.size(),
+                           [&](uint32_t x, uint32_t y) { input.images.color.at(x, y, 3) = y % 3 == 0 ? 1.0F : 0.0F; });
+            inputs.upload(input.images, desc_, input.frame);
+            FrameTextures textures = inputs.textures();
+            textures.output = output.describe();
+            context.record(input.frame, textures);
+        }
+        return output.picture();
+    };
+    EXPECT_TRUE(same_bytes(picture_after(0), picture_after(1)));
+}
+
 // A driver may clear an image that starts in VK_IMAGE_LAYOUT_UNDEFINED. The test above then finds races alone.
 TEST(PoisonControl, ShowsInAnUpscalerThatReadsHistoryAfterAReset) {
     if (!on_vulkan()) {

@@ -24,7 +24,10 @@ Taps history_taps(Pixel pixel, vec2 place, vec2 counter_place) {
 half3 filtered(Taps taps) { return taps.main + (taps.main - taps.counter) * to_half(weights.history_sharpening); }
 
 float past_alpha(vec2 place, vec2 counter_place) {
-    return kUpscaleAlpha ? filtered(fetch_taps(alpha_image, place, kStillCamera ? place : counter_place)).x : 0.0;
+    if (!kUpscaleAlpha) {
+        return 0.0;
+    }
+    return trusted_alpha(filtered(fetch_taps(alpha_image, place, kStillCamera ? place : counter_place)).x, alpha_image, place);
 }
 
 // History less `color`: filtered, made brighter by `correction`, and encoded for this frame's exposure.

@@ -27,3 +27,7 @@ half3 fetch_cubic(VNR_MEDIUMP sampler2D image, vec2 place, vec2 between, float l
     half3 middle = fetch_history(image, place);
     return middle + lobes(middle, fetch_arms(image, place, between, 1.0), between, lobe, weights.lobe_skew);
 }
+
+float fetch_cubic_alpha(vec2 place, vec2 between, float lobe) {
+    return trusted_alpha(fetch_cubic(alpha_image, place, between, lobe).x, alpha_image, place);
+}

@@ -14,7 +14,7 @@ Resolved resolve_pixel(Pixel pixel, vec4 guide[TEMPORAL_GUIDE_TEXELS], Exposure 
     vec2 between = fract(motion);
     vec3 history =
         kStillCamera ? fetch_still_history(pixel) : fetch_cubic(history_image, resolved.previous_place, between, lobe);
-    resolved.past_alpha = kUpscaleAlpha ? fetch_cubic(alpha_image, resolved.previous_place, between, lobe).x : 0.0;
+    resolved.past_alpha = kUpscaleAlpha ? fetch_cubic_alpha(resolved.previous_place, between, lobe) : 0.0;
 
     // Trusted history wants the sample as it is; without history the pixel wants all four samples round it.
     vec2 from_sample = pixel.position - pixel.nearest;

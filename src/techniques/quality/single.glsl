@@ -144,8 +144,7 @@ Resolved resolve_alone(Pixel pixel, Exposure exposure, out vec4 state) {
     resolved.keep = on_screen ? 1.0 - float(verdict.gain) : 0.0;
     resolved.trust = resolved.keep;
     resolved.color_span = mix(sample_span, pixel_span, on_screen ? saturate(float(verdict.spread)) : 1.0);
-    resolved.past_alpha =
-        kUpscaleAlpha ? fetch_cubic(alpha_image, resolved.previous_place, between, weights.usual_lobe).x : 0.0;
+    resolved.past_alpha = kUpscaleAlpha ? fetch_cubic_alpha(resolved.previous_place, between, weights.usual_lobe) : 0.0;
 
     vec3 color = on_screen ? shape_color(now, verdict) : now.filtered;
     vec3 history = past.color + past.color * float(drift * to_half(weights.drift_correction)) +

@@ -6,6 +6,16 @@ half3 fetch_history(VNR_MEDIUMP sampler2D image, vec2 place) {
     return to_half3(textureLod(image, swap_if_turned(uv), 0.0).rgb);
 }
 
+// `filtered` is alpha_image's at `place`. But across a single pixel a filter also touches what lies beside it, which in
+// that format may be NaN. There the nearest texel stands in.
+float trusted_alpha(float filtered, VNR_MEDIUMP sampler2D image, vec2 place) {
+    if (min(geometry.display_size.x, geometry.display_size.y) > 1) {
+        return filtered;
+    }
+    ivec2 nearest = ivec2(saturate(place) * geometry.pixels_per_place + 0.5);
+    return texelFetch(image, rotated_pixel(nearest, geometry.display_size) + geometry.history_offset, 0).x;
+}
+
 half4 fetch_state(vec2 place) {
     vec2 uv = transform(saturate(place), geometry.place_to_state);
 #ifdef TEMPORAL_HAS_SINGLE_PASS

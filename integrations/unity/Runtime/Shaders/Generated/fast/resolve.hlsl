@@ -30,7 +30,10 @@ Taps history_taps(Pixel pixel, float2 place, float2 counter_place) {
 half3 filtered(Taps taps) { return taps.main_ + (taps.main_ - taps.counter) * to_half(weights.history_sharpening); }
 
 float past_alpha(float2 place, float2 counter_place) {
-    return kUpscaleAlpha ? filtered(fetch_taps(alpha_image, alpha_image_filters, place, kStillCamera ? place : counter_place)).x : 0.0;
+    if (!kUpscaleAlpha) {
+        return 0.0;
+    }
+    return trusted_alpha(filtered(fetch_taps(alpha_image, alpha_image_filters, place, kStillCamera ? place : counter_place)).x, alpha_image, alpha_image_filters, place);
 }
 
 // History less `color`: filtered, made brighter by `correction`, and encoded for this frame's exposure.

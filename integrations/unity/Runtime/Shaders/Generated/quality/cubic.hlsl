@@ -33,3 +33,7 @@ half3 fetch_cubic(Texture2D<half4> image, bool image_filters, float2 place, floa
     half3 middle = fetch_history(image, image_filters, place);
     return middle + lobes(middle, fetch_arms(image, image_filters, place, between, 1.0), between, lobe, weights.lobe_skew);
 }
+
+float fetch_cubic_alpha(float2 place, float2 between, float lobe) {
+    return trusted_alpha(fetch_cubic(alpha_image, alpha_image_filters, place, between, lobe).x, alpha_image, alpha_image_filters, place);
+}

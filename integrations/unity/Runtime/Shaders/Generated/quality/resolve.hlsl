@@ -16,7 +16,7 @@ Resolved resolve_pixel(Pixel pixel, float4 guide[TEMPORAL_GUIDE_TEXELS], Exposur
     float2 between = fract(motion);
     float3 history =
         kStillCamera ? fetch_still_history(pixel) : fetch_cubic(history_image, history_image_filters, resolved.previous_place, between, lobe);
-    resolved.past_alpha = kUpscaleAlpha ? fetch_cubic(alpha_image, alpha_image_filters, resolved.previous_place, between, lobe).x : 0.0;
+    resolved.past_alpha = kUpscaleAlpha ? fetch_cubic_alpha(resolved.previous_place, between, lobe) : 0.0;
 
     // Trusted history wants the sample as it is; without history the pixel wants all four samples round it.
     float2 from_sample = pixel.position - pixel.nearest;

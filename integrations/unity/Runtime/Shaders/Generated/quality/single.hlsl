@@ -162,8 +162,7 @@ Resolved resolve_alone(Pixel pixel, Exposure exposure, inout float4 state) {
     resolved.keep = on_screen ? 1.0 - to_float(verdict.gain) : 0.0;
     resolved.trust = resolved.keep;
     resolved.color_span = lerp(sample_span, pixel_span, on_screen ? saturate(to_float(verdict.spread)) : 1.0);
-    resolved.past_alpha =
-        kUpscaleAlpha ? fetch_cubic(alpha_image, alpha_image_filters, resolved.previous_place, between, weights.usual_lobe).x : 0.0;
+    resolved.past_alpha = kUpscaleAlpha ? fetch_cubic_alpha(resolved.previous_place, between, weights.usual_lobe) : 0.0;
 
     float3 color = on_screen ? shape_color(now, verdict) : now.filtered;
     float3 history = past.color + past.color * to_float(drift * to_half(weights.drift_correction)) +

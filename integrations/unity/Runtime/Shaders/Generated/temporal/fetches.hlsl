@@ -8,6 +8,16 @@ half3 fetch_history(Texture2D<half4> image, bool image_filters, float2 place) {
     return to_half3(textureLod(image, image_filters, swap_if_turned(uv), 0.0).rgb);
 }
 
+// `filtered` is alpha_image's at `place`. But across a single pixel a filter also touches what lies beside it, which in
+// that format may be NaN. There the nearest texel stands in.
+float trusted_alpha(float filtered, Texture2D<half4> image, bool image_filters, float2 place) {
+    if (min(geometry.display_size.x, geometry.display_size.y) > 1) {
+        return filtered;
+    }
+    int2 nearest = to_int2(saturate(place) * geometry.pixels_per_place + 0.5);
+    return texelFetch(image, image_filters, rotated_pixel(nearest, geometry.display_size) + geometry.history_offset, 0).x;
+}
+
 half4 fetch_state(float2 place) {
     float2 uv = transform(saturate(place), geometry.place_to_state);
 #ifdef TEMPORAL_HAS_SINGLE_PASS

@@ -20,7 +20,7 @@ const int kChunkWords = kChunkChannels / kWordChannels;
 const int kCellPixels = 4;
 const int kBlockCells = 4;
 
-// Widths, each a multiple of kChunkChannels. The features and the decisions are as many as the shaders make and use.
+// Widths, each a multiple of kChunkChannels up to 64. Features and decisions are as many as the shaders make and use.
 const int kCellFeatures = 16;
 const int kSenseFeatures = kCellPixels * kWordChannels + kCellFeatures;
 const int kSensedWidth = 32;

@@ -8,8 +8,6 @@ Play play_with_order(const char* order, const std::string& environment = "", dou
     layer::Profile profile = layer::read_profile_file(STRETCH_PROFILE).profile.value();
     profile.upscale.upscaler = order;
     profile.upscale.sharpness = sharpness;
-    // The FidelityFX API cannot say that motion lacks that of objects.
-    profile.motion = {.velocity = layer::TargetRule{VK_FORMAT_R16G16_SFLOAT}, .scale = {-1, -1}, .objects_only = true};
     return Play({"--divisor 2 --velocity", profile, environment});
 }
 

@@ -13,9 +13,6 @@
 extern "C" {
 #endif
 
-/* The most frames_in_flight of a FidelityFX context. */
-#define VNR_FFX_MAX_FRAMES_IN_FLIGHT 4
-
 typedef enum vnr_vendor VNR_ENUM {
     VNR_VENDOR_FFX = 0, /* any library with AMD's FidelityFX API for Vulkan */
     VNR_VENDOR_DLSS,

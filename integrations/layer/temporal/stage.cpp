@@ -101,7 +101,7 @@ Stage::Stage(Device& device, const Profile& profile, const Shape& its_shape)
     desc.timers = profile.upscale.times;
     desc.debug_views = profile.upscale.debug_view != VNR_DEBUG_VIEW_NONE;
     vk_desc.output_format = output_.described().format;
-    upscaler_.create(device, profile.upscale.upscaler, desc, vk_desc);
+    upscaler_.create(device, profile, desc, vk_desc);
 #ifdef VNR_LAYER_DUMPS
     if (vnr_dump_watch(upscaler_.get(), nullptr) != VNR_OK) log_once(vnr_error_message());
 #endif
@@ -114,7 +114,7 @@ uint64_t Stage::completed() const {
 
 bool Stage::is_stuck() {
     const std::scoped_lock lock(mutex_);
-    return upscaler_.is_spent(recorded_ - completed());
+    return recorded_ - completed() >= kStageFramesInFlight || upscaler_.has_failed();
 }
 
 std::shared_ptr<Stage::Upscale> Stage::record(const CommandBuffer& commands, const UpscaleJob& job) {

@@ -46,8 +46,7 @@ std::shared_ptr<const Shader> describe_shader(const Device& device, const VkShad
     const std::span words(info.pCode, info.codeSize / sizeof(uint32_t));
     if (words.size() < kHeaderWords || words[kBoundWord] > kMaxBound) return shader;
     if (device.patch_vertex_shader != nullptr) {
-        attempt(("patch shader " + hash_text(shader->hash)).c_str(),
-                [&] { shader->patched = device.patch_vertex_shader(words); });
+        attempt("patch a shader", [&] { shader->patched = device.patch_vertex_shader(words); });
     }
 
     std::unordered_map<uint32_t, Slot> slots;
@@ -253,7 +252,10 @@ private:
         if (vertex_shader.patched.empty() || has_views(device, info)) return;
         stages_.assign(info.pStages, info.pStages + info.stageCount);
         auto& stage = *std::ranges::find(stages_, VK_SHADER_STAGE_VERTEX_BIT, &VkPipelineShaderStageCreateInfo::stage);
-        if (const VkShaderModuleCreateInfo* code = code_in(stage)) stage.pNext = code->pNext;
+        if (const VkShaderModuleCreateInfo* code = code_in(stage)) {
+            if (code != stage.pNext) return;  // the game's chain is not ours to relink
+            stage.pNext = code->pNext;
+        }
         stage.module = patched_.emplace(device, vertex_shader.patched).handle;
         info.pStages = stages_.data();
         pipeline->is_patched = true;

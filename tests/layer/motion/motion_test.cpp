@@ -115,10 +115,11 @@ public:
         return 10 * std::log10(255.0 * 255 * count / sum);
     }
 
-    void expect_as_good_as_direct(const std::string& arguments, const layer::Profile& profile) const {
-        const Play layered({kArguments + arguments, with_objects(profile)});
-        const double with = score(layered), without = score(Play({kArguments + arguments, profile}));
-        const double direct = score(Play({.arguments = kArguments + arguments, .program = "vernier_test_game_direct"}));
+    void expect_as_good_as_direct(const std::string& direct_arguments, const layer::Profile& profile) const {
+        const Play layered({kArguments, with_objects(profile)});
+        const double with = score(layered), without = score(Play({kArguments, profile}));
+        const double direct =
+            score(Play({.arguments = kArguments + direct_arguments, .program = "vernier_test_game_direct"}));
         std::printf("layer %.2f dB, direct %.2f dB, without object motion %.2f dB\n", with, direct, without);
         EXPECT_GT(with, direct - 0.5) << layered.log;
         EXPECT_GT(with, without + 1);
@@ -130,9 +131,12 @@ private:
     Truth truth_{kCast, kFirst, kEnd};
 };
 
-layer::Profile replacing_the_stretch() {
+layer::Profile at_half_scale() {
     layer::Profile profile = headless_profile();
-    profile.upscale = {.at = at_shader(kStretch), .replace = true};
+    constexpr int32_t kSceneSizeOffset = 320;
+    profile.scale = {.factor = 0.5,
+                     .targets = {{.name = "lit"}, {.name = "half depth"}},
+                     .sizes = {{.binding = 0, .offset = kSceneSizeOffset}}};
     return profile;
 }
 
@@ -148,9 +152,9 @@ TEST(ObjectMotion, IsWithinATenthOfAPixelAndLeavesTheRestToTheCamera) {
     EXPECT_TRUE(alpha_of(with.play.frame(15)) == alpha_of(without.play.frame(15)));
 }
 
-TEST(ObjectMotion, FollowsThreadsSecondariesAndDynamicRenderingInASmallerScene) {
-    const DumpedPlay dumped(kCast + "--threads --dynamic-rendering --divisor 2", with_objects(replacing_the_stretch()),
-                            8, kWidth / 2);
+TEST(ObjectMotion, FollowsThreadsSecondariesAndDynamicRenderingUnderRenderScale) {
+    const DumpedPlay dumped(kCast + "--threads --dynamic-rendering", with_objects(at_half_scale()));
+    EXPECT_EQ(dumped.motions.at(0).size().width, kWidth / 2) << dumped.play.log;
     std::printf("right on %.2f%% of moving pixels\n", 100 * dumped.right_share());
     EXPECT_GE(dumped.right_share(), 0.99);
 }
@@ -166,8 +170,8 @@ TEST(ObjectMotion, IsAsGoodAsADirectIntegration) {
     judge.expect_as_good_as_direct("", headless_profile());
 }
 
-TEST(ObjectMotion, LongAsGoodAsADirectIntegrationAtHalfSize) {
-    CastJudge().expect_as_good_as_direct("--divisor 2", replacing_the_stretch());
+TEST(ObjectMotion, LongAsGoodAsADirectIntegrationUnderRenderScale) {
+    CastJudge().expect_as_good_as_direct("--divisor 2", at_half_scale());
 }
 
 TEST(ObjectMotion, LongWithAThousandFinerFiguresInALargerPicture) {
@@ -227,6 +231,18 @@ TEST(ObjectMotion, RulesThatComeAfterTheStartAskForARestart) {
     EXPECT_THAT(play.log, HasSubstr("no object motion for objects.draws: the game began without such rules"));
     EXPECT_THAT(play.log, Not(HasSubstr("no upscale")));
 }
+
+#ifdef VERNIER_SWIFTSHADER
+TEST(ObjectMotion, LongADeviceWithoutTransformFeedbackIsNamedAndDrawsAsWithoutTheRules) {
+    layer::Profile profile = headless_profile();
+    profile.upscale.upscaler = "fast";
+    const std::string driver = "VK_ICD_FILENAMES=" VERNIER_SWIFTSHADER " VK_DRIVER_FILES=" VERNIER_SWIFTSHADER;
+    const Play with({kCast + "--frames 4", with_objects(profile), driver});
+    EXPECT_THAT(with.log, HasSubstr("the device lacks VK_EXT_transform_feedback"));
+    EXPECT_THAT(with.log, HasSubstr("upscaling"));
+    EXPECT_TRUE(with.frame(3) == Play({kCast + "--frames 4", profile, driver}).frame(3));
+}
+#endif
 
 TEST(ObjectMotion, TheLayerExportsOneSymbol) {
     const ScratchFolder folder;

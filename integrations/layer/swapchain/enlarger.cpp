@@ -15,8 +15,9 @@ constexpr VkImageLayout kPresenting = VK_IMAGE_LAYOUT_PRESENT_SRC_KHR;
 const vnr_upscaler* spatial_upscaler() {
     const vnr_upscaler* upscaler = vnr_upscaler_find(settings().upscaler.c_str());
     if (upscaler != nullptr && !upscaler->temporal) return upscaler;
-    log_once(fmt::format("VERNIER_UPSCALER is ignored: \"{}\" is not an upscaler that works from colour alone",
-                         settings().upscaler));
+    if (settings().profile.empty())  // which otherwise takes it
+        log_once(fmt::format("VERNIER_UPSCALER is ignored: \"{}\" is not an upscaler that works from colour alone",
+                             settings().upscaler));
     return vnr_upscaler_find("spatial");
 }
 

@@ -7,10 +7,12 @@ add_library(vernier_random_host OBJECT random_host.cpp)
 target_include_directories(vernier_random_host PRIVATE ${PROJECT_SOURCE_DIR}/tests ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(vernier_random_host PUBLIC vernier::vernier)
 
-find_package(ZLIB REQUIRED)
 add_library(vernier_weights_file INTERFACE)
 target_include_directories(vernier_weights_file INTERFACE ${PROJECT_SOURCE_DIR}/tests)
-target_link_libraries(vernier_weights_file INTERFACE ZLIB::ZLIB)
+if(NOT CMAKE_CROSSCOMPILING) # Debian's cross compilers come without it
+  find_package(ZLIB REQUIRED)
+  target_link_libraries(vernier_weights_file INTERFACE ZLIB::ZLIB)
+endif()
 target_compile_definitions(vernier_weights_file INTERFACE
   VERNIER_SHIPPED_WEIGHTS="${PROJECT_SOURCE_DIR}/src/techniques/neural/default.vnrw")
 
@@ -56,7 +58,10 @@ add_executable(core_cpu_tests
 vernier_add_output_hook(core_cpu_tests fast_hook hook.glsl UPSCALERS fast STAGES fragment)
 target_include_directories(core_cpu_tests SYSTEM PRIVATE ${VERNIER_SPIRV_INCLUDE_DIR})
 if(NOT BUILD_SHARED_LIBS) # these reach behind the C API
-  target_sources(core_cpu_tests PRIVATE auto_search_test.cpp network_test.cpp technique_test.cpp timeline_test.cpp)
+  target_sources(core_cpu_tests PRIVATE auto_search_test.cpp technique_test.cpp timeline_test.cpp)
+  if(TARGET ZLIB::ZLIB)
+    target_sources(core_cpu_tests PRIVATE network_test.cpp)
+  endif()
 endif()
 target_sources(core_cpu_tests PRIVATE custom_test.cpp) # last, since what it registers stays
 target_compile_definitions(core_cpu_tests PRIVATE VERNIER_PROJECT_VERSION="${PROJECT_VERSION}")

@@ -33,7 +33,7 @@ struct Nearest {
 // Looks outwards in x, for as long as x alone could be nearer than the best so far. A tie goes to the least index.
 Nearest nearest_to(const vnr_draw& draw, std::span<const vnr_draw> others, double squared_reach) {
     Nearest best{nullptr, squared_reach};
-    const auto sweep = [&](auto other, auto end) {
+    const auto sweep = [&](auto other, const auto& end) {
         for (; other != end && other->key == draw.key && squared_gap(draw, *other, 0) <= best.squared_distance;
              ++other) {
             const double distance =

@@ -36,6 +36,13 @@ std::vector<Slot> find_uv_slots(std::span<const uint32_t> functions, const std::
     return sampled;
 }
 
+std::vector<uint32_t> patched_module(const Device& device, std::span<const uint32_t> words) {
+    std::vector<uint32_t> patched;
+    if (device.patch_vertex_shader != nullptr)
+        attempt("patch a shader", [&] { patched = device.patch_vertex_shader(words); });
+    return patched;
+}
+
 // A shader that is not optimised declares all that its headers do, so a variable counts only if some word of a
 // function names it.
 std::shared_ptr<const Shader> describe_shader(const Device& device, const VkShaderModuleCreateInfo& info) {
@@ -45,9 +52,7 @@ std::shared_ptr<const Shader> describe_shader(const Device& device, const VkShad
     shader->hash = XXH3_64bits(info.pCode, info.codeSize);
     const std::span words(info.pCode, info.codeSize / sizeof(uint32_t));
     if (words.size() < kHeaderWords || words[kBoundWord] > kMaxBound) return shader;
-    if (device.patch_vertex_shader != nullptr) {
-        attempt("patch a shader", [&] { shader->patched = device.patch_vertex_shader(words); });
-    }
+    shader->patched = patched_module(device, words);
 
     std::unordered_map<uint32_t, Slot> slots;
     std::vector<std::pair<uint32_t, uint32_t>> variables;  // with their storage classes

@@ -36,6 +36,14 @@ std::vector<Slot> find_uv_slots(std::span<const uint32_t> functions, const std::
     return sampled;
 }
 
+std::vector<bool> ids_among(std::span<const uint32_t> words, uint32_t bound) {
+    std::vector<bool> named(bound);
+    for (const uint32_t word : words) {
+        if (word < bound) named[word] = true;
+    }
+    return named;
+}
+
 std::vector<uint32_t> patched_module(const Device& device, std::span<const uint32_t> words) {
     std::vector<uint32_t> patched;
     if (device.patch_vertex_shader != nullptr)
@@ -69,11 +77,9 @@ std::shared_ptr<const Shader> describe_shader(const Device& device, const VkShad
         if (words[at + 2] == spv::DecorationBuiltIn && words[at + 3] == spv::BuiltInFragCoord)
             pixel_position = words[at + 1];
     }
-    shader->uv_slots = find_uv_slots(words.subspan(std::min(at, words.size())), slots);
-    std::vector<bool> named(words[kBoundWord]);
-    for (; at < words.size(); ++at) {
-        if (words[at] < named.size()) named[words[at]] = true;
-    }
+    const auto functions = words.subspan(std::min(at, words.size()));
+    shader->uv_slots = find_uv_slots(functions, slots);
+    const std::vector<bool> named = ids_among(functions, words[kBoundWord]);
     for (const auto& [id, storage] : variables) {
         if (id >= named.size() || !named[id]) continue;
         if (slots.contains(id)) shader->slots.push_back(slots[id]);

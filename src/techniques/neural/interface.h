@@ -8,8 +8,9 @@ struct Grid {
     vec2 cell_to_uv;
     vec2 last_pixel;  // likewise, for confidence
     vec2 pixel_to_uv;
-    float octaves;  // these two are features
+    float octaves;  // these three are features
     float youth;
+    float object_motion;
     int first_pooled;         // words into the detail
     int first_row, row_step;  // from the network's rows to the host's
 };

@@ -149,6 +149,7 @@ Grid plan_grid(const Frame& frame) {
         .pixel_to_uv = splat(1.0F) / to_vec2(frame.region(kConfidence).image_size),
         .octaves = std::min(octaves_above_double(ratio), 1.0F),
         .youth = std::max(1.0F - age / (kYouthfulFrames * ratio.x * ratio.y), 0.0F),
+        .object_motion = frame.variant.motion_image && !frame.motion_lacks_objects ? 1.0F : 0.0F,
         .first_pooled = static_cast<int>(cells.size.width * cells.size.height) * kStoredDetailWords,
         .first_row = frame.bottom_up ? to_ivec2(frame.display_size).y - 1 : 0,
         .row_step = frame.bottom_up ? -1 : 1,

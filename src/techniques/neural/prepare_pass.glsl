@@ -79,7 +79,7 @@ void prepare_cell(ivec2 cell, vec2 motion, CellsPast past, float brightness, flo
     int word = word_of(cell_tile(), own_cell());
     put_features(word, kCellPixels, vec4(left.xy, right.xy), vec4(left.zw, right.zw), kSenseRange);
     put_features(word, kCellPixels + 1, vec4(brightness, 2.0 * dot(between, 1.0 - between), speed, uncovering),
-                 vec4(reactive, grid.octaves, grid.youth, float(kMotionImage)), kSenseRange);
+                 vec4(reactive, grid.octaves, grid.youth, grid.object_motion), kSenseRange);
 }
 
 // Warps the pair, and leaves the features in the tile.

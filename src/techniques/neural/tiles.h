@@ -52,7 +52,7 @@ const int kContextWords = NEURAL_MAX(NEURAL_TILE_WORDS(kColumns + kHalo, kContex
                                      NEURAL_TILE_WORDS(kColumns, kContextRows, kContextWidth));
 const int kContextBytes = kContextWords * kWordBytes;
 
-const int kResolveRows = 8;
+const int kResolveRows = 4;
 const int kResolveThreads = kResolveRows * 2 * kColumns;
 // The decisions are handed out in turn: for the upper pixels of the cells, and for the lower.
 const int kHalfOfDecisions = kDecisions / 2;

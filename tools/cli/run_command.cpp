@@ -19,7 +19,9 @@ void set_variable(const char* name, const std::string& value) {
 }
 
 // Absolute, as a launcher may start the game in another folder.
-void set_path_variable(const char* name, const std::filesystem::path& path) {
+void set_path_variable(const char* name, std::filesystem::path path, const char* otherwise = "") {
+    const char* inherited = std::getenv(name);
+    if (path.empty()) path = inherited != nullptr && *inherited != '\0' ? inherited : otherwise;
     if (!path.empty()) set_variable(name, std::filesystem::absolute(path));
 }
 
@@ -81,8 +83,8 @@ public:
         set_path_variable("VERNIER_FFX_LIBRARY", ffx_);
         set_path_variable("VERNIER_DLSS_LIBRARY", dlss_);
         set_path_variable("VERNIER_PROFILE", profile_);
-        set_path_variable("VERNIER_CAPTURE_TRIGGER", trigger_);
-        set_path_variable("VERNIER_CAPTURE_FOLDER", folder_);
+        set_path_variable("VERNIER_CAPTURE_TRIGGER", trigger_, "vernier-capture-now");
+        set_path_variable("VERNIER_CAPTURE_FOLDER", folder_, "vernier-capture");
         set_path_variable("VERNIER_LOG", log_);
         execvp(*program_words, program_words);
         const int error = errno;

@@ -346,8 +346,9 @@ TEST_F(LayerTest, CapturesReplayedCommandsOnATriggerAndLeavesThePictureAlone) {
     }
 }
 
+// The report lands where `vernier run` was typed, though a launcher changes the folder.
 TEST_F(LayerTest, ReadsTemplatesDynamicOffsetsAndPushes) {
-    const Json blocks = capture(std::string(kWindow) + "3").at("passes").at(0).at("steps").at(0).at("constants");
+    const Json blocks = capture(" -- env -C /" + std::string(kWindow).substr(3) + "3").at("passes").at(0).at("steps").at(0).at("constants");
     ASSERT_EQ(blocks.size(), 3);  // and not the one that the shader only declares
     EXPECT_EQ(floats_of(blocks[0]), (Json{1, 0.2F, 0, 1}));
     EXPECT_EQ(floats_of(blocks[1]), (Json{0, 0.4F, 1, 1}));

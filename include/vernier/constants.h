@@ -63,16 +63,16 @@ size_t vnr_find_matrices(const vnr_matrix_search* search, vnr_found_matrix* foun
  * holds a value if it is that integer, or a float within one part in 100,000 of it. VNR_ANY_VALUE matches any word. */
 size_t vnr_find_signature(const void* block, size_t size, size_t start, const double* signature, size_t count);
 
-/* What a pair of 32-bit words says of the scene. */
+/* What two 32-bit words, or one, say of the scene. */
 typedef enum vnr_size_kind VNR_ENUM {
     VNR_SIZE_PIXELS = 0, /* its width and height, or 1/2, 1/4 or 1/8 of them, with up to 8 more; integers or floats */
     VNR_SIZE_RECIPROCAL, /* 1 / each of those */
-    VNR_SIZE_UV          /* the share of its texture that it fills, above 0 and up to 1 */
+    VNR_SIZE_UV,         /* the share of its texture that it fills, above 0 and up to 1 */
+    VNR_SIZE_LENGTH      /* one float above 0, in its pixels: the size of a point, or the radius of a blur */
 } vnr_size_kind;
 
-/* Makes the pair at `offset` fit a scene that is drawn at `scale` times the size `scene`, on each axis above 0 and up
- * to
- * 1. Give it your own copy of the block. False, with nothing changed, if the words are no such pair or overrun it. */
+/* Makes the words at `offset` fit a scene that is drawn at `scale` times the size `scene`, above 0 and up to 1 on each
+ * axis. Give it your own copy of the block. False, with nothing changed, if they are not of that kind or overrun it. */
 bool vnr_scale_size(void* block, size_t size, size_t offset, vnr_size_kind kind, vnr_size scene, vnr_vec2 scale);
 
 #ifdef __cplusplus

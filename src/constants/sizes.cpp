@@ -23,15 +23,19 @@ bool is_scene_size(std::array<float, 2> size, vnr_size scene) {
     return false;
 }
 
-}  // namespace
-
-bool vnr_scale_size(void* block, size_t size, size_t offset, vnr_size_kind kind, vnr_size scene, vnr_vec2 scale) {
-    std::array<uint32_t, 2> words{};
-    if (block == nullptr || offset > size || size - offset < sizeof words || !(scale.x > 0 && scale.x <= 1) ||
-        !(scale.y > 0 && scale.y <= 1)) {
+bool scale_length(void* place, float scale) {
+    float length = 0;
+    std::memcpy(&length, place, sizeof length);
+    if (!std::isnormal(length) || length < 0) {
         return false;
     }
-    char* place = static_cast<char*>(block) + offset;
+    length *= scale;
+    std::memcpy(place, &length, sizeof length);
+    return true;
+}
+
+bool scale_pair(void* place, vnr_size_kind kind, vnr_size scene, vnr_vec2 scale) {
+    std::array<uint32_t, 2> words{};
     std::memcpy(words.data(), place, sizeof words);
     // No word is a size both as an integer and as a float.
     const bool are_integers = kind == VNR_SIZE_PIXELS && words[0] <= VNR_MAX_SIZE && words[1] <= VNR_MAX_SIZE;
@@ -52,4 +56,16 @@ bool vnr_scale_size(void* block, size_t size, size_t offset, vnr_size_kind kind,
         std::memcpy(place, words.data(), sizeof words);
     }
     return is_found;
+}
+
+}  // namespace
+
+bool vnr_scale_size(void* block, size_t size, size_t offset, vnr_size_kind kind, vnr_size scene, vnr_vec2 scale) {
+    const size_t needed = (kind == VNR_SIZE_LENGTH ? 1 : 2) * sizeof(float);
+    const bool is_scale = scale.x > 0 && scale.x <= 1 && scale.y > 0 && scale.y <= 1;
+    if (block == nullptr || offset > size || size - offset < needed || !is_scale) {
+        return false;
+    }
+    char* place = static_cast<char*>(block) + offset;
+    return kind == VNR_SIZE_LENGTH ? scale_length(place, scale.y) : scale_pair(place, kind, scene, scale);
 }

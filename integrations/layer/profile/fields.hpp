@@ -24,7 +24,9 @@ inline std::vector<std::string_view> names_of(vnr_matrix_layout /*unused*/) {
     return {"4x4 columns", "4x4 rows", "3x4 rows", "3x4 columns"};
 }
 inline std::vector<std::string_view> names_of(vnr_motion_units /*unused*/) { return {"pixels", "uv", "ndc"}; }
-inline std::vector<std::string_view> names_of(vnr_size_kind /*unused*/) { return {"pixels", "reciprocal", "uv"}; }
+inline std::vector<std::string_view> names_of(vnr_size_kind /*unused*/) {
+    return {"pixels", "reciprocal", "uv", "length"};
+}
 inline std::vector<std::string_view> names_of(vnr_debug_view /*unused*/) {
     std::vector<std::string_view> names;
     while (const char* name = vnr_debug_view_name(static_cast<vnr_debug_view>(names.size()))) {

@@ -48,7 +48,7 @@ struct MatrixRule {
     bool operator==(const MatrixRule&) const = default;
 };
 
-// Two words of the scene's constants that follow its size.
+// Words of the scene's constants that follow its size.
 struct SizeRule {
     std::optional<uint64_t> shader;
     uint32_t set = 0;

@@ -17,7 +17,12 @@ std::string unscaled_use(const Device& device, const WholeUse& use) {
 }
 
 Scaler::Scaler(const Device& its_device, const Profile& its_profile)
-    : device(its_device), profile(its_profile), governor(device, profile.scale), expander(device), stock(device) {}
+    : device(its_device),
+      profile(its_profile),
+      governor(device, profile.scale),
+      expander(device),
+      stock(device),
+      filler_(device, profile.scale.sizes) {}
 
 Sizing Scaler::sizing_for(uint64_t frame, VkExtent2D scene) {
     constexpr double kBiasStep = 0.25;  // in levels; each step takes samplers of its own
@@ -51,22 +56,30 @@ void Scaler::fail(const std::string& cause) {
     if (failure_.empty()) failure_ = cause;
 }
 
-void Scaler::fill(const SizeBlock& block, std::span<const std::byte> bytes) {
-    if (bytes.empty()) fail("scale.sizes: a buffer is filled by the GPU, and cannot be read");
-    block_.assign(bytes.begin(), bytes.end());
-    block_.resize(block.resource.size);
-    found_sizes_ |= scale_sizes(profile.scale.sizes, block.rules, block_, scene_size, block.scale);
-    if (!block.copy.empty()) std::ranges::copy(block_, block.copy.begin());
+VkCommandBuffer Scaler::open(std::shared_ptr<OwnedCommands>& own, const CommandBuffer& commands) {
+    if (is_suspended_) throw std::runtime_error("a pass is suspended there");
+    if (!own) {
+        own = spare_commands_[commands.queue_family].take(device, commands.queue_family);
+        full_barrier(device, own->begin());
+    }
+    return own->handle();
+}
+
+void Scaler::fill(const CommandBuffer& commands, const SizeBlock& block, const BlockFiller::Contents& contents,
+                  Escort& escort) {
+    const auto prelude = [&] { return open(escort.prelude, commands); };
+    try {
+        found_sizes_ |= filler_.fill(block, contents, scene_size, prelude, escort.loans);
+    } catch (const std::exception& error) {
+        fail(std::string("for scale.sizes, ") + error.what());
+    }
 }
 
 void Scaler::expand(const CommandBuffer& commands, Placement& placement, std::shared_ptr<OwnedCommands>& own,
                     Escort& escort) {
     try {
         expander.require_fit(placement, commands.queue_family);
-        if (!placement.scale.is_whole()) {
-            if (!own) (own = spare_commands_[commands.queue_family].take(device, commands.queue_family))->begin();
-            expander.expand(own->handle(), placement, escort.loans);
-        }
+        if (!placement.scale.is_whole()) expander.expand(open(own, commands), placement, escort.loans);
     } catch (const std::exception& error) {
         fail(describe_scene_image(device, *placement.image.view.image) + " is needed at full size, but " +
              error.what());
@@ -103,6 +116,7 @@ void Scaler::gather(const CommandBuffer& commands, const ScalingNotes& notes, bo
 }
 
 void Scaler::end_commands(const CommandBuffer& commands, Escort& escort) {
+    is_suspended_ = !commands.can_add_work();
     for (Placement& placement : placements_.all) {
         const VkImageLayout layout = commands.layout_of(placement.image.view);
         if (layout != VK_IMAGE_LAYOUT_UNDEFINED) placement.image.layout = layout;
@@ -112,7 +126,9 @@ void Scaler::end_commands(const CommandBuffer& commands, Escort& escort) {
         expand(commands, placement, escort.sequel, escort);
     }
     for (const std::shared_ptr<OwnedCommands>& own : {escort.prelude, escort.sequel}) {
-        if (own) own->end();
+        if (!own) continue;
+        full_barrier(device, own->handle());
+        own->end();
     }
 }
 

@@ -2,6 +2,7 @@
 // every rule still holds. docs/render-scale.md says how it works.
 #pragma once
 
+#include "layer/scaling/block_filler.hpp"
 #include "layer/scaling/expander.hpp"
 #include "layer/scaling/governor.hpp"
 #include "layer/scaling/stand_ins.hpp"
@@ -45,10 +46,12 @@ public:
     bool is_shrunk(const PassKind& kind);
     void learn(const PassKind& kind, bool shrunk);
 
-    // While it submits, for each stretch in turn and then for the command buffer. `bytes` are the game's, or none.
-    void fill(const SizeBlock& block, std::span<const std::byte> bytes);
+    // While it submits, for each stretch in turn and then for the command buffer.
     void gather(const CommandBuffer& commands, const ScalingNotes& notes, bool draws_scene, Escort& escort);
+    void fill(const CommandBuffer& commands, const SizeBlock& block, const BlockFiller::Contents& contents,
+              Escort& escort);
     void end_commands(const CommandBuffer& commands, Escort& escort);
+    void fail(const std::string& cause);
     // Why the frame so far cannot be scaled, or empty.
     [[nodiscard]] const std::string& failure() const { return failure_; }
     // At upscale.at, before failure() is asked. `scale` is what the upscale took the scene to have, if it runs.
@@ -57,7 +60,7 @@ public:
     void end_frame(bool is_sound);
 
 private:
-    void fail(const std::string& cause);
+    VkCommandBuffer open(std::shared_ptr<OwnedCommands>& own, const CommandBuffer& commands);
     void expand(const CommandBuffer& commands, Placement& placement, std::shared_ptr<OwnedCommands>& own,
                 Escort& escort);
 
@@ -66,8 +69,9 @@ private:
     Placements scene_;              // what the frame has shrunk so far
     std::optional<Sizing> sizing_;  // of the frame so far
     SizeRules found_sizes_ = 0;
-    std::vector<std::byte> block_;
+    BlockFiller filler_;
     std::string failure_;
+    bool is_suspended_ = false;  // the last command buffer has left a pass for the next to resume
 
     std::atomic<uint32_t> rest_ = 0;  // sound frames to wait for
     uint32_t next_rest_ = 0, calm_frames_ = 0;

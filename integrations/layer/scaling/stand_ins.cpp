@@ -6,6 +6,7 @@
 #include <cstring>
 #include <utility>
 
+#include "layer/scaling/block_filler.hpp"
 #include "layer/tracking/records.hpp"
 
 namespace vernier::layer {
@@ -50,24 +51,6 @@ VkWriteDescriptorSet write_of(VkDescriptorSet set, uint32_t binding, uint32_t el
 }
 
 }  // namespace
-
-SizeRules scale_sizes(std::span<const SizeRule> all, SizeRules rules, std::span<std::byte> block, VkExtent2D scene,
-                      Scale scale) {
-    const vnr_vec2 factor{static_cast<float>(scale.x), static_cast<float>(scale.y)};
-    SizeRules found = 0;
-    std::vector<int32_t> scaled;  // offsets, since two rules may name the same words
-    for (size_t index = 0; index < all.size(); ++index) {
-        if ((rules >> index & 1) == 0) continue;
-        const SizeRule& rule = all[index];
-        if (std::ranges::count(scaled, rule.offset) != 0 ||
-            vnr_scale_size(block.data(), block.size(), static_cast<size_t>(rule.offset), rule.kind,
-                           {scene.width, scene.height}, factor)) {
-            scaled.push_back(rule.offset);
-            found |= SizeRules{1} << index;
-        }
-    }
-    return found;
-}
 
 StandInStock::SetPool::SetPool(const Device& owner) : Owned(owner) {
     std::vector<VkDescriptorPoolSize> sizes;
@@ -217,6 +200,8 @@ std::vector<const SizeBlock*> StandIns::note_blocks(const SetBinding& bound, uin
                 "scale.sizes[{}] lies in a set that cannot be copied: it is bindless, or its blocks are too large",
                 first));
         }
+        if ((resource.buffer->usage & VK_BUFFER_USAGE_TRANSFER_SRC_BIT) == 0)
+            throw std::runtime_error(fmt::format("scale.sizes[{}] lies in a buffer that cannot be copied", first));
         if (is_new && !wish.scale.is_whole()) place_copy(block);
         if (is_new) notes.blocks.push_back(block);
         if (!block.copy.empty()) copied.push_back(&block);

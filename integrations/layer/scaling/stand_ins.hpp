@@ -11,10 +11,6 @@
 
 namespace vernier::layer {
 
-// Scales the sizes that some of the rules name in a block, and returns those that it found.
-SizeRules scale_sizes(std::span<const SizeRule> all, SizeRules rules, std::span<std::byte> block, VkExtent2D scene,
-                      Scale scale);
-
 // What all command buffers share. Any threads may call it.
 class StandInStock {
 public:

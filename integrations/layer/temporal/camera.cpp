@@ -110,6 +110,11 @@ std::span<const std::byte> CameraFinder::peek(const Resource& range) {
     return read(range, static_cast<size_t>(range.size), false) ? bytes_ : std::span<const std::byte>{};
 }
 
+bool CameraFinder::has_uploads_to(const Buffer& buffer) const {
+    return std::ranges::any_of(uploads_,
+                               [&](const KeptUpload& kept) { return kept.upload.destination.get() == &buffer; });
+}
+
 std::optional<SceneCamera> CameraFinder::camera_at(size_t origin) const {
     // An offset before the block's start wraps round, and is refused like one past its end.
     const auto place = [&](int32_t offset) { return origin + static_cast<size_t>(int64_t{offset}); };

@@ -35,6 +35,7 @@ public:
     std::optional<SceneCamera> find(const Resource& block);
     // Any other range, as the GPU will see it, until the next call. Empty if it cannot be read.
     std::span<const std::byte> peek(const Resource& range);
+    [[nodiscard]] bool has_uploads_to(const Buffer& buffer) const;  // in this frame or the last
     // Why nothing has been found since end_frame.
     [[nodiscard]] std::string failure() const;
 

@@ -219,8 +219,7 @@ void Director::note_submission(const CommandBuffer& commands, Report& report, Es
         if (report.replays_scene || (commands.submissions > 1 && (stretch.viewport || stretch.attempt))) {
             frame_.failure = "the game replays its command buffers, which cannot be jittered";
         }
-        if (scaler) scaler->gather(commands, stretch.scaling, stretch.viewport.has_value(), escort);
-        gather(stretch);
+        gather(commands, stretch, escort);
         if (stretch.attempt) conclude(*stretch.attempt);
     }
     if (scaler) {
@@ -235,14 +234,27 @@ void Director::note_submission(const CommandBuffer& commands, Report& report, Es
     }
 }
 
-void Director::gather(Stretch& stretch) {
+// It may use the scene's images, and may have been shrunk up to where the layer lost track of it.
+void Director::note_unheard_submission() {
+    if (!scaler) return;
+    const std::scoped_lock lock(mutex_);
+    scaler->fail("scale needs to follow every command buffer, and one passes through");
+    sound_frames_ = 0;
+}
+
+void Director::gather(const CommandBuffer& commands, Stretch& stretch, Escort& escort) {
+    if (scaler) scaler->gather(commands, stretch.scaling, stretch.viewport.has_value(), escort);
     size_t noted = 0;
     auto sizes = stretch.scaling.blocks.begin();
     // Each block is read as the uploads before it have left it.
     const auto follow_uploads = [&](size_t count) {
         for (;; finder_.note_upload(stretch.uploads[noted++])) {
-            for (; sizes != stretch.scaling.blocks.end() && sizes->uploads_before <= noted; ++sizes)
-                scaler->fill(*sizes, finder_.peek(sizes->resource));
+            for (; sizes != stretch.scaling.blocks.end() && sizes->uploads_before <= noted; ++sizes) {
+                const BlockFiller::Contents contents{finder_.peek(sizes->resource),
+                                                     finder_.has_uploads_to(*sizes->resource.buffer),
+                                                     std::span(stretch.uploads).first(noted)};
+                scaler->fill(commands, *sizes, contents, escort);
+            }
             if (noted >= count) return;
         }
     };

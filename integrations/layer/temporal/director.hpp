@@ -46,6 +46,7 @@ public:
 
     // While it submits.
     void note_submission(const CommandBuffer& commands, Report& report, Escort& escort);
+    void note_unheard_submission();
     void note_present();
     // Of the frame that is being presented, if it was upscaled and has not been presented before.
     std::optional<GenerationInputs> take_generation_inputs();
@@ -72,7 +73,7 @@ private:
 
     [[nodiscard]] VkRect2D unpadded(VkRect2D area) const;
     void check_guess(const Guess& guess);
-    void gather(Stretch& stretch);
+    void gather(const CommandBuffer& commands, Stretch& stretch, Escort& escort);
     void conclude(const UpscaleAttempt& attempt);
     [[nodiscard]] std::string failure_of(const UpscaleAttempt& attempt) const;
     PassParameters parameters_for(const Stage::Upscale& upscale);

@@ -19,6 +19,10 @@ public:
         return current ? std::make_shared<Follower>(current, commands) : nullptr;
     }
 
+    void before_unheard_submit(CommandBuffer& /*commands*/) override {
+        if (const std::shared_ptr<Director> current = director()) current->note_unheard_submission();
+    }
+
     void before_present(Queue& /*queue*/) override {
         if (const std::shared_ptr<Director> current = director()) current->note_present();
     }

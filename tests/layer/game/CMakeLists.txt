@@ -33,7 +33,7 @@ function(add_game_shaders file)
 endfunction()
 add_game_shaders(geometry.vert Box Shadow Sprite Panel Screen)
 add_game_shaders(cast.vert Skin)
-add_game_shaders(passes.frag Surface Light HalveDepth Puff AddSmoke Stretch Smooth Paint Textured Glass Body Lace)
+add_game_shaders(passes.frag Surface Light HalveDepth Puff AddSmoke Stretch Smooth Paint Textured Glass Veil Body Lace)
 add_game_shaders(passes.comp Fog Grade Focus)
 file(CONFIGURE OUTPUT game_shaders.inc CONTENT "${includes}")
 

@@ -61,7 +61,8 @@ public:
           upscaling_(upscaling),
           gpu_(options),
           constants_(gpu_.make_buffer(VkDeviceSize{kSlots} * kSlotBytes,
-                                      VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT)),
+                                      VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT,
+                                      options.staged)),
           staging_(gpu_.make_buffer(VkDeviceSize{kSlots} * kSlotBytes, VK_BUFFER_USAGE_TRANSFER_SRC_BIT)),
           renderer_(std::in_place, gpu_, options_, constants_.handle, upscaling) {
         for (Slot& slot : slots_) {
@@ -209,6 +210,22 @@ private:
         memory_barrier(commands);
     }
 
+    // The light and the sizes never change.
+    void upload_constants(VkCommandBuffer commands, VkDeviceSize slot_offset, bool is_first) const {
+        const auto upload = [&](VkDeviceSize from, VkDeviceSize to) {
+            const VkBufferCopy region{slot_offset + from, slot_offset + from, to - from};
+            vkCmdCopyBuffer(commands, staging_.handle, constants_.handle, 1, &region);
+        };
+        upload(0, offsetof(Constants, light));
+        upload(offsetof(Constants, previous_view_projection), offsetof(Constants, scene_size));
+        upload(offsetof(Constants, jitter_in_clip), kSlotBytes);
+        if (is_first) {
+            upload(offsetof(Constants, light), offsetof(Constants, previous_view_projection));
+            upload(offsetof(Constants, scene_size), offsetof(Constants, jitter_in_clip));
+        }
+        memory_barrier(commands);
+    }
+
     void record_stage(size_t stage, VkCommandBuffer commands, const Slot& slot, const FrameContext& frame) const {
         if (stage == 0) {
             if (options_.times) {
@@ -216,9 +233,7 @@ private:
                 vkCmdWriteTimestamp(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, slot.clock, 0);
             }
             if (options_.staged) {
-                const VkBufferCopy region{frame.constants_offset, frame.constants_offset, kSlotBytes};
-                vkCmdCopyBuffer(commands, staging_.handle, constants_.handle, 1, &region);
-                memory_barrier(commands);
+                upload_constants(commands, frame.constants_offset, !slot.recorded);
             }
             renderer_->draw_opaque(commands, frame);
         } else if (stage == 1) {

@@ -169,15 +169,17 @@ Image Gpu::make_image(const char* name, VkFormat format, VkExtent2D size, VkImag
     return image;
 }
 
-Buffer Gpu::make_buffer(VkDeviceSize size, VkBufferUsageFlags usage) {
+Buffer Gpu::make_buffer(VkDeviceSize size, VkBufferUsageFlags usage, bool hidden) {
     VkBuffer buffer =
         make(vkCreateBuffer, vkDestroyBuffer, {VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, nullptr, 0, size, usage});
     VkMemoryRequirements needs{};
     vkGetBufferMemoryRequirements(device, buffer, &needs);
+    const VkDeviceSize mapped = hidden ? needs.size : 0;  // memory can be mapped only once
+    needs.size += mapped;
     VkDeviceMemory memory = allocate(needs, VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT);
     check(vkBindBufferMemory(device, buffer, memory, 0), "bind memory");
     void* bytes = nullptr;
-    check(vkMapMemory(device, memory, 0, VK_WHOLE_SIZE, 0, &bytes), "map memory");
+    check(vkMapMemory(device, memory, mapped, VK_WHOLE_SIZE, 0, &bytes), "map memory");
     return {buffer, static_cast<char*>(bytes)};
 }
 

@@ -55,7 +55,8 @@ public:
 
     // Padded to multiples of 8.
     Image make_image(const char* name, VkFormat format, VkExtent2D size, VkImageUsageFlags usage, uint32_t levels = 1);
-    Buffer make_buffer(VkDeviceSize size, VkBufferUsageFlags usage);
+    // The CPU cannot reach a hidden one, even on a device whose memory it all sees.
+    Buffer make_buffer(VkDeviceSize size, VkBufferUsageFlags usage, bool hidden = false);
     VkShaderModule make_shader(std::span<const uint32_t> words);
     // In a pool of its own, for any thread.
     VkCommandBuffer make_commands(VkCommandBufferLevel level);

@@ -10,6 +10,7 @@ Options read_options(int count, char** arguments) {
     Options options;
     const std::map<std::string, bool*> flags{{"--textured", &options.textured},
                                              {"--labels", &options.labels},
+                                             {"--veil", &options.veil},
                                              {"--times", &options.times},
                                              {"--unseen", &options.unseen},
                                              {"--headless", &options.headless},

@@ -30,7 +30,7 @@ struct Options {
     bool dynamic_rendering = false;
     bool threads = false;   // a command buffer for each stage, recorded last to first; the scene's in a secondary
     bool replay = false;    // command buffers are recorded once
-    bool staged = false;    // the constants reach their buffer by a copy on the GPU
+    bool staged = false;    // the constants are copied to memory that the CPU cannot read; some only once
     bool velocity = false;  // a box moves, and writes current minus previous uv to a target
     bool blit = false;      // stretches the scene in place of a pass
     bool late = false;      // a frame is presented only once the next has been submitted
@@ -38,6 +38,7 @@ struct Options {
     bool still = false;
     bool textured = false;  // surfaces take their brightness from the level of detail of a texture
     bool labels = false;    // the UI is also drawn at the end of the scene's last pass
+    bool veil = false;      // a pass of the scene samples its albedo by uv
     bool times = false;     // prints the GPU's median time for the later half of the frames
     bool smoothing = true;  // its own anti-aliasing
 };

@@ -130,6 +130,9 @@ void Renderer::make_materials() {
     if (options_.cast != 0) {
         cast_.emplace(gpu_, options_, surface_pass_, layout_, std::array<Words, 3>{kSkin, kBody, kLace});
     }
+    if (options_.veil) {
+        veil_ = make(blend_pass_, {.vertex = kScreen, .fragment = kVeil, .blend = true}, {&targets.albedo});
+    }
     if (options_.labels) {
         label_ = make(blend_pass_, {.vertex = kPanel, .fragment = kPaint, .blend = true}, {});
     }
@@ -278,6 +281,9 @@ void Renderer::draw_effects(VkCommandBuffer commands, const FrameContext& frame)
         draw(inside, frame, spark_, kQuadVertices, frame.scene.sparks);
         if (has_glass) {
             draw_glass(inside, frame);
+        }
+        if (options_.veil) {
+            draw(inside, frame, veil_, kQuadVertices, kNoObject);
         }
         if (options_.labels) {
             draw(inside, frame, label_, kQuadVertices, frame.scene.labels);

@@ -78,7 +78,7 @@ private:
     VkPipelineLayout layout_ = VK_NULL_HANDLE;
     Material shadow_, surface_, light_, fog_, halve_depth_, smoke_, add_smoke_, spark_, stretch_, grade_, smooth_,
         panel_;
-    Material focus_, glass_, label_;
+    Material focus_, glass_, veil_, label_;
     std::optional<Cast> cast_;
 };
 

@@ -77,6 +77,14 @@ TEST(RenderScale, CopiesBlitsAndPushedSizesAreAsInAGameOfThatSize) {
     EXPECT_GT(green_at(136, 80), 60);
 }
 
+TEST(RenderScale, ADispatchCanBeNamedByItsShader) {
+    Profile profile = scaled_profile();
+    const Pixels expected = Play({"--frames 4", profile}).frame(3);
+    profile.scale.targets = {{.name = "half depth"}};
+    profile.scale.also = {at_shader(kFog)};
+    EXPECT_TRUE(Play({"--frames 4", profile}).frame(3) == expected);
+}
+
 TEST(RenderScale, ThreadsSecondariesStagingAndDynamicRenderingChangeNothing) {
     const Truth truth("", 22, 24);
     const double single = truth.score(Play({"--frames 24", scaled_profile()}));
@@ -85,6 +93,46 @@ TEST(RenderScale, ThreadsSecondariesStagingAndDynamicRenderingChangeNothing) {
         EXPECT_THAT(play.log, HasSubstr("upscaling 78x46")) << arguments;
         EXPECT_NEAR(truth.score(play), single, 0.3) << arguments << play.log;
     }
+}
+
+// The new profile knows nothing of the upload, and must ask the GPU.
+TEST(RenderScale, ASizeThatWasUploadedOnceIsFoundAfterTheProfileIsSaved) {
+    const Play play({.arguments = "--staged --stop 3 --frames 16",
+                     .profile = scaled_profile(1),
+                     .at_stop = "sed -i 's/^factor = 1/factor = 0.7/' profile.toml"});
+    EXPECT_THAT(play.log, HasSubstr("upscaling 110x64 to 156x92"));
+    EXPECT_GT(Truth("", 15, 16).score(play), 34) << play.log;
+}
+
+TEST(RenderScale, ObjectMotionWorksWithIt) {
+    const std::string arguments = "--cast 8 --frames 20";
+    const Truth truth("--cast 8", 18, 20);
+    Profile profile = scaled_profile();
+    const double without = truth.score(Play({arguments, profile}));
+    profile.objects.draws = {{.depth_write = true}};
+    const double with = truth.score(Play({arguments, profile}));
+    const double direct =
+        truth.score(Play({.arguments = arguments + " --divisor 2", .program = "vernier_test_game_direct"}));
+    std::printf("layer %.2f dB, direct %.2f dB, without object motion %.2f dB\n", with, direct, without);
+    EXPECT_GT(with, direct - 0.5);
+    EXPECT_GT(with, without + 0.5);
+}
+
+TEST(RenderScale, TheAnalyzerDraftsTheRulesAndNamesWhatItCannotScale) {
+    const Play capture({.arguments = "--glass 99 --veil --frames 4",
+                        .environment = "VERNIER_LAYER=1 VERNIER_CAPTURE_FRAME=2",
+                        .window = true});
+    const std::string report = contents_of(capture.folder / "vernier-capture/report.html");
+    EXPECT_THAT(report, testing::ContainsRegex("Cannot be scaled<td><a [^>]*>pass 8</a>, step 5. It samples image"));
+    EXPECT_EQ(report.find("Cannot be scaled"), report.rfind("Cannot be scaled"));
+
+    const layer::ProfileReading draft = layer::read_profile_file(capture.folder / "vernier-capture/profile.toml");
+    ASSERT_TRUE(draft.profile.has_value());
+    Profile profile = edited(*draft.profile);
+    EXPECT_FALSE(profile.scale.is_on());
+    profile.scale.factor = 0.5;
+    const Play drafted({.arguments = "--glass 99", .profile = profile, .window = true});
+    EXPECT_TRUE(drafted.frame(7) == Play({"--glass 99", with_glass(scaled_profile())}).frame(7)) << drafted.log;
 }
 
 // The game's texture is darker at each level, so a wrong level shows in the brightness.
@@ -184,6 +232,59 @@ TEST(RenderScale, TheControllerLowersTheScaleWhenFramesAreSlow) {
     EXPECT_THAT(hurried.log, Not(HasSubstr("no upscale")));
     const Play native({"--shading 200 --frames 16"});
     for (int index = 0; index < 16; ++index) EXPECT_GT(psnr(hurried.frame(index), native.frame(index)), 28) << index;
+}
+
+TEST(RenderScale, LongListOfFactorsAndGames) {
+    const Pixels native = unscaled_frame("--glass 99 --no-smoothing", 23);
+    const Truth truth("", 26, 32);
+    double last = 0;
+    for (const double factor : {0.33, 0.5, 0.59, 0.75, 0.9}) {
+        const Play play({"--glass 99 --threads --staged --frames 24", with_glass(scaled_profile(factor))});
+        EXPECT_GT(psnr(play.frame(23), native), 29) << factor << play.log;
+        const double score = truth.score(Play({"--frames 32", scaled_profile(factor)}));
+        std::printf("factor %.2f: %.2f dB\n", factor, score);
+        EXPECT_GT(score, std::exchange(last, score)) << factor;
+    }
+
+    Profile replacing = scaled_profile(0.75);
+    replacing.upscale = halved_profile().upscale;
+    const Play resized({"--size 156x90 --divisor 3 --resize 6 --frames 16", replacing});
+    EXPECT_THAT(resized.log, HasSubstr("upscaling 58x34 to 156x90"));
+
+    const Play replayed({"--replay --frames 16", scaled_profile()});
+    EXPECT_TRUE(replayed.frame(15) == Play({"--replay --frames 16"}).frame(15));
+
+    const Play plain({"--frames 12"});
+    for (const std::string arguments : {"", "--threads", "--late"}) {
+        Profile profile = scaled_profile();
+        if (arguments == "--late") profile.frame.boundary.reset();
+        const Play paused({.arguments = arguments + " --pause 5 --frames 12", .profile = profile, .window = true});
+        for (int index = 6; index < 12; ++index)
+            EXPECT_GT(psnr(paused.frame(index), plain.frame(index)), 28) << arguments << index << paused.log;
+    }
+}
+
+TEST(ScaleSize, ScalesEachKindAndLeavesAllElse) {
+    const auto scaled = [](auto pair, vnr_size_kind kind) {
+        const bool is_found = vnr_scale_size(pair.data(), sizeof pair, 0, kind, {1916, 1078}, {0.5F, 0.75F});
+        return is_found ? std::optional(pair) : std::nullopt;
+    };
+    using Floats = std::array<float, 2>;
+    using Integers = std::array<uint32_t, 2>;
+    EXPECT_EQ(scaled(Integers{1916, 1078}, VNR_SIZE_PIXELS), (Integers{958, 809}));
+    EXPECT_EQ(scaled(Floats{480, 272}, VNR_SIZE_PIXELS), (Floats{240, 204}));
+    EXPECT_EQ(scaled(Floats{1.0F / 1920, 1.0F / 1080}, VNR_SIZE_RECIPROCAL), (Floats{1.0F / 960, 1.0F / 1080 / 0.75F}));
+    EXPECT_EQ(scaled(Floats{1, 0.5F}, VNR_SIZE_UV), (Floats{0.5F, 0.375F}));
+    EXPECT_EQ(scaled(Floats{8, 8}, VNR_SIZE_LENGTH), (Floats{6, 8}));
+    for (const Floats other : {Floats{1078, 1916}, Floats{1925, 1078}, Floats{0, 0}, Floats{NAN, INFINITY}}) {
+        for (const vnr_size_kind kind : {VNR_SIZE_PIXELS, VNR_SIZE_RECIPROCAL, VNR_SIZE_UV})
+            EXPECT_FALSE(scaled(other, kind)) << other[0] << " as " << kind;
+    }
+    Integers size{1916, 1078};
+    EXPECT_FALSE(vnr_scale_size(size.data(), sizeof size - 1, 0, VNR_SIZE_PIXELS, {1916, 1078}, {0.5F, 0.5F}));
+    EXPECT_FALSE(vnr_scale_size(size.data(), sizeof size, SIZE_MAX, VNR_SIZE_PIXELS, {1916, 1078}, {0.5F, 0.5F}));
+    EXPECT_FALSE(vnr_scale_size(size.data(), sizeof size, 0, VNR_SIZE_PIXELS, {1916, 1078}, {0, NAN}));
+    EXPECT_EQ(size, (Integers{1916, 1078}));
 }
 
 }  // namespace

@@ -81,6 +81,9 @@ void main() {
     color = share * vec4(texelFetch(first_input, ivec2(object.half_size.x - gl_FragCoord.x, PIXEL.y), 0).rgb, 1.0);
 }
 
+#elif defined(VEIL)
+void main() { color = 0.2 * vec4(texture(first_input, gl_FragCoord.xy / vec2(frame.scene_size)).rgb, 1.0); }
+
 #elif defined(SMOOTH)
 vec4 near(int x, int y) {
     return texelFetch(first_input, clamp(PIXEL + ivec2(x, y), ivec2(0), ivec2(frame.display_size) - 1), 0);

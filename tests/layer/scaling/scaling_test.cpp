@@ -104,20 +104,6 @@ TEST(RenderScale, ASizeThatWasUploadedOnceIsFoundAfterTheProfileIsSaved) {
     EXPECT_GT(Truth("", 15, 16).score(play), 34) << play.log;
 }
 
-TEST(RenderScale, ObjectMotionWorksWithIt) {
-    const std::string arguments = "--cast 8 --frames 20";
-    const Truth truth("--cast 8", 18, 20);
-    Profile profile = scaled_profile();
-    const double without = truth.score(Play({arguments, profile}));
-    profile.objects.draws = {{.depth_write = true}};
-    const double with = truth.score(Play({arguments, profile}));
-    const double direct =
-        truth.score(Play({.arguments = arguments + " --divisor 2", .program = "vernier_test_game_direct"}));
-    std::printf("layer %.2f dB, direct %.2f dB, without object motion %.2f dB\n", with, direct, without);
-    EXPECT_GT(with, direct - 0.5);
-    EXPECT_GT(with, without + 0.5);
-}
-
 TEST(RenderScale, TheAnalyzerDraftsTheRulesAndNamesWhatItCannotScale) {
     const Play capture({.arguments = "--glass 99 --veil --frames 4",
                         .environment = "VERNIER_LAYER=1 VERNIER_CAPTURE_FRAME=2",

@@ -226,7 +226,10 @@ TEST_F(SceneTest, AnalysesMultisamplingAndSubpassesAndSaysWhyItCannotUpscaleTher
 }
 
 TEST_F(SceneTest, FollowsAWindowThatIsResized) {
-    EXPECT_EQ(row_of(play_scene("9 grow")).size(), 192);
+    const Outcome grown = play_scene("9 grow");
+    EXPECT_THAT(grown.errors, Not(HasSubstr("no upscale")));
+    EXPECT_EQ(row_of(grown).size(), 192);
+    EXPECT_NE(row_of(grown), row_of(play(std::string(kWindow) + "9 grow scene", "VERNIER_NO_LAYER=1", "")));
     const std::string log = play_scene("9 churn", "", "depth_test = false", "--scale 1.5 --upscaler bilinear").errors;
     EXPECT_THAT(log, HasSubstr("upscaling 64x32"));
 }

@@ -341,6 +341,19 @@ TEST_F(Program, TimesEveryUpscalerInBothStages) {
                 HasSubstr("32x18 to 64x36, tone-mapped colour, still camera"));
 }
 
+TEST_F(Program, TimesSeveralSizesAndScalesInOneRun) {
+    const json results = report_of(
+        "bench --upscaler bilinear --stage compute --seconds 0 --validate --display 60x30 --display 90x48 --scale 1 "
+        "--scale 3")["results"];
+    json sizes;
+    for (const json& result : results) {
+        sizes.push_back({result["display_size"][0], result["render_size"][0]});
+        EXPECT_EQ(result["over_floor_ms"], 0);  // Each is the floor of its own sizes.
+    }
+    EXPECT_EQ(sizes, json({{60, 60}, {60, 20}, {90, 90}, {90, 30}}));
+    expect_refusal("bench --scale 1 --scale 2", "an --upscaler other than auto");
+}
+
 TEST_F(Program, ComparesTheMeasuredPickWithEveryFormOfItsUpscaler) {
     const std::string bench = "bench --upscaler auto --display 64x36 --seconds 0 --rounds 2 --validate ";
     const json report = report_of(bench + "--budget 100000 --stage fragment --precision fp32");

@@ -26,7 +26,10 @@ public:
         arguments.flag("--interpolate", interpolates_,
                        "Time each method of frame generation, in place of the upscalers");
         declare_budget(arguments, budget_, "The milliseconds that auto may spend on a frame; by default 4");
-        frame_.declare(arguments, "The size of the output; by default 3840x2160, or 640x360 on a CPU");
+        arguments.sizes("--display", displays_,
+                        "The size of the output; may be repeated (default: 3840x2160, or 640x360 on a CPU)");
+        arguments.numbers("--scale", scales_, 1.0F, 3.0F, "Display size over render size; may be repeated");
+        arguments.flag("--still", still_, kStillHelp);
         variant_.declare(arguments);
         arguments.flag("--exposure-image", exposure_image_,
                        "Give the exposure in an image, as a game that meters does");
@@ -55,19 +58,20 @@ public:
             throw std::runtime_error(
                 "--exposure-image needs an --upscaler other than auto, and neither --auto-exposure nor --tone-mapped");
         }
+        if (chooses() && (displays_.size() > 1 || scales_.size() > 1)) {
+            throw std::runtime_error("several sizes or scales need --interpolate, or an --upscaler other than auto");
+        }
         settle_stage();
         const std::vector<const vnr_upscaler*> plain = upscalers_in_one_form();
         BenchReport report;
         report.queue = queue_;
-        report.still = frame_.still;
+        report.still = still_;
         report.default_framebuffer = default_framebuffer_;
         report.budget_ms = budget_ > 0 ? budget_ : kDefaultBudget;
         ExitStatus status = device_.with_device(device_options(), [&](Device& device) {
             report.device = device.properties();
             report.choice = {variant_.sharpness, report.device.float16};
-            if (frame_.display_size.area() == 0) {
-                frame_.display_size = report.device.is_cpu ? kDisplayOnCpu : SteadyFrame{}.display_size;
-            }
+            if (displays_.empty()) displays_ = {report.device.is_cpu ? kDisplayOnCpu : SteadyFrame{}.display_size};
             fill(report, device, plain);
         });
         if (statistics_) add_statistics(report, status);
@@ -109,7 +113,7 @@ private:
 
     [[nodiscard]] BenchmarkSettings settings() const {
         return {.output = default_framebuffer_ ? Format::kDefaultFramebuffer : Format::kRgba16f,
-                .still = frame_.still,
+                .still = still_,
                 .auto_exposure = variant_.auto_exposure,
                 .sharpness = variant_.sharpness,
                 .seconds = seconds_};
@@ -144,15 +148,20 @@ private:
     // With every row to time, `auto` goes last, so that it leaves no shader in the driver's cache for them.
     void fill(BenchReport& report, Device& device, const std::vector<const vnr_upscaler*>& plain) const {
         Benchmark benchmark(device, settings());
+        const SteadyFrame first = {displays_.front(), scales_.front()};
         const AutoQuestion question = auto_question(
-            variant_, frame_.display_size, frame_.render_size(find_upscaler(kDefaultUpscaler)), report.budget_ms);
+            variant_, first.display_size, first.render_size(find_upscaler(kDefaultUpscaler)), report.budget_ms);
         if (chooses()) {
             report.chosen =
                 times_all() ? pick_by_rules(device, question, settings().output) : benchmark.measure(question);
             add_candidates(report, question.context);
         }
-        add_stages(report.entries, device, plain);
-        if (interpolates_) add_interpolations(report.entries);
+        for (const Size display : displays_) {
+            for (const float scale : scales_) {
+                add_stages(report.entries, device, plain, {display, scale});
+                if (interpolates_) add_interpolations(report.entries, {display, scale});
+            }
+        }
 
         Progress progress("Timing", rounds_ * report.entries.size() + (times_all() ? 1 : 0));
         for (uint32_t round = 0; round < rounds_; ++round) {
@@ -188,7 +197,7 @@ private:
 
     // The rows that the device cannot run are left out, but an upscaler that was named must have one.
     void add_stages(std::vector<BenchReport::Entry>& entries, const Device& device,
-                    const std::vector<const vnr_upscaler*>& plain) const {
+                    const std::vector<const vnr_upscaler*>& plain, const SteadyFrame& frame) const {
         Variant variant = variant_;
         for (const vnr_upscaler* upscaler : plain) {
             const auto is_candidate = [&](const BenchReport::Entry& entry) {
@@ -200,8 +209,8 @@ private:
                 variant.stage = name_of(stage);
                 if ((variant_.stage.empty() || variant_.stage == variant.stage) &&
                     vnr_upscaler_supported(upscaler, device.handle(), stage)) {
-                    entries.push_back({variant.context_desc(*upscaler, frame_.display_size,
-                                                            frame_.render_size(*upscaler), BenchScene::kDepth)});
+                    entries.push_back({variant.context_desc(*upscaler, frame.display_size, frame.render_size(*upscaler),
+                                                            BenchScene::kDepth)});
                     entries.back().context.options.exposure_image = exposure_image_;
                 }
             }
@@ -211,10 +220,10 @@ private:
         }
     }
 
-    void add_interpolations(std::vector<BenchReport::Entry>& entries) const {
+    void add_interpolations(std::vector<BenchReport::Entry>& entries, const SteadyFrame& frame) const {
         const vnr_upscaler& before = find_upscaler(kDefaultUpscaler);  // It decides the render size and the jitter.
         vnr_context_desc desc =
-            variant_.context_desc(before, frame_.display_size, frame_.render_size(before), BenchScene::kDepth);
+            variant_.context_desc(before, frame.display_size, frame.render_size(before), BenchScene::kDepth);
         desc.options = {.stage = VNR_STAGE_COMPUTE, .motion = desc.options.motion};
         for (const char* method : kInterpolationNames) {
             desc.interpolation = find_interpolation(method);
@@ -237,7 +246,9 @@ private:
     bool interpolates_ = false;
     bool exposure_image_ = false;
     float budget_ = 0;
-    SteadyFrame frame_ = {.display_size = {}};
+    std::vector<Size> displays_;
+    std::vector<float> scales_ = {SteadyFrame{}.scale};
+    bool still_ = false;
     Variant variant_;
     std::string queue_ = "graphics";
     float seconds_ = 0.3F;

@@ -12,14 +12,15 @@ namespace {
 
 constexpr double kBytesPerMib = 1 << 20;
 
-void print_heading(const BenchReport& report) {
-    const vnr_context_desc& first = report.entries.front().context;
-    fmt::print("{}{}{}\n", to_string(report.device), report.queue == "compute" ? ", compute queue" : "",
-               report.default_framebuffer ? ", default framebuffer" : "");
-    fmt::print("{}x{} to {}x{}, {} colour, {} camera, {}\n\n", first.max_render_size.width,
+void print_heading(const BenchReport& report, const vnr_context_desc& first) {
+    fmt::print("\n{}x{} to {}x{}, {} colour, {} camera, {}\n\n", first.max_render_size.width,
                first.max_render_size.height, first.display_size.width, first.display_size.height,
                first.conventions.color == VNR_COLOR_HDR ? "HDR" : "tone-mapped", report.still ? "still" : "moving",
                first.options.motion == VNR_MOTION_CAMERA ? "motion from depth" : "motion vectors");
+    fmt::print("  {:<21}{:<21}{:>10}{:>12}{:>10}{:>9}{:>11}{:>11}{:>9}{:>14}{:>8}  {}\n",
+               first.interpolation == VNR_INTERPOLATION_NONE ? "upscaler" : "interpolation", "shaders", "GPU ms",
+               "over floor", "trial ms", "GPU MiB", "record us", "create ms", "warm ms", "1st frame ms", "frames",
+               "form");
 }
 
 std::string milliseconds_or_blank(std::optional<double> milliseconds) {
@@ -82,12 +83,14 @@ void print_pick(const BenchReport& report, const AutoResult& chosen) {
 }  // namespace
 
 void print_table(const BenchReport& report) {
-    print_heading(report);
-    const bool upscales = report.entries.front().context.interpolation == VNR_INTERPOLATION_NONE;
-    fmt::print("  {:<21}{:<21}{:>10}{:>12}{:>10}{:>9}{:>11}{:>11}{:>9}{:>14}{:>8}  {}\n",
-               upscales ? "upscaler" : "interpolation", "shaders", "GPU ms", "over floor", "trial ms", "GPU MiB",
-               "record us", "create ms", "warm ms", "1st frame ms", "frames", "form");
-    for (const BenchReport::Entry& entry : report.entries) print_row(report, entry);
+    fmt::print("{}{}{}", to_string(report.device), report.queue == "compute" ? ", compute queue" : "",
+               report.default_framebuffer ? ", default framebuffer" : "");
+    const BenchReport::Entry* above = nullptr;
+    for (const BenchReport::Entry& entry : report.entries) {
+        if (above == nullptr || !entry.has_sizes_of(*above)) print_heading(report, entry.context);
+        print_row(report, entry);
+        above = &entry;
+    }
     if (!report.why_no_statistics.empty()) fmt::print("\n{}\n", report.why_no_statistics);
     if (report.chosen) print_pick(report, *report.chosen);
 }

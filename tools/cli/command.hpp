@@ -33,6 +33,9 @@ public:
     void integer(const char* name, uint32_t& value, uint32_t lowest, uint32_t highest, const char* help);
     void number(const char* name, float& value, float lowest, float highest, const char* help);
     void size(const char* name, Size& value, const char* help);  // WxH
+    // These two may be repeated, and then replace the defaults.
+    void numbers(const char* name, std::vector<float>& values, float lowest, float highest, const char* help);
+    void sizes(const char* name, std::vector<Size>& values, const char* help);
     // --ffx, --dlss and --xess, whose libraries are loaded before the command runs.
     void vendor_libraries(bool for_generation = false);
 

@@ -2,6 +2,7 @@
 #include <fmt/ranges.h>
 
 #include <CLI/CLI.hpp>
+#include <algorithm>
 #include <cerrno>
 #include <charconv>
 
@@ -34,6 +35,24 @@ void add_number(CLI::App& app, const char* name, Number& value, Number lowest, N
     app.add_option_function<std::string>(name, parse, help)
         ->type_name(fmt::format("{}..{}", lowest, highest))
         ->default_str(value >= lowest ? fmt::format("{}", value) : "");
+}
+
+Size parse_size(const char* name, const std::string& text) {
+    const size_t cross = text.find_first_of("xX");
+    if (cross == std::string::npos) {
+        throw CLI::ValidationError(name, fmt::format("\"{}\" is not a size such as 1920x1080", text));
+    }
+    return {parse_number(name, text.substr(0, cross), 1U, kMaxImageSide),
+            parse_number(name, text.substr(cross + 1), 1U, kMaxImageSide)};
+}
+
+template <typename Value, typename Parse>
+CLI::Option* add_repeated(CLI::App& app, const char* name, std::vector<Value>& values, Parse parse, const char* help) {
+    const auto parse_all = [parse, &values](const std::vector<std::string>& texts) {
+        values.resize(texts.size());
+        std::ranges::transform(texts, values.begin(), parse);
+    };
+    return app.add_option_function<std::vector<std::string>>(name, parse_all, help)->allow_extra_args(false);
 }
 
 const CLI::Validator& not_empty() {
@@ -111,17 +130,22 @@ void Arguments::number(const char* name, float& value, float lowest, float highe
 }
 
 void Arguments::size(const char* name, Size& value, const char* help) {
-    const auto parse = [name, &value](const std::string& text) {
-        const size_t cross = text.find_first_of("xX");
-        if (cross == std::string::npos) {
-            throw CLI::ValidationError(name, fmt::format("\"{}\" is not a size such as 1920x1080", text));
-        }
-        value = {parse_number(name, text.substr(0, cross), 1U, kMaxImageSide),
-                 parse_number(name, text.substr(cross + 1), 1U, kMaxImageSide)};
-    };
+    const auto parse = [name, &value](const std::string& text) { value = parse_size(name, text); };
     app_.add_option_function<std::string>(name, parse, help)
         ->type_name("WxH")
         ->default_str(value.area() > 0 ? to_string(value) : "");
+}
+
+void Arguments::numbers(const char* name, std::vector<float>& values, float lowest, float highest, const char* help) {
+    const auto parse = [=](const std::string& text) { return parse_number(name, text, lowest, highest); };
+    add_repeated(app_, name, values, parse, help)
+        ->type_name(fmt::format("{}..{}", lowest, highest))
+        ->default_str(fmt::to_string(fmt::join(values, " ")));
+}
+
+void Arguments::sizes(const char* name, std::vector<Size>& values, const char* help) {
+    const auto parse = [name](const std::string& text) { return parse_size(name, text); };
+    add_repeated(app_, name, values, parse, help)->type_name("WxH");
 }
 
 void Arguments::vendor_libraries(bool for_generation) {

@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/auto_option.hpp"
+#include "runner/describe.hpp"
 
 namespace vernier::tools {
 namespace {
@@ -134,9 +135,14 @@ std::string to_string(const Device::Properties& device) { return device.name + "
 
 size_t UpscaleReport::frames_with(const FormFlag& flag) const { return std::ranges::count(forms, true, flag.flag); }
 
+bool BenchReport::Entry::has_sizes_of(const Entry& other) const {
+    return from_api(context.display_size) == from_api(other.context.display_size) &&
+           from_api(context.max_render_size) == from_api(other.context.max_render_size);
+}
+
 std::optional<double> BenchReport::over_floor_ms(const Entry& entry) const {
     const auto floor = std::ranges::find_if(entries, [&](const Entry& other) {
-        return other.context.upscaler == vnr_upscaler_find("bilinear") &&
+        return other.context.upscaler == vnr_upscaler_find("bilinear") && other.has_sizes_of(entry) &&
                other.context.options.stage == entry.context.options.stage;
     });
     if (floor == entries.end()) return std::nullopt;

@@ -101,6 +101,8 @@ struct BenchReport {
         std::optional<size_t> candidate;  // Its place in chosen->candidates.
         BenchmarkResult result;
         gpu::PassStatistics statistics;
+
+        [[nodiscard]] bool has_sizes_of(const Entry& other) const;
     };
     Device::Properties device;
     std::string queue;
@@ -112,7 +114,7 @@ struct BenchReport {
     std::optional<AutoResult> chosen;  // With it, every form on the pick's rung has an entry.
     std::string why_no_statistics;     // A sentence, if they were asked for and there are none.
 
-    // Over `bilinear` in the same stage, if that has an entry.
+    // Over `bilinear` in the same stage and sizes, if that has an entry.
     [[nodiscard]] std::optional<double> over_floor_ms(const Entry& entry) const;
     // What `auto` measured, if it did.
     [[nodiscard]] std::optional<double> trial_ms(const Entry& entry) const;

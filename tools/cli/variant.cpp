@@ -147,10 +147,10 @@ vnr_context_desc Variant::context_desc(const vnr_upscaler& upscaler, Size displa
     return desc;
 }
 
-void SteadyFrame::declare(Arguments& arguments, const char* display_help) {
-    arguments.size("--display", display_size, display_help);
+void SteadyFrame::declare(Arguments& arguments) {
+    arguments.size("--display", display_size, "The size of the output");
     arguments.number("--scale", scale, 1.0F, 3.0F, "Display size over render size");
-    arguments.flag("--still", still, "Keep the camera still; with --camera-motion that selects cheaper shaders");
+    arguments.flag("--still", still, kStillHelp);
 }
 
 Size SteadyFrame::render_size(const vnr_upscaler& upscaler) const {

@@ -14,6 +14,7 @@ namespace vernier::tools {
 
 inline constexpr const char* kDefaultUpscaler = "quality";
 inline constexpr const char* kUpscalerHelp = "An id from `vernier list`, or its last word";
+inline constexpr const char* kStillHelp = "Keep the camera still; with --camera-motion that selects cheaper shaders";
 
 // Throws, listing the ids, if there is no such upscaler.
 const vnr_upscaler& find_upscaler(const std::string& id);
@@ -69,7 +70,7 @@ struct SteadyFrame {
     float scale = 2.0F;
     bool still = false;
 
-    void declare(Arguments& arguments, const char* display_help = "The size of the output");
+    void declare(Arguments& arguments);
     [[nodiscard]] Size render_size(const vnr_upscaler& upscaler) const;
 };
 

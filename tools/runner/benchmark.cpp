@@ -41,7 +41,10 @@ double median(const std::vector<TimedFrame>& samples, const Figure& figure) {
 
 bool interpolates(const vnr_context_desc& desc) { return desc.interpolation != VNR_INTERPOLATION_NONE; }
 
-std::vector<LoopFrame> upload_scene(Device& device, const vnr_context_desc& desc, const BenchmarkSettings& settings) {
+// With every input that an upscaler may read, so that all of them can share it.
+std::vector<LoopFrame> upload_scene(Device& device, vnr_context_desc desc, const BenchmarkSettings& settings) {
+    desc.upscaler = vnr_upscaler_find("quality");
+    desc.options = {.motion = VNR_MOTION_IMAGE, .reactive_mask = true};
     const BenchScene scene = {from_api(desc.max_render_size), settings.still};
     const float ratio = static_cast<float>(desc.display_size.width) / static_cast<float>(scene.render_size.width);
     const auto jitter = [&](size_t frame) { return vnr_upscaler_jitter(desc.upscaler, frame, ratio).offset; };
@@ -78,9 +81,8 @@ vnr_timings timings_of(const Context& context, uint64_t frame_number) {
 
 // All that upload_scene's images depend on.
 auto inputs_of(const vnr_context_desc& desc) {
-    return std::tuple(desc.max_render_size.width, desc.max_render_size.height, desc.conventions.color,
-                      desc.upscaler->temporal, desc.upscaler->reactive_mask, desc.options.motion,
-                      desc.options.reactive_mask, interpolates(desc));
+    return std::tuple(from_api(desc.max_render_size), from_api(desc.display_size), desc.conventions.color,
+                      interpolates(desc));
 }
 
 vnr_context_desc with_timers(vnr_context_desc desc) {
@@ -99,13 +101,15 @@ struct Benchmark::Scene {
 // One context at work on the scene's loop.
 class Benchmark::Player {
 public:
-    Player(Benchmark& benchmark, Context& context, const vnr_context_desc& desc, const Scene& scene, TextureUse use)
+    // Frames have the images that `inputs` reads: a chooser may try more than the context can.
+    Player(Benchmark& benchmark, Context& context, const vnr_context_desc& desc, const vnr_context_desc& inputs,
+           TextureUse use)
         : device_(benchmark.device_),
           context_(context),
-          loop_(scene.loop),
+          loop_(benchmark.scene_for(inputs).loop),
+          inputs_(inputs),
           sharpness_(desc.options.sharpen ? benchmark.settings_.sharpness : 0),
           overwrites_(desc.options.alpha != VNR_ALPHA_UNTOUCHED),
-          interpolates_(interpolates(desc)),
           output_(device_.create_texture({benchmark.settings_.output, from_api(desc.display_size), use})) {
         if (desc.options.exposure_image) {
             exposure_ = device_.create_texture({Format::kR32f, {1, 1}});
@@ -155,13 +159,14 @@ private:
     double submit_next(Chooser* chooser = nullptr) {
         const LoopFrame& next = loop_[submitted_ % loop_.size()];
         vnr_frame frame = next.description;
+        if (!inputs_.upscaler->temporal) frame.jitter = {};
         frame.sharpness = sharpness_;
         frame.frame_number = ++submitted_;
         frame.completed_frame = completed_;
-        FrameTextures textures = next.inputs.textures();
+        FrameTextures textures = next.inputs.textures_for(inputs_);
         textures.exposure = {exposure_.get()};
         textures.output = {.texture = output_.get(), .overwritten = overwrites_};
-        if (interpolates_)
+        if (interpolates(inputs_))
             textures.previous_color = loop_[(submitted_ + loop_.size() - 2) % loop_.size()].inputs.textures().color;
 
         if (chooser != nullptr) chooser->record(frame, textures);
@@ -183,9 +188,9 @@ private:
     Device& device_;
     Context& context_;
     const std::vector<LoopFrame>& loop_;
+    vnr_context_desc inputs_;
     float sharpness_;
     bool overwrites_;
-    bool interpolates_;
     std::unique_ptr<Texture> output_, exposure_;
     uint64_t submitted_ = 0;
     uint64_t completed_ = 0;
@@ -220,7 +225,7 @@ AutoResult Benchmark::measure(const AutoQuestion& question) {
         desc.upscaler = result.by_rules.upscaler;
         desc.options = result.by_rules.options;
         const std::unique_ptr<Context> context = device_.create_context(desc, settings_.output);
-        Player player(*this, *context, desc, scene_for(question.context), use);
+        Player player(*this, *context, desc, question.context, use);
         while (!chooser->pick().is_final) {
             const Clock::time_point start = Clock::now();
             check(vnr_auto_prepare(chooser->handle()));
@@ -236,7 +241,7 @@ AutoResult Benchmark::measure(const AutoQuestion& question) {
 
 gpu::PassStatistics Benchmark::statistics(const vnr_context_desc& desc) {
     const std::unique_ptr<Context> context = device_.create_context(with_timers(desc), settings_.output);
-    Player player(*this, *context, desc, scene_for(desc), output_use(desc));
+    Player player(*this, *context, desc, desc, output_use(desc));
     for (uint32_t frame = 0; frame < kFramesInFlight; ++frame) player.play_one();  // Past the forms of a reset.
     gpu::PipelineWatch watch;                                                      // Recording changes it.
     player.play_one();
@@ -256,7 +261,7 @@ BenchmarkResult Benchmark::run(vnr_context_desc desc) {
     std::unique_ptr<Context> context = create_context(result.create_ms);
     check(vnr_context_memory(context->handle(), &result.memory));
 
-    Player player(*this, *context, desc, scene_for(desc), output_use(desc));
+    Player player(*this, *context, desc, desc, output_use(desc));
     result.first_frame_ms = 1e3 * player.play_one();
     player.play(0);  // The frames after a reset may run other shaders, whose compiling must not use up the warm-up.
     player.play(settings_.seconds / 2);

@@ -1,6 +1,18 @@
 #include "runner/input_textures.hpp"
 
 namespace vernier::tools {
+namespace {
+
+struct ReadInputs {
+    ReadInputs(const vnr_upscaler& upscaler, const vnr_options& options)
+        : depth(upscaler.temporal),
+          motion(upscaler.temporal && options.motion != VNR_MOTION_CAMERA),
+          reactive(upscaler.reactive_mask != VNR_REACTIVE_NONE && options.reactive_mask) {}
+
+    bool depth, motion, reactive;
+};
+
+}  // namespace
 
 void InputTextures::upload(const FrameImages& images, const vnr_context_desc& desc, const vnr_frame& frame) {
     const auto update = [this](std::unique_ptr<Texture>& texture, Format format, const auto& image, bool is_read) {
@@ -10,13 +22,20 @@ void InputTextures::upload(const FrameImages& images, const vnr_context_desc& de
             texture.reset();
         }
     };
-    const vnr_options& options = frame.options != nullptr ? *frame.options : desc.options;
-    const vnr_upscaler& upscaler = *desc.upscaler;
+    const ReadInputs reads(*desc.upscaler, frame.options != nullptr ? *frame.options : desc.options);
     update(color_, Format::kRgba16f, images.color, true);
-    update(depth_, Format::kR32f, images.depth, upscaler.temporal);
-    update(motion_, Format::kRg16f, images.motion, upscaler.temporal && options.motion != VNR_MOTION_CAMERA);
-    update(reactive_, Format::kR16f, images.reactive,
-           upscaler.reactive_mask != VNR_REACTIVE_NONE && options.reactive_mask);
+    update(depth_, Format::kR32f, images.depth, reads.depth);
+    update(motion_, Format::kRg16f, images.motion, reads.motion);
+    update(reactive_, Format::kR16f, images.reactive, reads.reactive);
+}
+
+FrameTextures InputTextures::textures_for(const vnr_context_desc& desc) const {
+    const ReadInputs reads(*desc.upscaler, desc.options);
+    FrameTextures chosen = textures();
+    if (!reads.depth) chosen.depth = {};
+    if (!reads.motion) chosen.motion = {};
+    if (!reads.reactive) chosen.reactive = {};
+    return chosen;
 }
 
 FrameTextures InputTextures::textures() const {

@@ -26,6 +26,8 @@ public:
 
     // With no exposure and no output.
     [[nodiscard]] FrameTextures textures() const;
+    // Of those, the ones that such a context reads.
+    [[nodiscard]] FrameTextures textures_for(const vnr_context_desc& desc) const;
 
 private:
     Device* device_;

@@ -8,6 +8,7 @@
 #include <cstdio>
 #include <cstring>
 #include <optional>
+#include <span>
 #include <stdexcept>
 #include <thread>
 
@@ -27,6 +28,11 @@ constexpr uint32_t kUntimedFrames = 4;  // in which a profile has yet to do all 
 // Recording never waits, so its least time is its CPU time. A thread's own clock may be far coarser.
 double milliseconds() {
     return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now().time_since_epoch()).count();
+}
+
+double median_of(std::span<double> times) {
+    std::ranges::sort(times);
+    return times[times.size() / 2];
 }
 
 // For scripts/layer-cost: callgrind counts this thread's instructions from one call to the next.
@@ -114,12 +120,11 @@ public:
             collect(slot);
         }
         if (options_.times) {
-            const auto later = gpu_times_.begin() + std::ssize(gpu_times_) / 2;
-            std::sort(later, gpu_times_.end());
-            std::printf("GPU: %.3f ms\n", later[(gpu_times_.end() - later) / 2]);
+            std::printf("GPU: %.3f ms\n", median_of(std::span(gpu_times_).subspan(gpu_times_.size() / 2)));
         }
-        if (options_.crowd != 0) {
-            std::printf("quickest recording: %.4f ms\n", quickest_recording_);
+        if (options_.crowd != 0 && !recording_times_.empty()) {
+            std::printf("recording: %.4f ms at least, %.4f ms in the median\n", std::ranges::min(recording_times_),
+                        median_of(recording_times_));
         }
     }
 
@@ -276,7 +281,7 @@ private:
             if (is_counted) toggle_counting();
             record_frame(slot, {scene, offset, slot.secondary, frame == options_.pause, frame});
             if (is_counted) toggle_counting();
-            if (frame >= kUntimedFrames) quickest_recording_ = std::min(quickest_recording_, milliseconds() - start);
+            if (frame >= kUntimedFrames) recording_times_.push_back(milliseconds() - start);
         }
         std::memcpy((options_.staged ? staging_ : constants_).bytes + offset, &scene.constants, sizeof scene.constants);
         const VkSubmitInfo submit{.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
@@ -296,8 +301,7 @@ private:
     std::optional<Renderer> renderer_;
     std::array<Slot, kSlots> slots_;
     std::vector<VkSemaphore> shown_;
-    std::vector<double> gpu_times_;  // in milliseconds
-    double quickest_recording_ = 1e9;
+    std::vector<double> gpu_times_, recording_times_;  // in milliseconds
 };
 
 }  // namespace

@@ -47,6 +47,7 @@ USUAL = Priorities(
 )
 # Closer to a whole picture's squared error, to which the hardest windows add most.
 IN_MOTION = USUAL._replace(halo=1, afterglow=2, blotch=0.3, card_ghost=8, light_lag=8, error_floor=1.5e-3)
+AT_REST = USUAL._replace(flicker=14, worst_flicker=300)
 
 
 class Drill(NamedTuple):
@@ -64,8 +65,8 @@ BRIEF, SETTLED, LONG = (12, 36), (48, 84), (200, LONGEST_TRACK)
 
 DRILLS = {
     "motion": Drill(54, Source.MOVING, PLAIN._replace(card=0.1, light_step=0.1), priorities=IN_MOTION),
-    "rest": Drill(9, Source.FROZEN, PLAIN._replace(card=0.05, light_step=0.05), SETTLED),
-    "long rest": Drill(4, Source.FROZEN, PLAIN, LONG),
+    "rest": Drill(9, Source.FROZEN, PLAIN._replace(card=0.05, light_step=0.05), SETTLED, AT_REST),
+    "long rest": Drill(4, Source.FROZEN, PLAIN, LONG, AT_REST),
     "long drawn rest": Drill(4, Source.BLANK, DETAILED, LONG),
     "long creep": Drill(6, Source.BLANK, DETAILED._replace(pan=1, pan_speeds=(0.005, 0.1)), LONG),
     "card": Drill(5, Source.BLANK, DRAWN._replace(card=1, glint=0, blink=0.1, pan=0.5), SETTLED),

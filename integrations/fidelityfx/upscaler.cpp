@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstdlib>
 
+#include "core/jitter.hpp"
 #include "core/resolution.hpp"
 #include "versions.hpp"
 
@@ -72,9 +73,8 @@ Code query_upscaling(Header& desc) {
         if (jitter->period <= 0) {
             return Code::kRuntimeError;
         }
-        // Both use Halton's sequence, and at the largest ratio ours is as long as any that a game can need.
         const auto index = static_cast<uint32_t>(jitter->index) % static_cast<uint32_t>(jitter->period);
-        const vnr_vec2 offset = vnr_upscaler_jitter(versions_of(kUpscaleEffect)[0].upscaler, index, kMaxRatio).offset;
+        const vnr_vec2 offset = halton_jitter(index);
         give(jitter->x, offset.x);
         give(jitter->y, offset.y);
     } else {

@@ -35,9 +35,8 @@ vnr_jitter jitter_of(const Technique* technique, uint64_t frame_index, float rat
     }
     ratio = usable_ratio(ratio);
     const auto period = static_cast<uint32_t>(std::lround(kSamplesPerDisplayPixel * ratio * ratio));
-    const auto index = static_cast<uint32_t>(frame_index % period) + 1;  // point 0 is the pixel's corner
     // A shrunken pattern would leave some display pixels of an upscaled picture without samples.
-    return {.offset = {radical_inverse(index, 2) - 0.5F, radical_inverse(index, 3) - 0.5F},
+    return {.offset = halton_jitter(static_cast<uint32_t>(frame_index % period)),
             .period = period,
             .may_scale = ratio == 1.0F};
 }
@@ -54,6 +53,11 @@ vnr_result set_jitter(vnr_context& context, uint64_t frame_index, vnr_frame* fra
 }
 
 }  // namespace
+
+vnr_vec2 halton_jitter(uint32_t phase) {
+    const uint32_t index = phase + 1;  // point 0 is the pixel's corner
+    return {radical_inverse(index, 2) - 0.5F, radical_inverse(index, 3) - 0.5F};
+}
 
 vnr_result check_jitter(vnr_vec2 jitter) {
     constexpr float kLimit = 0.501F;  // leaves room for the rounding of a host that converts from clip space

@@ -4,6 +4,9 @@
 
 namespace vernier {
 
+// A point of Halton's sequence in bases 2 and 3, about the pixel's centre.
+vnr_vec2 halton_jitter(uint32_t phase);
+
 vnr_result check_jitter(vnr_vec2 jitter);
 
 // The change in uv.y for a change of 1 in clip.y / clip.w.

@@ -57,6 +57,9 @@ TEST(FfxQueries, GiveTheNumbersOfAmdsLibrary) {
     EXPECT_EQ(jitter.period, 23);
     ffxQuery(nullptr, &jitter.header);
     EXPECT_EQ(number, -0.25F);
+    jitter = {.index = 127, .period = 128, .x = &number};  // at ratio 4, which is beyond our upscalers' own patterns
+    ffxQuery(nullptr, &jitter.header);
+    EXPECT_EQ(number, 1.0F / 256 - 0.5F);
 
     Header unknown{kUpscaleEffect + 99};
     EXPECT_EQ(ffxQuery(nullptr, &unknown), Code::kUnknownType);

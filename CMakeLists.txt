@@ -22,7 +22,8 @@ cmake_dependent_option(VERNIER_BUILD_FIDELITYFX "Build the drop-in for AMD's Fid
                        "vulkan IN_LIST vernier_backends;CMAKE_SIZEOF_VOID_P EQUAL 8" OFF)
 cmake_dependent_option(VERNIER_BUILD_LAYER "Build the Vulkan layer, which on Linux comes with the tools" OFF MINGW OFF)
 option(VERNIER_BUILD_VENDOR "Build vernier::vendor, as the tools do anyway" OFF)
-option(VERNIER_INSTALL "Add the library to cmake --install" ${PROJECT_IS_TOP_LEVEL})
+option(VERNIER_INSTALL "Add what is built to cmake --install" ${PROJECT_IS_TOP_LEVEL})
+cmake_dependent_option(VERNIER_PACKAGE "Set up cpack; it needs Debian or Ubuntu" OFF "VERNIER_INSTALL;PROJECT_IS_TOP_LEVEL" OFF)
 # A compiler cache cannot keep what is compiled with them.
 cmake_dependent_option(VERNIER_PRECOMPILE_HEADERS "Precompile the headers that most files include" OFF
                        "NOT CMAKE_CXX_COMPILER_LAUNCHER" OFF)
@@ -47,6 +48,15 @@ endif()
 
 if(VERNIER_BUILD_TESTS)
   enable_testing()
+endif()
+
+if(VERNIER_INSTALL)
+  include(GNUInstallDirs)
+endif()
+include(cmake/libraries.cmake)
+set(vernier_core_and_dumps vernier)
+if(VERNIER_BUILD_DUMP)
+  list(PREPEND vernier_core_and_dumps vernier_dump)
 endif()
 
 add_subdirectory(src)
@@ -77,4 +87,11 @@ if(VERNIER_BUILD_TESTS)
 endif()
 if(VERNIER_BUILD_LAYER) # for scripts/cross
   add_subdirectory(tests/layer/game EXCLUDE_FROM_ALL)
+endif()
+
+if(VERNIER_INSTALL)
+  include(cmake/install.cmake)
+endif()
+if(VERNIER_PACKAGE)
+  include(cmake/package.cmake)
 endif()

@@ -8,7 +8,12 @@ is_installed() {
 }
 
 as_root() {
-    if ((EUID == 0)); then "$@"; else sudo "$@"; fi
+    if ((EUID == 0)); then
+        "$@"
+    else
+        command -v sudo >/dev/null || die "This needs root or sudo: $*"
+        sudo "$@"
+    fi
 }
 
 # Whether a package is installed, or can be.
@@ -60,6 +65,30 @@ files() {
 # What the library alone needs, beside a compiler.
 # shellcheck disable=SC2034
 library_packages=(cmake ninja-build glslang-tools spirv-cross spirv-headers spirv-tools libgles-dev libvulkan-dev)
+# shellcheck disable=SC2034
+windows_packages=(g++-mingw-w64-x86-64-posix wine wine64 xauth xvfb)
+
+# What the program, the layer and the tests need.
+install_build_packages() {
+    install_packages g++ "${library_packages[@]}" mesa-vulkan-drivers \
+        libb64-dev libcli11-dev libexif-dev libfmt-dev libglm-dev libgmock-dev libgtest-dev libimath-dev libjpeg-dev \
+        liblcms2-dev libopenexr-dev libpng-dev libstb-dev libtinygltf-dev libxxhash-dev libtomlplusplus-dev nlohmann-json3-dev \
+        python3-glad libegl1 libegl-mesa0 libgl1-mesa-dri \
+        fonts-roboto-unhinted libimgui-dev libsdl2-dev libx11-dev libxcb1-dev pkgconf
+
+    # Debian 12's glslang has no cooperative matrices. Without them, neural has its portable forms alone.
+    local glslang_version
+    glslang_version=$(glslangValidator --version | grep -oP 'Glslang Version: (\d+:)?\K\d+')
+    if ((glslang_version < 13)) && ! install_from_conda glslang glslang; then
+        echo "For neural's cooperative matrices, install glslang 13 or later, or micromamba so that this script can." >&2
+    fi
+}
+
+# Puts the .NET SDK on the path, or fails.
+find_dotnet() {
+    PATH=$PATH:$PWD/build/dotnet/lib/dotnet
+    command -v dotnet >/dev/null || install_from_conda dotnet dotnet-sdk=10
+}
 
 # usage: build_preset PRESET [OPTION FOR cmake --build...]
 build_preset() {
@@ -67,7 +96,32 @@ build_preset() {
     cmake --build --preset "$@"
 }
 
-# The names that a shared library is to export, sorted. Dumps are a library of their own.
-public_functions() {
-    cat include/vernier/*.h | grep -oP '^VNR_API [^(]*\Kvnr_\w+(?=\()' | grep -v '^vnr_\(dump\|presenter\|vendor\)_' | sort
+# Wine reaches Vulkan through its X11 driver. It would offer to download .NET and a browser.
+in_wine() {
+    WINEPREFIX=$PWD/build-windows/wine WINEDEBUG=-all WINEDLLOVERRIDES="mscoree,mshtml=;${WINEDLLOVERRIDES-}" \
+        xvfb-run --auto-servernum wine "$@"
 }
+
+dll_exports() {
+    x86_64-w64-mingw32-objdump -p "$1" | sed -n '/Ordinal\/Name Pointer/,/^$/s/.*\[ *[0-9]*\] //p'
+}
+
+# usage: run_checks "NAME..." [NAME...]      calls check_NAME for the names given, or else for all
+run_checks() {
+    local name names=("${@:2}")
+    (($# > 1)) || read -ra names <<<"$1"
+    for name in "${names[@]}"; do
+        [[ " $1 " == *" $name "* ]] || die "There is no \"$name\". Name any of: $1."
+    done
+    for name in "${names[@]}"; do
+        "check_$name"
+        echo "$name passed."
+    done
+}
+
+# usage: public_functions [HEADER...]      sorted; the default is the headers of the core
+public_functions() (
+    (($# > 0)) || set -- auto custom dynamic_resolution gles pacing pass_list vernier vulkan
+    cd include/vernier
+    grep -ohP '^VNR_API [^(]*\Kvnr_\w+(?=\()' "${@/%/.h}" | sort
+)

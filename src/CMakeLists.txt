@@ -1,4 +1,3 @@
-include(GNUInstallDirs)
 include(${PROJECT_SOURCE_DIR}/cmake/shaders.cmake)
 include(${PROJECT_SOURCE_DIR}/cmake/output_hook.cmake)
 
@@ -7,7 +6,7 @@ find_path(VERNIER_SPIRV_INCLUDE_DIR spirv/unified1/spirv.hpp HINTS ENV VULKAN_SD
 # The GPU does the work, and planning a frame takes a microsecond or two. So the code round it is made small.
 string(REPLACE -O3 -Os CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 
-add_library(vernier
+vernier_add_library(vernier
   control/controller.cpp
   control/controller_api.cpp
   control/controller_options.cpp
@@ -46,25 +45,12 @@ add_library(vernier
   core/variants.cpp
   core/warnings.cpp
   core/weights.cpp)
-add_library(vernier::vernier ALIAS vernier)
 
-target_include_directories(vernier
-  PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
-  PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${CMAKE_CURRENT_BINARY_DIR}/generated)
+target_include_directories(vernier PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${CMAKE_CURRENT_BINARY_DIR}/generated)
 target_include_directories(vernier SYSTEM PRIVATE ${VERNIER_SPIRV_INCLUDE_DIR})
-set_target_properties(vernier PROPERTIES
-  CXX_VISIBILITY_PRESET hidden
-  VISIBILITY_INLINES_HIDDEN ON
-  POSITION_INDEPENDENT_CODE ON
-  UNITY_BUILD_MODE GROUP
-  VERSION ${PROJECT_VERSION}
-  SOVERSION ${PROJECT_VERSION_MAJOR}
-  DEFINE_SYMBOL VNR_BUILDING_SHARED)
+set_target_properties(vernier PROPERTIES UNITY_BUILD_MODE GROUP)
 if(VERNIER_PRECOMPILE_HEADERS)
   target_precompile_headers(vernier PRIVATE <algorithm> <array> <bitset> <cmath> <optional> <span> <string_view> <tuple>)
-endif()
-if(WIN32 AND BUILD_SHARED_LIBS) # vernier.dll, whichever compiler makes it
-  set_target_properties(vernier PROPERTIES PREFIX "")
 endif()
 if(MINGW) # whose GCC checks formats against an old printf that C++ does not use
   target_compile_options(vernier PRIVATE -Wno-format)
@@ -116,7 +102,3 @@ foreach(folder IN ITEMS core control backends/vulkan backends/gles)
   string(MAKE_C_IDENTIFIER ${folder} group)
   set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${group})
 endforeach()
-
-if(VERNIER_INSTALL)
-  include(${PROJECT_SOURCE_DIR}/cmake/install.cmake)
-endif()

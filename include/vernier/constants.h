@@ -1,6 +1,6 @@
 /* Finding a camera and sizes in a game's constants, for a port or an emulator that sees its buffers and not its source.
- * These functions are in the static library vernier::constants, which links nothing. They keep no state, allocate
- * nothing, and take blocks of any alignment. docs/profiles.md is the guide. Offsets and sizes are in bytes. */
+ * These functions are in the library vernier::constants, which links nothing. They keep no state, allocate nothing,
+ * and take blocks of any alignment. docs/profiles.md is the guide. Offsets and sizes are in bytes. */
 #ifndef VERNIER_CONSTANTS_H
 #define VERNIER_CONSTANTS_H
 
@@ -22,7 +22,7 @@ typedef enum vnr_matrix_layout VNR_ENUM {
 } vnr_matrix_layout;
 
 /* Reads a matrix into the layout of vnr_frame. False if it overruns the block or holds a number that is not finite. */
-bool vnr_read_matrix(const void* block, size_t size, size_t offset, vnr_matrix_layout layout, float matrix[16]);
+VNR_API bool vnr_read_matrix(const void* block, size_t size, size_t offset, vnr_matrix_layout layout, float matrix[16]);
 
 typedef enum vnr_matrix_kind VNR_ENUM {
     VNR_MATRIX_OTHER = 0,
@@ -32,7 +32,7 @@ typedef enum vnr_matrix_kind VNR_ENUM {
 } vnr_matrix_kind;
 
 /* By structure alone. `matrix` has the layout of vnr_frame. */
-vnr_matrix_kind vnr_classify_matrix(const float matrix[16]);
+VNR_API vnr_matrix_kind vnr_classify_matrix(const float matrix[16]);
 
 typedef struct vnr_found_matrix {
     size_t offset;
@@ -54,14 +54,14 @@ typedef struct vnr_matrix_search {
 } vnr_matrix_search;
 
 /* Looks at every multiple of 16 bytes. Writes the best matrices to `found`, best first, and returns their number. */
-size_t vnr_find_matrices(const vnr_matrix_search* search, vnr_found_matrix* found, size_t capacity);
+VNR_API size_t vnr_find_matrices(const vnr_matrix_search* search, vnr_found_matrix* found, size_t capacity);
 
 #define VNR_ANY_VALUE ((double)NAN)
 #define VNR_NOT_FOUND SIZE_MAX
 
 /* The first multiple of 4, from `start` on, at which 32-bit words hold the signature's values, or VNR_NOT_FOUND. A word
  * holds a value if it is that integer, or a float within one part in 100,000 of it. VNR_ANY_VALUE matches any word. */
-size_t vnr_find_signature(const void* block, size_t size, size_t start, const double* signature, size_t count);
+VNR_API size_t vnr_find_signature(const void* block, size_t size, size_t start, const double* signature, size_t count);
 
 /* What two 32-bit words, or one, say of the scene. */
 typedef enum vnr_size_kind VNR_ENUM {
@@ -73,7 +73,8 @@ typedef enum vnr_size_kind VNR_ENUM {
 
 /* Makes the words at `offset` fit a scene that is drawn at `scale` times the size `scene`, above 0 and up to 1 on each
  * axis. Give it your own copy of the block. False, with nothing changed, if they are not of that kind or overrun it. */
-bool vnr_scale_size(void* block, size_t size, size_t offset, vnr_size_kind kind, vnr_size scene, vnr_vec2 scale);
+VNR_API bool vnr_scale_size(void* block, size_t size, size_t offset, vnr_size_kind kind, vnr_size scene,
+                            vnr_vec2 scale);
 
 #ifdef __cplusplus
 }

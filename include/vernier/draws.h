@@ -1,5 +1,5 @@
 /* Telling which of the last frame's draws each draw is, for a port or an emulator whose game keeps no such record. This
- * is in the static library vernier::constants. It keeps no state and allocates nothing. docs/ports.md is the guide. */
+ * is in the library vernier::constants. It keeps no state and allocates nothing. docs/ports.md is the guide. */
 #ifndef VERNIER_DRAWS_H
 #define VERNIER_DRAWS_H
 
@@ -23,7 +23,8 @@ typedef struct vnr_draw {
 /* Two draws with one key are the same if each is the other's nearest, and they are at most `longest_step` apart. Copies
  * in one place all get a match. A position that is not finite gets none. The order of the lists does not matter, and
  * both are sorted in place. Returns the number of `draws` that have a match. */
-size_t vnr_match_draws(vnr_draw* draws, size_t count, vnr_draw* last_draws, size_t last_count, float longest_step);
+VNR_API size_t vnr_match_draws(vnr_draw* draws, size_t count, vnr_draw* last_draws, size_t last_count,
+                               float longest_step);
 
 #ifdef __cplusplus
 }

@@ -44,8 +44,8 @@ add_library(vernier_layer MODULE
   vendors/games_side.cpp
   vendors/needs.cpp
   ${PROJECT_SOURCE_DIR}/src/vendor/loader.cpp)
-# First, as when shared it takes the core's place.
-target_link_libraries(vernier_layer PRIVATE vernier::vendor)
+vernier_link_inside(vernier_layer vernier_vendor vernier_present vernier_constants ${vernier_core_and_dumps})
+vernier_export_only(vernier_layer exports.map)
 add_subdirectory(motion)
 add_subdirectory(temporal)
 add_subdirectory(scaling)
@@ -54,12 +54,11 @@ set_target_properties(vernier_layer PROPERTIES
   OUTPUT_NAME VkLayer_vernier
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/vernier
   CXX_VISIBILITY_PRESET hidden
-  VISIBILITY_INLINES_HIDDEN ON
-  LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+  VISIBILITY_INLINES_HIDDEN ON)
 target_compile_definitions(vernier_layer PRIVATE VK_NO_PROTOTYPES)
 target_include_directories(vernier_layer PRIVATE .. ${PROJECT_SOURCE_DIR}/src ${CMAKE_CURRENT_BINARY_DIR})
 target_include_directories(vernier_layer SYSTEM PRIVATE ${VERNIER_SPIRV_INCLUDE_DIR})
-target_link_libraries(vernier_layer PRIVATE vernier::present vernier_profile fmt::fmt nlohmann_json::nlohmann_json)
+target_link_libraries(vernier_layer PRIVATE vernier_profile fmt::fmt nlohmann_json::nlohmann_json)
 if(WIN32)
   include(windows/windows.cmake)
   return()
@@ -68,13 +67,14 @@ endif()
 find_library(XXHASH_LIBRARY xxhash REQUIRED)
 target_link_libraries(vernier_layer PRIVATE vernier_metrics ${XXHASH_LIBRARY} ${CMAKE_DL_LIBS})
 # The loader unloads a layer with each instance, but what it has logged and learnt should last.
-target_link_options(vernier_layer PRIVATE
-  LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map LINKER:-z,nodelete,--no-undefined,--as-needed)
+target_link_options(vernier_layer PRIVATE LINKER:-z,nodelete,--no-undefined,--as-needed)
 
 # The manifest and `vernier run` know these folders.
 set(manifest ${PROJECT_BINARY_DIR}/share/vulkan/implicit_layer.d/vernier_layer.json)
 set(library_path ../../../lib/vernier/libVkLayer_vernier.so)
 configure_file(vernier_layer.json ${manifest} @ONLY)
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/vernier)
+file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/profiles ${PROJECT_BINARY_DIR}/share/vernier/profiles SYMBOLIC)
 if(VERNIER_INSTALL)
   install(TARGETS vernier_layer DESTINATION lib/vernier COMPONENT layer)
   install(DIRECTORY profiles DESTINATION share/vernier COMPONENT layer)

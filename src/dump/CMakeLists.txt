@@ -1,25 +1,15 @@
 # vernier::dump, the library behind vernier/dump.h. It works on the core's own objects, which a shared core hides. So
 # when shared it holds a whole core, and is linked in place of vernier::vernier.
-include(GNUInstallDirs)
 if(NOT TARGET vernier_sequence)
   add_subdirectory(${PROJECT_SOURCE_DIR}/tools/sequence sequence)
 endif()
 
-add_library(vernier_dump api.cpp readback.cpp run.cpp trigger.cpp writer.cpp)
-add_library(vernier::dump ALIAS vernier_dump)
-set_target_properties(vernier_dump PROPERTIES
-  EXPORT_NAME dump
-  CXX_VISIBILITY_PRESET hidden
-  VISIBILITY_INLINES_HIDDEN ON
-  POSITION_INDEPENDENT_CODE ON
-  DEFINE_SYMBOL VNR_BUILDING_SHARED)
+vernier_add_library(vernier_dump api.cpp readback.cpp run.cpp trigger.cpp writer.cpp)
 target_include_directories(vernier_dump PRIVATE .. ${CMAKE_CURRENT_BINARY_DIR})
 target_include_directories(vernier_dump SYSTEM PRIVATE ${VERNIER_SPIRV_INCLUDE_DIR})
 target_link_libraries(vernier_dump PRIVATE vernier_sequence)
 if(BUILD_SHARED_LIBS)
-  target_sources(vernier_dump PRIVATE $<TARGET_OBJECTS:vernier>)
-  target_include_directories(vernier_dump
-    PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+  vernier_link_inside(vernier_dump vernier)
 else()
   target_link_libraries(vernier_dump PUBLIC vernier::vernier)
 endif()
@@ -43,17 +33,4 @@ if(gles IN_LIST vernier_backends)
   target_sources(vernier_dump PRIVATE gl_capture.cpp)
   target_include_directories(vernier_dump SYSTEM PRIVATE ${VERNIER_GLES_INCLUDE_DIR})
   target_compile_definitions(vernier_dump PRIVATE VNR_DUMP_GLES)
-endif()
-
-if(VERNIER_INSTALL)
-  set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/vernier)
-  set(installed vernier_dump)
-  if(NOT BUILD_SHARED_LIBS)
-    list(APPEND installed vernier_sequence)
-  endif()
-  install(TARGETS ${installed} EXPORT vernier-dump COMPONENT dump)
-  install(EXPORT vernier-dump NAMESPACE vernier:: FILE vernier-dump-targets.cmake DESTINATION ${package_folder}
-          COMPONENT dump)
-  configure_file(vernier-dump.cmake.in vernier-dump.cmake @ONLY)
-  install(FILES ${CMAKE_CURRENT_BINARY_DIR}/vernier-dump.cmake DESTINATION ${package_folder} COMPONENT dump)
 endif()

@@ -74,8 +74,10 @@ add_test(NAME Guide.SnippetsComeFromTheExample
          COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -P ${CMAKE_CURRENT_SOURCE_DIR}/snippets_test.cmake)
 set_tests_properties(Guide.SnippetsComeFromTheExample PROPERTIES LABELS cpu)
 
-# Only so that clang-tidy knows how the package test's source is compiled.
-add_library(package_game OBJECT package/game.c)
+# Only so that clang-tidy knows how the package test's sources are compiled.
+add_library(package_game OBJECT package/game.c package/part.c package/upscale.c)
+set_target_properties(package_game PROPERTIES UNITY_BUILD OFF)
+target_include_directories(package_game SYSTEM PRIVATE ${VERNIER_VULKAN_INCLUDE_DIR})
 target_link_libraries(package_game PRIVATE vernier::vernier)
 vernier_add_output_hook(package_game game_hook hook.glsl UPSCALERS bilinear STAGES fragment)
 
@@ -84,14 +86,15 @@ add_test(NAME Package.AnUnknownTechniqueIsNamed
 set_tests_properties(Package.AnUnknownTechniqueIsNamed PROPERTIES
   LABELS package PASS_REGULAR_EXPRESSION "CMake Error.*VERNIER_TECHNIQUES has \"spacial\".*spatial")
 
-set(package_modes add_subdirectory)
-if(VERNIER_INSTALL)
-  list(APPEND package_modes find_package)
-endif()
-foreach(mode IN LISTS package_modes)
+function(add_package_test mode)
   add_test(NAME Package.${mode}
-           COMMAND ${CMAKE_COMMAND} -DMODE=${mode} -DSOURCE=${PROJECT_SOURCE_DIR} -DBUILD=${PROJECT_BINARY_DIR}
-                   -DWORK=${CMAKE_CURRENT_BINARY_DIR}/${mode} -DGENERATOR=${CMAKE_GENERATOR}
-                   -P ${CMAKE_CURRENT_SOURCE_DIR}/package_test.cmake)
+           COMMAND ${CMAKE_COMMAND} -DMODE=${mode} ${ARGN} -DWORK=${CMAKE_CURRENT_BINARY_DIR}/${mode}
+                   -DGENERATOR=${CMAKE_GENERATOR} -P ${CMAKE_CURRENT_SOURCE_DIR}/package_test.cmake)
   set_tests_properties(Package.${mode} PROPERTIES LABELS package COST 50)
-endforeach()
+endfunction()
+add_package_test(add_subdirectory -DSOURCE=${PROJECT_SOURCE_DIR})
+if(VERNIER_INSTALL AND VERNIER_BUILD_TOOLS AND VERNIER_BUILD_DUMP)
+  foreach(mode IN ITEMS find_package pkg-config)
+    add_package_test(${mode} -DBUILD=${PROJECT_BINARY_DIR} -DPARTS=constants,dump,present,vendor)
+  endforeach()
+endif()

@@ -2,10 +2,12 @@
 #include "cli/run_command.hpp"
 
 #include <fmt/core.h>
+#include <fmt/ranges.h>
 #include <unistd.h>
 
 #include <cerrno>
 #include <cstdlib>
+#include <set>
 #include <system_error>
 
 #include "layer/profile/order.hpp"
@@ -25,10 +27,28 @@ void set_path_variable(const char* name, std::filesystem::path path, const char*
     if (!path.empty()) set_variable(name, std::filesystem::absolute(path));
 }
 
-// The Vulkan loader looks for implicit layers in each of XDG_DATA_DIRS. The build folder is laid out as an
-// installation.
+// The build folder is laid out as an installation.
+std::filesystem::path installation() {
+    return std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path();
+}
+
+// A word with no folder and no extension names a profile that comes with Vernier, unless there is such a file.
+std::filesystem::path find_profile(const std::filesystem::path& typed) {
+    if (typed.empty() || typed != typed.stem() || std::filesystem::is_regular_file(typed)) return typed;
+    std::set<std::string> names;
+    std::error_code none_installed;
+    const auto folder = installation() / "share/vernier/profiles";
+    for (const auto& file : std::filesystem::directory_iterator(folder, none_installed)) {
+        if (file.path().stem() == typed) return file.path();
+        names.insert(file.path().stem());
+    }
+    throw std::runtime_error(fmt::format("--profile: \"{}\" is neither a file nor one of the profiles in {}: {}",
+                                         typed.string(), folder.string(), fmt::join(names, ", ")));
+}
+
+// The Vulkan loader looks for implicit layers in each of XDG_DATA_DIRS.
 void offer_layer() {
-    const auto prefix = std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path();
+    const auto prefix = installation();
     const auto data = prefix / "share";
     const auto manifest = data / "vulkan/implicit_layer.d/vernier_layer.json";
     const auto library = prefix / "lib/vernier/libVkLayer_vernier.so";
@@ -55,7 +75,8 @@ public:
         arguments.integer("--frame-multiplier", multiplier_, 1, 4, "Frames to show for each that the program draws");
         arguments.number("--refresh-rate", refresh_rate_, 10, 1000, "The display's, to pace those by (default: 60)");
         arguments.number("--min-frame-rate", min_frame_rate_, 1, 1000, "Generate none below this rate (default: 24)");
-        arguments.path("--profile", profile_, "A TOML file that puts a temporal upscaler inside the program's frame");
+        arguments.path("--profile", profile_,
+                       "Puts a temporal upscaler inside the program's frame: a TOML file, or a name such as neverball");
         arguments.path("--ffx", ffx_, "The library of the upscaler ffx (default: AMD's name, beside the program)");
         arguments.text("--ffx-version", ffx_version_, "One of its versions, as `vernier list` shows them");
         arguments.path("--dlss", dlss_, "The folder with DLSS's library (default: the program's)");
@@ -69,6 +90,7 @@ public:
     ExitStatus run() override {
         if (program_words == nullptr || *program_words == nullptr)
             throw std::runtime_error("name the program to run after --, as in: vernier run --scale 1.5 -- vkcube");
+        profile_ = find_profile(profile_);
         check_upscaler();
         check_profile();
         offer_layer();

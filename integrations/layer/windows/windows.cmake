@@ -7,11 +7,7 @@ list(TRANSFORM sources_of_tools PREPEND ${PROJECT_SOURCE_DIR}/tools/)
 set(sources_with_windows_h
   windows/stay_loaded.cpp ${PROJECT_SOURCE_DIR}/src/vendor/loader.cpp ${PROJECT_SOURCE_DIR}/tools/metrics/png.cpp)
 set_source_files_properties(${sources_with_windows_h} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-target_sources(vernier_layer PRIVATE ${sources_of_tools} windows/exports.def windows/stay_loaded.cpp)
-if(BUILD_SHARED_LIBS)
-  target_sources(vernier_layer PRIVATE
-    $<TARGET_OBJECTS:vernier> $<TARGET_OBJECTS:vernier_present> $<TARGET_OBJECTS:vernier_vendor>)
-endif()
+target_sources(vernier_layer PRIVATE ${sources_of_tools} windows/stay_loaded.cpp)
 target_include_directories(vernier_layer PRIVATE ${PROJECT_SOURCE_DIR}/tools)
 target_include_directories(vernier_layer SYSTEM PRIVATE ${STB_INCLUDE_DIR})
 target_compile_definitions(vernier_layer PRIVATE
@@ -24,5 +20,7 @@ set_target_properties(vernier_layer PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTOR
 set(library_path [[.\\VkLayer_vernier.dll]])
 configure_file(vernier_layer.json ${PROJECT_BINARY_DIR}/layer/vernier_layer.json @ONLY)
 if(VERNIER_INSTALL)
-  install(DIRECTORY ${PROJECT_BINARY_DIR}/layer profiles DESTINATION . COMPONENT layer)
+  install(TARGETS vernier_layer DESTINATION lib/vernier COMPONENT layer)
+  install(FILES ${PROJECT_BINARY_DIR}/layer/vernier_layer.json DESTINATION lib/vernier COMPONENT layer)
+  install(DIRECTORY profiles DESTINATION share/vernier COMPONENT layer)
 endif()

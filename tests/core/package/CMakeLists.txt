@@ -1,13 +1,44 @@
-# A game's build. It takes Vernier from VERNIER_SOURCE if that is set, else from an installation.
+# A game's build. It takes Vernier from the folder VERNIER_SOURCE, the repository VERNIER_GIT_URL, or an installation.
+# Its tests are its programs. GAME_PARTS lists the optional libraries to try, between commas.
 cmake_minimum_required(VERSION 3.22)
-project(game LANGUAGES C CXX)
+project(game VERSION 1.0 LANGUAGES C CXX)
+enable_testing()
+include(FetchContent)
+find_package(Git QUIET)
+find_package(Vulkan REQUIRED)
 
+string(REPLACE , ";" parts "${GAME_PARTS}")
+get_property(cache_before DIRECTORY PROPERTY CACHE_VARIABLES)
 if(VERNIER_SOURCE)
   add_subdirectory(${VERNIER_SOURCE} vernier)
+elseif(VERNIER_GIT_URL)
+  FetchContent_Declare(vernier GIT_REPOSITORY ${VERNIER_GIT_URL} GIT_TAG ${VERNIER_GIT_TAG})
+  FetchContent_MakeAvailable(vernier)
 else()
-  find_package(vernier 0.1 REQUIRED)
+  find_package(vernier 0.1 REQUIRED COMPONENTS ${parts})
+endif()
+
+if(vernier_SOURCE_DIR)
+  get_property(strangers DIRECTORY PROPERTY CACHE_VARIABLES)
+  list(REMOVE_ITEM strangers ${cache_before})
+  list(FILTER strangers EXCLUDE REGEX "VERNIER|vernier")
+  if(strangers)
+    message(FATAL_ERROR "Vernier put these in the game's cache: ${strangers}")
+  endif()
 endif()
 
 add_executable(game game.c)
 target_link_libraries(game PRIVATE vernier::vernier)
 vernier_add_output_hook(game game_hook ../hook.glsl UPSCALERS vernier.bilinear STAGES fragment)
+add_test(NAME game COMMAND game)
+
+add_executable(upscale upscale.c)
+target_link_libraries(upscale PRIVATE vernier::vernier Vulkan::Vulkan)
+add_test(NAME upscale COMMAND upscale)
+
+foreach(part IN LISTS parts)
+  add_executable(${part} part.c)
+  target_compile_definitions(${part} PRIVATE PART_${part})
+  target_link_libraries(${part} PRIVATE vernier::${part})
+  add_test(NAME ${part} COMMAND ${part})
+endforeach()

@@ -141,6 +141,8 @@ TEST_F(LayerTest, RunPassesWordsAndStatusOnAndRefusesMistakes) {
     expect_refusal("run --upscaler fast -- true", "and so --profile");
     std::ofstream(folder_ / "game.toml") << "version = 1\nupscal = 2\n";
     expect_refusal("run --profile game.toml -- true", "game.toml:2:");
+    EXPECT_THAT(run("run --profile neverball -- printenv VERNIER_PROFILE").output, HasSubstr("/neverball.toml"));
+    expect_refusal("run --profile neverbal -- true", "neverball, supertuxkart");
 }
 
 TEST_F(LayerTest, IdleChangesNothingAndBadVariablesAreNamed) {

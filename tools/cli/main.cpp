@@ -3,8 +3,28 @@
 #include "cli/run_command.hpp"
 #include "cli/view_command.hpp"
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
+namespace {
+
+// glibc hands each large block back to the system, and so every page of every frame's images would fault anew. Only its
+// first arena can hold blocks as large as a 4K image.
+void keep_freed_memory() {
+#ifdef __GLIBC__
+    constexpr int kNever = -1;
+    mallopt(M_ARENA_MAX, 1);
+    mallopt(M_MMAP_MAX, 0);
+    mallopt(M_TRIM_THRESHOLD, kNever);
+#endif
+}
+
+}  // namespace
+
 int main(int argc, char** argv) {
     using namespace vernier::tools;
+    keep_freed_memory();
     const std::vector<CommandEntry> commands = {
         {"list", "List the upscalers, and what this device can run", make_list_command},
         {"render", "Draw the demo scene or a glTF file as a sequence", make_render_command},

@@ -44,10 +44,9 @@ DisplayImage to_display(const ColorImage& color, float exposure) {
     return display;
 }
 
-DisplayImage difference(const DisplayImage& picture, const DisplayImage& truth) {
-    DisplayImage error(picture.size());
-    std::ranges::transform(picture.values(), truth.values(), error.values().begin(), std::minus{});
-    return error;
+DisplayImage difference(DisplayImage picture, const DisplayImage& truth) {
+    std::ranges::transform(picture.values(), truth.values(), picture.values().begin(), std::minus{});
+    return picture;
 }
 
 double psnr(const DisplayImage& error) {
@@ -55,9 +54,14 @@ double psnr(const DisplayImage& error) {
 }
 
 double highlight_energy(const ColorImage& color, float exposure) {
-    Image<float, 3> excess(color.size());
-    apply_curve(color, excess, [exposure](float value) { return std::max(value * exposure - 1, 0.0F); });
-    return std::accumulate(excess.values().begin(), excess.values().end(), 0.0);
+    const std::span<const Half> values = color.values();
+    double sum = 0;
+    for (size_t pixel = 0; pixel < values.size(); pixel += 4) {
+        for (const Half value : values.subspan(pixel, 3)) {
+            if (const float excess = value * exposure - 1; excess > 0) sum += excess;
+        }
+    }
+    return sum;
 }
 
 double worst_tiles_psnr(const DisplayImage& error) {

@@ -17,7 +17,7 @@ inline constexpr double kHighestDecibels = 100.0;
 DisplayImage to_display(const ColorImage& color, float exposure);
 
 // The two pictures of each function below must have the same size.
-DisplayImage difference(const DisplayImage& picture, const DisplayImage& truth);
+DisplayImage difference(DisplayImage picture, const DisplayImage& truth);
 
 double psnr(const DisplayImage& error);
 

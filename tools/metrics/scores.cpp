@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <stdexcept>
+#include <utility>
 
 #include "metrics/metrics.hpp"
 #include "sequence/task_queue.hpp"
@@ -29,22 +30,32 @@ void require_finite(const ColorImage& image, const fs::path& file, size_t frame)
     }
 }
 
+struct Displayed {
+    DisplayImage picture;
+    double highlights;
+};
+
+Displayed display(const ColorImage& color, float exposure) {
+    return {to_display(color, exposure), highlight_energy(color, exposure)};
+}
+
+// Each core holds a frame, so no image outlives its use.
 Measurement measure(const Sequence& sequence, const fs::path& folder, size_t index) {
     const Frame& frame = sequence.frames[index];
-    const ColorImage result = read_result(sequence, folder, index);
-    require_finite(result, folder / frame_file_name(index), index);
-    const ColorImage reference = read_reference(sequence, index);
-    if (reference.empty()) return {};
-    require_finite(reference, sequence.folder / frame.files.reference, index);
+    ColorImage color = read_result(sequence, folder, index);
+    require_finite(color, folder / frame_file_name(index), index);
+    if (frame.files.reference.empty()) return {};
+    Displayed result = display(std::exchange(color, {}), frame.parameters.exposure);
+    color = read_reference(sequence, index);
+    require_finite(color, sequence.folder / frame.files.reference, index);
+    const Displayed truth = display(std::exchange(color, {}), frame.parameters.exposure);
 
-    const float exposure = frame.parameters.exposure;
-    const DisplayImage picture = to_display(result, exposure);
-    const DisplayImage truth = to_display(reference, exposure);
-    DisplayImage error = difference(picture, truth);
+    const std::optional<double> similarity = ssim(result.picture, truth.picture);
+    DisplayImage error = difference(std::move(result.picture), truth.picture);
     const Scores scores = {.psnr = psnr(error),
-                           .ssim = ssim(picture, truth),
+                           .ssim = similarity,
                            .worst_tiles_psnr = worst_tiles_psnr(error),
-                           .highlights = {highlight_energy(result, exposure), highlight_energy(reference, exposure)}};
+                           .highlights = {result.highlights, truth.highlights}};
     return {scores, std::move(error)};
 }
 
@@ -74,7 +85,7 @@ ScoredResult score_result(const Sequence& sequence, const fs::path& folder, cons
         [&](size_t frame, Measurement measurement) {
             if (!measurement.error.empty()) {
                 if (!previous_error.empty()) {
-                    measurement.scores.temporal_psnr = psnr(difference(measurement.error, previous_error));
+                    measurement.scores.temporal_psnr = psnr(difference(std::move(previous_error), measurement.error));
                 }
                 result.frames.push_back({frame, measurement.scores});
             }

@@ -108,7 +108,6 @@ void Writer::run(const fs::path& folder, bool claimed) {
         if (!closed_ && !failure) {
             failure_of([&] { spares_.push_back(std::move(job->readback)); });
         }
-        state_.frames_written += failure ? 0 : 1;
         state_.failure = failure;
     }
     spares_.clear();
@@ -116,7 +115,11 @@ void Writer::run(const fs::path& folder, bool claimed) {
         failure = cut_short_;
     }
     // On a full disk this fails too, and the last manifest stands.
-    failure_of([&] { write_ending(failure); });
+    const std::optional<Failure> last_failure = failure_of([&] { write_ending(failure); });
+    failure_of([&] { remove_unlisted_frames(); });
+    if (!failure) {
+        failure = last_failure;
+    }
     const std::scoped_lock lock(mutex_);
     state_.failure = failure;
     state_.ended = true;
@@ -145,31 +148,49 @@ void Writer::write(Job& job) {
         }
     }
     sequence_.display_size = {job.frame.given.display_size.width, job.frame.given.display_size.height};
+    dump_->frames.push_back(job.frame);  // First: the manifest needs one for each of the sequence's.
     sequence_.frames.push_back({.files = files});
-    dump_->frames.push_back(job.frame);
-    write_manifest(sequence_);
+    // A manifest is written whole, so one for each frame would take time that grows with the square of their number.
+    constexpr size_t kListedForEachUnlisted = 32;
+    const size_t listed = state().frames_written;
+    if (sequence_.frames.size() > listed + listed / kListedForEachUnlisted) {
+        list_frames();
+    }
 }
 
-// Removes what there is of a frame that was not finished, and says why there are no more.
+void Writer::list_frames() {
+    write_manifest(sequence_);
+    const std::scoped_lock lock(mutex_);
+    state_.frames_written = sequence_.frames.size();
+}
+
+// Lists the last frames, and says why there are no more.
 void Writer::write_ending(const std::optional<Failure>& failure) {
-    const size_t frames = state().frames_written;
-    if (sequence_.folder.empty() || (!failure && frames > 0)) {
+    if (failure) {
+        dump_->cut_short = failure->what();
+    }
+    if (sequence_.frames.size() > (failure ? 0 : state().frames_written)) {
+        list_frames();
+    }
+}
+
+// And what there is of a frame that was not finished.
+void Writer::remove_unlisted_frames() {
+    if (sequence_.folder.empty()) {
         return;
     }
+    const size_t listed = state().frames_written;
     std::error_code ignored;
     for (const DumpedImageKind& kind : kDumpedImages) {
-        fs::remove(sequence_.folder / kind.key / frame_file_name(frames), ignored);
-        if (frames == 0) {
+        for (size_t frame = listed; frame <= sequence_.frames.size(); ++frame) {
+            fs::remove(sequence_.folder / kind.key / frame_file_name(frame), ignored);
+        }
+        if (listed == 0) {
             fs::remove(sequence_.folder / kind.key, ignored);
         }
     }
-    if (frames == 0) {
+    if (listed == 0) {
         fs::remove(sequence_.folder / kDumpedWeightsName, ignored);
-    } else {
-        sequence_.frames.resize(frames);
-        dump_->frames.resize(frames);
-        dump_->cut_short = failure->what();
-        write_manifest(sequence_);
     }
 }
 

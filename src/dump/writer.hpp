@@ -56,7 +56,9 @@ private:
     void run(const std::filesystem::path& folder, bool claimed);
     std::optional<Job> next_job();
     void write(Job& job);
+    void list_frames();
     void write_ending(const std::optional<Failure>& failure);
+    void remove_unlisted_frames();
 
     // The thread's own.
     std::shared_ptr<tools::Dump> dump_;

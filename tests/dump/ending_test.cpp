@@ -49,6 +49,16 @@ TEST_F(Dumps, EndsByItselfThoughEveryFrameIsRefused) {
     EXPECT_EQ(status_of(host).frames_written, 12);
 }
 
+TEST_F(Dumps, ALongOneListsItsLastFrames) {
+    constexpr size_t kFrames = 33;  // The first for which no manifest is written.
+    Host host = host_of({.upscaler = "bilinear"});
+    ASSERT_EQ(start(host.context(), kFrames, "long"), VNR_OK);
+    play_until(host, [](const vnr_dump_status& status) { return !status.running; });
+    EXPECT_EQ(status_of(host).frames_written, kFrames);
+    EXPECT_EQ(read_sequence(folder_ / "long").frames.size(), kFrames);
+    EXPECT_TRUE(fs::exists(folder_ / "long/color" / frame_file_name(kFrames - 1)));
+}
+
 TEST_F(Dumps, WhateverEndsItEarlyLeavesAValidSequence) {
     Host host = host_of(kCheapest);
     const auto expect_frames = [&](const char* name, size_t frames, const char* why) {

@@ -11,6 +11,6 @@ target_include_directories(check_tests PRIVATE ..)
 target_link_libraries(check_tests PRIVATE vernier_mistakes nlohmann_json::nlohmann_json GTest::gmock GTest::gtest_main)
 vernier_add_tests(check_tests cpu)
 
-# Measures the figures in docs/check.md.
+# Measures the figures in docs/performance.md.
 add_executable(check_rates EXCLUDE_FROM_ALL rates.cpp)
 target_link_libraries(check_rates PRIVATE vernier_mistakes)

@@ -1,4 +1,4 @@
-// Prints the tables of docs/dynamic-resolution.md, and writes its figure.
+// Prints the tables of docs/performance.md, and writes the figure of docs/dynamic-resolution.md.
 #include <fmt/core.h>
 
 #include <fstream>

@@ -1,4 +1,4 @@
-// What docs/dynamic-resolution.md promises, on seeds that the controller was not tuned on.
+// What docs/performance.md promises, on seeds that the controller was not tuned on.
 #include <gtest/gtest.h>
 
 #include "control/stepper.hpp"

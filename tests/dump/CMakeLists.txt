@@ -15,7 +15,7 @@ vernier_add_tests(dump_tests gpu MATRIX_ONLY "*.KeepTheHostsWeights*")
 vernier_test_on(es32 VERNIER_TEST_ON=es32 dump_tests "Each/*/1:*.KeepsEveryBit*:*.TheExamples*")
 vernier_test_on(es30 VERNIER_TEST_ON=es30 dump_tests "Each/*/0:*.OnOpenGl*:*.TakesTheForm*")
 
-# Measures the figures in docs/dumps.md.
+# Measures the figures in docs/performance.md.
 find_package(fmt REQUIRED)
 add_executable(dump_frame_times EXCLUDE_FROM_ALL frame_times.cpp)
 target_link_libraries(dump_frame_times PRIVATE vernier::dump vernier_runner fmt::fmt)

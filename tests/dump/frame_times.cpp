@@ -1,4 +1,4 @@
-// Measures the figures in docs/dumps.md: what a game's thread spends on a frame before, during and after a dump.
+// Measures the figures in docs/performance.md: what a game's thread spends on a frame before, during and after a dump.
 // usage: dump_frame_times vulkan|gles FOLDER [DISPLAY_HEIGHT]
 #include <fmt/format.h>
 

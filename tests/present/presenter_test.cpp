@@ -302,7 +302,7 @@ TEST_F(Presenter, NamesMistakesAndLosesNoFrameToThem) {
     EXPECT_EQ(presenter, nullptr);
 }
 
-// What docs/presenter.md quotes: real threads and clocks, with the game and the measures of docs/pacing.md. It means
+// What docs/performance.md quotes: real threads and clocks, with the game and the measures of the pacer. It means
 // something only on an idle machine.
 TEST(PresenterFigures, OnAVariableDisplay) {
     const tools::gpu::Device device(presenting(false));

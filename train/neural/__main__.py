@@ -31,7 +31,7 @@ def parse_arguments() -> argparse.Namespace:
     start.add_argument("--from-scratch", action="store_true", help="begin with random weights")
     add("--resume", action="store_true", help="go on from the checkpoint, FILE.vnrw.checkpoint, of a run that stopped")
     add("--steps", type=positive, default=1000, help="in all; by default %(default)s")
-    add("--batch", type=positive, default=160, help="windows in each step; by default %(default)s")
+    add("--batch", type=positive, default=192, help="windows in each step; by default %(default)s")
     add("--learning-rate", type=float, help=f"by default {FINE_TUNING_RATE}, or {FIRST_TRAINING_RATE} from scratch")
     add("--report-every", type=positive, default=250, metavar="STEPS", help="between scores and checkpoints")
     add("--seed", type=int, default=0)

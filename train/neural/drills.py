@@ -33,7 +33,7 @@ class Source(Enum):
 USUAL = Priorities(
     flicker=4,
     worst_flicker=40,
-    late_flicker=60,
+    late_flicker=18,
     halo=1.5,
     afterglow=3,
     card_ghost=25,
@@ -46,8 +46,10 @@ USUAL = Priorities(
     error_floor=7e-4,
 )
 # Closer to a whole picture's squared error, to which the hardest windows add most.
-IN_MOTION = USUAL._replace(halo=1, afterglow=2, blotch=0.3, card_ghost=8, light_lag=8, error_floor=1.5e-3)
-AT_REST = USUAL._replace(flicker=14, worst_flicker=300)
+IN_MOTION = USUAL._replace(halo=1, afterglow=2, blotch=0.3, card_ghost=8, light_lag=8, crawl=0.2, error_floor=1.5e-3)
+AT_REST = USUAL._replace(flicker=6, worst_flicker=100, late_flicker=8)
+# Drift is a small error in an easy picture. A network that fears flicker here stops listening to its samples.
+FOR_LONG = USUAL._replace(flicker=2, late_flicker=2.5, crawl=0.1, halo=0.7, error_floor=2e-4)
 
 
 class Drill(NamedTuple):
@@ -62,28 +64,22 @@ PLAIN = Odds(lined=0, drawn=0, card=0, light_step=0, scroll=0, pan=0)
 DRAWN = PLAIN._replace(drawn=1)
 DETAILED = DRAWN._replace(patterned=1, striped=0.7)
 BRIEF, SETTLED, LONG = (12, 36), (48, 84), (200, LONGEST_TRACK)
+WIRES = DRAWN._replace(card=1, glint=1, blink=0, pan=0.15, patterned=0.25, first_event=36)
+SPECKS = DRAWN._replace(card=1, blink=1, glint=0, speck=1, first_event=3, pan=0.8, pan_speeds=(0.1, 2), striped=0.1)
+LIGHT_STEPS = DRAWN._replace(light_step=1, pan=0.1, patterned=0.9, striped=0.6, first_event=24)
 
 DRILLS = {
-    "motion": Drill(54, Source.MOVING, PLAIN._replace(card=0.1, light_step=0.1), priorities=IN_MOTION),
-    "rest": Drill(9, Source.FROZEN, PLAIN._replace(card=0.05, light_step=0.05), SETTLED, AT_REST),
-    "long rest": Drill(4, Source.FROZEN, PLAIN, LONG, AT_REST),
-    "long drawn rest": Drill(4, Source.BLANK, DETAILED, LONG),
-    "long creep": Drill(6, Source.BLANK, DETAILED._replace(pan=1, pan_speeds=(0.005, 0.1)), LONG),
-    "card": Drill(5, Source.BLANK, DRAWN._replace(card=1, glint=0, blink=0.1, pan=0.5), SETTLED),
-    "wire": Drill(
-        6, Source.BLANK, DRAWN._replace(card=1, glint=1, blink=0, pan=0.15, patterned=0.25, first_event=36), SETTLED
-    ),
-    "speck": Drill(
-        2,
-        Source.BLANK,
-        DRAWN._replace(card=1, blink=1, glint=0, speck=1, first_event=3, pan=0.8, pan_speeds=(0.1, 2), striped=0.1),
-        BRIEF,
-    ),
-    "light": Drill(
-        5, Source.BLANK, DRAWN._replace(light_step=1, pan=0.1, patterned=0.9, striped=0.6, first_event=24), SETTLED
-    ),
-    "scroll": Drill(2, Source.BLANK, DRAWN._replace(scroll=1, patterned=1, striped=0.15), SETTLED),
-    "lines": Drill(3, Source.BLANK, DRAWN._replace(lined=1), SETTLED),
+    "motion": Drill(47, Source.MOVING, PLAIN._replace(card=0.1, light_step=0.1), priorities=IN_MOTION),
+    "rest": Drill(4.5, Source.FROZEN, PLAIN._replace(card=0.05, light_step=0.05), SETTLED, AT_REST),
+    "long rest": Drill(3, Source.FROZEN, PLAIN, LONG, AT_REST),
+    "long drawn rest": Drill(12, Source.BLANK, DETAILED, LONG, FOR_LONG),
+    "long creep": Drill(16, Source.BLANK, DETAILED._replace(pan=1, pan_speeds=(0.005, 0.1)), LONG, FOR_LONG),
+    "card": Drill(3, Source.BLANK, DRAWN._replace(card=1, glint=0, blink=0.1, pan=0.5), SETTLED),
+    "wire": Drill(5.5, Source.BLANK, WIRES, SETTLED, USUAL._replace(card_ghost=45)),
+    "speck": Drill(1.5, Source.BLANK, SPECKS, BRIEF),
+    "light": Drill(5, Source.BLANK, LIGHT_STEPS, SETTLED, USUAL._replace(flicker=1.6, late_flicker=6, light_lag=58)),
+    "scroll": Drill(1, Source.BLANK, DRAWN._replace(scroll=1, patterned=1, striped=0.15), SETTLED),
+    "lines": Drill(1.5, Source.BLANK, DRAWN._replace(lined=1), SETTLED),
 }
 
 

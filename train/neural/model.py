@@ -15,6 +15,8 @@ from train.neural.prepare import Memory, Prepared, prepare
 STATE_CHANNELS = 8
 # The most that history can weigh, in samples that fell right on the pixel.
 MOST_WEIGHT = 64.0
+# Frames. Whatever the network decides, history fades this fast.
+LONGEST_MEMORY = 48
 # The nearest sample keeps this weight, however far it lies.
 LEAST_WEIGHT = 1e-4
 # The encoded contrast below which the resolve's features fade out.
@@ -123,7 +125,7 @@ def resolve(frame: Frame, samples: Samples, pixels: Pixels, prepared: Prepared, 
     weight = total * decided.gain.clamp(-8, 6).exp2()
 
     past_weight = MOST_WEIGHT * prepared.confidence.square()
-    kept = past_weight / (1 + past_weight * (3 * decided.doubt - 4).clamp(-14, 14).exp2())
+    kept = past_weight / (1 + 1 / LONGEST_MEMORY + past_weight * (3 * decided.doubt - 4).clamp(-14, 14).exp2())
     change = wash * (0.25 * decided.wash).clamp(-1, 1)
     for tap, part in zip(decided[9:14], shape, strict=True):
         change = change + part * (0.1 * tap).clamp(-MOST_TAP, MOST_TAP)

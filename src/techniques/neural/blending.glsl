@@ -3,6 +3,8 @@
 
 // The most that history can weigh, in samples that fell right on the pixel.
 const float kMostWeight = 64.0;
+// Frames. Whatever the network decides, history fades this fast, or rounding and small biases would pile up in it.
+const float kLongestMemory = 48.0;
 // The nearest sample keeps this weight, however far it lies.
 const float kLeastWeight = 1e-4;
 const float kMostTap = 0.5;
@@ -128,7 +130,7 @@ Blended blend_pixel(ivec2 index, Nearest nearest, Decisions decided, vec3 warped
 
     float doubt = exp2(clamp(3.0 * decision(decided, kDoubt) - 4.0, -14.0, 14.0));
     float past_weight = kMostWeight * confidence * confidence;
-    float kept = past_weight / (1.0 + past_weight * doubt);
+    float kept = past_weight / (1.0 + 1.0 / kLongestMemory + past_weight * doubt);
     float reach = saturate(0.7 + 0.5 * decision(decided, kReach));
     reach *= reach;
 

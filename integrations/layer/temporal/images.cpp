@@ -5,25 +5,37 @@
 namespace vernier::layer {
 namespace {
 
-struct BlitEnd {
+struct CopyEnd {
     VkImage image;
+    VkFormat format;
     VkImageLayout layout;
     uint32_t level = 0, layer = 0;
 };
 
-BlitEnd end_at(const ImageInUse& image, VkImageLayout layout) {
-    return {image.view.image->handle, layout, image.view.level, image.view.layer};
+CopyEnd end_at(const ImageInUse& image, VkImageLayout layout) {
+    return {image.view.image->handle, image.view.image->format, layout, image.view.level, image.view.layer};
 }
 
-// A blit converts between formats, which a copy does not.
-void blit(const CommandBuffer& commands, const BlitEnd& from, VkOffset2D start, const BlitEnd& to, VkRect2D area) {
+// Only a blit converts between formats, but it is a draw, and a copy can be far cheaper.
+void copy_or_blit(const CommandBuffer& commands, const CopyEnd& from, VkOffset2D start, const CopyEnd& to,
+                  VkRect2D area) {
+    const VkImageSubresourceLayers source{VK_IMAGE_ASPECT_COLOR_BIT, from.level, from.layer, 1};
+    const VkImageSubresourceLayers destination{VK_IMAGE_ASPECT_COLOR_BIT, to.level, to.layer, 1};
+    if (from.format == to.format) {
+        const VkImageCopy region{source,
+                                 {start.x, start.y, 0},
+                                 destination,
+                                 {area.offset.x, area.offset.y, 0},
+                                 {area.extent.width, area.extent.height, 1}};
+        return commands.vk->vkCmdCopyImage(commands.handle, from.image, from.layout, to.image, to.layout, 1, &region);
+    }
     const auto far_corner = [&](VkOffset2D corner) {
         return VkOffset3D{corner.x + static_cast<int32_t>(area.extent.width),
                           corner.y + static_cast<int32_t>(area.extent.height), 1};
     };
-    const VkImageBlit region{{VK_IMAGE_ASPECT_COLOR_BIT, from.level, from.layer, 1},
+    const VkImageBlit region{source,
                              {{start.x, start.y, 0}, far_corner(start)},
-                             {VK_IMAGE_ASPECT_COLOR_BIT, to.level, to.layer, 1},
+                             destination,
                              {{area.offset.x, area.offset.y, 0}, far_corner(area.offset)}};
     commands.vk->vkCmdBlitImage(commands.handle, from.image, from.layout, to.image, to.layout, 1, &region,
                                 VK_FILTER_NEAREST);
@@ -79,21 +91,23 @@ void StageImage::discard(const CommandBuffer& commands) const {
 void StageImage::copy_from(const CommandBuffer& commands, const ImageInUse& source, Scale scale) const {
     const BorrowedImage borrowed(commands, source, kSourceLayout);
     discard(commands);
-    blit(commands, end_at(source, kSourceLayout), {}, {image_.handle(), VK_IMAGE_LAYOUT_GENERAL},
-         scale.of(within({{}, {described_.size.width, described_.size.height}}, source.view.size())));
+    copy_or_blit(commands, end_at(source, kSourceLayout), {},
+                 {image_.handle(), described_.format, VK_IMAGE_LAYOUT_GENERAL},
+                 scale.of(within({{}, {described_.size.width, described_.size.height}}, source.view.size())));
     full_barrier(*commands.device, commands.handle);
 }
 
 void StageImage::copy_to(const CommandBuffer& commands, const ImageInUse& destination, VkRect2D area) const {
     full_barrier(*commands.device, commands.handle);
     const BorrowedImage borrowed(commands, destination, kDestinationLayout);
-    blit(commands, {image_.handle(), VK_IMAGE_LAYOUT_GENERAL}, {}, end_at(destination, kDestinationLayout), area);
+    copy_or_blit(commands, {image_.handle(), described_.format, VK_IMAGE_LAYOUT_GENERAL}, {},
+                 end_at(destination, kDestinationLayout), area);
 }
 
 void copy_area(const CommandBuffer& commands, const ImageInUse& source, const ImageInUse& destination, VkRect2D area) {
     const BorrowedImage from(commands, source, kSourceLayout);
     const BorrowedImage to(commands, destination, kDestinationLayout);
-    blit(commands, end_at(source, kSourceLayout), area.offset, end_at(destination, kDestinationLayout), area);
+    copy_or_blit(commands, end_at(source, kSourceLayout), area.offset, end_at(destination, kDestinationLayout), area);
 }
 
 }  // namespace vernier::layer

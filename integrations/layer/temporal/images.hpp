@@ -6,7 +6,7 @@
 
 namespace vernier::layer {
 
-// Throws, naming the profile's `key`, unless the image can be used so. Transfers are blits.
+// Throws, naming the profile's `key`, unless the image can be used so. Transfers may be blits.
 void require_use(const Device& device, const ImageInUse& image, VkImageUsageFlags usage, const char* key);
 
 // Holds one of the game's images in another layout for as long as it lives.

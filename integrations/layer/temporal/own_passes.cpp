@@ -9,7 +9,8 @@
 namespace vernier::layer {
 namespace {
 
-constexpr uint32_t kPassBindings = 9, kSampledImages = 3, kPassGroupSide = 8;
+constexpr uint32_t kPassBindings = 9, kSampledImages = 3;
+constexpr VkExtent2D kPassGroup{16, 8};  // A large GPU cannot launch smaller ones fast enough.
 
 VkDescriptorType type_of_binding(uint32_t binding) {
     if (binding == 0) return VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER;
@@ -94,12 +95,13 @@ OwnPasses::OwnPasses(const Device& device, VkFormat output_format)
 
 void OwnPasses::dispatch(const CommandBuffer& commands, const OwnedPipeline& pipeline, const Bindings& bindings,
                          VkExtent2D size) const {
-    const auto groups = [](uint32_t side) { return (side + kPassGroupSide - 1) / kPassGroupSide; };
+    const auto groups = [](uint32_t side, uint32_t group) { return (side + group - 1) / group; };
     full_barrier(device_, commands.handle);
     device_.vk.vkCmdBindPipeline(commands.handle, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline.handle);
     device_.vk.vkCmdBindDescriptorSets(commands.handle, VK_PIPELINE_BIND_POINT_COMPUTE, layout_.handle, 0, 1,
                                        &bindings.set_, 0, nullptr);
-    device_.vk.vkCmdDispatch(commands.handle, groups(size.width), groups(size.height), 1);
+    device_.vk.vkCmdDispatch(commands.handle, groups(size.width, kPassGroup.width),
+                             groups(size.height, kPassGroup.height), 1);
     full_barrier(device_, commands.handle);
 }
 

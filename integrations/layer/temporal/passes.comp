@@ -1,7 +1,7 @@
 #version 450
 // The layer's two passes round an upscale. Its parameters are written at submission, when the camera is known.
 
-layout(local_size_x = 8, local_size_y = 8) in;
+layout(local_size_x = 16, local_size_y = 8) in;  // as in own_passes.cpp
 
 // As in own_passes.hpp. Pixels are the game's; the images written here begin at the scene's corner.
 layout(binding = 0) uniform Parameters {

@@ -27,11 +27,6 @@ VkFormat output_format_for(VkFormat format) {
 VkExtent2D extent_from(std::array<uint32_t, 2> size) { return {size[0], size[1]}; }
 vnr_size size_from(VkExtent2D size) { return {size.width, size.height}; }
 
-// In the image's own format, as blits use that.
-void open_view(const Device& device, const ImageView& view, std::optional<OwnedView>& own) {
-    own.emplace(device, view.image->handle, view.image->format, VK_IMAGE_USAGE_SAMPLED_BIT, view.level, view.layer);
-}
-
 }  // namespace
 
 StageInputs::StageInputs(const Device& device, VkExtent2D size)
@@ -117,16 +112,27 @@ bool Stage::is_stuck() {
     return recorded_ - completed() >= kStageFramesInFlight || upscaler_.has_failed();
 }
 
+// In the image's own format, as blits use that. A view may outlive its image, as long as nothing uses it.
+std::shared_ptr<const OwnedView> Stage::sampled_view(const ImageView& view) {
+    constexpr size_t kMostViews = 12;  // three for each of a game's frames in flight
+    const ViewKey key{view.image->id, view.level, view.layer};
+    if (const auto known = views_.find(key); known != views_.end()) return known->second;
+    if (views_.size() == kMostViews) views_.erase(views_.begin());  // that of the oldest image
+    auto made = std::make_shared<OwnedView>(device_, view.image->handle, view.image->format, VK_IMAGE_USAGE_SAMPLED_BIT,
+                                            view.level, view.layer);
+    return views_[key] = std::move(made);
+}
+
 std::shared_ptr<Stage::Upscale> Stage::record(const CommandBuffer& commands, const UpscaleJob& job) {
     const auto upscale = std::make_shared<Upscale>();  // which takes the lock as it ends
     upscale->stage = shared_from_this();
     upscale->job = job;
     upscale->is_submitted_once_ = (commands.usage & VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT) != 0;
-    open_view(device_, job.color.view, upscale->color_);
-    open_view(device_, job.depth.view, upscale->depth_);
-    open_view(device_, (job.velocity.view.image ? job.velocity : job.color).view, upscale->velocity_);
 
     const std::scoped_lock lock(mutex_);
+    upscale->color_ = sampled_view(job.color.view);
+    upscale->depth_ = sampled_view(job.depth.view);
+    upscale->velocity_ = sampled_view((job.velocity.view.image ? job.velocity : job.color).view);
     if (spare_bindings_.empty()) spare_bindings_.push_back(std::make_unique<OwnPasses::Bindings>(passes_));
     upscale->bindings_ = std::move(spare_bindings_.back());
     spare_bindings_.pop_back();

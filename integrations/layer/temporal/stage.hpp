@@ -2,6 +2,7 @@
 #pragma once
 
 #include <chrono>
+#include <map>
 #include <set>
 
 #include "layer/motion/passes.hpp"
@@ -57,7 +58,7 @@ public:
     private:
         friend class Stage;
 
-        std::optional<OwnedView> color_, depth_, velocity_;
+        std::shared_ptr<const OwnedView> color_, depth_, velocity_;
         std::unique_ptr<OwnPasses::Bindings> bindings_;
         uint64_t number_ = 0;
         bool is_submitted_once_ = false, was_submitted_ = false;
@@ -80,7 +81,10 @@ public:
     void note_opaque_submitted() { has_opaque_ = true; }
 
 private:
+    using ViewKey = std::array<uint32_t, 3>;  // an image's id, a level and a layer
+
     [[nodiscard]] uint64_t completed() const;
+    std::shared_ptr<const OwnedView> sampled_view(const ImageView& view);
     [[nodiscard]] const StageImage& result() const { return result_ ? *result_ : output_; }
     void add_commands(const CommandBuffer& commands, const Upscale& upscale, const vnr_frame& frame);
     void log_times();
@@ -100,6 +104,7 @@ private:
 
     std::mutex mutex_;
     std::vector<std::unique_ptr<OwnPasses::Bindings>> spare_bindings_;
+    std::map<ViewKey, std::shared_ptr<const OwnedView>> views_;
     uint64_t recorded_ = 0;
     uint64_t finished_ = 0;          // the newest frame that the GPU is known to have finished
     std::set<uint64_t> live_;        // frames whose command buffers have not been reset

@@ -33,9 +33,9 @@ install(FILES README.md CHANGELOG.md TYPE DOC COMPONENT documents)
 install(DIRECTORY docs TYPE DOC COMPONENT documents PATTERN neverball* EXCLUDE) # that picture is under the GPL
 
 set(CPACK_PACKAGE_CONTACT "The Vernier authors")
-set(CPACK_PACKAGE_DESCRIPTION "Libraries with a C API that upscale a game's frames on Vulkan or OpenGL ES, and generate
-frames between them. With them come their headers, the vernier program and its
-viewer, a Vulkan layer, and a drop-in for the FidelityFX API.")
+set(CPACK_PACKAGE_DESCRIPTION "Libraries with a C API that upscale a game's frames on Vulkan or OpenGL ES,
+and generate frames between them. With them come their headers, the vernier
+program and its viewer, a Vulkan layer, and a drop-in for the FidelityFX API.")
 set(CPACK_RESOURCE_FILE_LICENSE ${PROJECT_SOURCE_DIR}/LICENSE)
 string(TOLOWER ${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR} CPACK_SYSTEM_NAME)
 set(CPACK_STRIP_FILES ON)

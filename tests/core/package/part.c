@@ -1,7 +1,7 @@
 /* Calls the optional library that a macro names. The core that it is linked with must be the one that hears of errors.
  */
 #include <vernier/constants.h>
-#include <vernier/vulkan.h>
+#include <vernier/vernier.h>
 
 #if defined(PART_dump)
 #include <vernier/dump.h>

@@ -48,8 +48,13 @@ else()
   set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
   set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-  set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
-  set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY >=)
+  # CPack's own would call ldconfig from a script, and warn of the layer and the drop-in, which nothing links.
+  set(shlibs libvernier libvernier_constants libvernier_dump libvernier_present libvernier_vendor)
+  list(TRANSFORM shlibs APPEND " ${PROJECT_VERSION_MAJOR} vernier (>= ${PROJECT_VERSION})\n")
+  file(WRITE ${PROJECT_BINARY_DIR}/debian/shlibs ${shlibs})
+  file(WRITE ${PROJECT_BINARY_DIR}/debian/triggers "activate-noawait ldconfig\n")
+  set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${PROJECT_BINARY_DIR}/debian/shlibs ${PROJECT_BINARY_DIR}/debian/triggers)
+  set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
   # No linker knows of these: a driver, EGL, which is opened at run time, and the headers that vulkan.h includes.
   set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "mesa-vulkan-drivers | vulkan-icd, libegl1, libvulkan-dev")
   set(CPACK_DEBIAN_PACKAGE_SUGGESTS "glslang-tools, spirv-tools") # for output hooks

@@ -73,7 +73,9 @@ Weights weights_for(const Frame& frame, vec2 ratio) {
 
 // As many pixels as a tile's cells cover. Whole blocks of 4x2 keep two groups from sharing a line of the GPU's cache.
 vnr_size tile_size_at(vec2 ratio) {
-    const vec2 pixels = vec2{kTileColumns - 1, kTileRows - 1} * ratio;
+    // The centres of n pixels span only n - 1, so a ratio that rounding has left just under 1.5 or 2 keeps its tile.
+    constexpr float kSparePixels = 0.5F;
+    const vec2 pixels = vec2{kTileColumns - 1, kTileRows - 1} * ratio + splat(kSparePixels);
     return {static_cast<uint32_t>(pixels.x) / 4 * 4, static_cast<uint32_t>(pixels.y) / 2 * 2};
 }
 

@@ -20,7 +20,6 @@ function(embed_shaders target)
   target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 endfunction()
 
-# First, since a shared vernier::dump takes the place of vernier::vernier.
 function(link_dumps target)
   if(VERNIER_BUILD_DUMP)
     target_link_libraries(${target} PUBLIC vernier::dump)

@@ -1,5 +1,5 @@
 # vernier::dump, the library behind vernier/dump.h. It works on the core's own objects, which a shared core hides. So
-# when shared it holds a whole core, and is linked in place of vernier::vernier.
+# when shared it holds a whole core, which must come first on the link line. Depending on the other core puts it there.
 if(NOT TARGET vernier_sequence)
   add_subdirectory(${PROJECT_SOURCE_DIR}/tools/sequence sequence)
 endif()
@@ -10,6 +10,7 @@ target_include_directories(vernier_dump SYSTEM PRIVATE ${VERNIER_SPIRV_INCLUDE_D
 target_link_libraries(vernier_dump PRIVATE vernier_sequence)
 if(BUILD_SHARED_LIBS)
   vernier_link_inside(vernier_dump vernier)
+  target_link_libraries(vernier_dump INTERFACE vernier)
 else()
   target_link_libraries(vernier_dump PUBLIC vernier::vernier)
 endif()

@@ -10,7 +10,7 @@ function(run)
 endfunction()
 
 function(run_with_pkg_config source module)
-  execute_process(COMMAND pkg-config --cflags --libs ${module} vulkan OUTPUT_VARIABLE flags COMMAND_ERROR_IS_FATAL ANY)
+  execute_process(COMMAND pkg-config --cflags --libs vernier ${module} vulkan OUTPUT_VARIABLE flags COMMAND_ERROR_IS_FATAL ANY)
   execute_process(COMMAND pkg-config --variable=libdir ${module} OUTPUT_VARIABLE folder OUTPUT_STRIP_TRAILING_WHITESPACE)
   separate_arguments(flags UNIX_COMMAND "${flags}")
   separate_arguments(folder UNIX_COMMAND "${folder}")

@@ -37,6 +37,6 @@ add_executable(vernier_program
 )
 set_target_properties(vernier_program PROPERTIES OUTPUT_NAME vernier)
 target_link_libraries(vernier_program PRIVATE
-  vernier::vendor # first: when shared, its core must be the one in use
+  vernier::vendor
   vernier_check vernier_command_line vernier_metrics vernier_picture vernier_profile vernier_render vernier_runner
   fmt::fmt nlohmann_json::nlohmann_json SPIRV-Tools-opt)

@@ -8,6 +8,7 @@
 #include <cerrno>
 #include <cstdlib>
 #include <set>
+#include <sstream>
 #include <system_error>
 
 #include "layer/profile/order.hpp"
@@ -46,11 +47,24 @@ std::filesystem::path find_profile(const std::filesystem::path& typed) {
                                          typed.string(), folder.string(), fmt::join(names, ", ")));
 }
 
+constexpr const char* kManifest = "vulkan/implicit_layer.d/vernier_layer.json";
+
+bool has_another_layer(const std::string& data_folders, const std::filesystem::path& our_manifest) {
+    std::istringstream list(data_folders);
+    for (std::string folder; std::getline(list, folder, ':');) {
+        const auto manifest = std::filesystem::path(folder) / kManifest;
+        std::error_code absent;
+        if (!std::filesystem::equivalent(manifest, our_manifest, absent) && std::filesystem::exists(manifest, absent))
+            return true;
+    }
+    return false;
+}
+
 // The Vulkan loader looks for implicit layers in each of XDG_DATA_DIRS.
 void offer_layer() {
     const auto prefix = installation();
     const auto data = prefix / "share";
-    const auto manifest = data / "vulkan/implicit_layer.d/vernier_layer.json";
+    const auto manifest = data / kManifest;
     const auto library = prefix / "lib/vernier/libVkLayer_vernier.so";
     for (const auto& part : {manifest, library}) {
         if (!std::filesystem::exists(part))
@@ -58,9 +72,11 @@ void offer_layer() {
     }
     if (data.string().find(':') != std::string::npos)
         throw std::runtime_error("Vulkan cannot look for layers in a path with a colon: " + data.string());
-    const char* others = std::getenv("XDG_DATA_DIRS");
-    set_variable("XDG_DATA_DIRS",
-                 data.string() + ":" + (others != nullptr && *others != '\0' ? others : "/usr/local/share:/usr/share"));
+    const char* inherited = std::getenv("XDG_DATA_DIRS");
+    std::string folders = inherited != nullptr && *inherited != '\0' ? inherited : "/usr/local/share:/usr/share";
+    // Of two layers with one name, old loaders take the last and new ones the first. Both pass over a repeated path.
+    if (has_another_layer(folders, manifest)) folders += ":" + (data / ".").string();
+    set_variable("XDG_DATA_DIRS", data.string() + ":" + folders);
     set_variable("VERNIER_LAYER", "1");
 }
 

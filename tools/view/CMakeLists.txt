@@ -49,6 +49,6 @@ vernier_add_shader(compose_frag shaders/compose.frag STAGE fragment TARGET verni
 # The generated headers take their Shader type from the library's sources.
 target_include_directories(vernier_viewer PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(vernier_viewer PRIVATE
-  vernier::vendor # first: when shared, its core must be the one in use
+  vernier::vendor
   vernier::present vernier_command_line vernier_metrics vernier_render vernier_runner
   PkgConfig::imgui SDL2::SDL2 X11::X11 fmt::fmt nlohmann_json::nlohmann_json)

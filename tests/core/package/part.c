@@ -1,4 +1,4 @@
-/* Calls the optional library that a macro names. The core that it is linked with must be the one that hears of errors.
+/* Calls the optional library that a macro names. Where it holds a core, that must be the one in use.
  */
 #include <vernier/constants.h>
 #include <vernier/vernier.h>

@@ -1,5 +1,4 @@
-/* Calls the optional library that a macro names. Where it holds a core, that must be the one in use.
- */
+/* Calls the optional library that a macro names. If that holds a core, it must be the one in use. */
 #include <vernier/constants.h>
 #include <vernier/vernier.h>
 

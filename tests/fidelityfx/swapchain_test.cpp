@@ -3,7 +3,7 @@
 #include <xcb/xcb.h>
 
 #include "fidelityfx/game.hpp"
-#include "view/child_process.hpp"
+#include "support/x_server.hpp"
 
 // After xcb.h, whose types it uses.
 #include <vulkan/vulkan_xcb.h>
@@ -160,9 +160,9 @@ protected:
     static inline VkQueue queue = VK_NULL_HANDLE;
     static inline uint64_t submissions = 0;
 
-    ChildProcess server_{"exec Xvfb -displayfd 1 -nolisten tcp -noreset -screen 0 64x48x24 2>/dev/null"};
+    XServer server_{"64x48x24"};
     std::unique_ptr<xcb_connection_t, decltype(&xcb_disconnect)> display_{
-        xcb_connect((":" + server_.read_line(std::chrono::minutes(2)).value()).c_str(), nullptr), xcb_disconnect};
+        xcb_connect(server_.display().c_str(), nullptr), xcb_disconnect};
     xcb_window_t window_ = xcb_generate_id(display_.get());
     tools::gpu::Device device_{
         {.on_validation_message = [](std::string_view message) { ADD_FAILURE() << message; },

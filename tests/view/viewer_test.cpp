@@ -85,13 +85,9 @@ std::string ViewerTest::without_display() const {
 }
 
 std::string ViewerTest::with_display() {
-    if (!server_) {
-        // It prints the number of a free display once it is ready, and keeps its screen in a file.
-        server_.emplace(std::string("exec Xvfb -displayfd 1 -nolisten tcp -noreset -r -screen 0 ") + kScreen +
-                        " -fbdir '" + folder_.path().string() + "' 2>/dev/null");
-        display_ = ":" + server_->read_line(kPatience).value();
-    }
-    return without_display() + " export DISPLAY=" + display_ + " &&";
+    // It repeats no keys, and keeps its screen in a file.
+    if (!server_) server_.emplace(kScreen + (" -r -fbdir '" + folder_.path().string() + "'"));
+    return without_display() + " export DISPLAY=" + server_->display() + " &&";
 }
 
 void ViewerTest::open(const std::string& arguments, int dpi) {

@@ -4,8 +4,8 @@
 
 #include <functional>
 
-#include "child_process.hpp"
 #include "sequence/image.hpp"
+#include "support/x_server.hpp"
 #include "tools/program.hpp"
 
 namespace vernier::tests {
@@ -62,8 +62,7 @@ protected:
 private:
     void read_state();
 
-    std::optional<ChildProcess> server_;
-    std::string display_;
+    std::optional<XServer> server_;
     std::optional<ChildProcess> viewer_;
     std::string window_;
     Json state_;

@@ -60,7 +60,11 @@ std::vector<Draw> parts_of(const DrawList& list, uint32_t instances) {
 
 const char* obstacle_to_capturing(const CommandBuffer& commands, const Draw& draw) {
     if (most_triangles(commands.topology(), 3) == 0) return "they are not of triangles";
-    if (draw.vertices == 0 && commands.draw_list() == nullptr) return "the GPU decides how many there are";
+    const DrawList* list = commands.draw_list();
+    if (draw.vertices == 0 && list == nullptr) return "the GPU decides how many there are";
+    // lavapipe draws all the parts of one instance and then the next, where Vulkan describes the opposite.
+    if (list != nullptr && list->count > 1 && draw.instances > 1)
+        return "they are instanced multi-draws, whose triangles come in an order that varies with the driver";
     return commands.binds_feedback_buffers() ? "the game uses transform feedback in their command buffer" : nullptr;
 }
 

@@ -201,12 +201,13 @@ void Follower::before_secondary(CommandBuffer& commands, const std::shared_ptr<L
     const Stretch& drawn = other->stretch();
     if (drawn.jitter) stretch().jitter = drawn.jitter;
     if (depth_ != Depth::kScene || !drawn.viewport || progress_.upscaled || scale_of(*drawn.viewport) != 1) return;
-    report_.replays_scene |= ++other->executions_ > 1;
+    const bool is_first_run = ++other->executions_ == 1;  // several threads may be executing it
+    report_.replays_scene |= !is_first_run;
     note_scene_targets();
     note_scene_viewport(*drawn.viewport);
     director_->has_scene = true;
     if (!stretch().reversed_depth) stretch().reversed_depth = drawn.reversed_depth;
-    stretch().objects.take(other->stretch().objects);
+    if (is_first_run) stretch().objects.take(other->stretch().objects);
     for (const ConstantsBlock& block : drawn.blocks)
         stretch().blocks.push_back({block.resource, stretch().uploads.size()});
 }

@@ -100,7 +100,6 @@ public:
         viewport_stale_ |= scale != scale_;
         scale_ = scale;
     }
-    [[nodiscard]] Scale pass_scale() const { return scale_; }
     // From before_dispatch and before_transfer, for that command. An indirect dispatch keeps its groups, and only the
     // ends of a blit can differ in scale.
     void scale_dispatch(Scale scale) { work_scales_[0] = scale; }

@@ -26,7 +26,10 @@ glm::vec4 bends_at(float phase) {
 
 Cast::Cast(Gpu& gpu, const Options& options, const Pass& pass, VkPipelineLayout layout,
            const std::array<std::span<const uint32_t>, 3>& shaders)
-    : options_(options), layout_(layout) {
+    : options_(options),
+      layout_(layout),
+      draw_multi_(
+          reinterpret_cast<PFN_vkCmdDrawMultiIndexedEXT>(vkGetDeviceProcAddr(gpu.device, "vkCmdDrawMultiIndexedEXT"))) {
     const VkVertexInputBindingDescription bindings[] = {{0, sizeof(Vertex), VK_VERTEX_INPUT_RATE_VERTEX},
                                                         {1, sizeof(Member), VK_VERTEX_INPUT_RATE_INSTANCE}};
     std::vector<VkVertexInputAttributeDescription> attributes;
@@ -51,8 +54,10 @@ Cast::Cast(Gpu& gpu, const Options& options, const Pass& pass, VkPipelineLayout 
     index_buffer_ = gpu.make_buffer(sizeof(uint32_t) * indices_.size(), VK_BUFFER_USAGE_INDEX_BUFFER_BIT);
     member_buffer_ = gpu.make_buffer(sizeof(Member) * kStreamedFrames * (kPrincipals + options.cast),
                                      VK_BUFFER_USAGE_VERTEX_BUFFER_BIT);
-    batch_buffer_ =
-        gpu.make_buffer(sizeof(Batch) * kStreamedFrames * kMostBatches, VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT);
+    constexpr size_t kBatchBytes = sizeof(Batch) * kStreamedFrames * kMostBatches;
+    batch_buffer_ = gpu.make_buffer(kBatchBytes, VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT,
+                                    options.staged);
+    batch_staging_ = gpu.make_buffer(kBatchBytes, VK_BUFFER_USAGE_TRANSFER_SRC_BIT);
     std::memcpy(vertex_buffer_.bytes, vertices_.data(), sizeof(Vertex) * vertices_.size());
     std::memcpy(index_buffer_.bytes, indices_.data(), sizeof(uint32_t) * indices_.size());
 }
@@ -139,16 +144,46 @@ std::vector<Cast::Batch> Cast::arrange(const Scene& scene) const {
         add(body_, crowds_[kind], members.subspan(split));
     }
     std::shuffle(batches.begin(), batches.end(), random);
+    if (options_.indirect)
+        std::ranges::stable_partition(batches, [&](const Batch& batch) { return batch.pipeline == lace_; });
     return batches;
 }
 
-void Cast::draw(VkCommandBuffer commands, const Scene& scene, const std::function<void()>& draw_others) const {
-    std::vector<Batch> batches = arrange(scene);
-    const size_t start = sizeof(Batch) * kMostBatches * (scene.number % kStreamedFrames);
-    if (options_.indirect) {
-        std::ranges::stable_partition(batches, [&](const Batch& batch) { return batch.pipeline == lace_; });
-        std::memcpy(batch_buffer_.bytes + start, batches.data(), sizeof(Batch) * batches.size());
+size_t Cast::batch_offset(const Scene& scene) {
+    return sizeof(Batch) * kMostBatches * (scene.number % kStreamedFrames);
+}
+
+void Cast::upload(VkCommandBuffer commands, const Scene& scene) const {
+    if (!options_.indirect) return;
+    const std::vector<Batch> batches = arrange(scene);
+    const VkBufferCopy region{batch_offset(scene), batch_offset(scene), sizeof(Batch) * batches.size()};
+    std::memcpy((options_.staged ? batch_staging_ : batch_buffer_).bytes + region.srcOffset, batches.data(),
+                region.size);
+    if (!options_.staged) return;
+    vkCmdCopyBuffer(commands, batch_staging_.handle, batch_buffer_.handle, 1, &region);
+    memory_barrier(commands);
+}
+
+// A body as its lowest third and the rest, and the cape as its rows, which then need no restarts.
+void Cast::draw_in_parts(VkCommandBuffer commands, const Batch& batch) const {
+    const auto [count, instances, first, first_vertex, first_instance] = batch.draw;
+    const uint32_t third = count / 9 * 3;
+    std::vector<VkMultiDrawIndexedInfoEXT> parts{{first, third, first_vertex},
+                                                 {first + third, count - third, first_vertex}};
+    if (batch.pipeline == lace_) {
+        constexpr uint32_t kRowIndices = 2 * kCapeSide;
+        parts.clear();
+        for (uint32_t at = 0; at < count; at += kRowIndices + 1)
+            parts.push_back({first + at, kRowIndices, first_vertex});
+    } else if (first != hero_.first_index && options_.multi_draw == 1) {
+        parts = {{first, count, first_vertex}};
     }
+    draw_multi_(commands, static_cast<uint32_t>(parts.size()), parts.data(), instances, first_instance, sizeof parts[0],
+                nullptr);
+}
+
+void Cast::draw(VkCommandBuffer commands, const Scene& scene, const std::function<void()>& draw_others) const {
+    const std::vector<Batch> batches = arrange(scene);
     const VkBuffer buffers[] = {vertex_buffer_.handle, member_buffer_.handle};
     const VkDeviceSize offsets[2] = {};
     vkCmdBindVertexBuffers(commands, 0, 2, buffers, offsets);
@@ -162,8 +197,10 @@ void Cast::draw(VkCommandBuffer commands, const Scene& scene, const std::functio
         vkCmdPushConstants(commands, layout_, VK_SHADER_STAGE_ALL, 0, sizeof moving, &moving);
         if (options_.indirect) {
             vkCmdDrawIndexedIndirect(commands, batch_buffer_.handle,
-                                     start + sizeof(Batch) * index + offsetof(Batch, draw),
+                                     batch_offset(scene) + sizeof(Batch) * index + offsetof(Batch, draw),
                                      index == 0 ? 1 : static_cast<uint32_t>(batches.size() - 1), sizeof(Batch));
+        } else if (options_.multi_draw != 0) {
+            draw_in_parts(commands, batches[index]);
         } else {
             vkCmdDrawIndexed(commands, draw.indexCount, draw.instanceCount, draw.firstIndex, draw.vertexOffset,
                              draw.firstInstance);

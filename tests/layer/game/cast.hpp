@@ -18,6 +18,8 @@ public:
     Cast(Gpu& gpu, const Options& options, const Pass& pass, VkPipelineLayout layout,
          const std::array<std::span<const uint32_t>, 3>& shaders);
 
+    // Before the pass: writes the frame's indirect commands, if there are any.
+    void upload(VkCommandBuffer commands, const Scene& scene) const;
     // With the frame's constants bound. Calls `draw_others` somewhere among its own draws.
     void draw(VkCommandBuffer commands, const Scene& scene, const std::function<void()>& draw_others) const;
 
@@ -46,6 +48,8 @@ private:
     Mesh add_cape();
     [[nodiscard]] Mesh flutter(const Scene& scene) const;
     [[nodiscard]] std::vector<Batch> arrange(const Scene& scene) const;
+    [[nodiscard]] static size_t batch_offset(const Scene& scene);
+    void draw_in_parts(VkCommandBuffer commands, const Batch& batch) const;
 
     const Options& options_;
     VkPipelineLayout layout_;
@@ -54,7 +58,8 @@ private:
     std::vector<uint32_t> indices_;
     Mesh hero_, cape_;
     std::array<Mesh, 2> crowds_;
-    Buffer vertex_buffer_, index_buffer_, member_buffer_, batch_buffer_;
+    Buffer vertex_buffer_, index_buffer_, member_buffer_, batch_buffer_, batch_staging_;
+    PFN_vkCmdDrawMultiIndexedEXT draw_multi_;
 };
 
 }  // namespace test_game

@@ -66,16 +66,21 @@ Gpu::Gpu(const Options& options) {
 
     const float priority = 1;
     const VkDeviceQueueCreateInfo queue_info{VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, nullptr, 0, 0, 1, &priority};
-    const VkPhysicalDeviceVulkan13Features features{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES,
-                                                    .dynamicRendering = VK_TRUE};
-    const char* extension = VK_KHR_SWAPCHAIN_EXTENSION_NAME;
+    VkPhysicalDeviceVulkan13Features newest{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES,
+                                            .dynamicRendering = VK_TRUE};
+    void* features = options.dynamic_rendering ? &newest : nullptr;
+    VkPhysicalDeviceMultiDrawFeaturesEXT multi_draw{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MULTI_DRAW_FEATURES_EXT, features,
+                                                    VK_TRUE};
+    std::vector<const char*> wanted;
+    if (!options.headless) wanted.push_back(VK_KHR_SWAPCHAIN_EXTENSION_NAME);
+    if (options.multi_draw != 0) wanted.push_back(VK_EXT_MULTI_DRAW_EXTENSION_NAME);
     const VkPhysicalDeviceFeatures indirect{.multiDrawIndirect = VK_TRUE, .drawIndirectFirstInstance = VK_TRUE};
     const VkDeviceCreateInfo device_info{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
-                                         .pNext = options.dynamic_rendering ? &features : nullptr,
+                                         .pNext = options.multi_draw != 0 ? &multi_draw : features,
                                          .queueCreateInfoCount = 1,
                                          .pQueueCreateInfos = &queue_info,
-                                         .enabledExtensionCount = options.headless ? 0U : 1U,
-                                         .ppEnabledExtensionNames = &extension,
+                                         .enabledExtensionCount = static_cast<uint32_t>(wanted.size()),
+                                         .ppEnabledExtensionNames = wanted.data(),
                                          .pEnabledFeatures = options.indirect ? &indirect : nullptr};
     check(vkCreateDevice(physical, &device_info, nullptr, &device), "create a device");
     vkGetDeviceQueue(device, 0, 0, &queue);

@@ -21,16 +21,17 @@ struct Options {
     uint32_t glass = 0;            // so many frames have a pass that copies, blits, clears and pushes a size
     uint32_t shading = 0;          // further steps for each pixel of the lighting, which is a draw
     uint32_t fog_steps = 0;        // and of the fog, which is a dispatch
-    uint32_t cast = 0;    // the size of cast.hpp's crowds. It turns `velocity` on, which is saved as N.velocity
-    uint32_t detail = 1;  // multiplies the rings and sides of their meshes
-    std::string output;   // a folder for each frame's RGBA bytes, as N.rgba
+    uint32_t cast = 0;        // the size of cast.hpp's crowds. It turns `velocity` on, which is saved as N.velocity
+    uint32_t detail = 1;      // multiplies the rings and sides of their meshes
+    uint32_t multi_draw = 0;  // by VK_EXT_multi_draw: 1 draws the hero and cape in parts, and 2 the crowds too
+    std::string output;       // a folder for each frame's RGBA bytes, as N.rgba
 
     bool headless = false;
     bool unseen = false;  // presents to VK_EXT_headless_surface
     bool dynamic_rendering = false;
     bool threads = false;   // a command buffer for each stage, recorded last to first; the scene's in a secondary
     bool replay = false;    // command buffers are recorded once
-    bool staged = false;    // the constants are copied to memory that the CPU cannot read; some only once
+    bool staged = false;    // constants and indirect commands are copied where the CPU cannot read; some only once
     bool velocity = false;  // a box moves, and writes current minus previous uv to a target
     bool blit = false;      // stretches the scene in place of a pass
     bool late = false;      // a frame is presented only once the next has been submitted

@@ -252,6 +252,9 @@ void Renderer::draw_opaque(VkCommandBuffer commands, const FrameContext& frame) 
     if (options_.textured) {
         fill_texture(commands);
     }
+    if (cast_) {
+        cast_->upload(commands, frame.scene);
+    }
     const Object lighting{.step = {0, 0, 0, options_.shading}};
     const std::span boxes = frame.scene.boxes;
     const std::span casters = boxes.first(boxes.size() - options_.crowd);

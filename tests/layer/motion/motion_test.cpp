@@ -159,9 +159,25 @@ TEST(ObjectMotion, FollowsThreadsSecondariesAndDynamicRenderingUnderRenderScale)
     EXPECT_GE(dumped.right_share(), 0.99);
 }
 
-TEST(ObjectMotion, FollowsIndirectDraws) {
-    const DumpedPlay dumped(kCast + "--indirect", with_objects());
-    EXPECT_GE(dumped.right_share(), 0.99) << dumped.play.log;
+TEST(ObjectMotion, FollowsIndirectAndMultiDraws) {
+    for (const char* arguments : {"--indirect", "--indirect --staged --threads", "--multi-draw 1"}) {
+        const DumpedPlay dumped(kCast + arguments, with_objects());
+        std::printf("%s: right on %.2f%% of moving pixels\n", arguments, 100 * dumped.right_share());
+        EXPECT_GE(dumped.right_share(), 0.99) << arguments << dumped.play.log;
+    }
+}
+
+TEST(ObjectMotion, AnInstancedMultiDrawIsNamed) {
+    EXPECT_THAT(Play({kCast + "--multi-draw 2 --frames 4", with_objects()}).log, HasSubstr("instanced multi-draws"));
+}
+
+// From frame 6 on the tone mapper is another, which upscale.at does not name.
+TEST(ObjectMotion, WhenARuleStopsMatchingThePatchedGameDrawsAsWithoutTheLayer) {
+    const std::string arguments = kCast + "--focus 6 --frames 9";
+    const Play play({arguments, with_objects(at_half_scale())}), alone({arguments + " --first-frame 7"});
+    EXPECT_THAT(play.log, HasSubstr("object motion begins"));
+    EXPECT_THAT(play.log, HasSubstr("matches nothing"));
+    for (const int index : {7, 8}) EXPECT_TRUE(play.frame(index) == alone.frame(index)) << index;
 }
 
 TEST(ObjectMotion, IsAsGoodAsADirectIntegration) {
@@ -243,15 +259,6 @@ TEST(ObjectMotion, LongADeviceWithoutTransformFeedbackIsNamedAndDrawsAsWithoutTh
     EXPECT_TRUE(with.frame(3) == Play({kCast + "--frames 4", profile, driver}).frame(3));
 }
 #endif
-
-TEST(ObjectMotion, TheLayerExportsOneSymbol) {
-    const ScratchFolder folder;
-    const std::string command = "nm -D --defined-only --just-symbols '" VERNIER_BUILD_FOLDER
-                                "/lib/vernier/libVkLayer_vernier.so' >'" +
-                                (folder / "symbols").string() + "'";
-    ASSERT_EQ(std::system(command.c_str()), 0);
-    EXPECT_EQ(contents_of(folder / "symbols"), "vkNegotiateLoaderLayerInterfaceVersion\n");
-}
 
 }  // namespace
 }  // namespace vernier::tests

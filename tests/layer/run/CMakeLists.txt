@@ -35,10 +35,9 @@ foreach(layer hdr_display second_queue)
   file(GENERATE OUTPUT layers/${layer}.json CONTENT "${manifest}")
 endforeach()
 
-add_executable(layer_tests layer_test.cpp ../../view/child_process.cpp)
+add_executable(layer_tests layer_test.cpp)
 add_dependencies(layer_tests hdr_display second_queue vernier_layer vernier_program vernier_test_game vernier_test_window)
-target_include_directories(layer_tests PRIVATE ../..)
 target_compile_definitions(layer_tests PRIVATE
   VERNIER_PROGRAM="$<TARGET_FILE:vernier_program>" VERNIER_BUILD_FOLDER="${PROJECT_BINARY_DIR}")
-target_link_libraries(layer_tests PRIVATE vernier_profile nlohmann_json::nlohmann_json GTest::gmock_main)
+target_link_libraries(layer_tests PRIVATE vernier_profile vernier_test_processes nlohmann_json::nlohmann_json GTest::gmock_main)
 vernier_add_tests(layer_tests gpu MATRIX_ONLY "*.Every*")

@@ -2,8 +2,8 @@
 #include <bit>
 
 #include "layer/profile/profile.hpp"
+#include "support/x_server.hpp"
 #include "tools/program.hpp"
-#include "view/child_process.hpp"
 
 namespace vernier::tests {
 namespace {
@@ -30,11 +30,9 @@ const NamedLayer kSecondQueue{"VK_LAYER_VERNIER_second_queue", kHdrDisplay.folde
 class LayerTest : public ProgramTest {
 protected:
     std::string environment(const std::string& layers) {
-        if (!server_) {
-            server_.emplace("exec Xvfb -displayfd 1 -nolisten tcp -noreset -screen 0 320x240x24 2>/dev/null");
-            display_ = server_->read_line(std::chrono::minutes(1)).value();
-        }
-        return "DISPLAY=:" + display_ + " XDG_RUNTIME_DIR=. VERNIER_DEVICE=llvmpipe VK_INSTANCE_LAYERS=" + layers +
+        if (!server_) server_.emplace("320x240x24");
+        return "DISPLAY=" + server_->display() +
+               " XDG_RUNTIME_DIR=. VERNIER_DEVICE=llvmpipe VK_INSTANCE_LAYERS=" + layers +
                " VK_LAYER_ENABLES=VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT ";
     }
 
@@ -73,8 +71,7 @@ protected:
     }
 
 private:
-    std::optional<ChildProcess> server_;
-    std::string display_;
+    std::optional<XServer> server_;
 };
 
 std::vector<std::string> row_of(const Outcome& outcome) {
@@ -353,7 +350,12 @@ TEST_F(LayerTest, CapturesReplayedCommandsOnATriggerAndLeavesThePictureAlone) {
 
 // The report lands where `vernier run` was typed, though a launcher changes the folder.
 TEST_F(LayerTest, ReadsTemplatesDynamicOffsetsAndPushes) {
-    const Json blocks = capture(" -- env -C /" + std::string(kWindow).substr(3) + "3").at("passes").at(0).at("steps").at(0).at("constants");
+    const Json blocks = capture(" -- env -C /" + std::string(kWindow).substr(3) + "3")
+                            .at("passes")
+                            .at(0)
+                            .at("steps")
+                            .at(0)
+                            .at("constants");
     ASSERT_EQ(blocks.size(), 3);  // and not the one that the shader only declares
     EXPECT_EQ(floats_of(blocks[0]), (Json{1, 0.2F, 0, 1}));
     EXPECT_EQ(floats_of(blocks[1]), (Json{0, 0.4F, 1, 1}));

@@ -1,9 +1,12 @@
+# For every program that includes plays.hpp.
+add_library(vernier_plays INTERFACE)
+target_include_directories(vernier_plays INTERFACE $<TARGET_PROPERTY:vernier_test_game_parts,BINARY_DIR>)
+target_link_libraries(vernier_plays INTERFACE vernier_profile vernier_test_processes xxhash GTest::gmock_main)
+target_compile_definitions(vernier_plays INTERFACE VERNIER_BUILD_FOLDER="${PROJECT_BINARY_DIR}")
+add_dependencies(vernier_plays vernier_layer vernier_test_game vernier_test_game_direct)
+
 add_executable(temporal_tests temporal_test.cpp)
-target_include_directories(temporal_tests PRIVATE
-  ${PROJECT_SOURCE_DIR}/tests $<TARGET_PROPERTY:vernier_test_game_parts,BINARY_DIR>)
-target_link_libraries(temporal_tests PRIVATE vernier_profile xxhash GTest::gmock_main)
-target_compile_definitions(temporal_tests PRIVATE VERNIER_BUILD_FOLDER="${PROJECT_BINARY_DIR}")
-add_dependencies(temporal_tests vernier_layer vernier_test_game vernier_test_game_direct)
+target_link_libraries(temporal_tests PRIVATE vernier_plays)
 if(VERNIER_BUILD_FIDELITYFX)
   target_sources(temporal_tests PRIVATE vendors_test.cpp)
   target_compile_definitions(temporal_tests PRIVATE

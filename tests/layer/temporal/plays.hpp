@@ -8,6 +8,7 @@
 
 #include "game_shaders.inc"
 #include "layer/profile/profile.hpp"
+#include "support/x_server.hpp"
 #include "tools/scratch.hpp"
 
 namespace vernier::tests {
@@ -72,6 +73,8 @@ public:
 
     explicit Play(const Setup& setup) {
         std::string environment = setup.environment;
+        std::optional<XServer> server;
+        if (setup.window) environment += " DISPLAY=" + server.emplace("320x240x24").display();
         if (setup.profile) {
             std::ofstream(folder / "profile.toml") << write_profile(*setup.profile);
             environment += " VERNIER_LAYER=1 VERNIER_PROFILE=profile.toml";
@@ -80,13 +83,13 @@ public:
             setup.at_stop.empty() ? ""
                                   : "{ for _ in $(seq 1200); do grep -qs stopped said && break; sleep 0.1; done; " +
                                         setup.at_stop + "; sleep 0.2; echo; } | ";
-        const std::string command =
-            "cd '" + folder.path().string() + "' && " + typist +
-            "XDG_DATA_DIRS='" VERNIER_BUILD_FOLDER "/share':${XDG_DATA_DIRS:-/usr/local/share:/usr/share} " +
-            "VERNIER_LOG=log VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation "
-            "VK_LAYER_ENABLES=VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT " +
-            environment + (setup.window ? " xvfb-run -a" : "") + " '" VERNIER_BUILD_FOLDER "/bin/" + setup.program +
-            "' --output . " + (setup.window ? "" : "--headless ") + setup.arguments + " >said 2>&1";
+        const std::string command = "cd '" + folder.path().string() + "' && " + typist +
+                                    "XDG_DATA_DIRS='" VERNIER_BUILD_FOLDER
+                                    "/share':${XDG_DATA_DIRS:-/usr/local/share:/usr/share} " +
+                                    "VERNIER_LOG=log VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation "
+                                    "VK_LAYER_ENABLES=VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT " +
+                                    environment + " '" VERNIER_BUILD_FOLDER "/bin/" + setup.program + "' --output . " +
+                                    (setup.window ? "" : "--headless ") + setup.arguments + " >said 2>&1";
         EXPECT_EQ(std::system(command.c_str()), 0) << setup.arguments;
         EXPECT_THAT(contents_of(folder / "said").substr(0, 3000),
                     testing::MatchesRegex("(stopped\n|Vernier: The dump[^\n]*\n)*"))

@@ -61,6 +61,15 @@ std::vector<uint32_t> with_zero_stencil(std::span<const std::byte> depths, Forma
     return words;
 }
 
+// Of the framebuffer that is bound for reading.
+bool reads_halves(const gpu::GlContext& gl) {
+    if (!gl.version().starts_with("OpenGL ES")) return true;
+    GLint channels = 0, type = 0;
+    glGetIntegerv(GL_IMPLEMENTATION_COLOR_READ_FORMAT, &channels);
+    glGetIntegerv(GL_IMPLEMENTATION_COLOR_READ_TYPE, &type);
+    return channels == GL_RGBA && type == GL_HALF_FLOAT;
+}
+
 void require_success(const char* action, Size size) {
     if (const GLenum error = glGetError(); error != GL_NO_ERROR) {
         throw std::runtime_error(
@@ -122,7 +131,7 @@ void GlTexture::read_back(std::span<std::byte> texels) {
                      destination);
         require_success("read", size);
     };
-    if (desc().format == Format::kRgba16f) {
+    if (desc().format == Format::kRgba16f && !reads_halves(gl_)) {
         // OpenGL ES promises to give halves only as floats.
         std::vector<float> floats(texels.size() / sizeof(Half));
         read(GL_FLOAT, floats.data());

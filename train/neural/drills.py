@@ -64,20 +64,22 @@ PLAIN = Odds(lined=0, drawn=0, card=0, light_step=0, scroll=0, pan=0)
 DRAWN = PLAIN._replace(drawn=1)
 DETAILED = DRAWN._replace(patterned=1, striped=0.7)
 BRIEF, SETTLED, LONG = (12, 36), (48, 84), (200, LONGEST_TRACK)
+# A network that meets an event only in young history misses it in old.
+AGED = (48, 132)
 WIRES = DRAWN._replace(card=1, glint=1, blink=0, pan=0.15, patterned=0.25, first_event=36)
 SPECKS = DRAWN._replace(card=1, blink=1, glint=0, speck=1, first_event=3, pan=0.8, pan_speeds=(0.1, 2), striped=0.1)
 LIGHT_STEPS = DRAWN._replace(light_step=1, pan=0.1, patterned=0.9, striped=0.6, first_event=24)
 
 DRILLS = {
-    "motion": Drill(47, Source.MOVING, PLAIN._replace(card=0.1, light_step=0.1), priorities=IN_MOTION),
+    "motion": Drill(54, Source.MOVING, PLAIN._replace(card=0.1, light_step=0.1), priorities=IN_MOTION),
     "rest": Drill(4.5, Source.FROZEN, PLAIN._replace(card=0.05, light_step=0.05), SETTLED, AT_REST),
     "long rest": Drill(3, Source.FROZEN, PLAIN, LONG, AT_REST),
-    "long drawn rest": Drill(12, Source.BLANK, DETAILED, LONG, FOR_LONG),
-    "long creep": Drill(16, Source.BLANK, DETAILED._replace(pan=1, pan_speeds=(0.005, 0.1)), LONG, FOR_LONG),
+    "long drawn rest": Drill(5, Source.BLANK, DETAILED, LONG, FOR_LONG),
+    "long creep": Drill(7, Source.BLANK, DETAILED._replace(pan=1, pan_speeds=(0.005, 0.1)), LONG, FOR_LONG),
     "card": Drill(3, Source.BLANK, DRAWN._replace(card=1, glint=0, blink=0.1, pan=0.5), SETTLED),
-    "wire": Drill(5.5, Source.BLANK, WIRES, SETTLED, USUAL._replace(card_ghost=45)),
+    "wire": Drill(6.5, Source.BLANK, WIRES, AGED, USUAL._replace(card_ghost=45)),
     "speck": Drill(1.5, Source.BLANK, SPECKS, BRIEF),
-    "light": Drill(5, Source.BLANK, LIGHT_STEPS, SETTLED, USUAL._replace(flicker=1.6, late_flicker=6, light_lag=58)),
+    "light": Drill(13, Source.BLANK, LIGHT_STEPS, AGED, USUAL._replace(flicker=1.6, late_flicker=6, light_lag=75)),
     "scroll": Drill(1, Source.BLANK, DRAWN._replace(scroll=1, patterned=1, striped=0.15), SETTLED),
     "lines": Drill(1.5, Source.BLANK, DRAWN._replace(lined=1), SETTLED),
 }

@@ -84,6 +84,23 @@ TEST(Check, NeedsNoMotionVectors) {
     EXPECT_EQ(causes_of(clip.check()), "");
     EXPECT_THAT(subjects_of(clip.check().undecided), Contains("motion"));
     EXPECT_EQ(causes_of(with(clip, "jitter_x_negated").check()), "jitter_flipped_x");
+    EXPECT_EQ(causes_of(with(clip, "projection_with_jitter").check()), "matrices_hold_jitter");
+    EXPECT_EQ(causes_of(with(clip, "jitter_not_drawn").check()), "jitter_not_applied");
+    EXPECT_EQ(causes_of(with(clip, "input_shown_as_output").check()), "output_shakes");
+}
+
+TEST(Check, DoesNotBlameASteadyOutputForItsInputsAliasing) {
+    Clip clip = film_yard();
+    add_steady_output(clip);
+    for (size_t frame = 0; frame < clip.images.size(); ++frame) {
+        clip.images[frame].motion = {};
+        // Tracks in an aliased picture follow only a part of the jitter.
+        auto& jitter = clip.sequence.frames[frame].parameters.jitter;
+        jitter = {1.22F * jitter[0], 1.22F * jitter[1]};
+    }
+    const checker::Report report = clip.check();
+    EXPECT_THAT(report.passed,
+                Contains(Field(&checker::Note::reason, testing::ContainsRegex("result shakes by 0.0[0-2]"))));
 }
 
 TEST(Check, ACutWithAResetIsRight) {

@@ -6,6 +6,12 @@
 namespace vernier::tools::checker {
 namespace {
 
+// The column whose x and y shift the whole picture: a perspective multiplies it by z.
+int shifting_column(const glm::dmat4& projection) { return projection[3][3] == 0 ? 2 : 3; }
+
+}  // namespace
+namespace {
+
 glm::dmat4 to_glm(const Matrix& values, bool transposed) {
     glm::dmat4 matrix(1);
     for (int index = 0; index < 16; ++index) matrix[index / 4][index % 4] = values[index];
@@ -24,6 +30,26 @@ bool is_view_transposed(const Matrix& view) {
 Camera camera_of(const FrameParameters& parameters) {
     return {to_glm(parameters.view, is_view_transposed(parameters.view)),
             to_glm(parameters.projection, is_projection_transposed(parameters.projection))};
+}
+
+void centre_projection(Camera& camera) {
+    glm::dvec4& shift = camera.projection[shifting_column(camera.projection)];
+    shift.x = shift.y = 0;
+}
+
+bool projections_hold_jitter(const Sequence& sequence) {
+    constexpr double kRoundingError = 0.01;  // Pixels.
+    bool jittered = false;
+    for (const Frame& frame : sequence.frames) {
+        const glm::dmat4 projection = camera_of(frame.parameters).projection;
+        const Size size = frame.parameters.render_size;
+        const glm::dvec2 shift =
+            glm::dvec2(projection[shifting_column(projection)]) * glm::dvec2(size.width, size.height) / 2.0;
+        const glm::dvec2 jitter = jitter_of(frame.parameters);
+        if (!(glm::distance(glm::abs(shift), glm::abs(jitter)) < kRoundingError)) return false;
+        jittered = jittered || glm::length(shift) > kRoundingError;
+    }
+    return jittered;
 }
 
 double distance_at(const glm::dmat4& projection, double depth) {

@@ -20,6 +20,12 @@ bool is_view_transposed(const Matrix& view);
 // With a transposed matrix put right, so that further mistakes can be found behind it.
 Camera camera_of(const FrameParameters& parameters);
 
+void centre_projection(Camera& camera);
+
+// Whether the projection's centre moves by the declared jitter. Tracks alone would take that for jitter never drawn.
+bool projections_hold_jitter(const Sequence& sequence);
+inline constexpr const char* kPassPlainProjection = "Pass the projection from before the jitter is added.";
+
 // Along the view's axis. Infinite for the far plane of a projection that has none.
 double distance_at(const glm::dmat4& projection, double depth);
 

@@ -61,8 +61,10 @@ struct CameraChange {
 };
 
 Movements camera_motion(const Sequence& sequence, const std::vector<Track>& tracks, const CameraChange& change) {
+    const bool jittered = projections_hold_jitter(sequence);
     const auto camera = [&](size_t frame) {
         Camera result = camera_of(sequence.frames[neighbour(sequence, frame, change.ahead)].parameters);
+        if (jittered) centre_projection(result);
         change.alter(result);
         return result;
     };
@@ -88,11 +90,6 @@ void flip_y(Camera& camera) {
 void invert_view(Camera& camera) { camera.view = glm::inverse(camera.view); }
 
 // Jitter goes in the third column of a perspective projection, and in the fourth of an orthographic one.
-void centre_projection(Camera& camera) {
-    glm::dvec4& shift = camera.projection[camera.projection[3][3] == 0 ? 2 : 3];
-    shift.x = shift.y = 0;
-}
-
 // The library took the projection's depth to run from -1 to 1, or from 0 to 1, and it was the other.
 template <bool kWasSigned>
 void change_clip_depth(Camera& camera) {
@@ -146,8 +143,13 @@ std::vector<Hypothesis> jitter_hypotheses(const Sequence& sequence, const std::v
     const Movements declared = jitter_shifts(sequence, tracks, Unit::kRenderPixel);
     std::vector<Hypothesis> list = {{kAsDeclared, "", "", declared}};
     for (const Signs& signs : std::span(kSigns).subspan(1)) {
+        const bool may_be_y_axis = sequence.dump && signs.factor.x > 0;
         list.push_back({fmt::format("with {} negated", signs.axes), fmt::format("jitter_flipped{}", signs.suffix),
-                        fmt::format("Negate jitter {}.", signs.axes), scaled(declared, signs.factor)});
+                        fmt::format("Negate jitter {}.{}", signs.axes,
+                                    may_be_y_axis ? " If vnr_jitter_projection applies it, change its y_axis instead, "
+                                                    "and keep conventions.y_axis the same as that."
+                                                  : ""),
+                        scaled(declared, signs.factor)});
     }
     list.push_back({"with no jitter", "jitter_not_applied",
                     "Draw the scene with the jitter that you declare: see vnr_jitter_projection.",
@@ -186,7 +188,7 @@ std::vector<Hypothesis> camera_hypotheses(const Sequence& sequence, const std::v
                                                                 dump->conventions.y_axis == VNR_Y_UP ? "DOWN" : "UP");
     std::vector<Hypothesis> list = {
         {kAsDeclared, "", "", motion({})},
-        {"with the projection centred", "matrices_hold_jitter", "Pass the projection from before the jitter is added.",
+        {"with the projection centred", "matrices_hold_jitter", kPassPlainProjection,
          motion({.alter = centre_projection})},
         {"with the next frame's matrices", "matrices_stale",
          "Pass the matrices that this frame was drawn with, not the last frame's.", motion({.ahead = 1})},

@@ -6,6 +6,7 @@
 #include <glm/geometric.hpp>
 #include <map>
 
+#include "check/camera.hpp"
 #include "check/hypotheses.hpp"
 #include "sequence/dump.hpp"
 
@@ -140,6 +141,12 @@ public:
             report_.undecided.push_back({"matrices", "The host gave none."});
             return;
         }
+        if (projections_hold_jitter(sequence_)) {
+            camera_ = &cameras_.front().predicted;
+            report_.findings.push_back(
+                {"matrices_hold_jitter", "The projection's centre moves with the jitter.", kPassPlainProjection});
+            return;
+        }
         if (report_.found("depth_linear") || report_.found("depth_out_of_range")) {
             report_.undecided.push_back({"matrices", "They cannot be tested until the depth is right."});
             return;
@@ -164,18 +171,21 @@ public:
                    frozen
                        ? "The view never changes: pass each frame's own."
                        : "Pass the view and projection that the frame was drawn with, and depth as clip.z / clip.w.");
-        } else if (!conclude("matrices", contest, cameras_, chosen)) {
-            pass_if_camera_tells(contest);
+            return;
         }
+        camera_ = &chosen.predicted;
+        if (!conclude("matrices", contest, cameras_, chosen)) pass_if_camera_tells(contest);
     }
 
     void judge_output() {
         std::vector<Track> shown;
         Movements excess;
+        // The colour's own motion comes last: where it aliases, its tracks shake with the jitter.
+        const Movements& motion = vectors_ != nullptr ? *vectors_ : camera_ != nullptr ? *camera_ : true_motion_;
         for (size_t track = 0; track < tracks_.size(); ++track) {
             if (!tracks_[track].moved_in_output) continue;
             shown.push_back(tracks_[track]);
-            excess.push_back(*tracks_[track].moved_in_output - (vectors_ != nullptr ? *vectors_ : true_motion_)[track]);
+            excess.push_back(*tracks_[track].moved_in_output - motion[track]);
         }
         if (in_well_followed_frames(shown).size() < kFewestTracks) {
             report_.undecided.push_back({"output", "Too few patches of the result could be followed."});
@@ -184,9 +194,12 @@ public:
         const float shake = shake_of(shown, common_shifts(shown, excess));
         const std::string seen = fmt::format("The result shakes by {:.2f} render pixels from frame to frame.", shake);
         if (shake > kVisibleShift) {
-            report_.findings.push_back({"output_shakes", seen,
-                                        "Show a temporal upscaler's output, and give it the jitter. While none runs, "
-                                        "draw without jitter."});
+            report_.findings.push_back(
+                {"output_shakes", seen,
+                 sequence_.dump
+                     ? "Put any other mistake right first. Then see that all of the scene is drawn with the jitter."
+                     : "Show a temporal upscaler's output, and give it the jitter. While none runs, "
+                       "draw without jitter."});
         } else {
             report_.passed.push_back({"output", seen});
         }
@@ -327,6 +340,7 @@ private:
     Movements seen_;                      // In the colour.
     Movements true_motion_;               // That, less the jitter that was really drawn.
     const Movements* vectors_ = nullptr;  // The motion vectors, put right, if they fit.
+    const Movements* camera_ = nullptr;   // Likewise the matrices' motion.
 };
 
 // Turning the images over negates y in the jitter and the motion too, and one change cures all three.

@@ -96,8 +96,9 @@ vnr_result check_depth(const std::array<float, 16>& projection, vnr_depth depth,
     }
     const bool reversed = element(projection, 2, 3) > 0;
     if (reversed != (depth == VNR_DEPTH_REVERSED || depth == VNR_DEPTH_REVERSED_INFINITE)) {
-        return fail(VNR_ERROR_DEPTH, "%sprojection gives %s depth, but conventions.depth says otherwise.", prefix,
-                    reversed ? "reversed" : "standard");
+        return fail(VNR_ERROR_DEPTH,
+                    "%sprojection gives %s depth, so conventions.depth must be %s or its _INFINITE form.", prefix,
+                    reversed ? "reversed" : "standard", reversed ? "VNR_DEPTH_REVERSED" : "VNR_DEPTH_STANDARD");
     }
     constexpr float kTolerance = 1e-5F;  // engines pull infinity in by a few float steps
     const float at_infinity = element(projection, 2, 2) / element(projection, 3, 2);
@@ -107,6 +108,14 @@ vnr_result check_depth(const std::array<float, 16>& projection, vnr_depth depth,
                     prefix);
     }
     return VNR_OK;
+}
+
+// A perspective projection copies z or -z to w. Transposed, it has that 1 in the place of its depth's slope.
+bool is_transposed_perspective(const std::array<float, 16>& projection) {
+    constexpr float kRoundingError = 1e-3F;
+    return element(projection, 3, 3) == 0 && std::abs(element(projection, 2, 3)) == 1 &&
+           element(projection, 3, 0) == 0 && element(projection, 3, 1) == 0 &&
+           std::abs(std::abs(element(projection, 3, 2)) - 1) > kRoundingError;
 }
 
 vec4 narrow(const Row& row) {
@@ -125,6 +134,10 @@ vnr_result check_camera(const Camera& camera, vnr_depth depth, const char* prefi
             return fail(VNR_ERROR_MATRIX, "%sview looks transposed: its translation belongs in elements 12 to 14.",
                         prefix);
         }
+    }
+    if (is_transposed_perspective(camera.projection)) {
+        return fail(VNR_ERROR_MATRIX, "%sprojection looks transposed: its 1 or -1 belongs in element 11, not 14.",
+                    prefix);
     }
     return check_depth(camera.projection, depth, prefix);
 }

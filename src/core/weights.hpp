@@ -1,4 +1,4 @@
-// From a weights file to what a network's shaders read. docs/integration.md has the file's format.
+// From a weights file to what a network's shaders read. docs/neural.md has the file's format.
 #pragma once
 
 #include "core/heap.hpp"

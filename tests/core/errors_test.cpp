@@ -105,6 +105,7 @@ constexpr Mistake<vnr_frame, vnr_vk_frame> kFrameMistakes[] = {
     MISTAKE(MATRIX, "projection", a.projection[5] = kNan),
     MISTAKE(MATRIX, "previous_view", a.previous_view[0] = 1),
     MISTAKE(MATRIX, "transposed", std::swap(a.view[3], a.view[12])),
+    MISTAKE(MATRIX, "projection looks transposed", std::swap(a.projection[11], a.projection[14])),
     MISTAKE(DEPTH, "conventions.depth", a.projection[10] = -1.001F, a.projection[14] = -0.1F),
     MISTAKE(OPTIONS, "options", a.options = &kUndeclaredOptions),
     MISTAKE(
@@ -257,6 +258,18 @@ TEST_P(FormTest, OnlyADrawIsHeldToTheFramebufferLimit) {
     } else {
         EXPECT_EQ(create(), VNR_OK);
     }
+}
+
+TEST_F(ApiTest, AnInstanceOfVulkan10IsRefused) {
+    static constexpr PFN_vkGetDeviceProcAddr kWithoutVulkan11 = [](VkDevice, const char* name) {
+        return name == std::string_view("vkTrimCommandPool") ? nullptr
+                                                             : VulkanSpy::get_instance_proc_addr(nullptr, name);
+    };
+    device_desc_.get_instance_proc_addr = [](VkInstance instance, const char* name) {
+        return name == std::string_view("vkGetDeviceProcAddr") ? reinterpret_cast<PFN_vkVoidFunction>(kWithoutVulkan11)
+                                                               : VulkanSpy::get_instance_proc_addr(instance, name);
+    };
+    EXPECT_TRUE(refused(create_device(), VNR_ERROR_UNSUPPORTED, "apiVersion"));
 }
 
 TEST_F(ApiTest, AnOffsetIntoTheExposureImageIsRefused) {

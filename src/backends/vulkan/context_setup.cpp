@@ -65,7 +65,8 @@ vnr_result check_output(const Device& device, const Setup& setup, const FormatIn
     }
     if (device.enabled_features().shaderStorageImageWriteWithoutFormat == VK_FALSE) {
         return fail(VNR_ERROR_FORMAT,
-                    "output_format is %s, which compute can write only with shaderStorageImageWriteWithoutFormat.",
+                    "output_format is %s, which compute can write only with shaderStorageImageWriteWithoutFormat. "
+                    "Enable that, and pass it in vnr_vk_device_desc.enabled_features.",
                     format.name);
     }
     const bool reads = std::ranges::any_of(setup.variants(), [](const Variant& variant) {

@@ -31,6 +31,12 @@ vnr_result Functions::load(const vnr_vk_device_desc& desc) {
     }
     if (missing == nullptr) {
         VNR_VK_DEVICE_FUNCTIONS(VNR_FROM_DEVICE)
+        // No query gives an instance's version, but drivers may withhold the functions of later ones.
+        if (vkTrimCommandPool == nullptr) {
+            return fail(VNR_ERROR_UNSUPPORTED,
+                        "device has only Vulkan 1.0. Vernier needs 1.1, of the GPU and in the instance's "
+                        "VkApplicationInfo.apiVersion.");
+        }
     }
 #undef VNR_FROM_INSTANCE
 #undef VNR_FROM_DEVICE

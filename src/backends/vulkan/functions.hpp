@@ -28,7 +28,8 @@
     X(vkCreateQueryPool) X(vkDestroyQueryPool) X(vkGetQueryPoolResults) X(vkCmdResetQueryPool) \
     X(vkCmdWriteTimestamp) X(vkCmdPipelineBarrier) X(vkCmdBindPipeline) X(vkCmdBindDescriptorSets) \
     X(vkCmdBeginRenderPass) X(vkCmdNextSubpass) X(vkCmdEndRenderPass) X(vkCmdSetViewport) X(vkCmdSetScissor) \
-    X(vkCmdDraw) X(vkCmdDispatch) X(vkCmdPushConstants) X(vkCmdCopyImageToBuffer) X(vkCmdUpdateBuffer)
+    X(vkCmdDraw) X(vkCmdDispatch) X(vkCmdPushConstants) X(vkCmdCopyImageToBuffer) X(vkCmdUpdateBuffer) \
+    X(vkTrimCommandPool) /* never called: it tells Vulkan 1.1 from 1.0 */
 // clang-format on
 
 namespace vernier::vulkan {

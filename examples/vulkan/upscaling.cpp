@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <glm/gtc/type_ptr.hpp>
+#include <iostream>
 
 #include "finish_hook.h"
 
@@ -59,15 +60,16 @@ Upscaling::Upscaling(const gpu::Device& gpu, const vnr_context_desc& desc, Game&
     device_desc.physical_device = gpu.physical_device();
     device_desc.device = gpu.handle();
     device_desc.debug_utils = gpu.has_debug_utils();
+    device_desc.callbacks.log = [](void*, vnr_result, const char* message) { std::cerr << message << '\n'; };
     vernier::check(vnr_vk_device_create(&device_desc, vernier::out(device_)));
 
     vnr_vk_context_desc vk_desc{};
-    vk_desc.output_format = Game::kScreenFormat;  // the swapchain's
-    vk_desc.queue_family_index = gpu.graphics_queue().family;
     vk_desc.ui_subpass = true;
     vk_desc.output_hook.modules = finish_hook;
     vk_desc.output_hook.module_count = finish_hook_count;
     vk_desc.output_hook.constant_bytes = sizeof(Finish);
+    vk_desc.output_format = Game::kScreenFormat;  // the swapchain's
+    vk_desc.queue_family_index = gpu.graphics_queue().family;
     vernier::check(vnr_vk_context_create(device_.get(), &desc, &vk_desc, vernier::out(context_)));
     for (uint32_t index = 0; VkRenderPass pass = vnr_vk_context_ui_render_pass(context_.get(), index); ++index) {
         game.add_ui_pipeline(pass, VNR_VK_UI_SUBPASS);
@@ -89,15 +91,11 @@ void Upscaling::draw_frame(VkCommandBuffer commands, uint32_t frame_index, const
     vernier::check(vnr_context_jitter(context_.get(), frame_index, &frame));
 
     glm::mat4 jittered = camera.projection;
-    vernier::check(vnr_jitter_projection(glm::value_ptr(jittered), frame.jitter, frame.render_size, VNR_Y_DOWN));
+    const vnr_y_axis y_axis = desc_.conventions.y_axis;
+    vernier::check(vnr_jitter_projection(glm::value_ptr(jittered), frame.jitter, frame.render_size, y_axis));
     game_.draw_scene(commands, frame_index, jittered);
 
     vnr_vk_frame vk_frame{};
-    vk_frame.command_buffer = commands;
-    vk_frame.color = describe_image(game_.color, kColorTarget, kColorTarget);
-    vk_frame.motion = describe_image(game_.motion, kColorTarget, kColorTarget);
-    vk_frame.depth = describe_image(game_.depth, kDepthTarget, kDepthTarget);
-    vk_frame.output = describe_image(screen, {VK_IMAGE_LAYOUT_UNDEFINED}, {present_layout});
     const Finish finish{Game::kExposure, frame_index};
     vk_frame.hook_constants = &finish;
     vk_frame.draw_ui_user = this;
@@ -106,6 +104,11 @@ void Upscaling::draw_frame(VkCommandBuffer commands, uint32_t frame_index, const
         self.game_.draw_ui(ui_commands, {self.desc_.display_size.width, self.desc_.display_size.height},
                            render_pass_index);
     };
+    vk_frame.command_buffer = commands;
+    vk_frame.color = describe_image(game_.color, kColorTarget, kColorTarget);
+    vk_frame.motion = describe_image(game_.motion, kColorTarget, kColorTarget);
+    vk_frame.depth = describe_image(game_.depth, kDepthTarget, kDepthTarget);
+    vk_frame.output = describe_image(screen, {VK_IMAGE_LAYOUT_UNDEFINED}, {present_layout});
     vernier::check(vnr_vk_record(context_.get(), &frame, &vk_frame));
 }
 

@@ -15,7 +15,7 @@ extern "C" {
 /* The handles and vk_allocator must outlive the vnr_device. */
 typedef struct vnr_vk_device_desc {
     PFN_vkGetInstanceProcAddr get_instance_proc_addr; /* these four are required */
-    VkInstance instance;
+    VkInstance instance;                              /* created with an apiVersion of 1.1 or later */
     VkPhysicalDevice physical_device;
     VkDevice device;
     /* What the host enabled; null means nothing. With shaderStorageImageWriteWithoutFormat, compute can write outputs
@@ -49,7 +49,7 @@ typedef struct vnr_vk_memory {
 #define VNR_VK_HOOK_SET 1
 #define VNR_VK_MAX_HOOK_CONSTANT_BYTES 128
 
-/* The host's own GLSL function at the end of the last pass: see "The output hook" in docs/integration.md. */
+/* The host's own GLSL function at the end of the last pass: see docs/output-hook.md. */
 typedef struct vnr_vk_output_hook {
     /* Our passes, compiled with that function. In any order; the context takes those that it needs. They are read
      * while a context is created, and again whenever it is resized. None means no hook. */

@@ -9,7 +9,7 @@ target_link_libraries(vulkan_tests PRIVATE glm::glm Threads::Threads vernier_ave
 vernier_add_output_hook(vulkan_tests every_hook ../core/hook.glsl)
 vernier_add_output_hook(vulkan_tests half_hook ../core/hook.glsl UPSCALERS fast STAGES fragment HALF_PRECISION)
 
-# As a host without CMake would, with the command of docs/integration.md.
+# As a host without CMake would, with the command of docs/output-hook.md.
 get_target_property(hook_folder vernier VERNIER_HOOK_FOLDER)
 configure_file(../core/hook.glsl by_hand/vernier_hook.glsl COPYONLY)
 foreach(pass IN ITEMS fast_resolve_fragment.frag fast_fused_compute.comp)

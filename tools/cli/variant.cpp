@@ -86,7 +86,7 @@ void Variant::declare(Arguments& arguments) {
     const auto choice = [&](const char* name, std::string& value, Words words, const char* help) {
         arguments.choice(name, value, {words.begin(), words.end()}, help);
     };
-    choice("--stage", stage, kStages, "The kind of shader; by default fragment");
+    choice("--stage", stage, kStages, "The kind of shader; by default fragment, and for bench both");
     choice("--precision", precision, kPrecisions, "The arithmetic on colours; by default fp32");
     arguments.flag("--mediump", mediump, "Run fp16 as a device without shaderFloat16 does");
     choice("--fetch", fetch, kFetches, "plain uses no texture gathers; by default gather");

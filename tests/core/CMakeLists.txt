@@ -72,7 +72,9 @@ vernier_add_tests(core_cpu_tests cpu SHARDS 2)
 
 add_test(NAME Guide.SnippetsComeFromTheExample
          COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -P ${CMAKE_CURRENT_SOURCE_DIR}/snippets_test.cmake)
-set_tests_properties(Guide.SnippetsComeFromTheExample PROPERTIES LABELS cpu)
+add_test(NAME Guide.LinksLeadSomewhere
+         COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -P ${CMAKE_CURRENT_SOURCE_DIR}/links_test.cmake)
+set_tests_properties(Guide.SnippetsComeFromTheExample Guide.LinksLeadSomewhere PROPERTIES LABELS cpu)
 
 # Only so that clang-tidy knows how the package test's sources are compiled.
 add_library(package_game OBJECT package/game.c package/part.c package/upscale.c)

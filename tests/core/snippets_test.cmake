@@ -9,7 +9,7 @@ foreach(source IN LISTS sources)
 endforeach()
 string(REGEX REPLACE "[ \t\r\n]+" " " example "${example}")
 
-foreach(page IN ITEMS auto integration opengl pass-list presenter)
+foreach(page IN ITEMS auto custom-upscalers integration opengl output-hook pass-list presenter)
   file(READ ${SOURCE}/docs/${page}.md text)
   string(APPEND guide "${text}")
 endforeach()

@@ -30,6 +30,7 @@ add_library(vernier_layer MODULE
   swapchain/swapchains.cpp
   swapchain/window_shrinker.cpp
   tracking/binding_commands.cpp
+  tracking/compute.cpp
   tracking/descriptors.cpp
   tracking/device.cpp
   tracking/owned.cpp
@@ -39,6 +40,7 @@ add_library(vernier_layer MODULE
   tracking/recording.cpp
   tracking/render_pass_hooks.cpp
   tracking/resource_hooks.cpp
+  tracking/shaders.cpp
   tracking/work_commands.cpp
   vendors/chosen_upscaler.cpp
   vendors/games_side.cpp

@@ -18,7 +18,8 @@ target_include_directories(statistics_layer SYSTEM PRIVATE ${VERNIER_VULKAN_INCL
 set(layers ${CMAKE_CURRENT_BINARY_DIR}/layers)
 file(GENERATE OUTPUT ${layers}/statistics_layer.json INPUT statistics_layer.json)
 
-add_executable(program_tests backends_program_test.cpp hold_program_test.cpp picture_program_test.cpp program_test.cpp)
+add_executable(program_tests
+  backends_program_test.cpp hold_program_test.cpp picture_program_test.cpp program_test.cpp shaders_program_test.cpp)
 add_dependencies(program_tests statistics_layer vernier_program)
 target_compile_definitions(program_tests PRIVATE VERNIER_PROGRAM="$<TARGET_FILE:vernier_program>" TEST_LAYERS="${layers}")
 target_link_libraries(program_tests PRIVATE

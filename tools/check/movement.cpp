@@ -8,6 +8,8 @@
 
 #include "check/camera.hpp"
 #include "check/hypotheses.hpp"
+#include "check/moving_objects.hpp"
+#include "check/shifts.hpp"
 #include "sequence/dump.hpp"
 
 namespace vernier::tools::checker {
@@ -16,38 +18,6 @@ namespace {
 constexpr size_t kFewestTracks = 50;
 constexpr double kLeastExplained = 0.25;  // Below this share of the tracks, an explanation is wrong.
 constexpr float kVisibleShift = 0.1F;     // Render pixels.
-
-float median(std::vector<float> values) {
-    const auto middle = values.begin() + static_cast<ptrdiff_t>(values.size() / 2);
-    std::ranges::nth_element(values, middle);
-    return *middle;
-}
-
-// Gives each track the median of its frame: the shift of the whole picture.
-Movements common_shifts(const std::vector<Track>& tracks, const Movements& movements) {
-    Movements shifts;
-    while (shifts.size() < tracks.size()) {
-        std::array<std::vector<float>, 2> axes;
-        const size_t first = shifts.size();
-        for (size_t track = first; track < tracks.size() && tracks[track].frame == tracks[first].frame; ++track) {
-            for (int axis = 0; axis < 2; ++axis)
-                axes[axis].push_back(std::isfinite(movements[track][axis]) ? movements[track][axis] : 0);
-        }
-        shifts.insert(shifts.end(), axes[0].size(), {median(axes[0]), median(axes[1])});
-    }
-    return shifts;
-}
-
-// The median change of the shift from one tracked frame to the next. Jitter makes it large; wrong motion, which drifts
-// smoothly, does not.
-float shake_of(const std::vector<Track>& tracks, const Movements& shifts) {
-    std::vector<float> changes = {0};
-    for (size_t track = 1; track < tracks.size(); ++track) {
-        if (tracks[track].frame != tracks[track - 1].frame)
-            changes.push_back(glm::distance(shifts[track], shifts[track - 1]) / 2);
-    }
-    return median(changes);
-}
 
 // Of two stories that fit equally well, the one with fewer mistakes is the likelier.
 double prior(const Hypothesis& hypothesis) { return hypothesis.cause.empty() ? 1 : 0.95; }
@@ -379,32 +349,6 @@ void judge_steadiness(const Dump& dump, const std::vector<Track>& tracks, Report
 
 bool ignores_matrices(const Dump& dump) {
     return std::ranges::all_of(dump.options, [](const vnr_options& each) { return each.motion == VNR_MOTION_IMAGE; });
-}
-
-void judge_moving_objects(const Survey& survey, Report& report) {
-    constexpr const char* kSubject = "moving objects";
-    constexpr size_t kSamplesPerArrival = 1500;
-    const Sightings& arrivals = survey.arrivals;
-    if (!report.findings.empty()) {
-        report.undecided.push_back({kSubject, "They cannot be tested until the other mistakes are put right."});
-    } else if (survey.still_samples == 0) {
-        report.undecided.push_back(
-            {kSubject, "That takes still surfaces with motion vectors, in six frames without a cut."});
-    } else if (arrivals.total * kSamplesPerArrival > survey.still_samples && arrivals.frames > 2) {
-        Figure figure = arrivals.worst;
-        figure.caption = "surfaces that have only just arrived";
-        report.findings.push_back(
-            {"motion_missing_on_objects",
-             fmt::format("In {} frames, surfaces whose vectors say that they stand still lie where earlier frames saw "
-                         "empty space.",
-                         arrivals.frames),
-             "Draw moving and animated objects into the motion image, with their previous transforms.",
-             {figure}});
-    } else {
-        report.passed.push_back(
-            {kSubject, fmt::format("{} of {} samples of still surfaces lie where there was empty space.",
-                                   arrivals.total, survey.still_samples)});
-    }
 }
 
 }  // namespace

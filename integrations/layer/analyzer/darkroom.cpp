@@ -128,12 +128,11 @@ Negative Darkroom::take(VkCommandBuffer commands, const ImageView& view, VkImage
 void Darkroom::copy_color(VkCommandBuffer commands, const ImageView& view, VkExtent2D size, const Space& space) const {
     constexpr VkImageLayout kWritten = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL;
     constexpr VkImageSubresourceLayers kFirst{VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1};
-    const auto corner = [](VkExtent2D of) {
-        return VkOffset3D{static_cast<int32_t>(of.width), static_cast<int32_t>(of.height), 1};
-    };
     change_layout(device_, commands, scratch_->handle(), kFirstColorLevel, VK_IMAGE_LAYOUT_UNDEFINED, kWritten);
-    const VkImageBlit blit{
-        {VK_IMAGE_ASPECT_COLOR_BIT, view.level, view.layer, 1}, {{}, corner(view.size())}, kFirst, {{}, corner(size)}};
+    const VkImageBlit blit{{VK_IMAGE_ASPECT_COLOR_BIT, view.level, view.layer, 1},
+                           {{}, blit_corner(view.size())},
+                           kFirst,
+                           {{}, blit_corner(size)}};
     device_.vk.vkCmdBlitImage(commands, view.image->handle, kCopiedFrom, scratch_->handle(), kWritten, 1, &blit,
                               VK_FILTER_NEAREST);
     change_layout(device_, commands, scratch_->handle(), kFirstColorLevel, kWritten, kCopiedFrom);

@@ -40,10 +40,6 @@ float depth_step_of(VkFormat format) {
     return format == VK_FORMAT_D16_UNORM || format == VK_FORMAT_D16_UNORM_S8_UINT ? 0x1p-16F : 0x1p-24F;
 }
 
-VkOffset3D far_corner_of(VkExtent2D size) {
-    return {static_cast<int32_t>(size.width), static_cast<int32_t>(size.height), 1};
-}
-
 }  // namespace
 
 struct MotionPasses::Bindings {
@@ -51,22 +47,10 @@ struct MotionPasses::Bindings {
         : table(passes.device_, kDrawsOffset + sizeof(DrawRecord) * 2 * kMostObjects,
                 VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
                     VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT),
-          pool(passes.device_) {
-        const Device& device = passes.device_;
-        std::array<VkDescriptorPoolSize, kBindingTypes.size()> sizes{};
-        for (size_t binding = 0; binding < sizes.size(); ++binding) sizes[binding] = {kBindingTypes[binding], 1};
-        pool.create(device.vk.vkCreateDescriptorPool,
-                    VkDescriptorPoolCreateInfo{VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO, nullptr, 0, 1,
-                                               sizes.size(), sizes.data()},
-                    "create a descriptor pool");
-        const VkDescriptorSetAllocateInfo info{VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO, nullptr, pool.handle, 1,
-                                               &passes.set_layout_.handle};
-        check(device.vk.vkAllocateDescriptorSets(device.handle, &info, &set), "allocate a descriptor set");
-    }
+          set(passes.layout_) {}
 
     OwnedBuffer table;
-    Owned<VkDescriptorPool, &DeviceFunctions::vkDestroyDescriptorPool> pool;
-    VkDescriptorSet set = VK_NULL_HANDLE;
+    ComputeSet set;
 };
 
 // The images that last only for a frame.
@@ -94,26 +78,13 @@ MotionPasses::MotionPasses(const Device& device, std::shared_ptr<const TriangleS
       work_(device, kBytesBeforeOwners + sizeof(uint32_t) * frame_triangles, VK_BUFFER_USAGE_STORAGE_BUFFER_BIT,
             OwnedBuffer::Place::kDevice),
       sampler_(device),
-      set_layout_(device),
-      layout_(device) {
+      layout_(device, kBindingTypes) {
     sampler_.create(device.vk.vkCreateSampler, VkSamplerCreateInfo{VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO},
                     "create a sampler");
-    std::array<VkDescriptorSetLayoutBinding, kBindingTypes.size()> bindings{};
-    for (uint32_t binding = 0; binding < bindings.size(); ++binding)
-        bindings[binding] = {binding, kBindingTypes[binding], 1, VK_SHADER_STAGE_COMPUTE_BIT};
-    set_layout_.create(device.vk.vkCreateDescriptorSetLayout,
-                       VkDescriptorSetLayoutCreateInfo{VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO, nullptr, 0,
-                                                       bindings.size(), bindings.data()},
-                       "create a descriptor set layout");
-    layout_.create(
-        device.vk.vkCreatePipelineLayout,
-        VkPipelineLayoutCreateInfo{VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO, nullptr, 0, 1, &set_layout_.handle},
-        "create a pipeline layout");
     for (uint32_t pass = 0; pass < kMotionPassCount; ++pass) {
         const VkSpecializationMapEntry entry{0, 0, sizeof pass};
         const VkSpecializationInfo choice{1, &entry, sizeof pass, &pass};
-        build_compute(*pipelines_.emplace_back(std::make_unique<OwnedPipeline>(device)), layout_.handle, kMotionPasses,
-                      &choice);
+        layout_.build(*pipelines_.emplace_back(std::make_unique<OwnedPipeline>(device)), kMotionPasses, &choice);
     }
 }
 
@@ -142,17 +113,7 @@ void MotionPasses::Run::bind(const MotionTargets& targets) const {
         {VK_NULL_HANDLE, canvas_->picture_view.handle, VK_IMAGE_LAYOUT_GENERAL},
         {passes_->sampler_.handle, targets.depth, VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL},
         {passes_->sampler_.handle, targets.color, VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL}};
-    std::array<VkWriteDescriptorSet, kBindingTypes.size()> writes{};
-    for (uint32_t binding = 0; binding < writes.size(); ++binding) {
-        VkWriteDescriptorSet& write = writes[binding] = {
-            VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET, nullptr, bindings_->set, binding, 0, 1, kBindingTypes[binding]};
-        if (binding < std::size(buffers)) {
-            write.pBufferInfo = &buffers[binding];
-        } else {
-            write.pImageInfo = &images[binding - std::size(buffers)];
-        }
-    }
-    passes_->device_.vk.vkUpdateDescriptorSets(passes_->device_.handle, writes.size(), writes.data(), 0, nullptr);
+    bindings_->set.write(buffers, images);
 }
 
 void MotionPasses::Run::record(const CommandBuffer& commands, const MotionTargets& targets) {
@@ -177,8 +138,7 @@ void MotionPasses::Run::record(const CommandBuffer& commands, const MotionTarget
     const VkClearColorValue unclaimed{.uint32 = {UINT32_MAX}};
     device.vk.vkCmdClearColorImage(commands.handle, canvas_->claims.handle(), VK_IMAGE_LAYOUT_GENERAL, &unclaimed, 1,
                                    &kFirstColorLevel);
-    device.vk.vkCmdBindDescriptorSets(commands.handle, VK_PIPELINE_BIND_POINT_COMPUTE, passes_->layout_.handle, 0, 1,
-                                      &bindings_->set, 0, nullptr);
+    bindings_->set.bind(commands.handle);
     for (uint32_t pass = 0; pass < kMotionPassCount; ++pass) {
         full_barrier(device, commands.handle);
         device.vk.vkCmdBindPipeline(commands.handle, VK_PIPELINE_BIND_POINT_COMPUTE, passes_->pipelines_[pass]->handle);
@@ -191,7 +151,7 @@ void MotionPasses::Run::record(const CommandBuffer& commands, const MotionTarget
 void MotionPasses::Run::show_matches(const CommandBuffer& commands, VkImage output, VkExtent2D size) const {
     if (!passes_->shows_matches_) return;
     const VkImageSubresourceLayers level{VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1};
-    const VkImageBlit region{level, {{}, far_corner_of(scene_.extent)}, level, {{}, far_corner_of(size)}};
+    const VkImageBlit region{level, {{}, blit_corner(scene_.extent)}, level, {{}, blit_corner(size)}};
     full_barrier(passes_->device_, commands.handle);
     commands.vk->vkCmdBlitImage(commands.handle, canvas_->picture.handle(), VK_IMAGE_LAYOUT_GENERAL, output,
                                 VK_IMAGE_LAYOUT_GENERAL, 1, &region, VK_FILTER_NEAREST);

@@ -4,6 +4,7 @@
 #include <glm/mat4x4.hpp>
 
 #include "layer/motion/captures.hpp"
+#include "layer/tracking/compute.hpp"
 
 namespace vernier::layer {
 
@@ -72,9 +73,8 @@ private:
     const std::shared_ptr<const TriangleStore> store_;
     const bool shows_matches_;
     OwnedBuffer work_;
-    Owned<VkSampler, &DeviceFunctions::vkDestroySampler> sampler_;
-    Owned<VkDescriptorSetLayout, &DeviceFunctions::vkDestroyDescriptorSetLayout> set_layout_;
-    Owned<VkPipelineLayout, &DeviceFunctions::vkDestroyPipelineLayout> layout_;
+    OwnedSampler sampler_;
+    ComputeLayout layout_;
     std::vector<std::unique_ptr<OwnedPipeline>> pipelines_;
 
     std::mutex mutex_;

@@ -54,10 +54,7 @@ void Expander::expand(VkCommandBuffer commands, const Placement& placement, Loan
 
     change_layout(device_, commands, held->handle(), held_range, kDestination, kSource);
     change_layout(device_, commands, image.handle, range, kSource, kDestination);
-    const auto end_of = [](VkExtent2D size) {
-        return VkOffset3D{static_cast<int32_t>(size.width), static_cast<int32_t>(size.height), 1};
-    };
-    const VkImageBlit blit{held_part, {{}, end_of(corner)}, part, {{}, end_of(placement.used)}};
+    const VkImageBlit blit{held_part, {{}, blit_corner(corner)}, part, {{}, blit_corner(placement.used)}};
     device_.vk.vkCmdBlitImage(commands, held->handle(), kSource, image.handle, kDestination, 1, &blit,
                               filters ? VK_FILTER_LINEAR : VK_FILTER_NEAREST);
     change_layout(device_, commands, image.handle, range, kDestination, layout);

@@ -23,7 +23,6 @@ private:
         explicit SetPool(const Device& owner);
     };
     using OwnedLayout = Owned<VkDescriptorSetLayout, &DeviceFunctions::vkDestroyDescriptorSetLayout>;
-    using OwnedSampler = Owned<VkSampler, &DeviceFunctions::vkDestroySampler>;
     using SamplerFields = std::array<uint32_t, 16>;  // of a create info, from its flags on
 
     // The game may destroy its own while its sets are in use.

@@ -23,10 +23,6 @@ const vnr_upscaler* spatial_upscaler() {
 
 vnr_size library_size(VkExtent2D size) { return {size.width, size.height}; }
 
-VkOffset3D far_corner(VkExtent2D size) {
-    return {static_cast<int32_t>(size.width), static_cast<int32_t>(size.height), 1};
-}
-
 }  // namespace
 
 const char* why_colors_are_unfit(VkFormat format) {
@@ -114,7 +110,7 @@ void stretch(const Device& device, VkCommandBuffer commands, const Picture& from
     constexpr VkImageSubresourceLayers kColor{VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1};
     change_layout(device, commands, from.image, kFirstColorLevel, from.layout, kRead);
     change_layout(device, commands, to.image, kFirstColorLevel, VK_IMAGE_LAYOUT_UNDEFINED, kWritten);
-    const VkImageBlit all{kColor, {{}, far_corner(from.size)}, kColor, {{}, far_corner(to.size)}};
+    const VkImageBlit all{kColor, {{}, blit_corner(from.size)}, kColor, {{}, blit_corner(to.size)}};
     device.vk.vkCmdBlitImage(commands, from.image, kRead, to.image, kWritten, 1, &all, VK_FILTER_LINEAR);
     change_layout(device, commands, from.image, kFirstColorLevel, kRead, from.layout);
     change_layout(device, commands, to.image, kFirstColorLevel, kWritten, to.layout);

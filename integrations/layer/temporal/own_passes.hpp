@@ -4,7 +4,7 @@
 #include <glm/mat4x4.hpp>
 
 #include "layer/tracking/command_buffer.hpp"
-#include "layer/tracking/owned.hpp"
+#include "layer/tracking/compute.hpp"
 
 namespace vernier::layer {
 
@@ -40,8 +40,7 @@ public:
 
         const OwnPasses& passes_;
         OwnedBuffer parameters_;
-        Owned<VkDescriptorPool, &DeviceFunctions::vkDestroyDescriptorPool> pool_;
-        VkDescriptorSet set_ = VK_NULL_HANDLE;
+        ComputeSet set_;
     };
 
     OwnPasses(const Device& device, VkFormat output_format);
@@ -58,9 +57,8 @@ private:
                   VkExtent2D size) const;
 
     const Device& device_;
-    Owned<VkSampler, &DeviceFunctions::vkDestroySampler> nearest_, linear_;
-    Owned<VkDescriptorSetLayout, &DeviceFunctions::vkDestroyDescriptorSetLayout> set_layout_;
-    Owned<VkPipelineLayout, &DeviceFunctions::vkDestroyPipelineLayout> layout_;
+    OwnedSampler nearest_, linear_;
+    ComputeLayout layout_;
     OwnedPipeline inputs_, alpha_;
 };
 

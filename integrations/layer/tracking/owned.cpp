@@ -109,18 +109,6 @@ OwnedBuffer::OwnedBuffer(const Device& device, VkDeviceSize size, VkBufferUsageF
     bytes_ = {static_cast<std::byte*>(mapped), static_cast<size_t>(size)};
 }
 
-void build_compute(OwnedPipeline& pipeline, VkPipelineLayout layout, std::span<const uint32_t> words,
-                   const VkSpecializationInfo* constants) {
-    const Device& device = pipeline.device;
-    const OwnedShader shader(device, words);
-    const VkComputePipelineCreateInfo info{.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
-                                           .stage = {VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO, nullptr, 0,
-                                                     VK_SHADER_STAGE_COMPUTE_BIT, shader.handle, "main", constants},
-                                           .layout = layout};
-    check(device.vk.vkCreateComputePipelines(device.handle, VK_NULL_HANDLE, 1, &info, nullptr, &pipeline.handle),
-          "create a pipeline");
-}
-
 OwnedCommands::OwnedCommands(const Device& device, uint32_t queue_family) : pool_(device) {
     pool_.create(device.vk.vkCreateCommandPool,
                  VkCommandPoolCreateInfo{VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO, nullptr, 0, queue_family},

@@ -86,10 +86,8 @@ private:
     std::span<std::byte> bytes_;
 };
 
+using OwnedSampler = Owned<VkSampler, &DeviceFunctions::vkDestroySampler>;
 using OwnedPipeline = Owned<VkPipeline, &DeviceFunctions::vkDestroyPipeline>;
-
-void build_compute(OwnedPipeline& pipeline, VkPipelineLayout layout, std::span<const uint32_t> words,
-                   const VkSpecializationInfo* constants = nullptr);
 
 // A primary command buffer in a pool of its own.
 class OwnedCommands {
@@ -111,6 +109,11 @@ void change_layout(const Device& device, VkCommandBuffer commands, VkImage image
                    VkImageLayout from, VkImageLayout to);
 
 inline constexpr VkImageSubresourceRange kFirstColorLevel{VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1};
+
+// The far corner of a blit's region that begins at the origin.
+inline VkOffset3D blit_corner(VkExtent2D size) {
+    return {static_cast<int32_t>(size.width), static_cast<int32_t>(size.height), 1};
+}
 
 // The view's level and layer, with the aspects that a barrier from `layout` must name.
 VkImageSubresourceRange barrier_range(const ImageView& view, VkImageLayout layout);

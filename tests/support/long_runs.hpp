@@ -1,4 +1,4 @@
-// Tests that repeat are short by default. The environment makes them longer: see docs/architecture.md.
+// Tests that repeat are short by default. The environment makes them longer: see docs/testing.md.
 #pragma once
 
 #include <cstdint>

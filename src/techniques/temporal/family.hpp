@@ -1,4 +1,4 @@
-// The CPU side of what the temporal upscalers share. docs/architecture.md says what a member supplies.
+// The CPU side of what the temporal upscalers share. passes.inc says what a member supplies.
 #pragma once
 
 #include <algorithm>

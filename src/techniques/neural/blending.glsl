@@ -8,6 +8,8 @@ const float kLongestMemory = 48.0;
 // The nearest sample keeps this weight, however far it lies.
 const float kLeastWeight = 1e-4;
 const float kMostTap = 0.5;
+// From this unrest up, history is taken to have moved.
+const float kRingingUnrest = 0.25;
 // Above this encoded colour, ten times display white, rounding to a half would move the light by over 0.2%.
 const float kBrightestHalf = 0.85;
 
@@ -44,6 +46,9 @@ half2 tap_of(Decisions decided[kPair], int number) {
     return clamp(of_both(decided, number), to_half(-10.0 * kMostTap), to_half(10.0 * kMostTap));
 }
 
+// 0 where history is not in doubt, as in a still picture.
+half2 unrest_of(half2 doubt) { return saturate_half(to_half(1.0) + to_half(0.5) * doubt); }
+
 // What history gains from its 3x3 filter, the wash and the far surface.
 half2[3] history_change(Evidence evidence, Decisions decided[kPair]) {
     half2 shares[kFar];
@@ -54,7 +59,7 @@ half2[3] history_change(Evidence evidence, Decisions decided[kPair]) {
     shares[kTwist] = to_half(0.5) * tap_of(decided, kTwistTap);
     shares[kWash] = to_half(2.5) * clamp(of_both(decided, kWashShare), to_half(-4.0), to_half(4.0));
     // History that is not in doubt is not filtered, or a still picture would drift.
-    half2 unrest = to_half(0.1) * saturate_half(to_half(1.0) + to_half(0.5) * of_both(decided, kDoubt));
+    half2 unrest = to_half(0.1) * unrest_of(of_both(decided, kDoubt));
     half2 far = saturate_half(to_half(0.15) + to_half(0.5) * of_both(decided, kFarShare));
 
     half2 change[3];
@@ -117,6 +122,21 @@ Filtered filter_samples(Pixel pixel, Nearest nearest, Decisions decided, Exposur
     return Filtered(color + vec3(rest, sum.w), vec3(own.rgb + sum.rgb), total * gain, centre);
 }
 
+// Sharpening may go as far as history is believed, and history that has moved rings. So it is believed only within the
+// range of the samples. At rest it does not ring, and holds thin lines that the samples miss.
+void leave_out_ringing(inout Resolved resolved, Nearest nearest, float unrest) {
+    vec3 least = resolved.color;
+    vec3 most = resolved.color;
+    [[unroll]] for (int i = 0; i < 9; ++i) {
+        vec3 color = sample_color(nearest, i % 3 - 1, i / 3 - 1);
+        least = min(least, color);
+        most = max(most, color);
+    }
+    float rings = saturate(unrest / kRingingUnrest);
+    resolved.least = max(resolved.least, least * rings);
+    resolved.most = min(resolved.most, mix(vec3(1.0), most, rings));
+}
+
 struct Blended {
     Resolved resolved;
     float confidence;
@@ -142,6 +162,9 @@ Blended blend_pixel(ivec2 index, Nearest nearest, Decisions decided, vec3 warped
     // Squares are close to linear light, in which the truth is an average.
     vec3 squared = target * target;
     resolved.color = sqrt(saturate(squared + (history * history - squared) * resolved.keep));
+    if (kSharpen) {
+        leave_out_ringing(resolved, nearest, float(unrest_of(to_half2(half_decision(decided, kDoubt))).x));
+    }
 
     resolved.previous_place = pixel.place;
     resolved.trust = kept / (kept + 1.0);

@@ -37,6 +37,8 @@ half2 red_and_green(Nearest nearest, int x, int y) {
     return unpack_pair(shared_red_and_green[nearest.slot + y * kSamplePitch + x]);
 }
 
+vec3 sample_color(Nearest nearest, int x, int y) { return vec3(red_and_green(nearest, x, y), surprise_and_blue(nearest, x, y).w); }
+
 // What the network may add to history, each by a share of its choosing. The first four are a neighbour less the pixel.
 const int kLeft = 0;
 const int kRight = 1;
@@ -127,8 +129,7 @@ half2 brightness_of(half2 color[3]) { return color[0] + color[2] + to_half(2.0) 
 uvec4[kPair] features_of(Pair pair, Nearest nearest[kPair], Evidence evidence) {
     vec2 surprise;
     [[unroll]] for (int row = 0; row < kPair; ++row) {
-        vec3 color = vec3(red_and_green(nearest[row], 0, 0), surprise_and_blue(nearest[row], 0, 0).w);
-        surprise[row] = 4.0 * luma_of(color - evidence.warped[row]);
+        surprise[row] = 4.0 * luma_of(sample_color(nearest[row], 0, 0) - evidence.warped[row]);
     }
     half2 differences[5] = {halves_of(surprise), brightness_of(evidence.changes[kWash]), brightness_of(evidence.changes[kFar]),
                             brightness_of(evidence.changes[kLeft]) + brightness_of(evidence.changes[kRight]),

@@ -161,9 +161,15 @@ public:
             report_.undecided.push_back({"output", "Too few patches of the result could be followed."});
             return;
         }
-        const float shake = shake_of(shown, common_shifts(shown, excess));
+        const Movements shifts = common_shifts(shown, excess);
+        const float shake = shake_of(shown, shifts);
         const std::string seen = fmt::format("The result shakes by {:.2f} render pixels from frame to frame.", shake);
-        if (shake > kVisibleShift) {
+        // A few patches on thin lines give a slight shake by chance.
+        const bool slight = shake > kVisibleShift && shake < 2 * kVisibleShift;
+        if (slight && !Contest(excess).beats(shifts, scaled(shifts, {0, 0}))) {
+            report_.undecided.push_back(
+                {"output", "Its patches do not agree on whether it shakes. Record larger surfaces."});
+        } else if (shake > kVisibleShift) {
             report_.findings.push_back(
                 {"output_shakes", seen,
                  sequence_.dump
@@ -287,7 +293,9 @@ private:
     void pass_if_camera_tells(const Contest& contest) {
         const Hypothesis& declared = cameras_.front();
         if (!contest.beats(declared.predicted, zero_)) {
-            report_.undecided.push_back({"matrices", "The camera hardly moves. Record it turning and travelling."});
+            report_.undecided.push_back({"matrices",
+                                         "Too little of the picture moves with the camera. Record it turning and "
+                                         "travelling past large surfaces."});
             return;
         }
         pass("matrices", contest, declared);

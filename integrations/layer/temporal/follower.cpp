@@ -130,6 +130,13 @@ void Follower::select_objects(const Command& command) {
         stretch().objects.select(commands_, director_->objects()->store());
 }
 
+float Follower::overruled(float scale, const Command& command, const VkViewport& viewport) {
+    const auto names_it = [&](const Anchor& anchor) { return is_at(command, anchor); };
+    if (std::ranges::any_of(profile_.jitter.never, names_it)) return 0;
+    if (scale != 0 || std::ranges::none_of(profile_.jitter.also, names_it)) return scale;
+    return viewport.width / static_cast<float>(std::max(outlook().scene_size.width, 1U));
+}
+
 // Most draws have the state of the one before, and with it its jitter.
 bool Follower::before_draw(CommandBuffer& commands, const Draw& draw) {
     const bool runs = examine_draw(draw.is_quad());
@@ -154,12 +161,7 @@ bool Follower::examine_draw(bool is_quad) {
         if (is_geometry && uses_depth && (scale == 1 || depth_ == Depth::kSceneFormat))
             note_scene_draw(command, *viewport);
         if (scale == 1 && depth.write) select_objects(command);
-
-        const auto names_it = [&](const Anchor& anchor) { return is_at(command, anchor); };
-        if (scale == 0 && std::ranges::any_of(profile_.jitter.also, names_it)) {
-            scale = viewport->width / static_cast<float>(std::max(outlook().scene_size.width, 1U));
-        }
-        if (std::ranges::any_of(profile_.jitter.never, names_it)) scale = 0;
+        scale = overruled(scale, command, *viewport);
     }
     const vnr_vec2 jitter = scale > 0 ? outlook().jitter : vnr_vec2{};
     if (scale > 0) stretch().jitter = jitter;

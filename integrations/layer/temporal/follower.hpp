@@ -46,6 +46,8 @@ private:
     void select_objects(const Command& command);
     // The size of a viewport's pixels' jitter, in the scene's: 1, 1/2, 1/4, or 0 for what is not of the scene.
     float scale_of(const VkViewport& viewport);
+    // That scale, after the profile's jitter.also and jitter.never.
+    float overruled(float scale, const Command& command, const VkViewport& viewport);
     bool examine_draw(bool is_quad);
 
     // These return whether the game's command still runs.

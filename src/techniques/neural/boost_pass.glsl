@@ -39,30 +39,18 @@ void unblur_run(int count) {
 }
 
 // The picture is mirrored at its edges.
-ivec2 mirrored(ivec2 texel, ivec2 size) { return clamp(min(max(texel, -1 - texel), 2 * size - 1 - texel), ivec2(0), size - 1); }
-
-void fetch_column(ivec2 top, ivec2 size) {
-    const int kCount = kBoostRows + 2 * kRunIn;
-    ivec2 first = top - ivec2(0, kRunIn);
-    // Most columns end far from the edges, and need one addition for each texel.
-    [[branch]] if (first.y >= 0 && first.y + kCount <= size.y) {
-        ivec2 texel = texel_of(mirrored(first, size));
-        ivec2 down = texel_of(ivec2(0, 1)) - texel_of(ivec2(0));
-        [[unroll]] for (int i = 0; i < kCount; ++i) {
-            run[i] = texelFetch(history_image, texel + i * down, 0).rgb;
-        }
-    } else {
-        [[unroll]] for (int i = 0; i < kCount; ++i) {
-            run[i] = texelFetch(history_image, texel_of(mirrored(first + ivec2(0, i), size)), 0).rgb;
-        }
-    }
+vec3 fetch_mirrored(ivec2 texel, ivec2 size) {
+    ivec2 inside = max(min(max(texel, -1 - texel), 2 * size - 1 - texel), 0);
+    return texelFetch(history_image, texel_of(min(inside, size - 1)), 0).rgb;
 }
 
 void main() {
     ivec2 size = geometry.display_size;
     int column = this_thread();
     ivec2 top = ivec2(gl_WorkGroupID.xy) * ivec2(kBoostColumns, kBoostRows) + ivec2(column - kMargin, 0);
-    fetch_column(top, size);
+    [[unroll]] for (int i = 0; i < kBoostRows + 2 * kRunIn; ++i) {
+        run[i] = fetch_mirrored(top + ivec2(0, i - kRunIn), size);
+    }
     uvec2 originals[kBoostRows];
     [[unroll]] for (int row = 0; row < kBoostRows; ++row) {
         originals[row] = pack_four(vec4(run[kRunIn + row], 0.0));

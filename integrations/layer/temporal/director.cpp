@@ -266,6 +266,8 @@ void Director::gather(const CommandBuffer& commands, Stretch& stretch, Escort& e
     follow_uploads(stretch.uploads.size());
 
     if (!frame_.viewport) frame_.viewport = stretch.viewport;
+    frame_.has_several_viewports |=
+        stretch.has_several_viewports || (stretch.viewport && lies_beside(*stretch.viewport, *frame_.viewport));
     if (!frame_.reversed_depth) frame_.reversed_depth = stretch.reversed_depth;
     stretch.objects.read_indirect_draws([&](const Resource& range) { return finder_.peek(range); });
     frame_.objects.take(stretch.objects);
@@ -279,6 +281,7 @@ void Director::gather(const CommandBuffer& commands, Stretch& stretch, Escort& e
 
 std::string Director::failure_of(const UpscaleAttempt& attempt) const {
     if (!frame_.viewport) return "nothing is drawn with scene.depth = " + to_string(profile.scene.depth);
+    if (frame_.has_several_viewports) return "the frame has several scene viewports, as a split screen does";
     if (!attempt.failure.empty()) return attempt.failure;
     if (!frame_.failure.empty()) return frame_.failure;
     if (!frame_.camera) return finder_.failure();

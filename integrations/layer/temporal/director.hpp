@@ -56,6 +56,7 @@ private:
     struct Frame {
         std::optional<SceneCamera> camera;
         std::optional<VkViewport> viewport;
+        bool has_several_viewports = false;
         std::optional<bool> reversed_depth;
         std::vector<vnr_vec2> jitters;
         std::shared_ptr<const Image> opaque_source;

@@ -98,6 +98,7 @@ float Follower::scale_of(const VkViewport& viewport) {
 
 void Follower::note_scene_viewport(const VkViewport& viewport) {
     if (!stretch().viewport) stretch().viewport = viewport;
+    if (lies_beside(viewport, *stretch().viewport) && scale_of(viewport) == 1) stretch().has_several_viewports = true;
     if (depth_ != Depth::kScene) return;
     if (!std::exchange(progress_.noted_viewport, true)) director_->note_viewport(viewport);
 }
@@ -207,6 +208,7 @@ void Follower::before_secondary(CommandBuffer& commands, const std::shared_ptr<L
     report_.replays_scene |= !is_first_run;
     note_scene_targets();
     note_scene_viewport(*drawn.viewport);
+    stretch().has_several_viewports |= drawn.has_several_viewports;
     director_->has_scene = true;
     if (!stretch().reversed_depth) stretch().reversed_depth = drawn.reversed_depth;
     if (is_first_run) stretch().objects.take(other->stretch().objects);

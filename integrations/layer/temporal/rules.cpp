@@ -30,6 +30,14 @@ VkRect2D within(VkRect2D area, VkExtent2D size) {
     return area;
 }
 
+bool lies_beside(const VkViewport& viewport, const VkViewport& scene) {
+    const auto is_outside = [](float start, float length, float scene_start, float scene_length) {
+        return std::abs(2 * (start - scene_start) + length - scene_length) >= std::abs(scene_length);
+    };
+    return is_outside(viewport.x, viewport.width, scene.x, scene.width) ||
+           is_outside(viewport.y, viewport.height, scene.y, scene.height);
+}
+
 bool matches(const Device& device, const TargetRule& rule, const ImageView& view) {
     return (rule.format == VK_FORMAT_UNDEFINED || rule.format == view.format || rule.format == view.image->format) &&
            (!rule.size || is_padded(view.size(), {(*rule.size)[0], (*rule.size)[1]})) &&

@@ -17,6 +17,9 @@ bool is_padded(VkExtent2D size, VkExtent2D wanted, double scale = 1);
 VkRect2D area_of(const VkViewport& viewport);
 VkRect2D within(VkRect2D area, VkExtent2D size);
 
+// As in a split screen. It goes by the middle, since padding, letterboxing and half-size effects overlap the scene.
+bool lies_beside(const VkViewport& viewport, const VkViewport& scene);
+
 inline bool is_same(const ImageView& a, const ImageView& b) {
     return a.image == b.image && a.level == b.level && a.layer == b.layer;
 }

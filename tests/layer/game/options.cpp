@@ -23,6 +23,8 @@ Options read_options(int count, char** arguments) {
                                              {"--late", &options.late},
                                              {"--still", &options.still},
                                              {"--indirect", &options.indirect},
+                                             {"--split", &options.split},
+                                             {"--bars", &options.bars},
                                              {"--no-smoothing", &options.smoothing}};
     const std::map<std::string, uint32_t*> numbers{
         {"--focus", &options.focus},     {"--glass", &options.glass},

@@ -41,6 +41,8 @@ struct Options {
     bool labels = false;    // the UI is also drawn at the end of the scene's last pass
     bool veil = false;      // a pass of the scene samples its albedo by uv
     bool times = false;     // prints the GPU's median time for the later half of the frames
+    bool split = false;     // the surfaces are drawn twice, side by side
+    bool bars = false;      // the surfaces are letterboxed, and the effects are not
     bool smoothing = true;  // its own anti-aliasing
 };
 

@@ -240,6 +240,19 @@ void Renderer::draw_glass(VkCommandBuffer commands, const FrameContext& frame) c
 
 void Renderer::draw_surfaces(VkCommandBuffer commands, const FrameContext& frame) const {
     const auto draw_boxes = [&] { draw(commands, frame, surface_, kBoxVertices, frame.scene.boxes); };
+    const auto draw_boxes_in = [&](float left, float top, float width, float height) {
+        const glm::vec2 size(scene_size(options_).width, scene_size(options_).height);
+        const VkViewport part{left * size.x, top * size.y, width * size.x, height * size.y, 0, 1};
+        vkCmdSetViewport(commands, 0, 1, &part);
+        draw_boxes();
+    };
+    if (options_.split) {
+        draw_boxes_in(0, 0, 0.5F, 1);
+        return draw_boxes_in(0.5F, 0, 0.5F, 1);
+    }
+    if (options_.bars) {
+        return draw_boxes_in(0, 0.25F, 1, 0.5F);
+    }
     if (!cast_) {
         return draw_boxes();
     }

@@ -5,7 +5,7 @@ target_link_libraries(vernier_plays INTERFACE vernier_profile vernier_test_proce
 target_compile_definitions(vernier_plays INTERFACE VERNIER_BUILD_FOLDER="${PROJECT_BINARY_DIR}")
 add_dependencies(vernier_plays vernier_layer vernier_test_game vernier_test_game_direct)
 
-add_executable(temporal_tests temporal_test.cpp)
+add_executable(temporal_tests odd_frames_test.cpp temporal_test.cpp)
 target_link_libraries(temporal_tests PRIVATE vernier_plays)
 if(VERNIER_BUILD_FIDELITYFX)
   target_sources(temporal_tests PRIVATE vendors_test.cpp)

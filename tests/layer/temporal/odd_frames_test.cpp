@@ -1,0 +1,24 @@
+// Frames that a profile does not foresee. The layer gets them right, or stands back and says why.
+#include "layer/temporal/plays.hpp"
+
+namespace vernier::tests {
+namespace {
+
+using testing::HasSubstr;
+using testing::Not;
+
+void expect_left_alone(const std::string& arguments, const char* cause,
+                       const layer::Profile& profile = headless_profile()) {
+    const Play play({arguments, profile});
+    EXPECT_THAT(play.log, HasSubstr(cause)) << arguments;
+    EXPECT_TRUE(play.frame(7) == Play({arguments + " --first-frame 7"}).frame(7)) << arguments;
+}
+
+TEST(OddFrames, ASplitScreenIsLeftAloneAndALetterboxIsNot) {
+    expect_left_alone("--split", "several scene viewports");
+    expect_left_alone("--split --threads", "several scene viewports");
+    EXPECT_THAT(Play({"--bars --frames 3", headless_profile()}).log, HasSubstr("upscaling 156x46"));
+}
+
+}  // namespace
+}  // namespace vernier::tests

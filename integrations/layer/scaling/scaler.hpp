@@ -34,8 +34,6 @@ public:
     Expander expander;
     StandInStock stock;
     std::atomic<VkExtent2D> scene_size{};  // of the last scene draw that was recorded
-    // The upscale has been recorded, and nothing of the next frame. Only for a game that records in order.
-    std::atomic<bool> is_past_scene = false;
 
     // While the game records.
     [[nodiscard]] bool is_resting() const { return rest_ > 0; }

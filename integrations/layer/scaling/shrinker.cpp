@@ -16,12 +16,14 @@ VkExtent2D far_corner_of(VkRect2D area) {
 
 using enum Placement::State;
 
-Shrinker::Shrinker(Scaler& scaler, CommandBuffer& commands, Report& report, std::function<Sizing()> sizing)
+Shrinker::Shrinker(Scaler& scaler, CommandBuffer& commands, Report& report,
+                   const std::atomic<bool>& is_frame_past_scene, std::function<Sizing()> sizing)
     : stopwatch(scaler.governor),
       scaler_(scaler),
       rules_(scaler.profile.scale),
       commands_(commands),
       report_(report),
+      is_frame_past_scene_(is_frame_past_scene),
       sizing_(std::move(sizing)),
       stand_ins_(scaler.stock, rules_.sizes, commands) {}
 
@@ -133,13 +135,11 @@ bool Shrinker::bind(VkPipelineBindPoint point, bool shrunk, bool biased) {
     }
 }
 
-void Shrinker::before_pass(const Command& command, bool has_scene_depth) {
+void Shrinker::before_pass(const Command& command) {
     const Pass& pass = *commands_.pass();
     searched_ = nullptr;
     if (pass.inherited) return scale_pass(scaler_.is_shrunk(kind_of_pass()));  // until a draw tells more
     if (pass.subpass > 0) return scale_pass(is_pass_shrunk_);
-    if (has_scene_depth && !is_past_scene_ && pass.find(Target::Role::kDepth)->load != VK_ATTACHMENT_LOAD_OP_LOAD)
-        scaler_.is_past_scene = false;
 
     const auto is_named = [&](const Target& target) { return target.view && is_target(*target.view); };
     scale_pass(is_in_scene() && std::ranges::any_of(pass.targets, is_named));
@@ -257,7 +257,6 @@ bool Shrinker::before_upscale(const Command& command) {
 
 void Shrinker::after_upscale(const Command& command, const UpscaleJob& job, bool has_run) {
     is_past_scene_ = true;
-    scaler_.is_past_scene = scaler_.profile.upscale.at.after_scene;
     stand_ins_.start_afresh();
     drawn_whole_.clear();
     searched_ = nullptr;

@@ -13,12 +13,13 @@ namespace vernier::layer {
 class Shrinker {
 public:
     // `sizing` is asked as late as possible, and must give the same until the frame's boundary.
-    Shrinker(Scaler& scaler, CommandBuffer& commands, Report& report, std::function<Sizing()> sizing);
+    Shrinker(Scaler& scaler, CommandBuffer& commands, Report& report, const std::atomic<bool>& is_frame_past_scene,
+             std::function<Sizing()> sizing);
 
     Governor::Stopwatch stopwatch;
 
     // Each comes after whatever the profile's anchors do there.
-    void before_pass(const Command& command, bool has_scene_depth);
+    void before_pass(const Command& command);
     // Returns whether it must hear the next draw, even if that is like this one.
     bool before_draw(const Command& command, bool is_quad, bool is_geometry);
     void before_dispatch(const Command& command, const Dispatch& dispatch);
@@ -33,7 +34,7 @@ public:
 
 private:
     ScalingNotes& notes() { return report_.stretches.back().scaling; }
-    [[nodiscard]] bool is_in_scene() const { return !is_past_scene_ && !has_given_up_ && !scaler_.is_past_scene; }
+    [[nodiscard]] bool is_in_scene() const { return !is_past_scene_ && !has_given_up_ && !is_frame_past_scene_; }
     [[nodiscard]] bool is_target(const ImageView& view) const;
     [[nodiscard]] PassKind kind_of_pass() const;
 
@@ -51,6 +52,7 @@ private:
     const Profile::Scaling& rules_;
     CommandBuffer& commands_;
     Report& report_;
+    const std::atomic<bool>& is_frame_past_scene_;  // by another command buffer
     std::function<Sizing()> sizing_;
     StandIns stand_ins_;
     Loans loans_;

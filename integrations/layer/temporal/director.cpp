@@ -136,6 +136,7 @@ ObjectMotion* Director::objects() {
 void Director::note_upscale_recorded() {
     const std::scoped_lock lock(mutex_);
     ++recorded_attempts_;
+    is_past_scene = profile.upscale.at.after_scene;
     has_scene = false;
 }
 
@@ -175,7 +176,7 @@ std::optional<GenerationInputs> Director::take_generation_inputs() {
 
 void Director::end_frame(uint32_t attempts) {
     is_crowded_ = attempts > 1;
-    if (scaler) scaler->is_past_scene = false;
+    is_past_scene = false;
     if (attempts > 0) return;
     if (scaler) {
         if (scaler->has_unfinished_scene()) sound_frames_ = 0;
@@ -242,7 +243,18 @@ void Director::note_unheard_submission() {
     sound_frames_ = 0;
 }
 
+// What has used the scene's depth between the last upscale and this clear was the last frame's UI.
+void Director::begin_scene() {
+    if (frame_.viewport && !frame_.jitters.empty() && profile.jitter.enabled) {
+        frame_.failure =
+            "a later command buffer draws with scene.depth after the upscale, and would shake: "
+            "give upscale.at the key after_scene = true, or name those draws in jitter.never";
+    }
+    frame_ = {.is_cleared = true, .jitters = std::move(frame_.jitters), .failure = std::move(frame_.failure)};
+}
+
 void Director::gather(const CommandBuffer& commands, Stretch& stretch, Escort& escort) {
+    if (stretch.clears_scene && !frame_.is_cleared) begin_scene();
     if (scaler) scaler->gather(commands, stretch.scaling, stretch.viewport.has_value(), escort);
     size_t noted = 0;
     auto sizes = stretch.scaling.blocks.begin();

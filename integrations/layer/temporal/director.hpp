@@ -27,6 +27,9 @@ public:
     const Profile profile;
     const std::unique_ptr<Scaler> scaler;  // null without a render scale
     std::atomic<bool> has_scene = false;   // recorded since the last upscale
+    // The upscale has been recorded, and nothing of the next frame. Only if upscale.at has after_scene.
+    std::atomic<bool> is_past_scene = false;
+    std::atomic<bool> clears_scene = false;  // by a pass, so that the start of the next frame shows
 
     // While the game records.
     Outlook outlook(const CommandBuffer& commands);
@@ -56,7 +59,7 @@ private:
     struct Frame {
         std::optional<SceneCamera> camera;
         std::optional<VkViewport> viewport;
-        bool has_several_viewports = false;
+        bool has_several_viewports = false, is_cleared = false;
         std::optional<bool> reversed_depth;
         std::vector<vnr_vec2> jitters;
         std::shared_ptr<const Image> opaque_source;
@@ -74,6 +77,7 @@ private:
 
     [[nodiscard]] VkRect2D unpadded(VkRect2D area) const;
     void check_guess(const Guess& guess);
+    void begin_scene();
     void gather(const CommandBuffer& commands, Stretch& stretch, Escort& escort);
     void conclude(const UpscaleAttempt& attempt);
     [[nodiscard]] std::string failure_of(const UpscaleAttempt& attempt) const;

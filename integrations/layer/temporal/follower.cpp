@@ -21,8 +21,8 @@ std::optional<bool> is_reversed(VkCompareOp compare) {
 Follower::Follower(std::shared_ptr<Director> director, CommandBuffer& commands)
     : director_(std::move(director)), profile_(director_->profile), commands_(commands) {
     if (director_->scaler)
-        shrinker_ =
-            std::make_unique<Shrinker>(*director_->scaler, commands, report_, [this] { return outlook().sizing; });
+        shrinker_ = std::make_unique<Shrinker>(*director_->scaler, commands, report_, director_->is_past_scene,
+                                               [this] { return outlook().sizing; });
 }
 
 // Asked once, so that the whole command buffer agrees with itself.
@@ -69,9 +69,15 @@ void Follower::before_pass(CommandBuffer& commands) {
     const Target* depth = pass.find(Target::Role::kDepth);
     depth_ = classify(depth);
     noted_targets_ = false;
-    if (shrinker_) shrinker_->before_pass(command, depth_ == Depth::kScene);
-    if (progress_.upscaled) return;
-    progress_.cleared_scene |= depth_ == Depth::kScene && !pass.inherited && depth->load != VK_ATTACHMENT_LOAD_OP_LOAD;
+    if (!progress_.upscaled && !pass.inherited) {
+        if (depth_ == Depth::kScene && depth->load != VK_ATTACHMENT_LOAD_OP_LOAD) {
+            progress_.cleared_scene = stretch().clears_scene = director_->clears_scene = true;
+            director_->is_past_scene = false;
+        }
+        progress_.is_past_scene = director_->is_past_scene && director_->clears_scene;
+    }
+    if (shrinker_) shrinker_->before_pass(command);
+    if (progress_.is_past_scene) return;
     if (const auto& rule = profile_.motion.velocity; rule && !rule->binding) {
         // Motion blur keeps smaller copies in the same format.
         const ImageView found = command.target(*rule).view;
@@ -149,12 +155,12 @@ bool Follower::examine_draw(bool is_quad) {
     const Command command(commands_, Command::Kind::kDraw);
     const DepthState depth = commands_.depth_state();
     const bool uses_depth = depth.test && (depth.write || depth.compare != VK_COMPARE_OP_ALWAYS);
-    if (uses_depth && !progress_.upscaled) note_scene_targets();
+    if (uses_depth && !progress_.is_past_scene) note_scene_targets();
     if (!act(command)) return false;
 
     const std::optional<VkViewport> viewport = commands_.viewport();
     float scale = 0;
-    if (viewport && !progress_.upscaled) {
+    if (viewport && !progress_.is_past_scene) {
         // A sprite has as few vertices as a full-screen pass, but is placed by constants. A sky may test no depth.
         const bool is_placed = commands_.pipeline(VK_PIPELINE_BIND_POINT_GRAPHICS)->vertex_reads_constants;
         const bool is_geometry = is_quad ? uses_depth && is_placed : uses_depth || progress_.cleared_scene;
@@ -203,7 +209,7 @@ void Follower::before_secondary(CommandBuffer& commands, const std::shared_ptr<L
     }
     const Stretch& drawn = other->stretch();
     if (drawn.jitter) stretch().jitter = drawn.jitter;
-    if (depth_ != Depth::kScene || !drawn.viewport || progress_.upscaled || scale_of(*drawn.viewport) != 1) return;
+    if (depth_ != Depth::kScene || !drawn.viewport || progress_.is_past_scene || scale_of(*drawn.viewport) != 1) return;
     const bool is_first_run = ++other->executions_ == 1;  // several threads may be executing it
     report_.replays_scene |= !is_first_run;
     note_scene_targets();

@@ -31,6 +31,7 @@ private:
         bool may_cross_boundary = true;  // not at each draw that matches it
         bool cleared_scene = false, noted_viewport = false;
         bool kept_opaque = false, upscaled = false, kept_clean_picture = false;
+        bool is_past_scene = false;             // upscaled, here or in an earlier command buffer
         std::vector<const Pipeline*> searched;  // for the camera
     };
 

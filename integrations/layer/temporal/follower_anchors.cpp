@@ -124,7 +124,7 @@ bool Follower::upscale(const Command& command) {
     const bool counts_as_run = has_run || (attempt.failure.empty() && job.scale.is_whole());
     stretch().attempt = std::move(attempt);
     report_.stretches.emplace_back();
-    progress_.upscaled = progress_.may_cross_boundary = true;
+    progress_.upscaled = progress_.is_past_scene = progress_.may_cross_boundary = true;
     if (shrinker_) shrinker_->after_upscale(command, job, counts_as_run);
     return !(profile_.upscale.replace && has_run);
 }

@@ -40,6 +40,7 @@ struct Stretch {
     ScalingNotes scaling;
     std::optional<VkViewport> viewport;  // of its first scene draw
     bool has_several_viewports = false;  // side by side
+    bool clears_scene = false;
     std::optional<bool> reversed_depth;
     std::optional<vnr_vec2> jitter;  // if any draw got it
     std::shared_ptr<Stage> opaque_keeper;

@@ -19,7 +19,7 @@
 namespace test_game {
 namespace {
 
-constexpr uint32_t kSlots = 2;
+constexpr uint32_t kSlots = 2, kStages = 4;
 constexpr uint32_t kSlotBytes = 512;
 static_assert(sizeof(Constants) <= kSlotBytes);
 
@@ -130,7 +130,7 @@ public:
 
 private:
     struct Slot {
-        std::array<VkCommandBuffer, 3> stages{};
+        std::array<VkCommandBuffer, kStages> stages{};
         VkCommandBuffer showing = VK_NULL_HANDLE, secondary = VK_NULL_HANDLE;
         VkFence done = VK_NULL_HANDLE;
         VkSemaphore acquired = VK_NULL_HANDLE;
@@ -243,16 +243,24 @@ private:
             renderer_->draw_opaque(commands, frame);
         } else if (stage == 1) {
             renderer_->draw_effects(commands, frame);
-        } else {
+        } else if (stage == 2) {
             renderer_->finish(commands, frame);
             if (options_.times) {
                 vkCmdWriteTimestamp(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, slot.clock, 1);
             }
+        } else {
+            renderer_->draw_gizmo(commands, frame);
             read_back(commands, slot);
         }
     }
 
     void record_frame(const Slot& slot, const FrameContext& frame) const {
+        if (options_.in_order) {
+            for (size_t stage = 0; stage < slot.stages.size(); ++stage) {
+                record(slot.stages[stage], true, [&] { record_stage(stage, slot.stages[stage], slot, frame); });
+            }
+            return;
+        }
         if (!options_.threads) {
             record(slot.stages[0], !options_.replay, [&] {
                 for (size_t stage = 0; stage < slot.stages.size(); ++stage) {
@@ -285,7 +293,7 @@ private:
         }
         std::memcpy((options_.staged ? staging_ : constants_).bytes + offset, &scene.constants, sizeof scene.constants);
         const VkSubmitInfo submit{.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
-                                  .commandBufferCount = options_.threads ? 3U : 1U,
+                                  .commandBufferCount = options_.threads || options_.in_order ? kStages : 1,
                                   .pCommandBuffers = slot.stages.data()};
         check(vkQueueSubmit(gpu_.queue, 1, &submit, slot.done), "submit");
         slot.frame = frame;

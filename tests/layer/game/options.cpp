@@ -25,6 +25,8 @@ Options read_options(int count, char** arguments) {
                                              {"--indirect", &options.indirect},
                                              {"--split", &options.split},
                                              {"--bars", &options.bars},
+                                             {"--in-order", &options.in_order},
+                                             {"--gizmo", &options.gizmo},
                                              {"--no-smoothing", &options.smoothing}};
     const std::map<std::string, uint32_t*> numbers{
         {"--focus", &options.focus},     {"--glass", &options.glass},

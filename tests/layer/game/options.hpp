@@ -43,6 +43,8 @@ struct Options {
     bool times = false;     // prints the GPU's median time for the later half of the frames
     bool split = false;     // the surfaces are drawn twice, side by side
     bool bars = false;      // the surfaces are letterboxed, and the effects are not
+    bool in_order = false;  // a command buffer for each stage, recorded first to last
+    bool gizmo = false;     // the last stage draws over the finished picture, and tests the scene's depth
     bool smoothing = true;  // its own anti-aliasing
 };
 

@@ -62,8 +62,9 @@ Renderer::Renderer(Gpu& gpu, const Options& options, VkBuffer constants, Upscali
       light_pass_(gpu, options.dynamic_rendering, scene_size(options),
                   {{targets.lit, kClear, kSky}, {targets.depth, kTest}}),
       smoke_pass_(gpu, options.dynamic_rendering, half_size(options), {{targets.smoke}, {targets.half_depth}}),
-      blend_pass_(gpu, options.dynamic_rendering, scene_size(options),
-                  {{targets.lit, kLoad}, {targets.depth, upscaling != nullptr ? kTest : kTestAndDiscard}}),
+      blend_pass_(
+          gpu, options.dynamic_rendering, scene_size(options),
+          {{targets.lit, kLoad}, {targets.depth, upscaling != nullptr || options.gizmo ? kTest : kTestAndDiscard}}),
       stretch_pass_(gpu, options.dynamic_rendering, options.size, {{targets.stretched}}),
       final_pass_(gpu, options.dynamic_rendering, options.size, {{targets.finished}}) {
     make_layouts();
@@ -135,6 +136,11 @@ void Renderer::make_materials() {
     }
     if (options_.labels) {
         label_ = make(blend_pass_, {.vertex = kPanel, .fragment = kPaint, .blend = true}, {});
+    }
+    if (options_.gizmo) {
+        gizmo_pass_.emplace(gpu_, options_.dynamic_rendering, options_.size,
+                            std::vector<Attachment>{{targets.finished, kLoad}, {targets.depth, kTest}});
+        gizmo_ = make(*gizmo_pass_, {kSprite, kPaint, kNearer}, {});
     }
     smooth_ = make(final_pass_, {kScreen, kSmooth}, {&targets.graded});
     panel_ = make(final_pass_, {.vertex = kPanel, .fragment = kPaint, .blend = true}, {});
@@ -326,6 +332,15 @@ void Renderer::finish(VkCommandBuffer commands, const FrameContext& frame) const
         draw(inside, frame, smooth_, kQuadVertices, {&smoothing, 1});
         draw(inside, frame, panel_, kQuadVertices, frame.scene.panels);
     });
+}
+
+void Renderer::draw_gizmo(VkCommandBuffer commands, const FrameContext& frame) const {
+    if (gizmo_pass_) {
+        const Object marker{{1, 3, 4, 0}, {0.4, 0.3, 0, 0}, {1, 0, 1, 1}};
+        gizmo_pass_->record(commands, [&](VkCommandBuffer inside) {
+            draw(inside, frame, gizmo_, kQuadVertices, {&marker, 1});
+        });
+    }
 }
 
 }  // namespace test_game

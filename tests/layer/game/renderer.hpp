@@ -39,10 +39,11 @@ public:
 
     const Targets targets;
 
-    // The frame's three stages, in order. Any threads may record them.
+    // The frame's four stages, in order. Any threads may record them.
     void draw_opaque(VkCommandBuffer commands, const FrameContext& frame) const;
     void draw_effects(VkCommandBuffer commands, const FrameContext& frame) const;
     void finish(VkCommandBuffer commands, const FrameContext& frame) const;
+    void draw_gizmo(VkCommandBuffer commands, const FrameContext& frame) const;
 
 private:
     struct Material {
@@ -78,7 +79,8 @@ private:
     VkPipelineLayout layout_ = VK_NULL_HANDLE;
     Material shadow_, surface_, light_, fog_, halve_depth_, smoke_, add_smoke_, spark_, stretch_, grade_, smooth_,
         panel_;
-    Material focus_, glass_, veil_, label_;
+    Material focus_, glass_, veil_, label_, gizmo_;
+    std::optional<Pass> gizmo_pass_;
     std::optional<Cast> cast_;
 };
 

@@ -20,5 +20,16 @@ TEST(OddFrames, ASplitScreenIsLeftAloneAndALetterboxIsNot) {
     EXPECT_THAT(Play({"--bars --frames 3", headless_profile()}).log, HasSubstr("upscaling 156x46"));
 }
 
+TEST(OddFrames, AGizmoInALaterCommandBufferNeitherShakesNorLendsItsCamera) {
+    const Pixels expected = Play({"--gizmo", headless_profile()}).frame(7);
+    layer::Profile profile = headless_profile();
+    profile.upscale.at.after_scene = true;
+    EXPECT_TRUE(Play({"--gizmo --in-order", profile}).frame(7) == expected);
+    profile = headless_profile();
+    profile.jitter.never = {at_shader(kPaint)};
+    EXPECT_TRUE(Play({"--gizmo --in-order", profile}).frame(7) == expected);
+    expect_left_alone("--gizmo --in-order", "a later command buffer draws with scene.depth");
+}
+
 }  // namespace
 }  // namespace vernier::tests

@@ -73,6 +73,8 @@ bool Director::guess(Guess& guess) {
         if (guess.is_made[role] && !guess.has_layout[role])
             guess.images[role].layout = found_at_[guess.site][role].layout;
     }
+    // A loading screen may run the post-processing alone, while the game frees the last scene's images.
+    if (!has_scene && !records_out_of_order_) return false;
     // With a new window come new images, and the old ones may be about to go.
     const VkExtent2D window = device.swapchain_size;
     return is_guess_good_[guess.site] && window.width == window_.width && window.height == window_.height;
@@ -326,6 +328,7 @@ PassParameters Director::parameters_for(const Stage::Upscale& upscale) {
 
 void Director::conclude(const UpscaleAttempt& attempt) {
     ++submitted_attempts_;
+    records_out_of_order_ |= attempt.precedes_scene && frame_.viewport;
     finished_[1] = std::exchange(finished_[0], {});
     jitter_index_ += attempt.has_advanced ? 0 : 1;
     const Scale scale = attempt.upscale ? attempt.upscale->job.scale : Scale{};

@@ -36,7 +36,7 @@ public:
     void note_image(SceneRole role, const ImageView& view);
     void note_viewport(const VkViewport& viewport);
     ImageView image(SceneRole role);
-    // Fills in what a command buffer does not know. Returns whether the last such guess was right.
+    // Fills in what a command buffer does not know. Returns whether that can be trusted.
     bool guess(Guess& guess);
     VkRect2D scene_area(const std::optional<VkViewport>& viewport);
     std::shared_ptr<Stage> stage_for(const Stage::Shape& shape);
@@ -96,6 +96,7 @@ private:
     uint32_t recorded_attempts_ = 0;  // since the boundary
     uint64_t jitter_index_ = 0;
     bool has_reusable_buffers_ = false;
+    bool records_out_of_order_ = false;  // an upscale was once recorded before its scene
     std::shared_ptr<Stage> stage_;
     std::optional<Stage::Shape> refused_shape_;
     std::string refusal_;

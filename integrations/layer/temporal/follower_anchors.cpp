@@ -96,7 +96,7 @@ bool Follower::upscale(const Command& command) {
         log_once("upscale.at is in a secondary command buffer: name its pass by a target");
         return true;
     }
-    UpscaleAttempt attempt;
+    UpscaleAttempt attempt{.precedes_scene = !director_->has_scene};
     UpscaleJob job;
     const bool is_intact = !shrinker_ || shrinker_->before_upscale(command);
     try {

@@ -30,7 +30,8 @@ struct ConstantsBlock {
 struct UpscaleAttempt {
     std::shared_ptr<Stage::Upscale> upscale;  // null while the layer only watches, or after a failure
     std::string failure;
-    bool has_advanced = false;  // the next frame's jitter is already in use
+    bool has_advanced = false;    // the next frame's jitter is already in use
+    bool precedes_scene = false;  // none had been recorded since the last upscale
 };
 
 // Commands up to an upscale, or to the end.

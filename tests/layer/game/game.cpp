@@ -232,6 +232,9 @@ private:
     }
 
     void record_stage(size_t stage, VkCommandBuffer commands, const Slot& slot, const FrameContext& frame) const {
+        if (stage < 2 && frame.number == options_.loading) {
+            return;
+        }
         if (stage == 0) {
             if (options_.times) {
                 vkCmdResetQueryPool(commands, slot.clock, 0, 2);

@@ -11,16 +11,17 @@ struct Options {
     VkExtent2D size{156, 92};  // of the window; targets are padded to multiples of 8
     uint32_t divisor = 1;      // the scene is so many times smaller, and a pass stretches it
     uint32_t first_frame = 0, frames = 8;
-    uint32_t cut = UINT32_MAX;     // the frame on which the camera jumps
-    uint32_t pause = UINT32_MAX;   // a frame that has a scene and no post-processing
-    uint32_t stop = UINT32_MAX;    // after this frame, print "stopped" and read a line
-    uint32_t resize = UINT32_MAX;  // the frame on which the divisor falls by one, with new targets
-    uint32_t crowd = 0;            // further draws in the scene
-    uint32_t batch = UINT32_MAX;   // the pipeline and its descriptors are bound again after so many draws
-    uint32_t focus = UINT32_MAX;   // from this frame on, another tone mapper runs, which also reads the depth
-    uint32_t glass = 0;            // so many frames have a pass that copies, blits, clears and pushes a size
-    uint32_t shading = 0;          // further steps for each pixel of the lighting, which is a draw
-    uint32_t fog_steps = 0;        // and of the fog, which is a dispatch
+    uint32_t cut = UINT32_MAX;      // the frame on which the camera jumps
+    uint32_t pause = UINT32_MAX;    // a frame that has a scene and no post-processing
+    uint32_t stop = UINT32_MAX;     // after this frame, print "stopped" and read a line
+    uint32_t resize = UINT32_MAX;   // the frame on which the divisor falls by one, with new targets
+    uint32_t loading = UINT32_MAX;  // a frame that has post-processing and no scene
+    uint32_t crowd = 0;             // further draws in the scene
+    uint32_t batch = UINT32_MAX;    // the pipeline and its descriptors are bound again after so many draws
+    uint32_t focus = UINT32_MAX;    // from this frame on, another tone mapper runs, which also reads the depth
+    uint32_t glass = 0;             // so many frames have a pass that copies, blits, clears and pushes a size
+    uint32_t shading = 0;           // further steps for each pixel of the lighting, which is a draw
+    uint32_t fog_steps = 0;         // and of the fog, which is a dispatch
     uint32_t cast = 0;        // the size of cast.hpp's crowds. It turns `velocity` on, which is saved as N.velocity
     uint32_t detail = 1;      // multiplies the rings and sides of their meshes
     uint32_t multi_draw = 0;  // by VK_EXT_multi_draw: 1 draws the hero and cape in parts, and 2 the crowds too

@@ -31,5 +31,12 @@ TEST(OddFrames, AGizmoInALaterCommandBufferNeitherShakesNorLendsItsCamera) {
     expect_left_alone("--gizmo --in-order", "a later command buffer draws with scene.depth");
 }
 
+// The tone mapper finds the scene as the last frame left it, unless the layer has been at it again.
+TEST(OddFrames, AFrameWithNoSceneDoesNotTouchTheLastOnesImages) {
+    const Play play({"--in-order --loading 4 --frames 5", headless_profile()});
+    EXPECT_THAT(play.log, HasSubstr("upscaling"));
+    EXPECT_TRUE(play.frame(4) == play.frame(3));
+}
+
 }  // namespace
 }  // namespace vernier::tests

@@ -16,6 +16,17 @@ std::string unscaled_use(const Device& device, const WholeUse& use) {
                        describe_scene_image(device, *use.image));
 }
 
+void Escort::renew(const CommandBuffer& commands) {
+    if (!commands.may_be_running()) {
+        *this = {};
+        return;
+    }
+    for (std::shared_ptr<OwnedCommands>* own : {&prelude, &sequel}) {
+        piles_up |= *own != nullptr;
+        if (*own) loans.push_back(std::move(*own));
+    }
+}
+
 Scaler::Scaler(const Device& its_device, const Profile& its_profile)
     : device(its_device),
       profile(its_profile),
@@ -117,6 +128,7 @@ void Scaler::gather(const CommandBuffer& commands, const ScalingNotes& notes, bo
 
 void Scaler::end_commands(const CommandBuffer& commands, Escort& escort) {
     is_suspended_ = !commands.can_add_work();
+    if (escort.piles_up) fail("a command buffer that is replayed with SIMULTANEOUS_USE uses what scale has shrunk");
     for (Placement& placement : placements_.all) {
         const VkImageLayout layout = commands.layout_of(placement.image.view);
         if (layout != VK_IMAGE_LAYOUT_UNDEFINED) placement.image.layout = layout;

@@ -21,6 +21,9 @@ struct PassKind {
 struct Escort {
     std::shared_ptr<OwnedCommands> prelude, sequel;
     Loans loans;
+    bool piles_up = false;  // nothing tells when those of earlier submissions have finished
+
+    void renew(const CommandBuffer& commands);  // at each submission
 };
 
 // Any threads may call it, but only one at a time for submissions.

@@ -228,10 +228,7 @@ void Follower::before_end(CommandBuffer& commands) {
 
 VkCommandBuffer Follower::before_submit(CommandBuffer& commands, Queue& /*queue*/) {
     if (shrinker_) shrinker_->stopwatch.submit();
-    // Those of an earlier submission may still be running.
-    for (std::shared_ptr<OwnedCommands>* own : {&escort_.prelude, &escort_.sequel}) {
-        if (*own) escort_.loans.push_back(std::move(*own));
-    }
+    escort_.renew(commands);
     director_->note_submission(commands, report_, escort_);
     return escort_.sequel ? escort_.sequel->handle() : VK_NULL_HANDLE;
 }

@@ -53,6 +53,10 @@ public:
     std::atomic<uint32_t> submissions = 0;  // of this recording; more than 1 means that it is replayed
     uint32_t earlier_submissions = 0;       // of its last recording that had any
 
+    // At a submission: whether an earlier one of this recording may still be running.
+    [[nodiscard]] bool may_be_running() const {
+        return submissions > 1 && (usage & VK_COMMAND_BUFFER_USAGE_SIMULTANEOUS_USE_BIT) != 0;
+    }
     [[nodiscard]] bool is_followed() const { return followed_; }  // from begin to end
     [[nodiscard]] const Pass* pass() const { return has_pass_ ? &pass_ : nullptr; }
     [[nodiscard]] std::span<const std::string> labels() const { return labels_; }  // open ones, outermost first

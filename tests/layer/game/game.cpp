@@ -131,7 +131,7 @@ public:
 private:
     struct Slot {
         std::array<VkCommandBuffer, kStages> stages{};
-        VkCommandBuffer showing = VK_NULL_HANDLE, secondary = VK_NULL_HANDLE;
+        VkCommandBuffer showing = VK_NULL_HANDLE, inspecting = VK_NULL_HANDLE, secondary = VK_NULL_HANDLE;
         VkFence done = VK_NULL_HANDLE;
         VkSemaphore acquired = VK_NULL_HANDLE;
         VkQueryPool clock = VK_NULL_HANDLE;
@@ -143,9 +143,10 @@ private:
 
     [[nodiscard]] size_t picture_bytes() const { return size_t{4} * options_.size.width * options_.size.height; }
 
-    static void record(VkCommandBuffer commands, bool once, const std::function<void()>& add) {
+    void record(VkCommandBuffer commands, bool once, const std::function<void()>& add) const {
+        const VkFlags reuse = options_.simultaneous ? VkFlags{VK_COMMAND_BUFFER_USAGE_SIMULTANEOUS_USE_BIT} : 0;
         const VkCommandBufferBeginInfo begin{VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO, nullptr,
-                                             once ? VkFlags{VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT} : 0};
+                                             once ? VkFlags{VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT} : reuse};
         check(vkBeginCommandBuffer(commands, &begin), "begin a command buffer");
         add();
         check(vkEndCommandBuffer(commands), "end a command buffer");
@@ -280,6 +281,18 @@ private:
         }
     }
 
+    VkCommandBuffer inspection(Slot& slot) {
+        if (slot.inspecting == VK_NULL_HANDLE) {
+            const Targets& targets = renderer_->targets;
+            slot.inspecting = gpu_.make_commands(VK_COMMAND_BUFFER_LEVEL_PRIMARY);
+            record(slot.inspecting, false, [&] {
+                blit(slot.inspecting, targets.albedo, options_.size, targets.stretched, options_.size,
+                     VK_IMAGE_LAYOUT_GENERAL);
+            });
+        }
+        return slot.inspecting;
+    }
+
     void draw_frame(Slot& slot, uint32_t frame) {
         Scene scene(options_, frame);
         if (upscaling_ != nullptr) {
@@ -295,9 +308,12 @@ private:
             if (frame >= kUntimedFrames) recording_times_.push_back(milliseconds() - start);
         }
         std::memcpy((options_.staged ? staging_ : constants_).bytes + offset, &scene.constants, sizeof scene.constants);
+        std::vector run(slot.stages.begin(),
+                        options_.threads || options_.in_order ? slot.stages.end() : slot.stages.begin() + 1);
+        if (options_.inspect) run.push_back(inspection(slot));
         const VkSubmitInfo submit{.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
-                                  .commandBufferCount = options_.threads || options_.in_order ? kStages : 1,
-                                  .pCommandBuffers = slot.stages.data()};
+                                  .commandBufferCount = static_cast<uint32_t>(run.size()),
+                                  .pCommandBuffers = run.data()};
         check(vkQueueSubmit(gpu_.queue, 1, &submit, slot.done), "submit");
         slot.frame = frame;
         slot.recorded = true;

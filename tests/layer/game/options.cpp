@@ -27,6 +27,8 @@ Options read_options(int count, char** arguments) {
                                              {"--bars", &options.bars},
                                              {"--in-order", &options.in_order},
                                              {"--gizmo", &options.gizmo},
+                                             {"--inspect", &options.inspect},
+                                             {"--simultaneous", &options.simultaneous},
                                              {"--no-smoothing", &options.smoothing}};
     const std::map<std::string, uint32_t*> numbers{{"--focus", &options.focus},
                                                    {"--glass", &options.glass},

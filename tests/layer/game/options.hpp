@@ -38,15 +38,17 @@ struct Options {
     bool late = false;      // a frame is presented only once the next has been submitted
     bool indirect = false;  // the cast's bodies are one indirect draw, and the cape another
     bool still = false;
-    bool textured = false;  // surfaces take their brightness from the level of detail of a texture
-    bool labels = false;    // the UI is also drawn at the end of the scene's last pass
-    bool veil = false;      // a pass of the scene samples its albedo by uv
-    bool times = false;     // prints the GPU's median time for the later half of the frames
-    bool split = false;     // the surfaces are drawn twice, side by side
-    bool bars = false;      // the surfaces are letterboxed, and the effects are not
-    bool in_order = false;  // a command buffer for each stage, recorded first to last
-    bool gizmo = false;     // the last stage draws over the finished picture, and tests the scene's depth
-    bool smoothing = true;  // its own anti-aliasing
+    bool textured = false;      // surfaces take their brightness from the level of detail of a texture
+    bool labels = false;        // the UI is also drawn at the end of the scene's last pass
+    bool veil = false;          // a pass of the scene samples its albedo by uv
+    bool times = false;         // prints the GPU's median time for the later half of the frames
+    bool split = false;         // the surfaces are drawn twice, side by side
+    bool bars = false;          // the surfaces are letterboxed, and the effects are not
+    bool in_order = false;      // a command buffer for each stage, recorded first to last
+    bool gizmo = false;         // the last stage draws over the finished picture, and tests the scene's depth
+    bool inspect = false;       // a command buffer that is recorded once reads the scene's albedo after each frame
+    bool simultaneous = false;  // it may be submitted while it runs
+    bool smoothing = true;      // its own anti-aliasing
 };
 
 // Throws the usage for an argument that it does not know.

@@ -33,7 +33,7 @@ Targets::Targets(Gpu& gpu, const Options& options) {
     constexpr VkImageUsageFlags kCopied = VK_IMAGE_USAGE_TRANSFER_SRC_BIT;
     const VkExtent2D scene = scene_size(options);
     shadow = gpu.make_image("shadow", VK_FORMAT_D32_SFLOAT, kShadowSize, 0);
-    albedo = gpu.make_image("albedo", kBytes, scene, 0);
+    albedo = gpu.make_image("albedo", kBytes, scene, options.inspect ? kCopied : 0);
     normal = gpu.make_image("normal", kHdr, scene, 0);
     velocity = gpu.make_image("velocity", VK_FORMAT_R16G16_SFLOAT, scene, kCopied);
     depth = gpu.make_image("depth", VK_FORMAT_D32_SFLOAT, scene, 0);

@@ -273,5 +273,14 @@ TEST(ScaleSize, ScalesEachKindAndLeavesAllElse) {
     EXPECT_EQ(size, (Integers{1916, 1078}));
 }
 
+TEST(RenderScale, AReplayedCommandBufferMayReadTheSceneUnlessItMayStillBeRunning) {
+    const Play patient({"--inspect --frames 16", scaled_profile()});
+    EXPECT_THAT(patient.log, HasSubstr("upscaling 78x46"));
+    EXPECT_THAT(patient.log, Not(HasSubstr("no upscale")));
+    const Play hasty({"--inspect --simultaneous --frames 16", scaled_profile()});
+    EXPECT_THAT(hasty.log, HasSubstr("replayed with SIMULTANEOUS_USE"));
+    EXPECT_TRUE(hasty.frame(15) == unscaled_frame("", 15));
+}
+
 }  // namespace
 }  // namespace vernier::tests

@@ -15,6 +15,9 @@ constexpr uint32_t kFramesToRuleOutReplay = 8;
 // The first frames teach the layer what other command buffers do, and may fail for that alone.
 constexpr uint32_t kFramesToLearn = 3;
 
+constexpr char kUnfollowedScene[] = "a command buffer with the scene or upscale.at passes through";
+constexpr char kUnfollowedScale[] = "scale needs to follow every command buffer, and one passes through";
+
 bool is_zero(vnr_vec2 jitter) { return jitter.x == 0 && jitter.y == 0; }
 
 glm::vec2 pixels_per_unit(vnr_motion_units units, const VkViewport& viewport) {
@@ -185,8 +188,12 @@ void Director::end_frame(uint32_t attempts) {
         scaler->end_frame(false);
     }
     const bool had_scene = has_scene.exchange(false) || frame_.viewport;
-    stop(had_scene ? "upscale.at = " + to_string(profile.upscale.at) + " matches nothing"
-                   : "nothing is drawn with scene.depth = " + to_string(profile.scene.depth));
+    if (frame_.failure == kUnfollowedScene) {
+        stop(frame_.failure);
+    } else {
+        stop(had_scene ? "upscale.at = " + to_string(profile.upscale.at) + " matches nothing"
+                       : "nothing is drawn with scene.depth = " + to_string(profile.scene.depth));
+    }
     frame_ = {};
     finished_ = {};
     finder_.end_frame();
@@ -218,8 +225,11 @@ void Director::check_guess(const Guess& guess) {
 void Director::note_submission(const CommandBuffer& commands, Report& report, Escort& escort) {
     const std::scoped_lock lock(mutex_);
     for (const Guess& guess : report.guesses) check_guess(guess);
+    if (scaler && commands.is_lost()) scaler->fail(kUnfollowedScale);
     for (Stretch& stretch : report.stretches) {
-        if (report.replays_scene || (commands.submissions > 1 && (stretch.viewport || stretch.attempt))) {
+        const bool is_of_scene = stretch.viewport || stretch.attempt;
+        if (commands.is_lost() && is_of_scene) frame_.failure = kUnfollowedScene;
+        if (report.replays_scene || (commands.submissions > 1 && is_of_scene)) {
             frame_.failure = "the game replays its command buffers, which cannot be jittered";
         }
         gather(commands, stretch, escort);
@@ -241,7 +251,7 @@ void Director::note_submission(const CommandBuffer& commands, Report& report, Es
 void Director::note_unheard_submission() {
     if (!scaler) return;
     const std::scoped_lock lock(mutex_);
-    scaler->fail("scale needs to follow every command buffer, and one passes through");
+    scaler->fail(kUnfollowedScale);
     sound_frames_ = 0;
 }
 

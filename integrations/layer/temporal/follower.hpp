@@ -11,6 +11,7 @@ public:
     Follower(std::shared_ptr<Director> director, CommandBuffer& commands);
 
     [[nodiscard]] bool keeps_attachments() const override { return true; }
+    [[nodiscard]] bool submits_when_lost() const override { return true; }
     void before_pass(CommandBuffer& commands) override;
     bool before_draw(CommandBuffer& commands, const Draw& draw) override;
     bool before_dispatch(CommandBuffer& commands, const Dispatch& dispatch) override;

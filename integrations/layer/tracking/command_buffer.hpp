@@ -58,6 +58,8 @@ public:
         return submissions > 1 && (usage & VK_COMMAND_BUFFER_USAGE_SIMULTANEOUS_USE_BIT) != 0;
     }
     [[nodiscard]] bool is_followed() const { return followed_; }  // from begin to end
+    // For a listener: the layer has lost track of the recording, and has told it only the beginning.
+    [[nodiscard]] bool is_lost() const { return hearing_.empty(); }
     [[nodiscard]] const Pass* pass() const { return has_pass_ ? &pass_ : nullptr; }
     [[nodiscard]] std::span<const std::string> labels() const { return labels_; }  // open ones, outermost first
 

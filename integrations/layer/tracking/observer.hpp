@@ -72,6 +72,9 @@ public:
     // Whether passes should store the attachments that the game discards. Asked once.
     [[nodiscard]] virtual bool keeps_attachments() const { return false; }
 
+    // Whether it needs before_submit even after the layer has lost track of the recording, for what it has added.
+    [[nodiscard]] virtual bool submits_when_lost() const { return false; }
+
     // Each subpass is a pass. CommandBuffer::pass is valid in both calls. They come before the game's command to begin
     // and after its command to end, so CommandBuffer::can_add_work holds except between subpasses. A secondary command
     // buffer that continues a pass gets the first call alone.
@@ -125,7 +128,7 @@ public:
     // At vkBeginCommandBuffer. Null leaves the recording alone; one that nobody follows costs a jump per command.
     virtual std::shared_ptr<Listener> listen(CommandBuffer& commands) = 0;
 
-    // In place of Listener::before_submit, for a recording that this observer left alone.
+    // In place of Listener::before_submit, for a recording that this observer left alone or that was lost.
     virtual void before_unheard_submit(CommandBuffer& /*commands*/) {}
     // These hold the queue's lock, so they may submit to it.
     virtual void after_submit(Queue& /*queue*/) {}

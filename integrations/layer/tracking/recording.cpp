@@ -254,13 +254,13 @@ void Recording::submit(CommandBuffer& commands, Queue& queue, std::vector<VkComm
     run.push_back(commands.handle);
     for (size_t index = 0; index < commands.listeners_.size(); ++index) {
         attempt("follow a submission", [&] {
-            if (commands.hearing_.empty() || !commands.listeners_[index]) {
+            Listener* listener = commands.listeners_[index].get();
+            if (listener == nullptr || (commands.is_lost() && !listener->submits_when_lost())) {
                 commands.device->observers[index]->before_unheard_submit(commands);
                 return;
             }
-            Listener& listener = *commands.listeners_[index];
-            if (VkCommandBuffer more = listener.before_submit(commands, queue)) run.push_back(more);
-            if (VkCommandBuffer first = listener.prelude()) run.insert(std::ranges::find(run, commands.handle), first);
+            if (VkCommandBuffer more = listener->before_submit(commands, queue)) run.push_back(more);
+            if (VkCommandBuffer first = listener->prelude()) run.insert(std::ranges::find(run, commands.handle), first);
         });
     }
 }

@@ -65,7 +65,7 @@ struct Recording {
     static void execute(CommandBuffer& commands, std::span<const VkCommandBuffer> secondaries);
     // Appends it to `run`, between the command buffers that listeners add.
     static void submit(CommandBuffer& commands, Queue& queue, std::vector<VkCommandBuffer>& run);
-    // The listeners hear no more of this recording, and it counts as unheard.
+    // The listeners hear no more of this recording, and it counts as unheard unless Listener::submits_when_lost.
     static void lose_track(CommandBuffer& commands, const char* cause);
     static void settle_viewport(CommandBuffer& commands);
     static void inherit_pass(CommandBuffer& commands, const VkCommandBufferInheritanceInfo& info);

@@ -1,5 +1,7 @@
 #include "renderer.hpp"
 
+#include <array>
+
 #include "game_shaders.inc"
 
 namespace test_game {
@@ -9,6 +11,7 @@ using enum Attachment::Use;
 
 constexpr VkExtent2D kShadowSize{64, 64};
 constexpr uint32_t kTextureLevels = 7;
+constexpr uint32_t kExoticOffsets = 33;
 constexpr uint32_t kBoxVertices = 36, kQuadVertices = 6;
 constexpr VkClearValue kSky{.color = {.float32 = {0.3F, 0.5F, 1, 0}}};
 const Object kNoObject[1];
@@ -69,6 +72,9 @@ Renderer::Renderer(Gpu& gpu, const Options& options, VkBuffer constants, Upscali
       final_pass_(gpu, options.dynamic_rendering, options.size, {{targets.finished}}) {
     make_layouts();
     make_materials();
+    if (options.exotic != UINT32_MAX) {
+        make_exotic_set();
+    }
 }
 
 void Renderer::make_layouts() {
@@ -99,6 +105,22 @@ void Renderer::make_layouts() {
     const VkPushConstantRange pushed{VK_SHADER_STAGE_ALL, 0, sizeof(Object)};
     layout_ = gpu_.make(vkCreatePipelineLayout, vkDestroyPipelineLayout,
                         {VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO, nullptr, 0, 1, &set_layout_, 1, &pushed});
+}
+
+// No shader sees it.
+void Renderer::make_exotic_set() {
+    const VkDescriptorSetLayoutBinding binding{0, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC, kExoticOffsets};
+    const VkDescriptorPoolSize size{binding.descriptorType, kExoticOffsets};
+    VkDescriptorSetLayout set_layout =
+        gpu_.make(vkCreateDescriptorSetLayout, vkDestroyDescriptorSetLayout,
+                  {VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO, nullptr, 0, 1, &binding});
+    VkDescriptorPool pool = gpu_.make(vkCreateDescriptorPool, vkDestroyDescriptorPool,
+                                      {VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO, nullptr, 0, 1, 1, &size});
+    const VkDescriptorSetAllocateInfo info{VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO, nullptr, pool, 1,
+                                           &set_layout};
+    check(vkAllocateDescriptorSets(gpu_.device, &info, &exotic_set_), "allocate a descriptor set");
+    exotic_layout_ = gpu_.make(vkCreatePipelineLayout, vkDestroyPipelineLayout,
+                               {VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO, nullptr, 0, 1, &set_layout});
 }
 
 void Renderer::make_materials() {
@@ -332,6 +354,11 @@ void Renderer::finish(VkCommandBuffer commands, const FrameContext& frame) const
         draw(inside, frame, smooth_, kQuadVertices, {&smoothing, 1});
         draw(inside, frame, panel_, kQuadVertices, frame.scene.panels);
     });
+    if (frame.number >= options_.exotic) {
+        const std::array<uint32_t, kExoticOffsets> offsets{};
+        vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, exotic_layout_, 0, 1, &exotic_set_,
+                                kExoticOffsets, offsets.data());
+    }
 }
 
 void Renderer::draw_gizmo(VkCommandBuffer commands, const FrameContext& frame) const {

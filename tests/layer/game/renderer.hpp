@@ -57,6 +57,7 @@ private:
 
     void make_layouts();
     void make_materials();
+    void make_exotic_set();
     VkDescriptorSet make_set(const Inputs& inputs);
     Material make_compute(std::span<const uint32_t> words, const Inputs& inputs);
     void draw(VkCommandBuffer commands, const FrameContext& frame, const Material& material, uint32_t vertices,
@@ -76,7 +77,8 @@ private:
     VkSampler nearest_ = VK_NULL_HANDLE, linear_ = VK_NULL_HANDLE;
     VkDescriptorSetLayout set_layout_ = VK_NULL_HANDLE;
     VkDescriptorPool pool_ = VK_NULL_HANDLE;
-    VkPipelineLayout layout_ = VK_NULL_HANDLE;
+    VkPipelineLayout layout_ = VK_NULL_HANDLE, exotic_layout_ = VK_NULL_HANDLE;
+    VkDescriptorSet exotic_set_ = VK_NULL_HANDLE;
     Material shadow_, surface_, light_, fog_, halve_depth_, smoke_, add_smoke_, spark_, stretch_, grade_, smooth_,
         panel_;
     Material focus_, glass_, veil_, label_, gizmo_;

@@ -38,5 +38,9 @@ TEST(OddFrames, AFrameWithNoSceneDoesNotTouchTheLastOnesImages) {
     EXPECT_TRUE(play.frame(4) == play.frame(3));
 }
 
+TEST(OddFrames, ACommandBufferThatIsLostAfterItsUpscaleStopsTheNext) {
+    expect_left_alone("--exotic 4", "a command buffer with the scene or upscale.at passes through");
+}
+
 }  // namespace
 }  // namespace vernier::tests

@@ -128,7 +128,7 @@ void MotionPasses::Run::record(const CommandBuffer& commands, const MotionTarget
     }
     scene_ = targets.scene;
     depth_step_ = depth_step_of(targets.depth_format);
-    write({});
+    submit({});
     bind(targets);
 
     for (const OwnedImage* image : {&canvas_->claims, &canvas_->picture}) {
@@ -157,11 +157,7 @@ void MotionPasses::Run::show_matches(const CommandBuffer& commands, VkImage outp
                                 VK_IMAGE_LAYOUT_GENERAL, 1, &region, VK_FILTER_NEAREST);
 }
 
-void MotionPasses::Run::submit(const DrawTable& table) {
-    if (!std::exchange(was_submitted_, true)) write(table);
-}
-
-void MotionPasses::Run::write(const DrawTable& table) const {
+void MotionPasses::Run::submit(const DrawTable& table) const {
     const auto groups_for = [](uint32_t items, uint32_t side) { return (items + side - 1) / side; };
     const int grid_bits = static_cast<int>(passes_->device_.properties.limits.subPixelPrecisionBits);
     FrameRecord frame{.to_last_clip = table.to_last_clip,

@@ -49,11 +49,10 @@ public:
         void record(const CommandBuffer& commands, const MotionTargets& targets);
         // After that, if matches are shown: stretches their view over the corner of an image in GENERAL.
         void show_matches(const CommandBuffer& commands, VkImage output, VkExtent2D size) const;
-        // Just before the submission. Without this, the passes leave the motion as it is.
-        void submit(const DrawTable& table);
+        // Just before a submission, with no earlier one running. An empty table leaves the motion as it is.
+        void submit(const DrawTable& table) const;
 
     private:
-        void write(const DrawTable& table) const;
         void bind(const MotionTargets& targets) const;
 
         std::shared_ptr<MotionPasses> passes_;
@@ -61,7 +60,6 @@ public:
         std::shared_ptr<const Canvas> canvas_;
         VkRect2D scene_{};
         float depth_step_ = 0;
-        bool was_submitted_ = false;
     };
 
     MotionPasses(const Device& device, std::shared_ptr<const TriangleStore> store, uint32_t frame_triangles,

@@ -233,7 +233,7 @@ void Director::note_submission(const CommandBuffer& commands, Report& report, Es
             frame_.failure = "the game replays its command buffers, which cannot be jittered";
         }
         gather(commands, stretch, escort);
-        if (stretch.attempt) conclude(*stretch.attempt);
+        if (stretch.attempt) conclude(commands, *stretch.attempt);
     }
     if (scaler) {
         scaler->end_commands(commands, escort);
@@ -336,7 +336,7 @@ PassParameters Director::parameters_for(const Stage::Upscale& upscale) {
             .is_zero_velocity_the_cameras = motion.objects_only ? VK_TRUE : VK_FALSE};
 }
 
-void Director::conclude(const UpscaleAttempt& attempt) {
+void Director::conclude(const CommandBuffer& commands, const UpscaleAttempt& attempt) {
     ++submitted_attempts_;
     records_out_of_order_ |= attempt.precedes_scene && frame_.viewport;
     finished_[1] = std::exchange(finished_[0], {});
@@ -350,8 +350,10 @@ void Director::conclude(const UpscaleAttempt& attempt) {
         const bool is_spoilt = scaler && !scaler->failure().empty() && is_running_;
         sound_frames_ = 0;
         stop(failure);
-        if (attempt.upscale)
+        if (attempt.upscale && !commands.may_be_running()) {
             attempt.upscale->submit({.mask_strength = 0, .repeats_last = is_spoilt ? VK_TRUE : VK_FALSE});
+            if (attempt.upscale->job.objects) attempt.upscale->job.objects->submit({});
+        }
     } else {
         sound_frames_ = std::min(sound_frames_, kFramesToRuleOutReplay) + 1;
         stated_size_ = frame_.camera->scene_size;

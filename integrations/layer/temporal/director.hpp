@@ -79,7 +79,7 @@ private:
     void check_guess(const Guess& guess);
     void begin_scene();
     void gather(const CommandBuffer& commands, Stretch& stretch, Escort& escort);
-    void conclude(const UpscaleAttempt& attempt);
+    void conclude(const CommandBuffer& commands, const UpscaleAttempt& attempt);
     [[nodiscard]] std::string failure_of(const UpscaleAttempt& attempt) const;
     PassParameters parameters_for(const Stage::Upscale& upscale);
     void run(Stage::Upscale& upscale);

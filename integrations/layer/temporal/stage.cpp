@@ -238,7 +238,8 @@ void Stage::Upscale::submit(PassParameters parameters) {
     parameters.jitter = {job.jitter.x, job.jitter.y};
     if (!stage->masker_) parameters.mask_strength = -1;
     if (!stage->has_result_.exchange(true) || !stage->result_) parameters.repeats_last = VK_FALSE;
-    if (!std::exchange(was_submitted_, true)) bindings_->write(parameters);
+    was_submitted_ = true;
+    bindings_->write(parameters);
 }
 
 // A queue finishes its work in order, so the end of one frame is the end of all before it.

@@ -47,7 +47,7 @@ public:
     public:
         ~Upscale();
 
-        // Just before its submission. The stage fills in the sizes.
+        // Just before a submission, with no earlier one running. The stage fills in the sizes.
         void submit(PassParameters parameters);
 
         std::shared_ptr<Stage> stage;

@@ -299,7 +299,7 @@ private:
             upscaling_->begin_frame(frame, scene);
         }
         const uint32_t offset = frame % kSlots * kSlotBytes;
-        if (!options_.replay || !slot.recorded) {
+        if (!options_.replay || !slot.recorded || frame < options_.settle) {
             const double start = milliseconds();
             const bool is_counted = frame + 1 == options_.frames;
             if (is_counted) toggle_counting();

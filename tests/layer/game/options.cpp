@@ -30,13 +30,25 @@ Options read_options(int count, char** arguments) {
                                              {"--inspect", &options.inspect},
                                              {"--simultaneous", &options.simultaneous},
                                              {"--no-smoothing", &options.smoothing}};
-    const std::map<std::string, uint32_t*> numbers{
-        {"--focus", &options.focus},         {"--glass", &options.glass},     {"--shading", &options.shading},
-        {"--fog-steps", &options.fog_steps}, {"--divisor", &options.divisor}, {"--first-frame", &options.first_frame},
-        {"--frames", &options.frames},       {"--cut", &options.cut},         {"--pause", &options.pause},
-        {"--stop", &options.stop},           {"--resize", &options.resize},   {"--crowd", &options.crowd},
-        {"--cast", &options.cast},           {"--detail", &options.detail},   {"--loading", &options.loading},
-        {"--exotic", &options.exotic},       {"--batch", &options.batch},     {"--multi-draw", &options.multi_draw}};
+    const std::map<std::string, uint32_t*> numbers{{"--focus", &options.focus},
+                                                   {"--glass", &options.glass},
+                                                   {"--shading", &options.shading},
+                                                   {"--fog-steps", &options.fog_steps},
+                                                   {"--divisor", &options.divisor},
+                                                   {"--first-frame", &options.first_frame},
+                                                   {"--frames", &options.frames},
+                                                   {"--cut", &options.cut},
+                                                   {"--pause", &options.pause},
+                                                   {"--stop", &options.stop},
+                                                   {"--resize", &options.resize},
+                                                   {"--crowd", &options.crowd},
+                                                   {"--cast", &options.cast},
+                                                   {"--detail", &options.detail},
+                                                   {"--loading", &options.loading},
+                                                   {"--exotic", &options.exotic},
+                                                   {"--settle", &options.settle},
+                                                   {"--batch", &options.batch},
+                                                   {"--multi-draw", &options.multi_draw}};
     for (int index = 1; index < count; ++index) {
         const std::string name = arguments[index];
         const char* value = !flags.contains(name) && ++index < count ? arguments[index] : "";

@@ -17,6 +17,7 @@ struct Options {
     uint32_t resize = UINT32_MAX;   // the frame on which the divisor falls by one, with new targets
     uint32_t loading = UINT32_MAX;  // a frame that has post-processing and no scene
     uint32_t exotic = UINT32_MAX;   // from this frame on, the UI ends by binding more than the layer follows
+    uint32_t settle = 0;            // with `replay`, command buffers are still recorded anew before this frame
     uint32_t crowd = 0;             // further draws in the scene
     uint32_t batch = UINT32_MAX;    // the pipeline and its descriptors are bound again after so many draws
     uint32_t focus = UINT32_MAX;    // from this frame on, another tone mapper runs, which also reads the depth

@@ -42,5 +42,13 @@ TEST(OddFrames, ACommandBufferThatIsLostAfterItsUpscaleStopsTheNext) {
     expect_left_alone("--exotic 4", "a command buffer with the scene or upscale.at passes through");
 }
 
+// The layer has come to trust these command buffers, and their upscale cannot be taken out again.
+TEST(OddFrames, AnUpscaleThatIsReplayedLeavesNoGhostOfACut) {
+    const Play play({"--replay --settle 13 --cut 14 --frames 15", headless_profile()});
+    const Play ever_after({"--replay --settle 13 --cut 0 --frames 15", headless_profile()});
+    EXPECT_THAT(play.log, HasSubstr("upscaling"));
+    EXPECT_GT(psnr(play.frame(14), ever_after.frame(14)), 60);
+}
+
 }  // namespace
 }  // namespace vernier::tests

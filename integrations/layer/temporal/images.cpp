@@ -41,6 +41,12 @@ void copy_or_blit(const CommandBuffer& commands, const CopyEnd& from, VkOffset2D
                                 VK_FILTER_NEAREST);
 }
 
+VkFormat without_srgb(VkFormat format) {
+    if (format == VK_FORMAT_R8G8B8A8_SRGB) return VK_FORMAT_R8G8B8A8_UNORM;
+    if (format == VK_FORMAT_B8G8R8A8_SRGB) return VK_FORMAT_B8G8R8A8_UNORM;
+    return format == VK_FORMAT_A8B8G8R8_SRGB_PACK32 ? VK_FORMAT_A8B8G8R8_UNORM_PACK32 : format;
+}
+
 constexpr VkImageLayout kSourceLayout = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL;
 constexpr VkImageLayout kDestinationLayout = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL;
 
@@ -53,6 +59,9 @@ void require_use(const Device& device, const ImageInUse& image, VkImageUsageFlag
     const Image* record = image.view.image.get();
     require(record != nullptr && !record->destroyed, " matches no image");
     require(record->samples == VK_SAMPLE_COUNT_1_BIT, " is multisampled: turn the game's MSAA off");
+    // Blits know only the image's own format.
+    require(without_srgb(image.view.format) == without_srgb(record->format),
+            " is viewed in another format than its image has");
     require(image.layout != VK_IMAGE_LAYOUT_UNDEFINED, " is in a layout that is not known");
     const VkFormatFeatureFlags features =
         ((usage & VK_IMAGE_USAGE_TRANSFER_SRC_BIT) != 0 ? VK_FORMAT_FEATURE_BLIT_SRC_BIT : 0) |

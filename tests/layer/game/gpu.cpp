@@ -145,13 +145,16 @@ VkDeviceMemory Gpu::allocate(const VkMemoryRequirements& needs, VkMemoryProperty
     throw std::runtime_error("no memory type fits");
 }
 
-Image Gpu::make_image(const char* name, VkFormat format, VkExtent2D size, VkImageUsageFlags usage, uint32_t levels) {
+Image Gpu::make_image(const char* name, VkFormat format, VkExtent2D size, VkImageUsageFlags usage, uint32_t levels,
+                      VkFormat stored_as) {
+    const bool is_mutable = stored_as != VK_FORMAT_UNDEFINED;
     Image image{.format = format, .size = {(size.width + 7) & ~7U, (size.height + 7) & ~7U}};
     usage |= image.is_depth() ? VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT : VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT;
     image.handle = make(vkCreateImage, vkDestroyImage,
                         {.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
+                         .flags = is_mutable ? VkFlags{VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT} : 0,
                          .imageType = VK_IMAGE_TYPE_2D,
-                         .format = format,
+                         .format = is_mutable ? stored_as : format,
                          .extent = {image.size.width, image.size.height, 1},
                          .mipLevels = levels,
                          .arrayLayers = 1,

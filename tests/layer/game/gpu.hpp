@@ -53,8 +53,9 @@ public:
     VkSwapchainKHR swapchain = VK_NULL_HANDLE;
     std::vector<Image> swapchain_images;
 
-    // Padded to multiples of 8.
-    Image make_image(const char* name, VkFormat format, VkExtent2D size, VkImageUsageFlags usage, uint32_t levels = 1);
+    // Padded to multiples of 8. With `stored_as`, only its view has `format`.
+    Image make_image(const char* name, VkFormat format, VkExtent2D size, VkImageUsageFlags usage, uint32_t levels = 1,
+                     VkFormat stored_as = VK_FORMAT_UNDEFINED);
     // The CPU cannot reach a hidden one, even on a device whose memory it all sees.
     Buffer make_buffer(VkDeviceSize size, VkBufferUsageFlags usage, bool hidden = false);
     VkShaderModule make_shader(std::span<const uint32_t> words);

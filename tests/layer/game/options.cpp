@@ -29,6 +29,7 @@ Options read_options(int count, char** arguments) {
                                              {"--gizmo", &options.gizmo},
                                              {"--inspect", &options.inspect},
                                              {"--simultaneous", &options.simultaneous},
+                                             {"--typeless", &options.typeless},
                                              {"--no-smoothing", &options.smoothing}};
     const std::map<std::string, uint32_t*> numbers{{"--focus", &options.focus},
                                                    {"--glass", &options.glass},

@@ -50,6 +50,7 @@ struct Options {
     bool gizmo = false;         // the last stage draws over the finished picture, and tests the scene's depth
     bool inspect = false;       // a command buffer that is recorded once reads the scene's albedo after each frame
     bool simultaneous = false;  // it may be submitted while it runs
+    bool typeless = false;      // the lit scene is an image of another format than its view
     bool smoothing = true;      // its own anti-aliasing
 };
 

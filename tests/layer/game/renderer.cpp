@@ -40,7 +40,8 @@ Targets::Targets(Gpu& gpu, const Options& options) {
     normal = gpu.make_image("normal", kHdr, scene, 0);
     velocity = gpu.make_image("velocity", VK_FORMAT_R16G16_SFLOAT, scene, kCopied);
     depth = gpu.make_image("depth", VK_FORMAT_D32_SFLOAT, scene, 0);
-    lit = gpu.make_image("lit", kHdr, scene, kStorage | kCopied);
+    lit = gpu.make_image("lit", kHdr, scene, kStorage | kCopied, 1,
+                         options.typeless ? VK_FORMAT_R16G16B16A16_UNORM : VK_FORMAT_UNDEFINED);
     half_depth = gpu.make_image("half depth", VK_FORMAT_D32_SFLOAT, half_size(options), 0);
     smoke = gpu.make_image("smoke <b>&", kHdr, half_size(options), 0);
     stretched = gpu.make_image("stretched", kHdr, options.size, kStorage | VK_IMAGE_USAGE_TRANSFER_DST_BIT);

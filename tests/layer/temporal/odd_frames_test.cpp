@@ -50,5 +50,9 @@ TEST(OddFrames, AnUpscaleThatIsReplayedLeavesNoGhostOfACut) {
     EXPECT_GT(psnr(play.frame(14), ever_after.frame(14)), 60);
 }
 
+TEST(OddFrames, AColourThatIsViewedInAnotherFormatIsLeftAlone) {
+    expect_left_alone("--typeless", "scene.color is viewed in another format");
+}
+
 }  // namespace
 }  // namespace vernier::tests

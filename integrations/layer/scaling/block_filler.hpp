@@ -6,7 +6,7 @@
 
 #include "layer/scaling/notes.hpp"
 #include "layer/scaling/spares.hpp"
-#include "layer/temporal/camera.hpp"
+#include "layer/temporal/upload_mirror.hpp"
 
 namespace vernier::layer {
 

@@ -1,7 +1,8 @@
 find_package(glm REQUIRED)
 
 add_library(vernier_temporal OBJECT
-  camera.cpp director.cpp follower.cpp follower_anchors.cpp images.cpp own_passes.cpp rules.cpp stage.cpp temporal.cpp)
+  camera.cpp director.cpp follower.cpp follower_anchors.cpp images.cpp own_passes.cpp rules.cpp stage.cpp temporal.cpp
+  upload_mirror.cpp)
 set_target_properties(vernier_temporal PROPERTIES
   CXX_VISIBILITY_PRESET hidden
   VISIBILITY_INLINES_HIDDEN ON

@@ -49,70 +49,13 @@ bool has_turned(glm::dvec3 from, glm::dvec3 to, double degrees) {
 
 }  // namespace
 
-CameraFinder::CameraFinder(const Device& device, const Profile::Constants& rules) : device_(device), rules_(rules) {
+CameraFinder::CameraFinder(UploadMirror& mirror, const Profile::Constants& rules) : mirror_(mirror), rules_(rules) {
     for (const std::optional<double>& word : rules.signature) signature_.push_back(word.value_or(VNR_ANY_VALUE));
     auto reach = static_cast<int64_t>(signature_.size() * sizeof(float));
     for (const std::optional<MatrixRule>& matrix : {rules.view, rules.projection, rules.view_projection}) {
         if (matrix) reach = std::max(reach, matrix->offset + int64_t{sizeof(glm::mat4)});
     }
     reach_ = static_cast<size_t>(std::max(reach, rules.size.value_or(0) + int64_t{sizeof(VkExtent2D)}));
-}
-
-void CameraFinder::note_upload(const KeptUpload& upload) {
-    constexpr size_t kMostUploads = 4096;
-    uploads_.push_back(upload);
-    if (uploads_.size() > kMostUploads) {
-        uploads_.pop_front();
-        ++dropped_uploads_;
-        last_frames_uploads_ -= std::min<size_t>(last_frames_uploads_, 1);
-    }
-}
-
-void CameraFinder::end_frame() {
-    uploads_.erase(uploads_.begin(), uploads_.begin() + static_cast<ptrdiff_t>(last_frames_uploads_));
-    dropped_uploads_ += std::exchange(last_frames_uploads_, uploads_.size());
-    progress_ = Progress::kNoBlock;
-}
-
-bool CameraFinder::read(const Resource& block, size_t size, bool keeps_shadow) {
-    constexpr size_t kMostShadows = 16;
-    auto shadow = std::ranges::find_if(
-        shadows_, [&](const Shadow& held) { return held.buffer == block.buffer->id && held.offset == block.offset; });
-    const bool shadowed = shadow != shadows_.end();
-    bytes_.assign(size, {});
-    bool known = device_.read(*block.buffer, block.offset, bytes_) || shadowed;
-    if (shadowed) std::copy_n(shadow->bytes.begin(), std::min(size, shadow->bytes.size()), bytes_.begin());
-
-    bool uploaded = false;
-    uint64_t number = dropped_uploads_;
-    for (const auto& [upload, update] : uploads_) {
-        const VkDeviceSize first = std::max(upload.offset, block.offset);
-        const VkDeviceSize end = std::min(upload.offset + upload.size, block.offset + size);
-        const bool is_new = ++number > (shadowed && shadow->bytes.size() >= size ? shadow->uploads_seen : 0);
-        if (!is_new || upload.destination != block.buffer || first >= end) continue;
-        const std::span part = std::span(bytes_).subspan(first - block.offset, end - first);
-        if (upload.source) {
-            uploaded |= device_.read(*upload.source, upload.source_offset + first - upload.offset, part);
-        } else if (!update.empty()) {
-            std::memcpy(part.data(), &update[first - upload.offset], part.size());
-            uploaded = true;
-        }
-    }
-    if (uploaded && keeps_shadow) {
-        if (shadowed) shadows_.erase(shadow);
-        shadows_.push_back({block.buffer->id, block.offset, number, bytes_});
-        if (shadows_.size() > kMostShadows) shadows_.pop_front();
-    }
-    return known || uploaded;
-}
-
-std::span<const std::byte> CameraFinder::peek(const Resource& range) {
-    return read(range, static_cast<size_t>(range.size), false) ? bytes_ : std::span<const std::byte>{};
-}
-
-bool CameraFinder::has_uploads_to(const Buffer& buffer) const {
-    return std::ranges::any_of(uploads_,
-                               [&](const KeptUpload& kept) { return kept.upload.destination.get() == &buffer; });
 }
 
 std::optional<SceneCamera> CameraFinder::camera_at(size_t origin) const {
@@ -157,7 +100,8 @@ std::optional<SceneCamera> CameraFinder::search() {
 std::optional<SceneCamera> CameraFinder::find(const Resource& block) {
     const auto whole = static_cast<size_t>(std::min<VkDeviceSize>(block.size, kMaxConstantsBytes));
     for (size_t size = std::min(whole, last_origin_ + reach_);; size = whole) {
-        const bool readable = read(block, size);
+        bytes_ = mirror_.follow(block, size);
+        const bool readable = !bytes_.empty();
         progress_ = std::max(progress_, readable ? Progress::kNoSignature : Progress::kUnreadable);
         std::optional<SceneCamera> camera = readable ? search() : std::nullopt;
         if (camera || size == whole || signature_.empty()) return camera;

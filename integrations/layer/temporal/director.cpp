@@ -32,7 +32,8 @@ Director::Director(Device& its_device, Profile its_profile)
       profile(std::move(its_profile)),
       scaler(profile.scale.is_on() ? std::make_unique<Scaler>(device, profile) : nullptr),
       upscaler_(vnr_upscaler_find(profile.upscale.upscaler.c_str())),
-      finder_(device, profile.constants) {}
+      mirror_(device),
+      finder_(mirror_, profile.constants) {}
 
 Outlook Director::outlook(const CommandBuffer& commands) {
     const std::scoped_lock lock(mutex_);
@@ -196,6 +197,7 @@ void Director::end_frame(uint32_t attempts) {
     }
     frame_ = {};
     finished_ = {};
+    mirror_.end_frame();
     finder_.end_frame();
 }
 
@@ -272,10 +274,10 @@ void Director::gather(const CommandBuffer& commands, Stretch& stretch, Escort& e
     auto sizes = stretch.scaling.blocks.begin();
     // Each block is read as the uploads before it have left it.
     const auto follow_uploads = [&](size_t count) {
-        for (;; finder_.note_upload(stretch.uploads[noted++])) {
+        for (;; mirror_.note_upload(stretch.uploads[noted++])) {
             for (; sizes != stretch.scaling.blocks.end() && sizes->uploads_before <= noted; ++sizes) {
-                const BlockFiller::Contents contents{finder_.peek(sizes->resource),
-                                                     finder_.has_uploads_to(*sizes->resource.buffer),
+                const BlockFiller::Contents contents{mirror_.peek(sizes->resource),
+                                                     mirror_.has_uploads_to(*sizes->resource.buffer),
                                                      std::span(stretch.uploads).first(noted)};
                 scaler->fill(commands, *sizes, contents, escort);
             }
@@ -293,7 +295,7 @@ void Director::gather(const CommandBuffer& commands, Stretch& stretch, Escort& e
     frame_.has_several_viewports |=
         stretch.has_several_viewports || (stretch.viewport && lies_beside(*stretch.viewport, *frame_.viewport));
     if (!frame_.reversed_depth) frame_.reversed_depth = stretch.reversed_depth;
-    stretch.objects.read_indirect_draws([&](const Resource& range) { return finder_.peek(range); });
+    stretch.objects.read_indirect_draws([&](const Resource& range) { return mirror_.peek(range); });
     frame_.objects.take(stretch.objects);
     if (stretch.jitter) frame_.jitters.push_back(*stretch.jitter);
     if (stretch.clean_picture) finished_[0].clean_picture = stretch.clean_picture;
@@ -361,6 +363,7 @@ void Director::conclude(const CommandBuffer& commands, const UpscaleAttempt& att
     }
     if (scaler) scaler->end_frame(failure.empty());
     frame_ = {};
+    mirror_.end_frame();
     finder_.end_frame();
 }
 

@@ -106,6 +106,7 @@ private:
     std::array<SceneImages, kSites> found_at_;
     std::array<bool, kSites> is_guess_good_{};
     VkExtent2D window_{};  // when the guesses were checked
+    UploadMirror mirror_;
     CameraFinder finder_;
     CameraTrack track_;
     Frame frame_;

@@ -19,6 +19,19 @@ void UploadMirror::note_upload(const KeptUpload& upload) {
 void UploadMirror::end_frame() {
     uploads_.erase(uploads_.begin(), uploads_.begin() + static_cast<ptrdiff_t>(last_frames_uploads_));
     dropped_uploads_ += std::exchange(last_frames_uploads_, uploads_.size());
+    ++frame_;
+}
+
+// The game may also write what the CPU can read, so there an upload counts only until the GPU must have done it.
+void UploadMirror::overlay(Shadow& shadow, bool is_readable) {
+    constexpr uint64_t kMostFramesInFlight = 3;
+    std::erase_if(shadow.patches, [&](const Patch& patch) { return frame_ - patch.frame >= kMostFramesInFlight; });
+    const size_t common = std::min(bytes_.size(), shadow.bytes.size());
+    const auto copy = [&](size_t start, size_t size) {
+        if (start < common) std::memcpy(&bytes_[start], &shadow.bytes[start], std::min(size, common - start));
+    };
+    if (!is_readable) return copy(0, common);
+    for (const Patch& patch : shadow.patches) copy(patch.start, patch.size);
 }
 
 bool UploadMirror::read(const Resource& block, size_t size, bool keeps_shadow) {
@@ -27,10 +40,10 @@ bool UploadMirror::read(const Resource& block, size_t size, bool keeps_shadow) {
         shadows_, [&](const Shadow& held) { return held.buffer == block.buffer->id && held.offset == block.offset; });
     const bool shadowed = shadow != shadows_.end();
     bytes_.assign(size, {});
-    bool known = device_.read(*block.buffer, block.offset, bytes_) || shadowed;
-    if (shadowed) std::copy_n(shadow->bytes.begin(), std::min(size, shadow->bytes.size()), bytes_.begin());
+    const bool is_readable = device_.read(*block.buffer, block.offset, bytes_);
+    if (shadowed) overlay(*shadow, is_readable);
 
-    bool uploaded = false;
+    std::vector<Patch> patches;
     uint64_t number = dropped_uploads_;
     for (const auto& [upload, update] : uploads_) {
         const VkDeviceSize first = std::max(upload.offset, block.offset);
@@ -39,18 +52,23 @@ bool UploadMirror::read(const Resource& block, size_t size, bool keeps_shadow) {
         if (!is_new || upload.destination != block.buffer || first >= end) continue;
         const std::span part = std::span(bytes_).subspan(first - block.offset, end - first);
         if (upload.source) {
-            uploaded |= device_.read(*upload.source, upload.source_offset + first - upload.offset, part);
-        } else if (!update.empty()) {
+            if (!device_.read(*upload.source, upload.source_offset + first - upload.offset, part)) continue;
+        } else {
+            if (update.empty()) continue;
             std::memcpy(part.data(), &update[first - upload.offset], part.size());
-            uploaded = true;
         }
+        patches.push_back({static_cast<size_t>(first - block.offset), part.size(), frame_});
     }
+    const bool uploaded = !patches.empty();
     if (uploaded && keeps_shadow) {
-        if (shadowed) shadows_.erase(shadow);
-        shadows_.push_back({block.buffer->id, block.offset, number, bytes_});
+        if (shadowed) {
+            patches.insert(patches.end(), shadow->patches.begin(), shadow->patches.end());
+            shadows_.erase(shadow);
+        }
+        shadows_.push_back({block.buffer->id, block.offset, number, bytes_, std::move(patches)});
         if (shadows_.size() > kMostShadows) shadows_.pop_front();
     }
-    return known || uploaded;
+    return is_readable || shadowed || uploaded;
 }
 
 std::span<const std::byte> UploadMirror::peek(const Resource& range) {

@@ -32,14 +32,22 @@ public:
     [[nodiscard]] bool has_uploads_to(const Buffer& buffer) const;  // in this frame or the last
 
 private:
+    // The bytes of a block that one upload wrote.
+    struct Patch {
+        size_t start = 0, size = 0;
+        uint64_t frame = 0;
+    };
+
     // What uploads have made of a block, for the frames in which the game leaves it as it is.
     struct Shadow {
         uint32_t buffer = 0;
         VkDeviceSize offset = 0;
         uint64_t uploads_seen = 0;
         std::vector<std::byte> bytes;
+        std::vector<Patch> patches;  // recent ones
     };
 
+    void overlay(Shadow& shadow, bool is_readable);
     bool read(const Resource& block, size_t size, bool keeps_shadow);
 
     const Device& device_;
@@ -47,6 +55,7 @@ private:
     uint64_t dropped_uploads_ = 0;
     size_t last_frames_uploads_ = 0;
     std::deque<Shadow> shadows_;
+    uint64_t frame_ = 0;
     std::vector<std::byte> bytes_;
 };
 

@@ -241,7 +241,7 @@ private:
                 vkCmdResetQueryPool(commands, slot.clock, 0, 2);
                 vkCmdWriteTimestamp(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, slot.clock, 0);
             }
-            if (options_.staged) {
+            if (options_.staged || (options_.primed && !slot.recorded)) {
                 upload_constants(commands, frame.constants_offset, !slot.recorded);
             }
             renderer_->draw_opaque(commands, frame);
@@ -307,6 +307,7 @@ private:
             if (is_counted) toggle_counting();
             if (frame >= kUntimedFrames) recording_times_.push_back(milliseconds() - start);
         }
+        if (options_.primed) std::memcpy(staging_.bytes + offset, &scene.constants, sizeof scene.constants);
         std::memcpy((options_.staged ? staging_ : constants_).bytes + offset, &scene.constants, sizeof scene.constants);
         std::vector run(slot.stages.begin(),
                         options_.threads || options_.in_order ? slot.stages.end() : slot.stages.begin() + 1);

@@ -30,6 +30,7 @@ Options read_options(int count, char** arguments) {
                                              {"--inspect", &options.inspect},
                                              {"--simultaneous", &options.simultaneous},
                                              {"--typeless", &options.typeless},
+                                             {"--primed", &options.primed},
                                              {"--no-smoothing", &options.smoothing}};
     const std::map<std::string, uint32_t*> numbers{{"--focus", &options.focus},
                                                    {"--glass", &options.glass},

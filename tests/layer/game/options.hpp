@@ -51,6 +51,7 @@ struct Options {
     bool inspect = false;       // a command buffer that is recorded once reads the scene's albedo after each frame
     bool simultaneous = false;  // it may be submitted while it runs
     bool typeless = false;      // the lit scene is an image of another format than its view
+    bool primed = false;        // a slot's first constants are uploaded, and later ones written through the mapping
     bool smoothing = true;      // its own anti-aliasing
 };
 

@@ -54,5 +54,11 @@ TEST(OddFrames, AColourThatIsViewedInAnotherFormatIsLeftAlone) {
     expect_left_alone("--typeless", "scene.color is viewed in another format");
 }
 
+TEST(OddFrames, ACameraThatWasUploadedOnceIsThenReadThroughItsMapping) {
+    layer::Profile profile = headless_profile();
+    profile.upscale.debug_view = VNR_DEBUG_VIEW_MOTION;
+    EXPECT_GT(psnr(Play({"--primed", profile}).frame(7), Play({"", profile}).frame(7)), 50);
+}
+
 }  // namespace
 }  // namespace vernier::tests

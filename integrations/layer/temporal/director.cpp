@@ -14,6 +14,8 @@ namespace {
 constexpr uint32_t kFramesToRuleOutReplay = 8;
 // The first frames teach the layer what other command buffers do, and may fail for that alone.
 constexpr uint32_t kFramesToLearn = 3;
+// As for a game that draws 15 frames a second on a display of 240 Hz.
+constexpr uint32_t kMostPresentsOfAFrame = 16;
 
 constexpr char kUnfollowedScene[] = "a command buffer with the scene or upscale.at passes through";
 constexpr char kUnfollowedScale[] = "scale needs to follow every command buffer, and one passes through";
@@ -153,12 +155,20 @@ void Director::advance_jitter() {
 
 void Director::note_boundary() {
     const std::scoped_lock lock(mutex_);
+    presents_since_boundary_ = 0;
     end_frame(std::exchange(recorded_attempts_, 0));
 }
 
 void Director::note_present() {
     const std::scoped_lock lock(mutex_);
-    if (!profile.frame.boundary) end_frame(std::exchange(submitted_attempts_, 0));
+    const uint32_t attempts = std::exchange(submitted_attempts_, 0);
+    if (profile.frame.boundary) {
+        if (++presents_since_boundary_ <= kMostPresentsOfAFrame) return;
+        log_once("frame.boundary = " + to_string(*profile.frame.boundary) +
+                 " matches nothing, so each present ends a frame");
+        recorded_attempts_ = 0;
+    }
+    end_frame(attempts);
 }
 
 std::optional<GenerationInputs> Director::take_generation_inputs() {

@@ -94,6 +94,7 @@ private:
     std::array<ImageView, kSceneRoles> recorded_images_;
     VkViewport recorded_viewport_{};
     uint32_t recorded_attempts_ = 0;  // since the boundary
+    uint64_t presents_since_boundary_ = 0;
     uint64_t jitter_index_ = 0;
     bool has_reusable_buffers_ = false;
     bool records_out_of_order_ = false;  // an upscale was once recorded before its scene

@@ -60,5 +60,13 @@ TEST(OddFrames, ACameraThatWasUploadedOnceIsThenReadThroughItsMapping) {
     EXPECT_GT(psnr(Play({"--primed", profile}).frame(7), Play({"", profile}).frame(7)), 50);
 }
 
+TEST(OddFrames, ABoundaryThatIsNeverMetIsNamedAndLeavesNoJitterOn) {
+    layer::Profile profile = headless_profile();
+    profile.frame.boundary->target->name = "other";
+    const Play play({.arguments = "--still --pause 17 --frames 19", .profile = profile, .window = true});
+    EXPECT_THAT(play.log, HasSubstr("frame.boundary = " + to_string(*profile.frame.boundary) + " matches nothing"));
+    EXPECT_TRUE(alpha_of(play.frame(18)) == alpha_of(play.frame(0)));
+}
+
 }  // namespace
 }  // namespace vernier::tests

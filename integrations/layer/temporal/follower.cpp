@@ -197,6 +197,11 @@ void Follower::before_upload(CommandBuffer& /*commands*/, const Upload& upload) 
     stretch().uploads.emplace_back(upload);
 }
 
+// Wherever they are in the frame, they may use an image that has been shrunk.
+void Follower::before_rays(CommandBuffer& /*commands*/) {
+    if (shrinker_) stretch().scaling.fail("the game traces rays, which scale does not follow");
+}
+
 // Only now is it known whether a secondary command buffer drew the scene.
 void Follower::before_secondary(CommandBuffer& commands, const std::shared_ptr<Listener>& secondary) {
     auto* other = static_cast<Follower*>(secondary.get());

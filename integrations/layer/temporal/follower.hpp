@@ -17,6 +17,7 @@ public:
     bool before_dispatch(CommandBuffer& commands, const Dispatch& dispatch) override;
     bool before_transfer(CommandBuffer& commands, const Transfer& transfer) override;
     void before_upload(CommandBuffer& commands, const Upload& upload) override;
+    void before_rays(CommandBuffer& commands) override;
     void before_secondary(CommandBuffer& commands, const std::shared_ptr<Listener>& secondary) override;
     void before_end(CommandBuffer& commands) override;
     VkCommandBuffer before_submit(CommandBuffer& commands, Queue& queue) override;

@@ -47,6 +47,7 @@
     X(vkCmdDrawIndexedIndirectCount) X(vkCmdDrawIndirectByteCountEXT) X(vkCmdDrawMultiEXT) X(vkCmdDrawMultiIndexedEXT) \
     X(vkCmdDrawMeshTasksEXT) X(vkCmdDrawMeshTasksIndirectEXT) X(vkCmdDrawMeshTasksIndirectCountEXT) \
     X(vkCmdDispatch) X(vkCmdDispatchBase) X(vkCmdDispatchIndirect) \
+    X(vkCmdTraceRaysKHR) X(vkCmdTraceRaysIndirectKHR) X(vkCmdTraceRaysIndirect2KHR) X(vkCmdTraceRaysNV) \
     X(vkCmdPipelineBarrier) X(vkCmdPipelineBarrier2) X(vkCmdWaitEvents) X(vkCmdWaitEvents2) X(vkCmdSetEvent) \
     X(vkCmdCopyImage) X(vkCmdCopyImage2) X(vkCmdBlitImage) X(vkCmdBlitImage2) X(vkCmdResolveImage) \
     X(vkCmdResolveImage2) X(vkCmdCopyImageToBuffer) X(vkCmdClearColorImage) \
@@ -69,6 +70,10 @@
     X(vkCmdBindDescriptorSets2, const void*) X(vkCmdPushConstants2, const void*) \
     X(vkCmdPushDescriptorSet2, const void*) X(vkCmdPushDescriptorSetWithTemplate2, const void*) \
     X(vkCmdBindDescriptorBuffers, uint32_t, const void*) X(vkCmdBindShaders, uint32_t, const void*, const void*)
+
+// Commands of Vulkan 1.4 whose state ends with the pass, and that the layer could not give a resumed one.
+#define VNR_LAYER_REMAPPING_COMMANDS(X) \
+    X(vkCmdSetRenderingAttachmentLocations, const void*) X(vkCmdSetRenderingInputAttachmentIndices, const void*)
 // clang-format on
 
 namespace vernier::layer {
@@ -95,6 +100,7 @@ struct DeviceFunctions {
     VNR_LAYER_DEVICE_FUNCTIONS(VNR_DECLARE)
     VNR_LAYER_DEBUG_FUNCTIONS(VNR_DECLARE)
     VNR_LAYER_UNFOLLOWED_COMMANDS(VNR_DECLARE_COMMAND)
+    VNR_LAYER_REMAPPING_COMMANDS(VNR_DECLARE_COMMAND)
     PFN_vkCmdPushDescriptorSetKHR vkCmdPushDescriptorSet = nullptr;
     PFN_vkCmdPushDescriptorSetWithTemplateKHR vkCmdPushDescriptorSetWithTemplate = nullptr;
     VkResult(VKAPI_PTR* vkMapMemory2)(VkDevice, const MemoryMapInfo*, void**) = nullptr;

@@ -86,6 +86,7 @@ public:
     virtual bool before_dispatch(CommandBuffer& /*commands*/, const Dispatch& /*dispatch*/) { return true; }
     virtual bool before_transfer(CommandBuffer& /*commands*/, const Transfer& /*transfer*/) { return true; }
     virtual void before_upload(CommandBuffer& /*commands*/, const Upload& /*upload*/) {}
+    virtual void before_rays(CommandBuffer& /*commands*/) {}  // whose descriptors are not followed
     // At a barrier.
     virtual void before_layout_change(CommandBuffer& /*commands*/, VkImage /*image*/, VkImageLayout /*from*/,
                                       VkImageLayout /*to*/) {}

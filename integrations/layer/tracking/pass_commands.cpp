@@ -223,6 +223,11 @@ struct PassHooks {
         next(commands.handle, count, events, infos);
     }
 
+    static constexpr auto kRemap = [](CommandBuffer& commands, auto next, const void* info) {
+        commands.resumption_.obstacle = "its pass has remapped its attachments";
+        next(commands.handle, info);
+    };
+
     static constexpr auto kOpenScope = [](CommandBuffer& commands, auto next, auto... arguments) {
         ++commands.open_scopes_;
         next(commands.handle, arguments...);
@@ -301,6 +306,8 @@ Hooks pass_command_hooks() {
         VNR_ROUTE(vkCmdEndRenderPass2, PassHooks::kEndPass),
         VNR_ROUTE(vkCmdBeginRendering, PassHooks::begin_rendering),
         VNR_ROUTE(vkCmdEndRendering, PassHooks::kEndPass),
+        VNR_ROUTE(vkCmdSetRenderingAttachmentLocations, PassHooks::kRemap),
+        VNR_ROUTE(vkCmdSetRenderingInputAttachmentIndices, PassHooks::kRemap),
         VNR_ROUTE(vkCmdClearAttachments, PassHooks::clear_attachments),
         VNR_ROUTE(vkCmdPipelineBarrier, PassHooks::kBarrier),
         VNR_ROUTE(vkCmdWaitEvents, PassHooks::kBarrier),

@@ -137,6 +137,11 @@ struct WorkHooks {
         run_dispatch(commands, {}, [&](Scale /*scale*/) { next(commands.handle, buffer, offset); });
     }
 
+    static constexpr auto kTraceRays = [](CommandBuffer& commands, auto next, auto... arguments) {
+        Recording::tell_all(commands, [&](Listener& listener) { listener.before_rays(commands); });
+        next(commands.handle, arguments...);
+    };
+
     static VkRect2D area_between(const VkOffset3D (&corners)[2]) {
         const auto [left, right] = std::minmax(corners[0].x, corners[1].x);
         const auto [top, bottom] = std::minmax(corners[0].y, corners[1].y);
@@ -292,6 +297,10 @@ Hooks work_command_hooks() {
         VNR_ROUTE(vkCmdDispatch, WorkHooks::dispatch),
         VNR_ROUTE(vkCmdDispatchBase, WorkHooks::dispatch_base),
         VNR_ROUTE(vkCmdDispatchIndirect, WorkHooks::dispatch_indirect),
+        VNR_ROUTE(vkCmdTraceRaysKHR, WorkHooks::kTraceRays),
+        VNR_ROUTE(vkCmdTraceRaysIndirectKHR, WorkHooks::kTraceRays),
+        VNR_ROUTE(vkCmdTraceRaysIndirect2KHR, WorkHooks::kTraceRays),
+        VNR_ROUTE(vkCmdTraceRaysNV, WorkHooks::kTraceRays),
         VNR_ROUTE(vkCmdCopyImage, WorkHooks::kTransfer),
         VNR_ROUTE(vkCmdBlitImage, WorkHooks::kTransfer),
         VNR_ROUTE(vkCmdResolveImage, WorkHooks::kTransfer),

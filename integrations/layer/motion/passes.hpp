@@ -34,7 +34,7 @@ struct MotionTargets {
 };
 
 // Any threads may call it.
-class MotionPasses : public std::enable_shared_from_this<MotionPasses> {
+class MotionPasses {
     struct Bindings;
     struct Canvas;
 

@@ -92,7 +92,7 @@ struct Pipeline {
     std::vector<Slot> slots;                                        // that its shaders use, sorted
     std::vector<Slot> uv_slots;
     bool has_push_constants = false, reads_pixel_position = false;
-    bool has_vertex_input = false, vertex_reads_constants = false;
+    bool vertex_reads_constants = false;
     bool blends = false, dynamic_blending = false;  // CommandBuffer::blends has the outcome
     DepthState depth;                               // CommandBuffer::depth_state adds the dynamic parts
     bool dynamic_depth_test = false, dynamic_depth_write = false, dynamic_depth_compare = false;

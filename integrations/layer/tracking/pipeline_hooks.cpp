@@ -56,7 +56,6 @@ void add_library(const Pipeline& library, Pipeline& pipeline) {
     pipeline.uv_slots.insert(pipeline.uv_slots.end(), library.uv_slots.begin(), library.uv_slots.end());
     pipeline.has_push_constants |= library.has_push_constants;
     pipeline.reads_pixel_position |= library.reads_pixel_position;
-    pipeline.has_vertex_input |= library.has_vertex_input;
     pipeline.vertex_reads_constants |= library.vertex_reads_constants;
     pipeline.blends |= library.blends;
     pipeline.dynamic_blending |= library.dynamic_blending;
@@ -156,9 +155,6 @@ private:
     }
 
     void read_vertex_input(const VkGraphicsPipelineCreateInfo& info) {
-        pipeline->has_vertex_input =
-            is_dynamic(VK_DYNAMIC_STATE_VERTEX_INPUT_EXT) ||
-            (info.pVertexInputState != nullptr && info.pVertexInputState->vertexAttributeDescriptionCount > 0);
         pipeline->dynamic_topology = is_dynamic(VK_DYNAMIC_STATE_PRIMITIVE_TOPOLOGY);
         if (!pipeline->dynamic_topology && info.pInputAssemblyState != nullptr)
             pipeline->topology = info.pInputAssemblyState->topology;

@@ -90,17 +90,8 @@ MotionPasses::MotionPasses(const Device& device, std::shared_ptr<const TriangleS
 
 MotionPasses::~MotionPasses() = default;
 
-MotionPasses::Run::Run(std::shared_ptr<MotionPasses> passes) : passes_(std::move(passes)) {
-    const std::scoped_lock lock(passes_->mutex_);
-    if (passes_->spare_bindings_.empty()) passes_->spare_bindings_.push_back(std::make_unique<Bindings>(*passes_));
-    bindings_ = std::move(passes_->spare_bindings_.back());
-    passes_->spare_bindings_.pop_back();
-}
-
-MotionPasses::Run::~Run() {
-    const std::scoped_lock lock(passes_->mutex_);
-    passes_->spare_bindings_.push_back(std::move(bindings_));
-}
+MotionPasses::Run::Run(std::shared_ptr<MotionPasses> passes)
+    : passes_(std::move(passes)), bindings_(passes_->spare_bindings_.take(*passes_)) {}
 
 void MotionPasses::Run::bind(const MotionTargets& targets) const {
     const VkDescriptorBufferInfo buffers[] = {{bindings_->table.handle(), 0, kDrawsOffset},

@@ -5,6 +5,7 @@
 
 #include "layer/motion/captures.hpp"
 #include "layer/tracking/compute.hpp"
+#include "layer/tracking/spares.hpp"
 
 namespace vernier::layer {
 
@@ -43,7 +44,6 @@ public:
     class Run : Pinned {
     public:
         explicit Run(std::shared_ptr<MotionPasses> passes);
-        ~Run();
 
         // Replaces the motion of the pixels that matched objects cover.
         void record(const CommandBuffer& commands, const MotionTargets& targets);
@@ -56,7 +56,7 @@ public:
         void bind(const MotionTargets& targets) const;
 
         std::shared_ptr<MotionPasses> passes_;
-        std::unique_ptr<Bindings> bindings_;
+        std::shared_ptr<Bindings> bindings_;
         std::shared_ptr<const Canvas> canvas_;
         VkRect2D scene_{};
         float depth_step_ = 0;
@@ -74,9 +74,9 @@ private:
     OwnedSampler sampler_;
     ComputeLayout layout_;
     std::vector<std::unique_ptr<OwnedPipeline>> pipelines_;
+    Spares<Bindings> spare_bindings_;
 
     std::mutex mutex_;
-    std::vector<std::unique_ptr<Bindings>> spare_bindings_;
     std::shared_ptr<const Canvas> canvas_;
 };
 

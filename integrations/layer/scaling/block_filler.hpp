@@ -5,8 +5,8 @@
 #include <map>
 
 #include "layer/scaling/notes.hpp"
-#include "layer/scaling/spares.hpp"
 #include "layer/temporal/upload_mirror.hpp"
+#include "layer/tracking/spares.hpp"
 
 namespace vernier::layer {
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "layer/scaling/notes.hpp"
-#include "layer/scaling/spares.hpp"
 #include "layer/tracking/owned.hpp"
+#include "layer/tracking/spares.hpp"
 
 namespace vernier::layer {
 

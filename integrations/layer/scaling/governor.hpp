@@ -2,9 +2,9 @@
 #pragma once
 
 #include "layer/profile/profile.hpp"
-#include "layer/scaling/spares.hpp"
 #include "layer/tracking/command_buffer.hpp"
 #include "layer/tracking/owned.hpp"
+#include "layer/tracking/spares.hpp"
 #include "vernier/vernier.hpp"
 
 namespace vernier::layer {

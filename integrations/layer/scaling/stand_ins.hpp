@@ -5,9 +5,9 @@
 #include <map>
 
 #include "layer/scaling/notes.hpp"
-#include "layer/scaling/spares.hpp"
 #include "layer/tracking/descriptors.hpp"
 #include "layer/tracking/owned.hpp"
+#include "layer/tracking/spares.hpp"
 
 namespace vernier::layer {
 

@@ -133,9 +133,7 @@ std::shared_ptr<Stage::Upscale> Stage::record(const CommandBuffer& commands, con
     upscale->color_ = sampled_view(job.color.view);
     upscale->depth_ = sampled_view(job.depth.view);
     upscale->velocity_ = sampled_view((job.velocity.view.image ? job.velocity : job.color).view);
-    if (spare_bindings_.empty()) spare_bindings_.push_back(std::make_unique<OwnPasses::Bindings>(passes_));
-    upscale->bindings_ = std::move(spare_bindings_.back());
-    spare_bindings_.pop_back();
+    upscale->bindings_ = spare_bindings_.take(passes_);
     upscale->inputs = inputs_[recorded_ % inputs_.size()].get();
     upscale->bindings_->write({});
     upscale->bindings_->set({upscale->color_->handle, upscale->depth_->handle, upscale->velocity_->handle,
@@ -245,7 +243,6 @@ void Stage::Upscale::submit(PassParameters parameters) {
 // A queue finishes its work in order, so the end of one frame is the end of all before it.
 Stage::Upscale::~Upscale() {
     const std::scoped_lock lock(stage->mutex_);
-    if (bindings_) stage->spare_bindings_.push_back(std::move(bindings_));
     stage->live_.erase(number_);
     stage->replayable_.erase(number_);
     if (was_submitted_) stage->finished_ = std::max(stage->finished_, number_);

@@ -8,6 +8,7 @@
 #include "layer/motion/passes.hpp"
 #include "layer/temporal/images.hpp"
 #include "layer/temporal/own_passes.hpp"
+#include "layer/tracking/spares.hpp"
 #include "layer/vendors/chosen_upscaler.hpp"
 #include "vernier/vernier.hpp"
 
@@ -59,7 +60,7 @@ public:
         friend class Stage;
 
         std::shared_ptr<const OwnedView> color_, depth_, velocity_;
-        std::unique_ptr<OwnPasses::Bindings> bindings_;
+        std::shared_ptr<OwnPasses::Bindings> bindings_;
         uint64_t number_ = 0;
         bool is_submitted_once_ = false, was_submitted_ = false;
     };
@@ -98,12 +99,12 @@ private:
     std::optional<StageImage> result_;  // with a render scale: the output and its alpha, which a frame may repeat
     std::vector<std::unique_ptr<StageInputs>> inputs_;  // taken in turn
     OwnPasses passes_;
+    Spares<OwnPasses::Bindings> spare_bindings_;
     ChosenUpscaler upscaler_;
     UniqueContext masker_;
     std::atomic<bool> has_opaque_ = false, has_result_ = false;
 
     std::mutex mutex_;
-    std::vector<std::unique_ptr<OwnPasses::Bindings>> spare_bindings_;
     std::map<ViewKey, std::shared_ptr<const OwnedView>> views_;
     uint64_t recorded_ = 0;
     uint64_t finished_ = 0;          // the newest frame that the GPU is known to have finished

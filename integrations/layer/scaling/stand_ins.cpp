@@ -24,32 +24,6 @@ bool has_fixed_samplers(const SetLayout& layout, uint32_t binding) {
                ->pImmutableSamplers != nullptr;
 }
 
-// Calls visit(binding, element, place among the descriptors) for each that the game has written.
-template <typename Visit>
-void for_each_written(const SetLayout& layout, std::span<const DescriptorSet::Descriptor> descriptors,
-                      const Visit& visit) {
-    for (const SetLayout::Binding& binding : layout.bindings) {
-        for (uint32_t element = 0; element < binding.count; ++element) {
-            if (descriptors[binding.first + element].type != VK_DESCRIPTOR_TYPE_MAX_ENUM)
-                visit(binding.number, element, binding.first + element);
-        }
-    }
-}
-
-VkWriteDescriptorSet write_of(VkDescriptorSet set, uint32_t binding, uint32_t element,
-                              const DescriptorSet::Descriptor& descriptor) {
-    return {VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
-            nullptr,
-            set,
-            binding,
-            element,
-            1,
-            descriptor.type,
-            &descriptor.image,
-            &descriptor.buffer,
-            &descriptor.texels};
-}
-
 }  // namespace
 
 StandInStock::SetPool::SetPool(const Device& owner) : Owned(owner) {
@@ -293,14 +267,7 @@ bool StandIns::bind_set(VkPipelineBindPoint point, uint32_t set, const Bound& wa
     if (bound.handle == VK_NULL_HANDLE) {
         Descriptors descriptors = bound.set->descriptors();
         const bool differs = has_any(replace(descriptors));
-        std::vector<VkWriteDescriptorSet> writes;
-        for_each_written(layout, descriptors, [&](uint32_t binding, uint32_t element, uint32_t index) {
-            writes.push_back(write_of(VK_NULL_HANDLE, binding, element, descriptors[index]));
-        });
-        if ((differs || was_replaced) && !writes.empty()) {
-            commands_.vk->vkCmdPushDescriptorSet(commands_.handle, point, bound.layout, set,
-                                                 static_cast<uint32_t>(writes.size()), writes.data());
-        }
+        if (differs || was_replaced) push_descriptors(commands_, point, bound.layout, set, layout, descriptors);
         return differs;
     }
 

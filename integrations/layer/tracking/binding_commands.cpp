@@ -288,7 +288,8 @@ void CommandBuffer::restore_bindings() {
             vk->vkCmdBindDescriptorSets(handle, VK_PIPELINE_BIND_POINT_COMPUTE, bound.layout, set, 1, &bound.handle,
                                         static_cast<uint32_t>(offsets.size()), offsets.data());
         } else if (bound.pushed) {
-            bound.pushed->push(*device, handle, bound.layout, set);
+            push_descriptors(*this, VK_PIPELINE_BIND_POINT_COMPUTE, bound.layout, set, *bound.pushed->layout(),
+                             bound.pushed->descriptors());
         }
     }
     push_instead(push_constants());

@@ -270,19 +270,29 @@ void DescriptorSet::collect(const Device& device, Slot slot, std::span<const uin
     }
 }
 
-void DescriptorSet::push(const Device& device, VkCommandBuffer commands, VkPipelineLayout layout, uint32_t set) const {
+VkWriteDescriptorSet write_of(VkDescriptorSet set, uint32_t binding, uint32_t element,
+                              const DescriptorSet::Descriptor& descriptor) {
+    return {VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+            nullptr,
+            set,
+            binding,
+            element,
+            1,
+            descriptor.type,
+            &descriptor.image,
+            &descriptor.buffer,
+            &descriptor.texels};
+}
+
+void push_descriptors(const CommandBuffer& commands, VkPipelineBindPoint point, VkPipelineLayout pipeline_layout,
+                      uint32_t set, const SetLayout& layout, std::span<const DescriptorSet::Descriptor> descriptors) {
     std::vector<VkWriteDescriptorSet> writes;
-    for (const SetLayout::Binding& binding : layout_->bindings) {
-        for (uint32_t element = 0; element < std::min(binding.count, SetLayout::kKeptElements); ++element) {
-            const Descriptor& descriptor = descriptors_[binding.first + element];
-            if (descriptor.type == VK_DESCRIPTOR_TYPE_MAX_ENUM) continue;
-            writes.push_back({VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET, nullptr, VK_NULL_HANDLE, binding.number, element,
-                              1, descriptor.type, &descriptor.image, &descriptor.buffer, &descriptor.texels});
-        }
-    }
+    for_each_written(layout, descriptors, [&](uint32_t binding, uint32_t element, uint32_t index) {
+        writes.push_back(write_of(VK_NULL_HANDLE, binding, element, descriptors[index]));
+    });
     if (writes.empty()) return;
-    device.vk.vkCmdPushDescriptorSet(commands, VK_PIPELINE_BIND_POINT_COMPUTE, layout, set,
-                                     static_cast<uint32_t>(writes.size()), writes.data());
+    commands.vk->vkCmdPushDescriptorSet(commands.handle, point, pipeline_layout, set,
+                                        static_cast<uint32_t>(writes.size()), writes.data());
 }
 
 Hooks descriptor_hooks() {

@@ -1,6 +1,7 @@
 // What descriptor sets hold. Handles are kept as written, and looked up only when a listener asks.
 #pragma once
 
+#include <algorithm>
 #include <span>
 #include <unordered_set>
 
@@ -8,6 +9,7 @@
 
 namespace vernier::layer {
 
+class CommandBuffer;
 class Device;
 
 struct SetLayout {
@@ -74,7 +76,6 @@ public:
 
     void collect(const Device& device, Slot slot, std::span<const uint32_t> dynamic_offsets,
                  std::vector<Resource>& resources) const;
-    void push(const Device& device, VkCommandBuffer commands, VkPipelineLayout layout, uint32_t set) const;  // compute
 
 private:
     bool write(const VkDescriptorUpdateTemplateEntry& entry, const void* data);
@@ -86,5 +87,24 @@ private:
     mutable std::mutex mutex_;  // a set may be updated while another thread records with it
     std::vector<Descriptor> descriptors_{layout_->kept_count};
 };
+
+// Calls visit(binding, element, place among the descriptors) for each that the game has written.
+template <typename Visit>
+void for_each_written(const SetLayout& layout, std::span<const DescriptorSet::Descriptor> descriptors,
+                      const Visit& visit) {
+    for (const SetLayout::Binding& binding : layout.bindings) {
+        for (uint32_t element = 0; element < std::min(binding.count, SetLayout::kKeptElements); ++element) {
+            if (descriptors[binding.first + element].type != VK_DESCRIPTOR_TYPE_MAX_ENUM)
+                visit(binding.number, element, binding.first + element);
+        }
+    }
+}
+
+VkWriteDescriptorSet write_of(VkDescriptorSet set, uint32_t binding, uint32_t element,
+                              const DescriptorSet::Descriptor& descriptor);
+
+// Unseen by the hooks.
+void push_descriptors(const CommandBuffer& commands, VkPipelineBindPoint point, VkPipelineLayout pipeline_layout,
+                      uint32_t set, const SetLayout& layout, std::span<const DescriptorSet::Descriptor> descriptors);
 
 }  // namespace vernier::layer

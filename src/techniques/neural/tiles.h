@@ -42,7 +42,8 @@ const int kPrepareRows = 4;                               // a multiple of 4, wh
 const int kPrepareThreads = kPrepareRows * 2 * kColumns;  // here and in the resolve, one for each column of a cell
 const int kPrepareChannels = NEURAL_MAX(NEURAL_MAX(kSenseFeatures, kSensedWidth), kDetailWidth + kPooledWidth);
 // The features take the place of the samples, which have a word each.
-const int kPrepareWords = NEURAL_MAX(NEURAL_TILE_WORDS(kColumns * kPrepareRows, 1, kPrepareChannels), NEURAL_SAMPLES(kPrepareRows, 1));
+const int kPrepareWords =
+    NEURAL_MAX(NEURAL_TILE_WORDS(kColumns * kPrepareRows, 1, kPrepareChannels), NEURAL_SAMPLES(kPrepareRows, 1));
 const int kPrepareBytes = kPrepareWords * kWordBytes + kPrepareThreads * 8;
 
 const int kContextThreads = 64;

@@ -112,10 +112,10 @@ vnr_result check_depth(const std::array<float, 16>& projection, vnr_depth depth,
 
 // A perspective projection copies z or -z to w. Transposed, it has that 1 in the place of its depth's slope.
 bool is_transposed_perspective(const std::array<float, 16>& projection) {
-    constexpr float kRoundingError = 1e-3F;
+    constexpr float kSlopeTolerance = 1e-3F;
     return element(projection, 3, 3) == 0 && std::abs(element(projection, 2, 3)) == 1 &&
            element(projection, 3, 0) == 0 && element(projection, 3, 1) == 0 &&
-           std::abs(std::abs(element(projection, 3, 2)) - 1) > kRoundingError;
+           std::abs(std::abs(element(projection, 3, 2)) - 1) > kSlopeTolerance;
 }
 
 vec4 narrow(const Row& row) {

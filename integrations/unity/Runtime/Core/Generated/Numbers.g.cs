@@ -12,7 +12,7 @@ namespace Vernier.Core
         {
             // src/core/camera.cpp explains these.
             public const float Tolerance = 1e-5F;
-            public const float RoundingError = 1e-3F;
+            public const float SlopeTolerance = 1e-3F;
             public const float RoundingError = 1e-4F;
             public const double NegligiblePixels = 1e-3;
         }

@@ -21,13 +21,17 @@ TEST(OddFrames, ASplitScreenIsLeftAloneAndALetterboxIsNot) {
 }
 
 TEST(OddFrames, AGizmoInALaterCommandBufferNeitherShakesNorLendsItsCamera) {
-    const Pixels expected = Play({"--gizmo", headless_profile()}).frame(7);
-    layer::Profile profile = headless_profile();
-    profile.upscale.at.after_scene = true;
-    EXPECT_TRUE(Play({"--gizmo --in-order", profile}).frame(7) == expected);
-    profile = headless_profile();
-    profile.jitter.never = {at_shader(kPaint)};
-    EXPECT_TRUE(Play({"--gizmo --in-order", profile}).frame(7) == expected);
+    // Several command buffers take a frame longer to learn, so a cut starts both histories together.
+    const Play expected({"--gizmo --cut 5", headless_profile()});
+    EXPECT_TRUE(expected.frame(5) != Play({"--cut 5", headless_profile()}).frame(5)) << "the gizmo does not show";
+    layer::Profile after_scene = headless_profile(), never = headless_profile();
+    after_scene.upscale.at.after_scene = true;
+    never.jitter.never = {at_shader(kPaint)};
+    for (const layer::Profile& profile : {after_scene, never}) {
+        const Play play({"--gizmo --cut 5 --in-order", profile});
+        EXPECT_TRUE(play.frame(5) == expected.frame(5));
+        EXPECT_GT(psnr(play.frame(7), expected.frame(7)), 55);
+    }
     expect_left_alone("--gizmo --in-order", "a later command buffer draws with scene.depth");
 }
 
@@ -63,8 +67,10 @@ TEST(OddFrames, ACameraThatWasUploadedOnceIsThenReadThroughItsMapping) {
 TEST(OddFrames, ABoundaryThatIsNeverMetIsNamedAndLeavesNoJitterOn) {
     layer::Profile profile = headless_profile();
     profile.frame.boundary->target->name = "other";
-    const Play play({.arguments = "--still --pause 17 --frames 19", .profile = profile, .window = true});
+    profile.skips.clear();
+    const Play play({.arguments = "--still --no-smoothing --pause 17 --frames 19", .profile = profile, .window = true});
     EXPECT_THAT(play.log, HasSubstr("frame.boundary = " + to_string(*profile.frame.boundary) + " matches nothing"));
+    EXPECT_TRUE(alpha_of(play.frame(16)) != alpha_of(play.frame(0)));
     EXPECT_TRUE(alpha_of(play.frame(18)) == alpha_of(play.frame(0)));
 }
 

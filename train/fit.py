@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 from tqdm import trange
 
-from train.batches import Example, draw_playlist, make_example, play
+from train.batches import TRACK_COUNT, Example, draw_playlist, make_example, play
 from train.designs import Design
 from train.family import Memory
 from train.footage import Footage
@@ -62,7 +62,8 @@ def fit(design: Design, footage: Footage, settings: Settings, start: Tensor | No
     scales[1:] *= CONDITION_PACE
     optimizer = WhitenedAdam(table.numel(), device)
     priorities = torch.tensor(design.priorities, device=device)
-    tracks, stage = draw_playlist(footage, 1, 1 + FROZEN_BONUS * footage.sequences.frozen, USUAL_ODDS)
+    share = min(1, settings.steps * batch / TRACK_COUNT)  # a short run cannot play more
+    tracks, stage = draw_playlist(footage, share, 1 + FROZEN_BONUS * footage.sequences.frozen, USUAL_ODDS)
     runs = play(tracks, torch.ones(len(tracks.length), device=device), batch)
     memory = design.blank_memory(batch, (WINDOW_PIXELS,) * 2, (WINDOW_SAMPLES,) * 2, device)
     tally = Tally(*(scored_part(memory.history).clone() for _ in Tally._fields))

@@ -33,18 +33,20 @@ set_source_files_properties(test_scene.cpp PROPERTIES
   COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU,Clang>:-O3$<SEMICOLON>-fno-trapping-math>
   SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON)
 
-# These are about a member's weights or the core's conventions, and other tests show that both stages give one picture.
-# So by default `fast` takes them as draws, and `quality` as dispatches.
+# EveryUpscaler's tests show that both stages give one picture. So by default `fast` takes these as draws, and `quality`
+# as dispatches.
 set(one_stage_is_enough
-  TemporalUpscaler.AStillFlare* TemporalUpscaler.AWireHeld* TemporalUpscaler.FindsCameraMotion*
-  TemporalUpscaler.ReadsEveryDepthFormat* TemporalUpscaler.TakesMotionInAnyUnits* TemporalUpscaler.TakesTheJitterOut*
-  TrainedUpscaler.AMovingThinLine* TrainedUpscaler.ARemovedObject* TrainedUpscaler.Follows* TrainedUpscaler.LeavesNoGrid*)
+  HalfPrecision.* Metering.* OwnSharpening.* RandomFrames.* Sharpening.* SinglePass.* StillCamera.* TemporalUpscaler.*
+  TrainedUpscaler.*)
 list(TRANSFORM one_stage_is_enough REPLACE ".+" "\\0/fast_compute;\\0/quality_fragment" OUTPUT_VARIABLE other_stage)
+set(random_rivals sgsr2 fsr1 nis)
+list(TRANSFORM random_rivals REPLACE ".+" "RandomFrames.*/\\0_*")
 # lavapipe takes seconds over each context of neural. These need one each, with the same shaders.
 set(neural_slice RecoversFromNonFiniteMotion IgnoresWhatLiesOutside KeepsBrightPatches)
 list(TRANSFORM neural_slice REPLACE ".+" "*.\\0*/neural_*")
 vernier_add_tests(picture_tests gpu SHARDS 4 ALONE "LongRun.*"
-                  MATRIX_ONLY ${other_stage} "*.TwoThousandFrames*" "RandomInterpolation.*" "*/neural_*" EXCEPT ${neural_slice})
+                  MATRIX_ONLY ${other_stage} ${random_rivals} "*.TwoThousandFrames*" "RandomInterpolation.*" "*/neural_*"
+                  EXCEPT ${neural_slice})
 
 add_test(NAME debug_views.every_form CONFIGURATIONS matrix
          COMMAND picture_tests --gtest_also_run_disabled_tests --gtest_filter=DebugViews.DISABLED_*)

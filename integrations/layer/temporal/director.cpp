@@ -205,8 +205,12 @@ void Director::end_frame(uint32_t attempts) {
         stop(had_scene ? "upscale.at = " + to_string(profile.upscale.at) + " matches nothing"
                        : "nothing is drawn with scene.depth = " + to_string(profile.scene.depth));
     }
-    frame_ = {};
     finished_ = {};
+    forget_frame();
+}
+
+void Director::forget_frame() {
+    frame_ = {};
     mirror_.end_frame();
     finder_.end_frame();
 }
@@ -372,9 +376,7 @@ void Director::conclude(const CommandBuffer& commands, const UpscaleAttempt& att
         if (attempt.upscale) run(*attempt.upscale);
     }
     if (scaler) scaler->end_frame(failure.empty());
-    frame_ = {};
-    mirror_.end_frame();
-    finder_.end_frame();
+    forget_frame();
 }
 
 void Director::run(Stage::Upscale& upscale) {

@@ -84,6 +84,7 @@ private:
     PassParameters parameters_for(const Stage::Upscale& upscale);
     void run(Stage::Upscale& upscale);
     void end_frame(uint32_t attempts);
+    void forget_frame();
     void stop(const std::string& cause);
 
     const vnr_upscaler* upscaler_;
